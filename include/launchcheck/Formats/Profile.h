@@ -1,0 +1,77 @@
+//===- Profile.h - What is known of compiled kernels ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_FORMATS_PROFILE_H
+#define LAUNCHCHECK_FORMATS_PROFILE_H
+
+#include "launchcheck/Formats/File.h"
+#include "launchcheck/Rules/Launch.h"
+#include <map>
+#include <tuple>
+#include <vector>
+
+namespace launchcheck {
+
+struct Configuration {
+  Launch Shape;
+  uint64_t Launches = 0;
+  /// How many of the launches were not valid as asked for.
+  uint64_t Refused = 0;
+};
+
+/// The greatest value of each size, over all launches.
+struct Peaks {
+  Extent Grid = {0, 0, 0};
+  Extent Block = {0, 0, 0};
+  uint64_t Threads = 0;
+  uint64_t DynamicShared = 0;
+};
+
+struct KernelProfile {
+  /// Keeps memory flat when every launch has another size.
+  static constexpr size_t MaxConfigurations = 64;
+
+  std::string Symbol;
+  unsigned Capability = 0;
+  uint32_t Registers = 0;
+  uint64_t StaticShared = 0;
+  uint64_t LocalBytes = 0;
+  uint32_t LargestBlock = 0;
+  uint64_t Launches = 0;
+  uint64_t Refused = 0;
+  Peaks Largest;
+  std::vector<Configuration> Configurations;
+};
+
+class Profile {
+public:
+  /// Programs may use one symbol for different kernels, so the resources are
+  /// part of a kernel's identity.
+  using Key = std::tuple<std::string, unsigned, uint32_t, uint64_t>;
+
+  void add(const KernelProfile &K);
+  /// Counts a launch of a kernel, whose own launch figures are ignored.
+  void addLaunch(KernelProfile K, const Launch &L, bool Refused);
+  const std::map<Key, KernelProfile> &kernels() const { return Kernels; }
+
+  /// The fewest registers recorded for the symbol on the architecture.
+  std::optional<uint32_t> registers(const std::string &Symbol,
+                                    unsigned Capability) const;
+
+  std::string toJSON() const;
+  /// Adds the kernels in \p Text, which came from \p Path.
+  [[nodiscard]] Failure parse(std::string_view Text, const std::string &Path);
+  [[nodiscard]] Failure read(const std::string &Path);
+  /// Adds these kernels to those that the file already holds.
+  [[nodiscard]] Failure mergeInto(const std::string &Path) const;
+
+private:
+  std::map<Key, KernelProfile> Kernels;
+};
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_FORMATS_PROFILE_H

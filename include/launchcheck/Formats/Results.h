@@ -1,0 +1,52 @@
+//===- Results.h - Findings as JSON and SARIF -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_FORMATS_RESULTS_H
+#define LAUNCHCHECK_FORMATS_RESULTS_H
+
+#include "launchcheck/Formats/File.h"
+#include "launchcheck/Formats/Finding.h"
+#include "launchcheck/Formats/Profile.h"
+
+namespace launchcheck {
+
+/// How the analysis ended at one launch site.
+struct SiteResult {
+  Place Where;
+  /// "proved", "dynamic" or "faulty".
+  std::string Verdict;
+  bool BlockProved = false;
+  std::string Reason;
+};
+
+/// A file that was checked in part or not at all.
+struct Problem {
+  std::string File;
+  std::string Message;
+};
+
+struct Results {
+  std::vector<Finding> Findings;
+  std::vector<SiteResult> Sites;
+  std::vector<Problem> Problems;
+  Profile Kernels;
+
+  std::string toJSON() const;
+  /// SARIF 2.1.0. Paths below \p Root are relative, as code scanning needs.
+  std::string toSARIF(const std::string &Root) const;
+
+  /// Adds the contents of \p Text, which toJSON wrote to \p Path.
+  [[nodiscard]] Failure parse(std::string_view Text, const std::string &Path);
+  /// Adds a log, profile or results file. A log's cut-off lines are Problems.
+  [[nodiscard]] Failure readAny(const std::string &Path);
+};
+
+/// One line of a run-time log.
+std::string toLogLine(const Finding &F, int ProcessId);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_FORMATS_RESULTS_H

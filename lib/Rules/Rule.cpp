@@ -1,0 +1,45 @@
+//===- Rule.cpp - Rule ids ------------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "launchcheck/Rules/Rule.h"
+#include "launchcheck/Rules/Text.h"
+
+using namespace launchcheck;
+
+static constexpr std::string_view Prefix = "launchcheck-";
+
+std::string launchcheck::ruleId(Rule R) {
+  return concat(Prefix, ruleInfo(R).Name);
+}
+
+std::optional<Rule> launchcheck::parseRule(std::string_view Id) {
+  if (startsWith(Id, Prefix))
+    Id.remove_prefix(Prefix.size());
+  for (const RuleInfo &Info : AllRules)
+    if (Info.Name == Id)
+      return Info.Id;
+  return std::nullopt;
+}
+
+RuleSet RuleSet::defaults() {
+  RuleSet Rules;
+  for (const RuleInfo &Info : AllRules)
+    Rules.set(Info.Id, Info.When != Stage::OnRequest);
+  return Rules;
+}
+
+std::optional<std::string> RuleSet::setFromList(std::string_view List,
+                                                bool Enabled) {
+  for (std::string_view Name : splitList(List, ',')) {
+    if (Name == "all")
+      Enabled ? Bits.set() : Bits.reset();
+    else if (std::optional<Rule> R = parseRule(Name))
+      set(*R, Enabled);
+    else
+      return concat("unknown rule '", Name, "'");
+  }
+  return std::nullopt;
+}

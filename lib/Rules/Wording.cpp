@@ -1,0 +1,170 @@
+//===- Wording.cpp - What a fault says to the user ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "launchcheck/Rules/Wording.h"
+#include "launchcheck/Rules/Text.h"
+#include <cstdlib>
+#include <cxxabi.h>
+#include <memory>
+
+using namespace launchcheck;
+
+static std::string sharedBytes(const Launch &L, const Kernel &K) {
+  if (!K.StaticShared)
+    return concat(L.DynamicShared, " bytes of shared memory");
+  return concat(K.StaticShared + L.DynamicShared, " bytes of shared memory (",
+                K.StaticShared, " static and ", L.DynamicShared, " dynamic)");
+}
+
+static Wording describeOverflow(const Fault &F) {
+  bool IsShared = F.Part == Operand::Shared;
+  int64_t Signed = IsShared ? int64_t(F.Value) : int32_t(F.Value);
+  std::string Message = concat(operandName(F.Part, F.Axis), " is ", F.Value);
+  if (Signed < 0)
+    Message += concat(", which is ", Signed, " as a signed number");
+  else
+    Message += concat(", which the driver cuts to ", uint32_t(F.Value));
+  return {Message,
+          "look for a negative or overflowed value where the size is computed"};
+}
+
+static Wording describeCluster(const Fault &F, const Launch &L, const Kernel &K,
+                               const Device &D, std::string_view Name) {
+  switch (F.Problem) {
+  case ClusterProblem::Unsupported:
+    return {concat("the launch has clusters of ", F.Value, " blocks, and ",
+                   D.Name, " has no clusters"),
+            "clusters need sm_90 or later"};
+  case ClusterProblem::Mismatch:
+    return {concat("the cluster is ", formatExtent(*L.Cluster), ", and '", Name,
+                   "' requires ", formatExtent(*K.RequiredCluster)),
+            "drop the launch attribute, or make it match __cluster_dims__"};
+  case ClusterProblem::TooLarge:
+    return {concat("the cluster has ", F.Value, " blocks, above the limit of ",
+                   F.Limit, " on ", D.Name),
+            "a cluster holds 8 blocks, or 16 with "
+            "cudaFuncAttributeNonPortableClusterSizeAllowed"};
+  default:
+    return {concat(operandName(F.Part, F.Axis), " is ", F.Value,
+                   ", which is not a multiple of the cluster's ", F.Limit),
+            "round the grid up to whole clusters, and let the extra blocks do "
+            "nothing"};
+  }
+}
+
+Wording launchcheck::describeFault(const Fault &F, const Launch &L,
+                                   const Kernel &K, const Device &D,
+                                   std::string_view Name) {
+  std::string Part = operandName(F.Part, F.Axis);
+  std::string AboveLimit =
+      concat(", above the limit of ", F.Limit, " on ", D.Name);
+  uint64_t Threads = volume(L.Block);
+  std::string SmallerBlocks = concat("use at most ", largestBlock(K, D),
+                                     " threads in a block, and more blocks");
+  switch (F.Id) {
+  case Rule::SizeOverflow:
+    return describeOverflow(F);
+  case Rule::GridDim:
+    return {concat(Part, " is ", F.Value, AboveLimit),
+            concat("grid.x holds up to ", D.MaxGrid[0],
+                   ": put the long axis there, or cap ", Part, " and loop")};
+  case Rule::BlockDim:
+    return {concat(Part, " is ", F.Value, AboveLimit),
+            Threads > D.MaxThreadsPerBlock
+                ? SmallerBlocks
+                : concat("block.x holds up to ", D.MaxBlock[0],
+                         ": put the long axis there")};
+  case Rule::BlockThreads:
+    return {concat("block ", formatExtent(L.Block), " has ", F.Value,
+                   " threads", AboveLimit),
+            SmallerBlocks};
+  case Rule::LaunchBounds:
+    return {concat("the block has ", F.Value,
+                   " threads, above the __launch_bounds__ of ", F.Limit,
+                   " on '", Name, "'"),
+            Threads > D.MaxThreadsPerBlock
+                ? SmallerBlocks
+                : concat(SmallerBlocks, ", or raise the bound to ", Threads)};
+  case Rule::Registers:
+    return {concat(Threads, " threads at ", K.Registers,
+                   " registers each need ", F.Value, " registers, and ", D.Name,
+                   " has ", F.Limit, " for a block"),
+            concat("'", Name, "' fits at most ",
+                   threadsFittingRegisters(K.Registers, D), " threads",
+                   Threads > D.MaxThreadsPerBlock
+                       ? ""
+                       : concat("; __launch_bounds__(", Threads,
+                                ") makes the compiler fit ", Threads))};
+  case Rule::SharedMemory:
+    return {concat("the block needs ", sharedBytes(L, K), AboveLimit),
+            "no opt-in raises this limit: use smaller tiles, or global memory"};
+  case Rule::SharedOptIn:
+    return {concat("the block needs ", sharedBytes(L, K), ", and '", Name,
+                   "' is allowed ", F.Limit, " dynamic bytes"),
+            concat("opt in before the launch: cudaFuncSetAttribute(", Name,
+                   ", cudaFuncAttributeMaxDynamicSharedMemorySize, ", F.Value,
+                   ")")};
+  case Rule::Cluster:
+    return describeCluster(F, L, K, D, Name);
+  case Rule::Cooperative:
+    return {concat("the cooperative grid has ", F.Value, " blocks, and ",
+                   D.Name, D.Multiprocessors ? " holds " : " holds fewer than ",
+                   F.Limit, " of them at once"),
+            "size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor, "
+            "and loop in the kernel"};
+  case Rule::EmptyLaunch:
+    return {concat(Part, " is 0, so the launch is refused"),
+            "round the division up, or skip the launch when there is no work"};
+  default:
+    return {std::string(ruleInfo(F.Id).Summary), ""};
+  }
+}
+
+/// Keeps \p Levels levels of template arguments.
+static std::string elideBelow(std::string_view Name, int Levels) {
+  std::string Text;
+  int Depth = 0;
+  for (char C : Name) {
+    Depth -= C == '>';
+    if (Depth <= Levels)
+      Text += C;
+    if (C == '<' && Depth++ == Levels)
+      Text += "...";
+  }
+  return Text;
+}
+
+std::string launchcheck::shortenName(std::string_view Name) {
+  constexpr size_t Comfortable = 100;
+  if (startsWith(Name, "void "))
+    Name.remove_prefix(5);
+  if (size_t Close = Name.rfind(')');
+      Close != std::string_view::npos &&
+      Name.find_first_of(":>", Close) == std::string_view::npos) {
+    int Depth = 0;
+    for (size_t I = Close + 1; I-- > 0;) {
+      Depth += (Name[I] == ')') - (Name[I] == '(');
+      if (Depth == 0) {
+        Name = Name.substr(0, I);
+        break;
+      }
+    }
+  }
+  std::string Text(Name);
+  for (int Levels = 2; Levels >= 0 && Text.size() > Comfortable; --Levels)
+    Text = elideBelow(Name, Levels);
+  return Text;
+}
+
+std::string launchcheck::demangle(const std::string &Symbol) {
+  // Without the prefix, a kernel named "f" would come back as "float".
+  if (!startsWith(Symbol, "_Z"))
+    return Symbol;
+  std::unique_ptr<char, void (*)(void *)> Text(
+      abi::__cxa_demangle(Symbol.c_str(), nullptr, nullptr, nullptr),
+      std::free);
+  return Text ? Text.get() : Symbol;
+}
