@@ -1,0 +1,296 @@
+//===- Repair.cpp - Corrected launches ------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Repair.h"
+#include "Libraries.h"
+#include "Lock.h"
+#include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/TwinShape.h"
+#include <atomic>
+#include <cmath>
+
+using namespace launchcheck;
+
+static constexpr CUfunction_attribute Allowance =
+    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+
+static std::atomic<bool> AnyTwinLaunched;
+
+/// For each twin that was launched, by symbol, the rule that it corrected.
+static std::map<std::string, Rule, std::less<>> &correctedRules() {
+  static auto &Rules = *new std::map<std::string, Rule, std::less<>>;
+  return Rules;
+}
+
+static Correction refuse(const char *Reason) {
+  return {Correction::None, [Reason] { return Reason; }};
+}
+
+/// Raises the allowance the way that the program would have, since one set on
+/// the CUfunction would hide the program's own later calls.
+static bool raiseAllowance(const Request &R, CUfunction Function, int Bytes) {
+  // Two threads must not undo each other. This is not the Lock, which CUPTI's
+  // callbacks take from within the driver.
+  static std::mutex Raising;
+  std::lock_guard Guard(Raising);
+  auto IsEnough = [&] {
+    return functionAttribute(Function, Allowance) >= Bytes;
+  };
+  if (!IsEnough() && R.Handle != Function) {
+    CUdevice Ordinal;
+    if (R.usesRuntimeApi())
+      reinterpret_cast<int (*)(const void *, int, int)>(
+          R.Site->Owner->FuncSetAttribute)(R.Handle, Allowance, Bytes);
+    else if (!driver()->cuCtxGetDevice(&Ordinal))
+      driver()->cuKernelSetAttribute(
+          Allowance, Bytes, static_cast<CUkernel>(const_cast<void *>(R.Handle)),
+          Ordinal);
+  }
+  return IsEnough() ||
+         !driver()->cuFuncSetAttribute(Function, Allowance, Bytes);
+}
+
+/// Reads a string from the device without waiting for the program's streams or
+/// disturbing a capture.
+static std::string readDeviceString(CUmodule Module, const std::string &Name) {
+  const Driver &D = *driver();
+  CUstreamCaptureMode CaptureMode = CU_STREAM_CAPTURE_MODE_RELAXED;
+  D.cuThreadExchangeStreamCaptureMode(&CaptureMode);
+  std::string Text;
+  CUdeviceptr Address;
+  size_t Size;
+  CUstream Stream;
+  if (!D.cuModuleGetGlobal(&Address, &Size, Module, Name.c_str()) &&
+      !D.cuStreamCreate(&Stream, CU_STREAM_NON_BLOCKING)) {
+    Text.resize(Size);
+    D.cuMemcpyDtoHAsync(Text.data(), Address, Size, Stream);
+    D.cuStreamSynchronize(Stream);
+    D.cuStreamDestroy(Stream);
+  }
+  D.cuThreadExchangeStreamCaptureMode(&CaptureMode);
+  return Text.substr(0, Text.find('\0'));
+}
+
+namespace {
+/// The twins of one launch's kernel.
+class Twins {
+public:
+  Twins(const Request &R, const Facts &Original, Rule Cause)
+      : R(R), Original(Original), Cause(Cause) {
+    if (driver()->cuFuncGetModule(&Module, Original.Function))
+      return;
+    Plain = find(suffix::Splittable);
+    CanSplit = Plain.has_value();
+    if (!Plain)
+      Plain = find(suffix::Whole);
+  }
+
+  /// The twin can need more registers than the kernel, so its own limit
+  /// decides.
+  Correction launchBest(const Device &Limits) const {
+    if (!Plain)
+      return explainMissing();
+    uint64_t Threads = volume(R.Shape.Block);
+    if (Threads <= Plain->MaxThreads)
+      return launch(*Plain, Plain->MaxThreads, Limits);
+    for (std::string_view Suffix : {suffix::Fitted, suffix::Capped})
+      if (std::optional<Facts> Capped = find(Suffix);
+          Capped && Threads <= Capped->MaxThreads)
+        return launch(*Capped, Capped->MaxThreads, Limits);
+    return launchSplit(Plain->MaxThreads);
+  }
+
+  Correction launchSplit(uint32_t MaxThreads) const {
+    return CanSplit ? launch(*Plain, std::min(MaxThreads, Plain->MaxThreads),
+                             *Original.Target)
+                    : explainMissing();
+  }
+
+  Correction launchCapped() const {
+    for (std::string_view Suffix : {suffix::Capped, suffix::Fitted})
+      if (std::optional<Facts> Capped = find(Suffix))
+        return launch(*Capped, Capped->MaxThreads, *Original.Target);
+    return Plain ? refuse("the kernel has no capped twin") : explainMissing();
+  }
+
+private:
+  std::optional<Facts> find(std::string_view Suffix) const {
+    CUfunction Function;
+    if (driver()->cuModuleGetFunction(
+            &Function, Module,
+            std::string(Original.Symbol).append(Suffix).c_str()))
+      return std::nullopt;
+    return queryFacts(Function);
+  }
+
+  Correction explainMissing() const {
+    return {Correction::None, [Module = Module, Symbol = Original.Symbol,
+                               HasTwin = Plain.has_value()] {
+              std::string Reason =
+                  Module
+                      ? readDeviceString(Module, concat(Symbol, suffix::Reason))
+                      : "";
+              if (Reason.empty())
+                return std::string("the kernel has no twin; compile it with "
+                                   "launchcheck-clang++ --launchcheck=repair");
+              return concat(HasTwin
+                                ? "the block cannot be split, since the kernel "
+                                : "the kernel ",
+                            Reason);
+            }};
+  }
+
+  /// Gives the twin the kernel's opt-ins.
+  bool copyAttributes(const Facts &Twin) const {
+    constexpr CUfunction_attribute Carveout =
+        CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT;
+    if (int Wanted = functionAttribute(Original.Function, Carveout);
+        Wanted != functionAttribute(Twin.Function, Carveout))
+      driver()->cuFuncSetAttribute(Twin.Function, Carveout, Wanted);
+    Request OfTwin;
+    OfTwin.Handle = Twin.Function;
+    return R.Shape.DynamicShared <= Twin.Resources.SharedAllowance ||
+           raiseAllowance(OfTwin, Twin.Function, R.Shape.DynamicShared);
+  }
+
+  Correction launch(const Facts &Twin, uint32_t MaxThreads,
+                    const Device &Limits) const {
+    std::optional<TwinShape> Shape = planTwinShape(R.Shape, MaxThreads, Limits);
+    if (!Shape)
+      return refuse("no legal grid is large enough");
+    if (Shape->Parameter.Parts.Value > 1 && !CanSplit)
+      return explainMissing();
+    if (!copyAttributes(Twin))
+      return refuse("the twin's shared memory does not fit");
+
+    size_t Count = 0;
+    for (size_t Offset, Size;
+         !driver()->cuFuncGetParamInfo(Twin.Function, Count, &Offset, &Size);)
+      ++Count;
+    if (!Count || (Count > 1 && !R.Arguments))
+      return refuse("its arguments are not given as an array");
+    std::vector<void *> Arguments(R.Arguments, R.Arguments + Count - 1);
+    Arguments.push_back(&Shape->Parameter);
+
+    CUstream Stream = !R.Stream && (R.Site->Flags & abi::PerThreadStream)
+                          ? CU_STREAM_PER_THREAD
+                          : R.Stream;
+    const Extent &Grid = Shape->Grid;
+    CUlaunchConfig Config{Grid[0],
+                          Grid[1],
+                          Grid[2],
+                          Shape->Block[0],
+                          1,
+                          1,
+                          unsigned(R.Shape.DynamicShared),
+                          Stream,
+                          R.Attributes,
+                          R.NumAttributes};
+    remember(Twin);
+    if (CUresult Result = driver()->cuLaunchKernelEx(&Config, Twin.Function,
+                                                     Arguments.data(), nullptr))
+      return {Correction::None, [Result] {
+                return "the driver refused the twin too, with " +
+                       errorName(Result);
+              }};
+    return {Correction::Done, [Shape = *Shape, Twin] {
+              std::string Text =
+                  concat("launched a twin as grid ", formatExtent(Shape.Grid),
+                         ", block ", formatExtent(Shape.Block));
+              if (Shape.Parameter.Parts.Value > 1)
+                Text += concat(", with each block split in ",
+                               Shape.Parameter.Parts.Value);
+              if (contains(Twin.Symbol, suffix::Capped))
+                Text += concat(", compiled for ", Twin.Resources.Registers,
+                               " registers");
+              return Text + "; the kernel sees the shape that was asked for";
+            }};
+  }
+
+  void remember(const Facts &Twin) const {
+    Lock Guard;
+    if (!correctedRules().count(Twin.Symbol))
+      correctedRules().emplace(Twin.Symbol, Cause);
+    AnyTwinLaunched = true;
+  }
+
+  const Request &R;
+  const Facts &Original;
+  Rule Cause;
+  CUmodule Module = nullptr;
+  std::optional<Facts> Plain;
+  bool CanSplit = false;
+};
+} // namespace
+
+static const char *whyNoTwin(const Request &R, const Facts &F) {
+  if (R.Shape.Cooperative)
+    return "a cooperative launch cannot change shape";
+  if (R.Shape.Cluster || F.Resources.RequiredCluster)
+    return "a cluster launch cannot change shape";
+  return R.NoTwinBecause;
+}
+
+Correction launchcheck::correct(const Request &R, const Facts &F,
+                                const std::vector<Fault> &Faults) {
+  for (const Fault &Each : Faults) {
+    switch (Each.Id) {
+    case Rule::SizeOverflow:
+      return refuse("the size that was meant is not known");
+    case Rule::EmptyLaunch:
+      return refuse(Faults.size() == 1 ? "empty=skip would skip it"
+                                       : "an empty launch has no work to redo");
+    case Rule::SharedMemory:
+    case Rule::Cluster:
+    case Rule::Cooperative:
+      return refuse("no other launch has the same meaning");
+    default:
+      break;
+    }
+  }
+  if (Faults.size() == 1 && Faults[0].Id == Rule::SharedOptIn) {
+    uint64_t Bytes = R.Shape.DynamicShared;
+    if (!raiseAllowance(R, F.Function, Bytes))
+      return refuse("the driver refused the opt-in");
+    return {Correction::Allowed, [Bytes] {
+              return concat("raised the kernel's allowance to ", Bytes,
+                            " bytes, and launched it as asked");
+            }};
+  }
+  if (const char *Reason = whyNoTwin(R, F))
+    return refuse(Reason);
+  return Twins(R, F, Faults[0].Id).launchBest(*F.Target);
+}
+
+Correction launchcheck::forceTwin(const Request &R, const Facts &F,
+                                  ForcedTwin Shape) {
+  if (const char *Reason = whyNoTwin(R, F))
+    return refuse(Reason);
+  Twins Available(R, F, Rule::GridDim);
+  if (Shape == ForcedTwin::Cap)
+    return Available.launchCapped();
+  if (Shape == ForcedTwin::Split)
+    return Available.launchSplit(WarpSize);
+  Device Limits = *F.Target;
+  // With short axes even a small grid needs all three, and padding.
+  if (Shape == ForcedTwin::Fold)
+    Limits.MaxGrid[0] = Limits.MaxGrid[1] =
+        std::min(std::cbrt(double(volume(R.Shape.Grid))) + 1, 65535.0);
+  return Available.launchBest(Limits);
+}
+
+std::optional<Rule> launchcheck::correctedNodeRule(CUgraphNode Node) {
+  CUDA_KERNEL_NODE_PARAMS Parameters = {};
+  const char *Symbol;
+  if (!AnyTwinLaunched ||
+      driver()->cuGraphKernelNodeGetParams(Node, &Parameters) ||
+      driver()->cuFuncGetName(&Symbol, Parameters.func))
+    return std::nullopt;
+  Lock Guard;
+  auto It = correctedRules().find(Symbol);
+  return It == correctedRules().end() ? std::nullopt
+                                      : std::optional(It->second);
+}

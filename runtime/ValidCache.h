@@ -1,0 +1,28 @@
+//===- ValidCache.h - Launches known to be valid, without a lock ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The cache can only say "valid". A launch that it does not vouch for, or that
+// the driver then refuses, is judged on fresh facts, so no finding is stale.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_RUNTIME_VALIDCACHE_H
+#define LAUNCHCHECK_RUNTIME_VALIDCACHE_H
+
+#include "Facts.h"
+
+namespace launchcheck {
+
+/// Whether the launch is within the limits that this thread last saw for its
+/// kernel. With \p LiveAllowance it asks for the shared-memory allowance, which
+/// the program can lower at any time.
+bool isKnownValid(const Request &R, bool LiveAllowance);
+
+void rememberLimits(const Request &R, const Facts &F);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_RUNTIME_VALIDCACHE_H
