@@ -1,0 +1,235 @@
+//===- CloneTwins.cpp - Clones kernels into twins -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Everything that a kernel reaches is cloned, even code that reads no index.
+// A shared callee or variable would gain a user, and that changes how the
+// optimiser treats the original kernel.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Indices.h"
+#include "Twins.h"
+#include "launchcheck/Instrument/Passes.h"
+#include "launchcheck/Rules/TwinShape.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace launchcheck;
+
+/// Constructors are often called through an alias.
+static Function *calleeOf(const CallBase &Call) {
+  return dyn_cast<Function>(
+      Call.getCalledOperand()->stripPointerCastsAndAliases());
+}
+
+SetVector<Function *> launchcheck::reachableFrom(Function &Root) {
+  SetVector<Function *> Reached;
+  Reached.insert(&Root);
+  for (size_t Next = 0; Next < Reached.size(); ++Next)
+    for (Instruction &I : instructions(Reached[Next]))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        if (Function *Callee = calleeOf(*Call);
+            Callee && !Callee->isDeclaration())
+          Reached.insert(Callee);
+  return Reached;
+}
+
+/// What has to be refused now: the optimiser could turn an indirect call into a
+/// direct one, to a function that reads the physical indices.
+static const char *whyNotCloned(Function &Kernel, const Plan &P) {
+  const DataLayout &Layout = Kernel.getDataLayout();
+  uint64_t Bytes = 0;
+  for (Argument &A : Kernel.args()) {
+    Type *T = A.hasByValAttr() ? A.getParamByValType() : A.getType();
+    Bytes = alignTo(Bytes,
+                    std::max(A.hasByValAttr() ? A.getParamAlign().valueOrOne()
+                                              : Align(),
+                             Layout.getABITypeAlign(T))) +
+            Layout.getTypeAllocSize(T);
+  }
+  // The back end may align a structure to 16 bytes, to load it faster.
+  if (alignTo(Bytes, 16) + sizeof(TwinParameter) > P.MaxParameterBytes)
+    return "has parameters that leave no room for a twin's";
+  if (Kernel.hasFnAttribute("nvvm.reqntid") ||
+      Kernel.hasFnAttribute("nvvm.cluster_dim"))
+    return "requires a fixed block or cluster";
+  for (Function *F : reachableFrom(Kernel)) {
+    if (F->isVarArg() ||
+        (F != &Kernel && (F->isInterposable() ||
+                          F->getCallingConv() == CallingConv::PTX_Kernel)))
+      return "calls a variadic function, a weak function or a kernel";
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I); Call && !Call->isInlineAsm())
+        if (Function *Callee = calleeOf(*Call);
+            !Callee || !isa<CallInst>(Call) || Call->isMustTailCall() ||
+            Callee->getFunctionType() != Call->getFunctionType())
+          return "makes an indirect call";
+  }
+  return nullptr;
+}
+
+/// The index that \p Call reads, as an intrinsic or as one PTX move.
+static std::optional<unsigned> indexReadBy(const CallInst &Call) {
+  if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand())) {
+    static const Regex Move(
+        R"(^[[:space:]]*mov\.[bsu]32[[:space:]]+\$0[[:space:]]*,[[:space:]]*%([a-z]+\.[xyz])[[:space:]]*;[[:space:]]*$)");
+    SmallVector<StringRef, 2> Groups;
+    return Call.getType()->isIntegerTy(32) &&
+                   Move.match(Asm->getAsmString(), &Groups)
+               ? indexPosition(Groups[1])
+               : std::nullopt;
+  }
+  StringRef Name = Call.getCalledOperand()->getName();
+  return Name.consume_front("llvm.nvvm.read.ptx.sreg.") ? indexPosition(Name)
+                                                        : std::nullopt;
+}
+
+namespace {
+/// Maps each shared variable to a copy of it.
+class SharedCopier final : public ValueMaterializer {
+public:
+  Value *materialize(Value *V) override {
+    auto *Shared = dyn_cast<GlobalVariable>(V);
+    if (!Shared || Shared->getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED ||
+        Shared->isDeclaration())
+      return nullptr;
+    GlobalVariable *&Copy = Copies[Shared];
+    if (!Copy) {
+      Copy = new GlobalVariable(
+          *Shared->getParent(), Shared->getValueType(), Shared->isConstant(),
+          GlobalValue::InternalLinkage, Shared->getInitializer(),
+          Shared->getName() + "__lc1", nullptr, GlobalValue::NotThreadLocal,
+          Shared->getAddressSpace());
+      Copy->setAlignment(Shared->getAlign());
+      Copy->addAttribute(CopyAttribute);
+    }
+    return Copy;
+  }
+
+private:
+  DenseMap<GlobalVariable *, GlobalVariable *> Copies;
+};
+
+class TwinCloner {
+public:
+  void cloneKernel(Function &Kernel) {
+    LLVMContext &Context = Kernel.getContext();
+    Function *Twin =
+        cloneWithParameter(Kernel, PointerType::getUnqual(Context));
+    Twin->setLinkage(Kernel.getLinkage());
+    Twin->setVisibility(Kernel.getVisibility());
+    Twin->addFnAttr(TwinAttribute, Kernel.getName());
+    Argument *Parameter = Twin->getArg(Kernel.arg_size());
+    Parameter->addAttr(Attribute::getWithByValType(
+        Context,
+        ArrayType::get(Type::getInt8Ty(Context), sizeof(TwinParameter))));
+    Parameter->addAttr(
+        Attribute::getWithAlignment(Context, Align(alignof(TwinParameter))));
+
+    // The calls are collected first, to keep the prologue's own reads physical.
+    SmallVector<CallInst *> Calls = callsIn(*Twin);
+    BasicBlock &Entry = Twin->getEntryBlock();
+    BasicBlock *Body =
+        Entry.splitBasicBlock(Entry.getFirstNonPHIOrDbgOrAlloca());
+    Entry.getTerminator()->eraseFromParent();
+    IRBuilder<> B(&Entry);
+    Value *Indices = emitIndices(B, Parameter);
+    B.CreateBr(Body);
+    rewrite(Calls, Indices);
+    while (!Unwritten.empty()) {
+      Function *Copy = Unwritten.pop_back_val();
+      rewrite(callsIn(*Copy), Copy->getArg(Copy->arg_size() - 1));
+    }
+  }
+
+private:
+  static SmallVector<CallInst *> callsIn(Function &F) {
+    SmallVector<CallInst *> Calls;
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallInst>(&I))
+        Calls.push_back(Call);
+    return Calls;
+  }
+
+  Function *cloneWithParameter(Function &F, Type *Extra) {
+    SmallVector<Type *> Parameters(F.getFunctionType()->params());
+    Parameters.push_back(Extra);
+    Function *Copy = Function::Create(
+        FunctionType::get(F.getReturnType(), Parameters, false),
+        GlobalValue::ExternalLinkage, F.getAddressSpace(),
+        F.getName() + "__lc1", F.getParent());
+    ValueToValueMapTy Map;
+    for (Argument &A : F.args())
+      Map[&A] = Copy->getArg(A.getArgNo());
+    SmallVector<ReturnInst *> Returns;
+    CloneFunctionInto(Copy, &F, Map, CloneFunctionChangeType::LocalChangesOnly,
+                      Returns, "", nullptr, nullptr, &Shared);
+    return Copy;
+  }
+
+  Function *copyOf(Function &Callee) {
+    Function *&Copy = Copies[&Callee];
+    if (!Copy) {
+      Copy = cloneWithParameter(Callee, indicesType(Callee.getContext()));
+      Copy->setLinkage(GlobalValue::InternalLinkage);
+      Copy->addFnAttr(CopyAttribute);
+      Unwritten.push_back(Copy);
+    }
+    return Copy;
+  }
+
+  void rewrite(ArrayRef<CallInst *> Calls, Value *Indices) {
+    for (CallInst *Call : Calls) {
+      IRBuilder<> B(Call);
+      Function *Callee = calleeOf(*Call);
+      if (std::optional<unsigned> Position = indexReadBy(*Call)) {
+        Call->replaceAllUsesWith(B.CreateExtractValue(Indices, *Position));
+      } else if (Callee && !Callee->isDeclaration()) {
+        SmallVector<Value *> Arguments(Call->args());
+        Arguments.push_back(Indices);
+        SmallVector<OperandBundleDef> Bundles;
+        Call->getOperandBundlesAsDefs(Bundles);
+        CallInst *New = B.CreateCall(copyOf(*Callee), Arguments, Bundles);
+        New->setCallingConv(Call->getCallingConv());
+        New->setAttributes(Call->getAttributes());
+        New->copyIRFlags(Call);
+        New->copyMetadata(*Call);
+        Call->replaceAllUsesWith(New);
+      } else if (!isa<AssumeInst>(Call)) {
+        // Assumptions go, since libraries state the hardware's limits in them.
+        continue;
+      }
+      Call->eraseFromParent();
+    }
+  }
+
+  SharedCopier Shared;
+  DenseMap<Function *, Function *> Copies;
+  SmallVector<Function *> Unwritten;
+};
+} // namespace
+
+void launchcheck::cloneTwins(Module &M, const Plan &P) {
+  SmallVector<Function *> Kernels;
+  for (Function &F : M)
+    if (F.getCallingConv() == CallingConv::PTX_Kernel &&
+        !F.isDeclarationForLinker())
+      Kernels.push_back(&F);
+  TwinCloner Cloner;
+  for (Function *Kernel : Kernels) {
+    if (!P.needOf(Kernel->getName()).Any)
+      continue;
+    if (const char *Reason = whyNotCloned(*Kernel, P))
+      emitReason(*Kernel, Reason);
+    else
+      Cloner.cloneKernel(*Kernel);
+  }
+}

@@ -1,0 +1,155 @@
+//===- JudgeAssembly.cpp - What inline PTX a twin may contain -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Twins.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+using namespace launchcheck;
+
+/// Opcodes that concern one thread or one warp, unless a modifier says more.
+static constexpr StringLiteral Harmless[] = {"abs",          "activemask",
+                                             "add",          "addc",
+                                             "and",          "bfe",
+                                             "bfi",          "bfind",
+                                             "bmsk",         "brev",
+                                             "clz",          "cnot",
+                                             "copysign",     "cos",
+                                             "createpolicy", "cvt",
+                                             "cvta",         "div",
+                                             "dp2a",         "dp4a",
+                                             "elect",        "ex2",
+                                             "exit",         "fma",
+                                             "fns",          "griddepcontrol",
+                                             "isspacep",     "ldu",
+                                             "lg2",          "lop3",
+                                             "mad",          "mad24",
+                                             "madc",         "match",
+                                             "max",          "min",
+                                             "mma",          "mov",
+                                             "movmatrix",    "mul",
+                                             "mul24",        "neg",
+                                             "not",          "or",
+                                             "popc",         "prefetch",
+                                             "prefetchu",    "prmt",
+                                             "rcp",          "red",
+                                             "redux",        "rem",
+                                             "rsqrt",        "sad",
+                                             "selp",         "set",
+                                             "setp",         "shf",
+                                             "shfl",         "shl",
+                                             "shr",          "sin",
+                                             "slct",         "sqrt",
+                                             "st",           "sub",
+                                             "subc",         "sust",
+                                             "szext",        "tanh",
+                                             "testp",        "tex",
+                                             "tld4",         "trap",
+                                             "vabsdiff",     "vabsdiff2",
+                                             "vabsdiff4",    "vadd",
+                                             "vadd2",        "vadd4",
+                                             "vavrg2",       "vavrg4",
+                                             "vmad",         "vmax",
+                                             "vmax2",        "vmax4",
+                                             "vmin",         "vmin2",
+                                             "vmin4",        "vote",
+                                             "vset",         "vset2",
+                                             "vset4",        "vshl",
+                                             "vshr",         "vsub",
+                                             "vsub2",        "vsub4",
+                                             "wmma",         "xor"};
+static constexpr StringLiteral Polling[] = {"atom",   "fence",     "ld",
+                                            "membar", "nanosleep", "suld"};
+static constexpr StringLiteral Meeting[] = {
+    "bar", "barrier", "bra", "cp", "ldmatrix", "mbarrier", "stmatrix"};
+
+static bool isNameCharacter(char C) {
+  return isAlnum(C) || C == '_' || C == '$';
+}
+
+static std::string withoutComments(StringRef Text) {
+  std::string Code;
+  while (!Text.empty()) {
+    if (Text.consume_front("//")) {
+      Text = Text.drop_until([](char C) { return C == '\n'; });
+    } else if (Text.consume_front("/*")) {
+      Text = Text.split("*/").second;
+      Code += ' ';
+    } else {
+      Code += Text.front();
+      Text = Text.drop_front();
+    }
+  }
+  return Code;
+}
+
+/// Skips the braces, labels and predicate before an opcode.
+static StringRef skipToOpcode(StringRef Statement) {
+  while (true) {
+    Statement = Statement.ltrim(" \t\r\n{}");
+    StringRef Rest = Statement.drop_while(isNameCharacter);
+    // The suffix that makes a label unique.
+    if (Rest.consume_front("{:uid}"))
+      Rest = Rest.drop_while(isNameCharacter);
+    if (Rest.consume_front(":"))
+      Statement = Rest;
+    else if (Statement.consume_front("@"))
+      Statement = Statement.ltrim(" !%").drop_while(isNameCharacter);
+    else
+      return Statement;
+  }
+}
+
+static Judgement judgeInstruction(StringRef Instruction) {
+  StringRef Opcode = Instruction.split('.').first;
+  if (Instruction.contains("cluster"))
+    return {"uses clusters"};
+  if (Instruction.starts_with("bar.warp"))
+    return {};
+  bool Polls = is_contained(Polling, Opcode),
+       Meets = is_contained(Meeting, Opcode);
+  if (!Polls && !Meets && !is_contained(Harmless, Opcode))
+    return {("has the PTX instruction '" + Instruction +
+             "', which is not known to be safe")
+                .str()};
+  if (Meets || Instruction.contains(".shared") || Instruction.contains(".cta"))
+    return {"", ("has the PTX instruction '" + Instruction +
+                 "', through which threads may meet")
+                    .str()};
+  return {"", "", Polls && !Instruction.contains(".nc")};
+}
+
+Judgement launchcheck::judgeAssembly(StringRef Text) {
+  Judgement Total;
+  auto Add = [&](const Judgement &J) {
+    if (Total.Refusal.empty())
+      Total.Refusal = J.Refusal;
+    if (Total.Meeting.empty())
+      Total.Meeting = J.Meeting;
+    Total.Polls |= J.Polls;
+  };
+  StringSet<> Declared;
+  std::string Code = withoutComments(Text);
+  for (StringRef Statement : split(Code, ';')) {
+    Statement = skipToOpcode(Statement);
+    if (Statement.empty())
+      continue;
+    bool Declares = Statement.starts_with(".reg");
+    if (!Declares)
+      Add(judgeInstruction(Statement.take_until(isSpace)));
+    for (StringRef Rest = Statement;
+         !(Rest = Rest.split('%').second).empty();) {
+      StringRef Name = Rest.take_while(isNameCharacter);
+      if (Declares)
+        Declared.insert(Name);
+      else if (!Declared.contains(Name) &&
+               !Declared.contains(Name.rtrim("0123456789")))
+        Add(judgeSpecialRegister(Name));
+    }
+  }
+  return Total;
+}
