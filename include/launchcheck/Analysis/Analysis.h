@@ -1,0 +1,101 @@
+//===- Analysis.h - The analysis of one file ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The one entry point that the plugin, the clang-tidy module and the
+// standalone tool share. It emits nothing itself.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_ANALYSIS_ANALYSIS_H
+#define LAUNCHCHECK_ANALYSIS_ANALYSIS_H
+
+#include "launchcheck/Analysis/ArchDependence.h"
+#include "launchcheck/Formats/Profile.h"
+#include "launchcheck/Rules/Device.h"
+#include "launchcheck/Rules/Rule.h"
+#include "clang/Basic/Diagnostic.h"
+#include <string>
+#include <vector>
+
+namespace clang {
+class ASTContext;
+class CallExpr;
+class FunctionDecl;
+} // namespace clang
+
+namespace launchcheck {
+
+struct AnalysisOptions {
+  RuleSet Rules = RuleSet::defaults();
+  /// Not empty.
+  std::vector<Device> Targets;
+  /// Register counts. They may be stale, so no proof uses them.
+  Profile Registers;
+};
+
+struct Diagnosis {
+  struct Remark {
+    clang::SourceLocation Loc;
+    std::string Message;
+  };
+  Rule Id;
+  clang::SourceLocation Loc;
+  clang::SourceRange Range;
+  std::string Message;
+  std::string Kernel;
+  std::vector<Remark> Notes;
+  std::vector<clang::FixItHint> Fixes;
+  /// Whether it rests on a kernel fact that another parse would not see.
+  Varies Basis = Varies::Never;
+};
+
+enum class Verdict { Proved, Dynamic, Faulty };
+
+/// "proved", "dynamic" or "faulty".
+const char *verdictName(Verdict V);
+
+/// One launch in the source, over all its instantiations.
+struct SiteVerdict {
+  const clang::CallExpr *Call;
+  Verdict Outcome = Verdict::Proved;
+  /// The block is within the hardware's limits, registers aside.
+  bool BlockProved = true;
+  /// Why it is not proved.
+  std::string Reason;
+  /// The __launch_bounds__ of every kernel that it launches, or 0.
+  unsigned LaunchBound = 0;
+};
+
+/// The launches of one kernel that the file shows.
+struct KernelLaunches {
+  std::string Symbol;
+  /// The kernel can have no others.
+  bool AreAll = false;
+  bool AreProved = true;
+  uint64_t MostThreads = 0;
+};
+
+struct Analysis {
+  /// In source order, less those that a NOLINT comment covers.
+  std::vector<Diagnosis> Findings;
+  std::vector<SiteVerdict> Sites;
+  /// Listed on the device side only.
+  std::vector<KernelLaunches> Kernels;
+};
+
+Analysis analyze(clang::ASTContext &Context, const ArchDependence &Arch,
+                 const AnalysisOptions &Options);
+
+/// The architectures that the compiler driver builds this file for. Call it
+/// once the predefined macros have been read.
+std::vector<Device> buildTargets(clang::Preprocessor &PP);
+
+/// The capability that this parse is the device side of, or 0.
+unsigned parsedTarget(const clang::ASTContext &Context);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_ANALYSIS_ANALYSIS_H

@@ -1,0 +1,64 @@
+//===- ArchDependence.h - Code that varies by target ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// One parse sees one expansion of __CUDA_ARCH__. This records where another
+// parse of the same file could have seen something else.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_ANALYSIS_ARCHDEPENDENCE_H
+#define LAUNCHCHECK_ANALYSIS_ARCHDEPENDENCE_H
+
+#include "clang/Lex/Preprocessor.h"
+#include <map>
+
+namespace clang {
+class Decl;
+class Stmt;
+} // namespace clang
+
+namespace launchcheck {
+
+/// In increasing order.
+enum class Varies { Never, BetweenHostAndDevice, BetweenTargets };
+
+class ArchDependence {
+public:
+  /// Starts to watch \p PP, which must not yet have read the main file.
+  static std::shared_ptr<ArchDependence> watch(clang::Preprocessor &PP);
+
+  explicit ArchDependence(const clang::SourceManager &SM) : SM(SM) {}
+
+  /// Whether the text in the range varies.
+  Varies of(clang::SourceRange Range) const;
+  /// The same for a function's attributes and signature.
+  Varies ofHeader(const clang::Decl *Function) const;
+  /// The same for code and for all that it names.
+  Varies ofValue(const clang::Stmt *S) const;
+  Varies ofValue(const clang::Decl *D) const;
+
+  /// Whether anything outside the system headers varies.
+  bool variesInUserCode() const;
+
+  /// A place where launches were skipped for the sake of __CUDA_ARCH__.
+  clang::SourceLocation hiddenLaunch() const { return HiddenLaunch; }
+
+private:
+  class Watcher;
+  struct Region {
+    unsigned End;
+    Varies Level;
+  };
+
+  const clang::SourceManager &SM;
+  /// For each file, regions by their start. They do not overlap.
+  llvm::DenseMap<clang::FileID, std::map<unsigned, Region>> Regions;
+  clang::SourceLocation HiddenLaunch;
+};
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_ANALYSIS_ARCHDEPENDENCE_H

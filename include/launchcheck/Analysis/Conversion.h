@@ -1,0 +1,25 @@
+//===- Conversion.h - Findings that outlive a parse -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_ANALYSIS_CONVERSION_H
+#define LAUNCHCHECK_ANALYSIS_CONVERSION_H
+
+#include "launchcheck/Analysis/Analysis.h"
+#include "launchcheck/Formats/Results.h"
+
+namespace launchcheck {
+
+/// The text of the line that \p Loc, a file location, is on.
+llvm::StringRef sourceLine(clang::SourceLocation Loc,
+                           const clang::SourceManager &SM);
+
+/// Adds the findings, and the sites outside system headers, with full paths.
+void addToResults(const Analysis &From, const clang::SourceManager &SM,
+                  Results &To);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_ANALYSIS_CONVERSION_H

@@ -1,0 +1,265 @@
+//===- Analysis.cpp - The analysis of one file ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "launchcheck/Analysis/Analysis.h"
+#include "FixIts.h"
+#include "NoLint.h"
+#include "Proof.h"
+#include "Roots.h"
+#include "Syntactic.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "llvm/Support/TimeProfiler.h"
+#include <set>
+
+using namespace clang;
+using namespace launchcheck;
+
+static constexpr unsigned MostVisitsPerSite = 4096;
+static constexpr unsigned MostProbesPerSite = 8;
+
+const char *launchcheck::verdictName(Verdict V) {
+  constexpr const char *Names[] = {"proved", "dynamic", "faulty"};
+  return Names[static_cast<int>(V)];
+}
+
+/// A branch on a constant may make a launch dead code.
+static bool branchesOnConstant(const FunctionDecl *F) {
+  struct Finder : ConstDynamicRecursiveASTVisitor {
+    const ASTContext *Context;
+    bool isOpen(const Expr *Condition) const {
+      return !Condition || Condition->isValueDependent() ||
+             !Condition->isEvaluatable(*Context);
+    }
+    bool VisitIfStmt(const IfStmt *If) override {
+      return isOpen(If->getCond());
+    }
+    bool VisitSwitchStmt(const SwitchStmt *Switch) override {
+      return isOpen(Switch->getCond());
+    }
+  } Visitor;
+  Visitor.Context = &F->getASTContext();
+  return !Visitor.TraverseStmt(F->getBody());
+}
+
+namespace {
+class Analyzer {
+public:
+  Analyzer(ASTContext &AST, const ArchDependence &Arch,
+           const AnalysisOptions &Options)
+      : AST(AST), Options(Options), Calls(AST), File{AST, Calls, Arch},
+        Kernels(File, Options.Registers) {}
+
+  Analysis run() {
+    // What needs to know of every opt-in waits, and the rest frees its memory.
+    std::vector<std::pair<RootKind, std::unique_ptr<Run>>> Waiting;
+    interpretRoots(File, [&](const FunctionDecl *Root, RootKind Kind,
+                             std::unique_ptr<Run> R) {
+      Kernels.note(*R, Root->isMain());
+      if (!R->Complete)
+        Unfinished.insert(Root);
+      if (llvm::any_of(R->Visits, [](const Visit &V) {
+            return V.Shared->constant() != 0 || V.MayHaveAttributes;
+          }))
+        Waiting.emplace_back(Kind, std::move(R));
+      else
+        examine(*R, Kind);
+    });
+    for (const auto &[Kind, R] : Waiting)
+      examine(*R, Kind);
+    for (const auto &[Call, Site] : Calls.Sites)
+      conclude(Site);
+    findCommaDim3s(Calls, AST, Result.Findings);
+    if (Options.Rules.contains(Rule::UncheckedLaunch))
+      findUncheckedLaunches(Calls, AST, Result.Findings);
+    selectFindings();
+    if (parsedTarget(AST))
+      listKernels();
+    return std::move(Result);
+  }
+
+private:
+  struct SiteState {
+    SiteVerdict Summary;
+    unsigned Visits = 0, Probes = 0;
+    bool LostTrack = false;
+    uint64_t MostThreads = 0;
+    RuleSet Reported;
+    /// The finding with the fewest calls between the input and the launch.
+    std::optional<std::pair<unsigned, Diagnosis>> Unbounded;
+    llvm::SmallSetVector<const FunctionDecl *, 1> Launched;
+  };
+
+  static void worsen(SiteVerdict &Site, Verdict Outcome, StringRef Reason) {
+    if (Outcome > Site.Outcome) {
+      Site.Outcome = Outcome;
+      Site.Reason = Reason;
+    }
+  }
+
+  static void giveUp(SiteState &State, StringRef Reason) {
+    worsen(State.Summary, Verdict::Dynamic, Reason);
+    State.Summary.BlockProved = false;
+    State.MostThreads = UINT64_MAX;
+  }
+
+  void examine(const Run &R, RootKind Kind) {
+    for (const Visit &V : R.Visits) {
+      SiteState &State = States[V.Site];
+      forEachKernel(V.Kernel, [&](const FunctionDecl *Kernel) {
+        State.Launched.insert(Kernel);
+      });
+      if (++State.Visits > MostVisitsPerSite) {
+        giveUp(State, "it is reached in too many ways");
+        continue;
+      }
+      Proof P = prove(V, Kernels, Options.Targets);
+      if (!P.Obstacle.empty())
+        worsen(State.Summary, Verdict::Dynamic, P.Obstacle);
+      State.Summary.BlockProved &= P.BlockIsLegal;
+      State.MostThreads = std::max(State.MostThreads, P.MostThreads);
+      if (Kind == RootKind::ProofOnly)
+        continue;
+      VisitContext Context{AST, Options, Kernels, R, Kind};
+      collectFaults(V, Context, State);
+      if (Kind == RootKind::Entry && !P.Obstacle.empty() &&
+          Options.Rules.contains(Rule::UnboundedDim) &&
+          (State.Unbounded
+               ? V.Stack->Depth < State.Unbounded->first
+               : !V.Stack->Depth || State.Probes < MostProbesPerSite)) {
+        State.Probes +=
+            !llvm::all_of(V.Block,
+                          [](const Term *T) { return T->constant(); }) ||
+            !V.Grid[1]->constant() || !V.Grid[2]->constant();
+        if (std::optional<Diagnosis> D = findUnboundedSize(V, Context))
+          State.Unbounded.emplace(V.Stack->Depth, std::move(*D));
+      }
+    }
+  }
+
+  void collectFaults(const Visit &V, const VisitContext &Context,
+                     SiteState &State) {
+    Findings Found = findFaults(V, Context, State.Reported);
+    State.LostTrack |= Found.LostTrack;
+    for (Diagnosis &D : Found.List) {
+      worsen(State.Summary, Verdict::Faulty, D.Message);
+      // A library's launch is reported at each of the user's calls.
+      if (!AST.getSourceManager().isInSystemHeader(V.Site->Call->getBeginLoc()))
+        State.Reported.set(D.Id);
+      Result.Findings.push_back(std::move(D));
+    }
+  }
+
+  /// What the launch's own text shows needs no path to it.
+  void examineAlone(const LaunchSite &Site, SiteState &State) {
+    if (const FunctionDecl *F = Site.Within) {
+      auto [It, IsNew] = MayHaveDeadCode.try_emplace(F, true);
+      if (IsNew)
+        It->second = F->isTemplateInstantiation() || branchesOnConstant(F);
+      if (It->second)
+        return;
+    }
+    std::unique_ptr<Run> R = interpretSite(File, Site);
+    for (const Visit &V : R->Visits)
+      if (V.Site == &Site)
+        collectFaults(V, {AST, Options, Kernels, *R, RootKind::Indirect},
+                      State);
+  }
+
+  void conclude(const LaunchSite &Site) {
+    SiteState &State = States[&Site];
+    bool IsCovered = Site.Within && !Unfinished.contains(Site.Within);
+    if (!IsCovered)
+      giveUp(State, Site.Within ? "its function is too complex to follow"
+                                : "it is not in a function");
+    else if (!State.Visits)
+      giveUp(State, "no path to it was found");
+    if (!IsCovered || State.LostTrack)
+      examineAlone(Site, State);
+    if (State.Unbounded && State.Summary.Outcome != Verdict::Faulty)
+      Result.Findings.push_back(std::move(State.Unbounded->second));
+
+    if (const FunctionDecl *Callee = Site.Form == LaunchForm::Chevrons
+                                         ? Site.Call->getDirectCallee()
+                                         : nullptr)
+      State.Launched.insert(Callee->getCanonicalDecl());
+    for (const FunctionDecl *Kernel : State.Launched) {
+      KernelLaunches &Use = Uses[Kernel];
+      Use.AreProved &= State.Summary.Outcome == Verdict::Proved;
+      Use.MostThreads = std::max(Use.MostThreads, State.MostThreads);
+    }
+    State.Summary.Call = Site.Call;
+    if (State.Launched.size() == 1)
+      if (const KernelFacts &Facts =
+              Kernels.facts(State.Launched.front(), false);
+          Facts.Attributes == Varies::Never)
+        State.Summary.LaunchBound = Facts.LaunchBound.value_or(0);
+
+    auto [It, IsNew] = SitesByPlace.try_emplace(Site.Call->getRParenLoc(),
+                                                Result.Sites.size());
+    if (IsNew)
+      return Result.Sites.push_back(State.Summary);
+    SiteVerdict &Merged = Result.Sites[It->second];
+    worsen(Merged, State.Summary.Outcome, State.Summary.Reason);
+    Merged.BlockProved &= State.Summary.BlockProved;
+    if (Merged.LaunchBound != State.Summary.LaunchBound)
+      Merged.LaunchBound = 0;
+  }
+
+  void selectFindings() {
+    const SourceManager &SM = AST.getSourceManager();
+    NoLintComments Comments(SM);
+    std::set<std::tuple<SourceLocation, SourceLocation, Rule>> Seen;
+    llvm::erase_if(Result.Findings, [&](const Diagnosis &D) {
+      return D.Loc.isInvalid() || !Options.Rules.contains(D.Id) ||
+             Comments.cover(D.Loc, D.Id) ||
+             !Seen.emplace(SM.getExpansionLoc(D.Loc), SM.getSpellingLoc(D.Loc),
+                           D.Id)
+                  .second;
+    });
+    auto Position = [&](const Diagnosis &D) {
+      return std::tuple(SM.getFileID(SM.getExpansionLoc(D.Loc)),
+                        SM.getExpansionLineNumber(D.Loc), D.Id, D.Loc);
+    };
+    llvm::sort(Result.Findings, [&](const Diagnosis &A, const Diagnosis &B) {
+      return Position(A) < Position(B);
+    });
+    reconcileFixes(Result.Findings);
+  }
+
+  void listKernels() {
+    for (const auto &[Kernel, Use] : Uses)
+      if (!Kernel->isInvalidDecl())
+        Result.Kernels.push_back({kernelSymbol(Kernel),
+                                  Kernels.isSealed(Kernel), Use.AreProved,
+                                  Use.MostThreads});
+  }
+
+  ASTContext &AST;
+  const AnalysisOptions &Options;
+  Index Calls;
+  FileContext File;
+  KernelTable Kernels;
+  llvm::DenseMap<const LaunchSite *, SiteState> States;
+  llvm::DenseMap<SourceLocation, size_t> SitesByPlace;
+  llvm::MapVector<const FunctionDecl *, KernelLaunches> Uses;
+  llvm::DenseSet<const FunctionDecl *> Unfinished;
+  llvm::DenseMap<const FunctionDecl *, bool> MayHaveDeadCode;
+  Analysis Result;
+};
+} // namespace
+
+Analysis launchcheck::analyze(ASTContext &Context, const ArchDependence &Arch,
+                              const AnalysisOptions &Options) {
+  llvm::TimeTraceScope Timing("LaunchCheck");
+  // Most files of a project have no CUDA in them, and cost one lookup.
+  bool UsesCuda =
+      Context.getLangOpts().CUDA ||
+      llvm::any_of(std::array{"cudaLaunchKernel", "cuLaunchKernel"},
+                   [&](StringRef Name) {
+                     return Context.Idents.find(Name) != Context.Idents.end();
+                   });
+  return UsesCuda ? Analyzer(Context, Arch, Options).run() : Analysis();
+}

@@ -1,0 +1,63 @@
+//===- Conversion.cpp - Findings that outlive a parse ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "launchcheck/Analysis/Conversion.h"
+#include "clang/AST/Expr.h"
+#include "clang/Basic/FileManager.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+using namespace launchcheck;
+
+StringRef launchcheck::sourceLine(SourceLocation Loc, const SourceManager &SM) {
+  auto [File, Offset] = SM.getDecomposedLoc(Loc);
+  return SM.getBufferData(File)
+      .substr(Offset + 1 - SM.getColumnNumber(File, Offset))
+      .take_until([](char C) { return C == '\n' || C == '\r'; });
+}
+
+static Place placeOf(SourceLocation Loc, const SourceManager &SM) {
+  Loc = SM.getFileLoc(Loc);
+  OptionalFileEntryRef File = SM.getFileEntryRefForID(SM.getFileID(Loc));
+  if (!File)
+    return {};
+  return {SM.getFileManager().getCanonicalName(*File).str(),
+          SM.getSpellingLineNumber(Loc), SM.getSpellingColumnNumber(Loc)};
+}
+
+static Finding toFinding(const Diagnosis &D, const SourceManager &SM) {
+  Finding F;
+  F.Id = D.Id;
+  F.Where = placeOf(D.Loc, SM);
+  F.SourceLine = sourceLine(SM.getFileLoc(D.Loc), SM);
+  F.Message = D.Message;
+  F.Kernel = D.Kernel;
+  if (Place End = placeOf(D.Range.getEnd(), SM);
+      End.Line == F.Where.Line && End.File == F.Where.File)
+    F.EndColumn =
+        End.Column + Lexer::MeasureTokenLength(SM.getFileLoc(D.Range.getEnd()),
+                                               SM, LangOptions());
+  for (const Diagnosis::Remark &Note : D.Notes)
+    F.Notes.push_back({placeOf(Note.Loc, SM), Note.Message});
+  // All our edits are insertions.
+  for (const FixItHint &Fix : D.Fixes)
+    F.Edits.push_back({placeOf(Fix.RemoveRange.getBegin(), SM).File,
+                       SM.getFileOffset(Fix.RemoveRange.getBegin()), 0,
+                       Fix.CodeToInsert});
+  return F;
+}
+
+void launchcheck::addToResults(const Analysis &From, const SourceManager &SM,
+                               Results &To) {
+  for (const Diagnosis &D : From.Findings)
+    To.Findings.push_back(toFinding(D, SM));
+  for (const SiteVerdict &Site : From.Sites)
+    if (!SM.isInSystemHeader(Site.Call->getBeginLoc()))
+      To.Sites.push_back({placeOf(Site.Call->getBeginLoc(), SM),
+                          verdictName(Site.Outcome), Site.BlockProved,
+                          Site.Reason});
+}

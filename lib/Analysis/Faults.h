@@ -1,0 +1,50 @@
+//===- Faults.h - Finding what is wrong with a launch ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_FAULTS_H
+#define LAUNCHCHECK_LIB_ANALYSIS_FAULTS_H
+
+#include "KernelTable.h"
+
+namespace launchcheck {
+
+/// What is known of the calls to the function that a run starts in.
+enum class RootKind {
+  /// Its callers are elsewhere, and may pass it anything.
+  Entry,
+  /// It is called in ways that were not followed, maybe with few values.
+  Indirect,
+  /// Its calls in this file were followed, so its run serves only for proofs.
+  ProofOnly
+};
+
+struct VisitContext {
+  const clang::ASTContext &AST;
+  const AnalysisOptions &Options;
+  KernelTable &Kernels;
+  const Run &Whole;
+  RootKind Root;
+};
+
+struct Findings {
+  /// A finding whose place is invalid makes its site faulty, and is not shown.
+  std::vector<Diagnosis> List;
+  /// There may be a fault, on a path that could not be followed.
+  bool LostTrack = false;
+};
+
+/// The faults that the file's own constants cause at \p V, on a path that can
+/// be taken. It does not look for those in \p Known.
+Findings findFaults(const Visit &V, const VisitContext &Context,
+                    const RuleSet &Known);
+
+/// An input that makes grid.y, grid.z or the block too large.
+std::optional<Diagnosis> findUnboundedSize(const Visit &V,
+                                           const VisitContext &Context);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_FAULTS_H

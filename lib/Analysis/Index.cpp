@@ -1,0 +1,246 @@
+//===- Index.cpp - The launches and calls of a file -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Index.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+using namespace launchcheck;
+
+StringRef launchcheck::libraryName(const FunctionDecl *F) {
+  if (!F || !F->getIdentifier() ||
+      !(F->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
+        F->isInStdNamespace()))
+    return "";
+  StringRef Name = F->getName();
+  if (!F->isExternC() || F->isDefined()) {
+    const SourceManager &SM = F->getASTContext().getSourceManager();
+    SourceLocation Loc = SM.getExpansionLoc(F->getLocation());
+    if (!SM.isInSystemHeader(Loc) &&
+        !(Name.starts_with("cuda") &&
+          llvm::sys::path::filename(SM.getFilename(Loc)).starts_with("cuda_")))
+      return "";
+  }
+  Name.consume_back("_ptsz");
+  Name.consume_back("_v2");
+  Name.consume_front("__builtin_");
+  return Name;
+}
+
+bool launchcheck::isDim3(QualType Type) {
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  return Record && Record->getIdentifier() && Record->getName() == "dim3" &&
+         Record->getDeclContext()->getRedeclContext()->isTranslationUnit();
+}
+
+static std::optional<LaunchSite> classify(const CallExpr *Call,
+                                          StringRef Name) {
+  if (const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Call))
+    return Chevrons->getConfig()
+               ? std::optional(LaunchSite{Call, LaunchForm::Chevrons})
+               : std::nullopt;
+  if (!Name.starts_with("cu"))
+    return std::nullopt;
+  using Shape = std::optional<std::pair<LaunchForm, unsigned>>;
+  Shape Found =
+      llvm::StringSwitch<Shape>(Name)
+          .Cases({"cudaLaunchKernel", "cudaLaunchCooperativeKernel"},
+                 std::pair(LaunchForm::Runtime, 6))
+          .Cases({"cudaLaunchKernelEx", "cudaLaunchKernelExC"},
+                 std::pair(LaunchForm::RuntimeConfig, 2))
+          .Cases({"cuLaunchKernel", "cuLaunchCooperativeKernel"},
+                 std::pair(LaunchForm::Driver, 10))
+          .Case("cuLaunchKernelEx", std::pair(LaunchForm::DriverConfig, 4))
+          .Cases({"cudaGraphAddKernelNode", "cudaGraphKernelNodeSetParams",
+                  "cudaGraphExecKernelNodeSetParams", "cuGraphAddKernelNode",
+                  "cuGraphKernelNodeSetParams",
+                  "cuGraphExecKernelNodeSetParams"},
+                 std::pair(LaunchForm::Node, 2))
+          .Default(std::nullopt);
+  if (!Found || Call->getNumArgs() < Found->second)
+    return std::nullopt;
+  return LaunchSite{Call, Found->first, Name.contains("Cooperative")};
+}
+
+namespace {
+class Indexer : public DynamicRecursiveASTVisitor {
+public:
+  Indexer(Index &Out, const SourceManager &SM) : Out(Out), SM(SM) {
+    ShouldVisitTemplateInstantiations = true;
+    ShouldVisitImplicitCode = true;
+  }
+
+  bool TraverseTypeLoc(TypeLoc, bool) override { return true; }
+  bool TraverseType(QualType, bool) override { return true; }
+
+  bool TraverseDecl(Decl *D) override {
+    if (!D || (D->isTemplated() && !isa<TemplateDecl, FriendDecl>(D)))
+      return true;
+    auto *F = dyn_cast<FunctionDecl>(D);
+    if (!F)
+      return DynamicRecursiveASTVisitor::TraverseDecl(D);
+    // Most of a file is library code that nothing uses.
+    if (!F->doesThisDeclarationHaveABody() ||
+        (!F->isUsed() && F->isInlined() &&
+         SM.isInSystemHeader(F->getLocation())) ||
+        libraryName(F).starts_with("cuda") || !Seen.insert(F).second)
+      return true;
+    llvm::SaveAndRestore InFunction(
+        Current, static_cast<const FunctionDecl *>(F->getCanonicalDecl()));
+    llvm::SaveAndRestore Counting(Size, 0U);
+    DynamicRecursiveASTVisitor::TraverseDecl(D);
+    Out.Functions[Current].Size = Size;
+    return true;
+  }
+
+  bool VisitStmt(Stmt *S) override {
+    ++Size;
+    if (isa<CompoundStmt, ForStmt, IfStmt, WhileStmt, SwitchCase>(S))
+      for (const Stmt *Child : S->children()) {
+        const auto *E = dyn_cast_or_null<Expr>(Child);
+        const auto *Call = E && !E->getType()->isBooleanType()
+                               ? dyn_cast<CallExpr>(E->IgnoreImplicit())
+                               : nullptr;
+        if (Call &&
+            (isa<CUDAKernelCallExpr>(Call)
+                 ? isa<CompoundStmt>(S)
+                 : libraryName(Call->getDirectCallee()).starts_with("cu")))
+          Discarded.insert(Call);
+      }
+    return true;
+  }
+
+  bool VisitCallExpr(CallExpr *Call) override {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    StringRef Name = libraryName(Callee);
+    if (Callee)
+      CalleeName = Call->getCallee()->IgnoreParenImpCasts();
+    if (std::optional<LaunchSite> Site = classify(Call, Name)) {
+      Site->Within = Current;
+      Site->ResultIsUsed =
+          Site->Form != LaunchForm::Chevrons && !Discarded.contains(Call);
+      Site->IsStatement =
+          Site->Form == LaunchForm::Chevrons && Discarded.contains(Call);
+      Out.Sites.insert({Call, *Site});
+      markRelevant();
+    } else if (Callee) {
+      addCall(Callee, Call);
+      if (Name == "cudaGetLastError" || Name == "cudaPeekAtLastError")
+        Out.ErrorReaders.push_back(Callee->getCanonicalDecl());
+    }
+    return true;
+  }
+
+  bool VisitCXXConstructExpr(CXXConstructExpr *Construct) override {
+    addCall(Construct->getConstructor(), Construct);
+    if (Construct->getNumArgs() == 3 &&
+        isa<CXXDefaultArgExpr>(Construct->getArg(1)) &&
+        isDim3(Construct->getType()))
+      if (const auto *Paren =
+              dyn_cast<ParenExpr>(Construct->getArg(0)->IgnoreImpCasts()))
+        if (const auto *Comma = dyn_cast<BinaryOperator>(Paren->IgnoreParens());
+            Comma && Comma->isCommaOp())
+          Out.CommaDim3s.push_back(Paren);
+    return true;
+  }
+
+  bool VisitDeclRefExpr(DeclRefExpr *E) override {
+    return visitName(E, E->getDecl());
+  }
+  bool VisitMemberExpr(MemberExpr *E) override {
+    return visitName(E, E->getMemberDecl());
+  }
+
+private:
+  void markRelevant() {
+    if (Current)
+      Out.Functions[Current].Relevant = Out.Functions[Current].UsesKernel =
+          true;
+  }
+
+  void addCall(const FunctionDecl *Callee, const Expr *Call) {
+    FunctionInfo &Info = Out.Functions[Callee->getCanonicalDecl()];
+    Info.Calls.emplace_back(Call, Current);
+    Info.NamedByGlobal |= !Current;
+  }
+
+  bool visitName(const Expr *E, const ValueDecl *D) {
+    const auto *F = dyn_cast<FunctionDecl>(D);
+    if (!F)
+      return true;
+    if (E == CalleeName) {
+      // A lambda that becomes a function pointer is called from a hidden thunk.
+      if (const auto *Conversion = dyn_cast<CXXConversionDecl>(F);
+          Conversion && Conversion->getParent()->isLambda())
+        Converted.insert(Conversion->getParent());
+      return true;
+    }
+    FunctionInfo &Info = Out.Functions[F->getCanonicalDecl()];
+    Info.AddressTaken = true;
+    Info.NamedByGlobal |= !Current;
+    if (F->hasAttr<CUDAGlobalAttr>())
+      markRelevant();
+    return true;
+  }
+
+  Index &Out;
+  const SourceManager &SM;
+  const FunctionDecl *Current = nullptr;
+  const Expr *CalleeName = nullptr;
+  unsigned Size = 0;
+  llvm::DenseSet<const Decl *> Seen;
+  llvm::DenseSet<const Expr *> Discarded;
+
+public:
+  llvm::DenseSet<const DeclContext *> Converted;
+};
+} // namespace
+
+Index::Index(ASTContext &Context) {
+  Indexer Walker(*this, Context.getSourceManager());
+  Walker.TraverseDecl(Context.getTranslationUnitDecl());
+
+  std::vector<const FunctionDecl *> Work;
+  for (auto &[F, Info] : Functions) {
+    Info.AddressTaken |= Walker.Converted.contains(F->getDeclContext());
+    if (Info.Relevant)
+      Work.push_back(F);
+  }
+  while (!Work.empty()) {
+    const FunctionInfo &Info = info(Work.back());
+    Work.pop_back();
+    for (const auto &[Call, Caller] : Info.Calls)
+      if (Caller &&
+          !std::exchange(Functions.find(Caller)->second.Relevant, true))
+        Work.push_back(Caller);
+  }
+}
+
+const FunctionInfo &Index::info(const FunctionDecl *F) const {
+  static const FunctionInfo None;
+  const auto *It = Functions.find(F->getCanonicalDecl());
+  return It == Functions.end() ? None : It->second;
+}
+
+bool Index::isClosed(const FunctionDecl *F) const {
+  const FunctionInfo &Info = info(F);
+  const auto *Method = dyn_cast<CXXMethodDecl>(F);
+  // Constructors and destructors are also called where no expression says so.
+  if (Method && (Method->isVirtual() ||
+                 isa<CXXConstructorDecl, CXXDestructorDecl>(Method)))
+    return false;
+  F = F->getMostRecentDecl();
+  return !F->isExternallyVisible() && !Info.AddressTaken &&
+         !Info.NamedByGlobal && !F->hasAttr<UsedAttr>() &&
+         !F->hasAttr<ConstructorAttr>() && !F->hasAttr<DestructorAttr>() &&
+         !F->hasAttr<CUDAGlobalAttr>();
+}

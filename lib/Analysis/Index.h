@@ -1,0 +1,87 @@
+//===- Index.h - The launches and calls of a file -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_INDEX_H
+#define LAUNCHCHECK_LIB_ANALYSIS_INDEX_H
+
+#include "launchcheck/Rules/Launch.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace launchcheck {
+
+/// How a call passes a launch's configuration.
+enum class LaunchForm {
+  /// k<<<grid, block, shared>>>()
+  Chevrons,
+  /// (kernel, grid, block, arguments, shared, stream)
+  Runtime,
+  /// (cudaLaunchConfig_t *, kernel, ...)
+  RuntimeConfig,
+  /// (kernel, six axes, shared, ...)
+  Driver,
+  /// (CUlaunchConfig *, kernel, ...)
+  DriverConfig,
+  /// The last argument points to a graph node's parameters.
+  Node
+};
+
+struct LaunchSite {
+  const clang::CallExpr *Call;
+  LaunchForm Form;
+  bool Cooperative = false;
+  /// Null in the initializer of a global.
+  const clang::FunctionDecl *Within = nullptr;
+  bool ResultIsUsed = false;
+  /// It is a <<<>>> directly in a block, so a statement can go before it.
+  bool IsStatement = false;
+};
+
+struct FunctionInfo {
+  /// Direct calls to this function, each with the function that it is in.
+  llvm::SmallVector<std::pair<const clang::Expr *, const clang::FunctionDecl *>,
+                    2>
+      Calls;
+  /// The number of statements and expressions in its body.
+  unsigned Size = 0;
+  /// It is named other than in a direct call or launch.
+  bool AddressTaken = false;
+  /// It is named outside any function.
+  bool NamedByGlobal = false;
+  /// It launches a kernel or passes one on.
+  bool UsesKernel = false;
+  /// It, or something that it calls, does.
+  bool Relevant = false;
+};
+
+/// The name of a function of CUDA or the C library, less any version or stream
+/// suffix. Empty for any other function.
+llvm::StringRef libraryName(const clang::FunctionDecl *F);
+
+bool isDim3(clang::QualType Type);
+
+/// One walk over the file. Functions are keyed by their first declaration.
+struct Index {
+  explicit Index(clang::ASTContext &Context);
+
+  const FunctionInfo &info(const clang::FunctionDecl *F) const;
+
+  /// Whether the file holds every call that the function can get. The linker
+  /// merges inline functions and templates, so those are not closed.
+  bool isClosed(const clang::FunctionDecl *F) const;
+
+  llvm::MapVector<const clang::CallExpr *, LaunchSite> Sites;
+  llvm::MapVector<const clang::FunctionDecl *, FunctionInfo> Functions;
+  /// Constructions of a dim3 from one parenthesised comma expression.
+  std::vector<const clang::ParenExpr *> CommaDim3s;
+  /// The functions that read CUDA's last error directly.
+  std::vector<const clang::FunctionDecl *> ErrorReaders;
+};
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_INDEX_H

@@ -1,0 +1,291 @@
+//===- Initializers.cpp - Interprets the making of objects ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Interpreter.h"
+#include "clang/AST/Attr.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+using namespace launchcheck;
+
+static bool hasDestructor(QualType Type) {
+  return Type.isDestructedType() != QualType::DK_none;
+}
+
+const Term *Interpreter::temporary(const Expr *E) {
+  const Term *Address =
+      newObject(Terms.unknown(typeOf(E->getType()), Origin::Uninitialized));
+  initialize(Address, E);
+  return Address;
+}
+
+void Interpreter::declare(const VarDecl *Variable) {
+  const Expr *Init = Variable->getInit();
+  QualType Type = Variable->getType();
+  // These run code that no expression shows.
+  const VariableArrayType *Sized = AST.getAsVariableArrayType(Type);
+  if (Variable->isInvalidDecl() || Variable->hasAttr<CleanupAttr>() ||
+      (Sized && Sized->getSizeExpr()->HasSideEffects(
+                    AST, /*IncludePossibleEffects=*/false)))
+    return giveUp();
+  if (!Variable->hasLocalStorage()) {
+    // Only the first run gets here.
+    if (Init && !Variable->hasConstantInitialization())
+      choose(
+          Terms.unknown(BoolType, Origin::Opaque),
+          [&] { return lose(evaluate(Init), BoolType); },
+          [&] { return Terms.boolean(false); });
+    return;
+  }
+  if (Type->isReferenceType() && Init) {
+    const Term *Target = evaluate(Init);
+    Current->Variables[Variable] = Target;
+  } else {
+    const Term *Address =
+        newObject(Terms.unknown(typeOf(Type), Origin::Uninitialized));
+    Current->Variables[Variable] = Address;
+    if (Init)
+      initialize(Address, Init, Variable);
+    if (hasDestructor(Type) || Variable->hasAttr<CUDASharedAttr>()) {
+      Store.escape(S, Address);
+      Current->HasDestructors = true;
+    }
+  }
+  if (const auto *Decomposition = dyn_cast<DecompositionDecl>(Variable))
+    for (const BindingDecl *Binding : Decomposition->flat_bindings())
+      if (const VarDecl *Holder = Binding->getHoldingVar())
+        declare(Holder);
+}
+
+void Interpreter::initialize(const Term *Address, const Expr *E,
+                             const NamedDecl *Name) {
+  if (typeOf(E) != AggregateType)
+    return Store.store(S, Address, named(evaluate(E), Name, E));
+  llvm::SaveAndRestore Nested(Nesting, Nesting + 1);
+  if (E->containsErrors())
+    giveUp();
+  if (!step())
+    return;
+  E = E->IgnoreParens();
+  const auto *Cast = dyn_cast<CastExpr>(E);
+  const auto *List = dyn_cast<InitListExpr>(E);
+  if (Cast && (Cast->getCastKind() == CK_NoOp ||
+               Cast->getCastKind() == CK_ConstructorConversion)) {
+    initialize(Address, Cast->getSubExpr());
+  } else if (const auto *Full = dyn_cast<ExprWithCleanups>(E)) {
+    initialize(Address, Full->getSubExpr());
+    if (Full->cleanupsHaveSideEffects())
+      Store.forgetOutside(S);
+  } else if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(E)) {
+    initialize(Address, Bound->getSubExpr());
+    Store.escape(S, Address);
+    Current->HasDestructors = true;
+    // Logging libraries end the program from such a destructor.
+    if (const CXXDestructorDecl *Destructor =
+            Bound->getTemporary()->getDestructor();
+        Destructor && Destructor->getParent()->isAnyDestructorNoReturn())
+      kill();
+  } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(E)) {
+    construct(Address, Construct);
+  } else if (List && List->isTransparent()) {
+    initialize(Address, List->getInit(0));
+  } else if (List) {
+    initializeList(Address, E, List->inits(),
+                   List->getInitializedFieldInUnion(), List->getArrayFiller());
+  } else if (const auto *Parens = dyn_cast<CXXParenListInitExpr>(E)) {
+    initializeList(Address, E, Parens->getInitExprs(),
+                   Parens->getInitializedFieldInUnion(),
+                   Parens->getArrayFiller());
+  } else if (const auto *Lambda = dyn_cast<LambdaExpr>(E)) {
+    for (auto [Field, Init] :
+         llvm::zip(Lambda->getLambdaClass()->fields(), Lambda->capture_inits()))
+      if (Init)
+        initializeField(Address, Field, Init);
+  } else {
+    Store.store(S, Address, evaluate(E));
+    // Such a value is built in place, by code that may have kept its address.
+    if (const CXXRecordDecl *Record = E->getType()->getAsCXXRecordDecl();
+        Record && !Record->canPassInRegisters())
+      Store.escape(S, Address);
+  }
+}
+
+void Interpreter::initializeField(const Term *Record, const FieldDecl *Field,
+                                  const Expr *E) {
+  llvm::SaveAndRestore InRecord(
+      Current->This, isa<CXXDefaultInitExpr>(E) ? Record : Current->This);
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(E))
+    E = Default->getExpr();
+  initialize(fieldOf(Record, Field), E, Field);
+}
+
+void Interpreter::initializeList(const Term *Address, const Expr *List,
+                                 ArrayRef<Expr *> Items,
+                                 const FieldDecl *UnionField,
+                                 const Expr *Filler) {
+  const RecordDecl *Record = List->getType()->getAsRecordDecl();
+  bool IsArray = List->getType()->isArrayType();
+  if ((!Record && !IsArray) || Items.size() > budget::ArrayElements ||
+      llvm::is_contained(Items, nullptr) ||
+      (Items.size() == 1 && IsArray &&
+       isa<StringLiteral>(Items[0]->IgnoreParens())))
+    return Store.store(S, Address, evaluateOther(List));
+  bool RestIsZero = !Filler || isa<ImplicitValueInitExpr>(Filler);
+  Store.store(S, Address,
+              RestIsZero ? Terms.constant(0, AggregateType) : unknown(List));
+  if (IsArray) {
+    for (auto [Position, Item] : llvm::enumerate(Items))
+      initialize(Terms.member(Address, Terms.constant(Position, IndexType)),
+                 Item);
+    return;
+  }
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      if (!Items.empty())
+        initialize(
+            Terms.member(
+                Address,
+                Terms.key(
+                    Base.getType()->getAsCXXRecordDecl()->getCanonicalDecl())),
+            Items.consume_front());
+  for (const FieldDecl *Field : Record->fields())
+    if (!Items.empty() && !Field->isUnnamedBitField() &&
+        (!Record->isUnion() || Field == UnionField))
+      initializeField(Address, Field, Items.consume_front());
+}
+
+void Interpreter::construct(const Term *Address, const CXXConstructExpr *E) {
+  const CXXConstructorDecl *Constructor = E->getConstructor();
+  if (E->requiresZeroInitialization())
+    Store.store(S, Address, Terms.constant(0, AggregateType));
+  if (Constructor->isTrivial()) {
+    if (Constructor->isCopyOrMoveConstructor())
+      Store.store(S, Address, read(E->getArg(0), evaluate(E->getArg(0))));
+    return;
+  }
+  if (E->getNumArgs() == 3 && isDim3(E->getType())) {
+    // Every launch has two of these, so they skip the cost of a call.
+    for (auto [Field, Axis] :
+         llvm::zip(Constructor->getParent()->fields(), E->arguments()))
+      initialize(fieldOf(Address, Field), Axis);
+    return;
+  }
+  ArrayRef<const Expr *> Sources(E->getArgs(), E->getNumArgs());
+  Arguments Values = evaluateArguments(Sources);
+  // A copy that may be elided could leave the source and the result as one.
+  if (E->getType()->isArrayType() || E->isElidable() ||
+      Constructor->getParent()->getNumVBases())
+    callUnseen(E, Constructor, Address, Values);
+  else
+    call(E, Constructor, Address, Sources, Values);
+}
+
+void Interpreter::runMemberInitializers(const CXXConstructorDecl *Constructor) {
+  const Term *This = Current->This;
+  for (const CXXCtorInitializer *Init : Constructor->inits()) {
+    if (Init->isDelegatingInitializer()) {
+      initialize(This, Init->getInit());
+    } else if (Init->isBaseInitializer()) {
+      if (isa<CXXInheritedCtorInitExpr>(Init->getInit()))
+        return giveUp();
+      initialize(Terms.member(This, Terms.key(Init->getBaseClass()
+                                                  ->getAsCXXRecordDecl()
+                                                  ->getCanonicalDecl())),
+                 Init->getInit());
+    } else if (Init->isMemberInitializer()) {
+      initializeField(This, Init->getMember(), Init->getInit());
+    } else {
+      const Term *Address = This;
+      for (const NamedDecl *Link : Init->getIndirectMember()->chain())
+        Address = fieldOf(Address, cast<FieldDecl>(Link));
+      initialize(Address, Init->getInit());
+    }
+  }
+}
+
+const Term *
+Interpreter::evaluateInitializerList(const CXXStdInitializerListExpr *E) {
+  const Term *Array = evaluate(E->getSubExpr());
+  uint64_t Size =
+      AST.getAsConstantArrayType(E->getSubExpr()->getType())->getZExtSize();
+  const Term *Result = Terms.constant(0, AggregateType);
+  uint64_t Position = 0;
+  // It is a pointer to the start, then a pointer to the end or a length.
+  for (const FieldDecl *Field : E->getType()->getAsRecordDecl()->fields())
+    Result = Terms.update(
+        Result, Terms.key(Field),
+        Field->getType()->isPointerType()
+            ? Terms.member(Array, Terms.constant(std::exchange(Position, Size),
+                                                 IndexType))
+            : Terms.constant(Size, typeOf(Field->getType())));
+  return Result;
+}
+
+/// Also serves for a local of an enclosing function that a lambda need not
+/// capture.
+const Term *Interpreter::globalAddress(const VarDecl *Variable) {
+  const Term *Known = Globals.lookup(Variable->getCanonicalDecl());
+  if (!Known) {
+    const VarDecl *Definition = nullptr;
+    const Expr *Init = isa<ParmVarDecl>(Variable)
+                           ? nullptr
+                           : Variable->getAnyInitializer(Definition);
+    QualType Type = Variable->getType();
+    const CXXRecordDecl *Record =
+        AST.getBaseElementType(Type)->getAsCXXRecordDecl();
+
+    bool IsConstant =
+        Init && !Init->isValueDependent() && Type.isConstant(AST) &&
+        !Type.isVolatileQualified() && !Definition->isWeak() &&
+        !(Record && Record->hasDefinition() && Record->hasMutableFields()) &&
+        (!AST.getLangOpts().CUDAIsDevice ||
+         File.Arch.ofValue(Definition) == Varies::Never);
+    const APValue *Value = IsConstant ? Definition->evaluateValue() : nullptr;
+    Known = Value
+                ? Terms.pair(named(fromConstant(*Value, Type), Variable, Init),
+                             nullptr)
+                : Terms.unknown(PointerType, Origin::Opaque, nullptr, nullptr,
+                                Variable);
+    Globals[Variable->getCanonicalDecl()] = Known;
+  }
+  // A constant gets a new object at each use, which nothing can have changed.
+  return Known->Kind == Term::Pair ? newObject(Known->Ops[0]) : Known;
+}
+
+const Term *Interpreter::fromConstant(const APValue &Value, QualType Type) {
+  TermType Kind = typeOf(Type);
+  if (Value.isInt() && Kind.isInteger())
+    return Terms.constant(Value.getInt().extOrTrunc(64).getZExtValue(), Kind);
+  if (Value.isFloat() && Kind.Kind == TermType::Float)
+    return Terms.constant(
+        llvm::bit_cast<uint64_t>(Value.getFloat().convertToDouble()), Kind);
+  if (Value.isLValue() && Value.isNullPointer())
+    return Terms.constant(0, Kind);
+  if (Value.isLValue())
+    if (const auto *Function = dyn_cast_or_null<FunctionDecl>(
+            Value.getLValueBase().dyn_cast<const ValueDecl *>()))
+      return Terms.function(Function->getCanonicalDecl());
+
+  const Term *Result = Terms.unknown(Kind, Origin::Imprecise);
+  if (Value.isArray() && Value.getArraySize() <= budget::ArrayElements &&
+      step()) {
+    for (unsigned I = 0; I < Value.getArraySize(); ++I)
+      Result = Terms.update(
+          Result, Terms.constant(I, IndexType),
+          fromConstant(I < Value.getArrayInitializedElts()
+                           ? Value.getArrayInitializedElt(I)
+                           : Value.getArrayFiller(),
+                       AST.getAsArrayType(Type)->getElementType()));
+  } else if (Value.isStruct() &&
+             Value.getStructNumFields() <= budget::ArrayElements && step()) {
+    for (const FieldDecl *Field : Type->getAsRecordDecl()->fields())
+      Result = Terms.update(
+          Result, Terms.key(Field),
+          fromConstant(Value.getStructField(Field->getFieldIndex()),
+                       Field->getType()));
+  }
+  return Result;
+}

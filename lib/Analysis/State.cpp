@@ -1,0 +1,258 @@
+//===- State.cpp - What holds at one point of a run -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "State.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace launchcheck;
+
+static constexpr unsigned FuelPerCondition = 128;
+
+State Memory::start() {
+  State S;
+  S.Outside = Terms.unknown(AggregateType, Origin::Input);
+  S.Reached = &Paths.emplace_back();
+  return S;
+}
+
+void Memory::set(State &S, const Term *Object, const Term *Value) {
+  S.Values = Maps.add(S.Values, Object, Value);
+  S.Writes = &Trails.emplace_back(
+      Trail{S.Writes, S.Writes ? S.Writes->Length + 1 : 1, Object});
+  Log.emplace_back(Object, Value);
+}
+
+bool Memory::hasEscaped(const State &S, const Term *Object) const {
+  const Term *const *Value = S.Values.lookup(Object);
+  return Value && !*Value;
+}
+
+/// Addresses with many possible targets would take exponential time.
+static bool isTooTangled(const Term *Address) {
+  return Address->Kind == Term::Select && Address->Depth > 12;
+}
+
+const Term *Memory::load(State &S, const Term *Address, TermType Type,
+                         const clang::Expr *Source) {
+  Address = Address->Canonical;
+  if (!S || isTooTangled(Address)) {
+    escape(S, Address);
+    return Terms.unknown(Type, Origin::Imprecise);
+  }
+  if (Address->Kind == Term::Select && Address->HasAddress) {
+    const Term *First = load(S, Address->Ops[1], Type, Source);
+    return Terms.select(Address->Ops[0], First,
+                        load(S, Address->Ops[2], Type, Source));
+  }
+  if (Address->Kind == Term::Member)
+    return Terms.project(load(S, Address->Ops[0], AggregateType),
+                         Address->Ops[1], Type, Source);
+  if (Address->Kind != Term::Object || hasEscaped(S, Address))
+    return Terms.project(S.Outside, Address, Type, Source);
+  const Term *const *Value = S.Values.lookup(Address);
+  return Value && (*Value)->Type == Type
+             ? *Value
+             : Terms.unknown(Type, Origin::Imprecise);
+}
+
+void Memory::store(State &S, const Term *Address, const Term *Value) {
+  Address = Address->Canonical;
+  if (!S)
+    return;
+  if (isTooTangled(Address)) {
+    escape(S, Address);
+    escape(S, Value);
+    forgetOutside(S);
+  } else if (Address->Kind == Term::Select && Address->HasAddress) {
+    const Term *Condition = Address->Ops[0];
+    store(
+        S, Address->Ops[1],
+        Terms.select(Condition, Value, load(S, Address->Ops[1], Value->Type)));
+    store(
+        S, Address->Ops[2],
+        Terms.select(Condition, load(S, Address->Ops[2], Value->Type), Value));
+  } else if (Address->Kind == Term::Member) {
+    const Term *Key = Address->Ops[1];
+    // Another member of a union could read the address unseen.
+    if (Key->Kind == Term::Key && Key->Op)
+      escape(S, Value);
+    store(S, Address->Ops[0],
+          Terms.update(load(S, Address->Ops[0], AggregateType), Key, Value));
+  } else if (Address->Kind == Term::Object && !hasEscaped(S, Address)) {
+    set(S, Address, Value);
+  } else {
+    // Any other outside address may be an alias of this one.
+    escape(S, Value);
+    forgetOutside(S);
+    S.Outside = Terms.update(S.Outside, Address, Value);
+  }
+}
+
+void Memory::escape(State &S, const Term *Value) {
+  llvm::SmallVector<const Term *> Work{Value};
+  while (S && !Work.empty()) {
+    const Term *Next = Work.pop_back_val();
+    if (!Next->HasAddress)
+      continue;
+    walkTerms(Next, [&](const Term *T) {
+      if (T->Kind == Term::Function)
+        EscapedFunctions.insert(T->Decl);
+      if (T->Kind == Term::Object && !hasEscaped(S, T)) {
+        if (const Term *const *Content = S.Values.lookup(T))
+          Work.push_back(*Content);
+        set(S, T, nullptr);
+      }
+      return T->HasAddress;
+    });
+  }
+}
+
+static bool concernsOnlyStatus(const Term *Condition) {
+  bool Only = Condition->Canonical->Depth < 8;
+  walkTerms(Condition->Canonical, [&](const Term *T) {
+    Only &= T->Kind != Term::Unknown || T->origin() == Origin::Status;
+    return Only && T->Kind != Term::Unknown;
+  });
+  return Only;
+}
+
+const Path *Memory::extend(const Path *P, const Term *Condition,
+                           bool Incidental,
+                           llvm::ArrayRef<Ranges::Fact> Facts) {
+  Path &New = Paths.emplace_back(Path{P, P->significant(), P->Length + 1,
+                                      Condition, Incidental, P->Facts});
+  for (const auto &[Subject, Range] : Facts)
+    New.Facts =
+        FactMaps.add(New.Facts, Subject, &RangeStorage.emplace_back(Range));
+  return &New;
+}
+
+State Memory::assume(State S, const Term *Condition, bool Truth) {
+  if (!S || Condition->constant())
+    return Condition->constant() == Truth ? S : State();
+  Ranges R(S.Reached->Facts, FuelPerCondition);
+  if (!R.assume(Condition, Truth))
+    return {};
+  S.Reached = extend(S.Reached, Truth ? Condition : Terms.negation(Condition),
+                     concernsOnlyStatus(Condition), R.assumed());
+  return S;
+}
+
+void Memory::bound(State &S, const Term *Value,
+                   const llvm::ConstantRange &Range) {
+  if (!S || Range.isFullSet())
+    return;
+  // As a condition, the bound survives a merge with a path that lacks it.
+  const Term *Offset = Terms.binary(
+      clang::BO_Sub, Value,
+      Terms.constant(Range.getLower().getZExtValue(), Value->Type));
+  TermType Unsigned{TermType::Unsigned, Value->Type.Bits};
+  const Term *Within = Terms.binary(
+      clang::BO_LT, Terms.cast(Offset, Unsigned),
+      Terms.constant((Range.getUpper() - Range.getLower()).getZExtValue(),
+                     Unsigned));
+  S.Reached = extend(S.Reached, Within, /*Incidental=*/true,
+                     Ranges::Fact(Value, Range));
+}
+
+const Term *Memory::conditionSince(const Path *P, const Path *Since,
+                                   bool &AllIncidental) {
+  const Term *All = Terms.boolean(true);
+  for (; P != Since; P = P->Before) {
+    All = Terms.select(P->Condition, All, Terms.boolean(false));
+    AllIncidental &= P->Incidental;
+  }
+  return All;
+}
+
+void Memory::markIncidental(State &S, const Path *Since) {
+  if (!S || S.Reached == Since)
+    return;
+  bool Ignored = true;
+  S.Reached =
+      &Paths.emplace_back(Path{Since, Since->significant(), Since->Length + 1,
+                               conditionSince(S.Reached, Since, Ignored),
+                               /*Incidental=*/true, S.Reached->Facts});
+}
+
+/// The last node that two lists share. \p Visit sees those after it.
+template <typename Node, typename Visitor>
+static const Node *forkOf(const Node *A, const Node *B, Visitor Visit) {
+  while (A != B) {
+    const Node *&Longer = !B || (A && A->Length >= B->Length) ? A : B;
+    Visit(Longer);
+    Longer = Longer->Before;
+  }
+  return A;
+}
+
+/// The condition of the first step after \p Fork.
+static const Term *firstCondition(const Path *P, const Path *Fork) {
+  while (P != Fork && P->Before != Fork)
+    P = P->Before;
+  return P == Fork ? nullptr : P->Condition;
+}
+
+/// Whether the steps after the first all hold in any ordinary run.
+static bool restIsIncidental(const Path *P, const Path *Fork) {
+  return !P->significant() || P->significant()->Length <= Fork->Length + 1;
+}
+
+State Memory::merge(const State &A, const State &B, const Term **InFirst) {
+  if (!A || !B) {
+    if (InFirst)
+      *InFirst = Terms.boolean(bool(A));
+    return A ? A : B;
+  }
+  const Path *Fork = forkOf(A.Reached, B.Reached, [](const Path *) {});
+  bool Incidental = true;
+  const Term *OfA = conditionSince(A.Reached, Fork, Incidental),
+             *OfB = conditionSince(B.Reached, Fork, Incidental);
+  const Term *FirstA = firstCondition(A.Reached, Fork),
+             *FirstB = firstCondition(B.Reached, Fork);
+  bool AreArms = FirstA && FirstB &&
+                 Terms.negation(FirstA)->Canonical == FirstB->Canonical;
+  const Term *Choice = AreArms ? FirstA : OfA;
+  if (InFirst)
+    *InFirst = Choice;
+
+  State Result = A;
+  Result.Reached = Fork;
+  if (!AreArms || A.Reached->Before != Fork || B.Reached->Before != Fork) {
+    Result = assume(Result, Terms.select(OfA, Terms.boolean(true), OfB), true);
+    if (Incidental || (AreArms && restIsIncidental(A.Reached, Fork) &&
+                       restIsIncidental(B.Reached, Fork)))
+      markIncidental(Result, Fork);
+    if (!Result)
+      return Result;
+  }
+  if (A.Outside != B.Outside)
+    forgetOutside(Result);
+
+  llvm::SmallSetVector<const Term *, 16> Written;
+  Result.Writes = forkOf(A.Writes, B.Writes,
+                         [&](const Trail *T) { Written.insert(T->Object); });
+  llvm::SmallVector<const Term *> Escaping;
+  for (const Term *Object : Written) {
+    const Term *const *InA = A.Values.lookup(Object), *const *InB =
+                                                          B.Values.lookup(
+                                                              Object);
+    if (!InA || !InB) {
+      // Made since the fork, so only the value being joined can point to it.
+      if (InFirst)
+        set(Result, Object, InA ? *InA : *InB);
+    } else if (*InA && *InB) {
+      set(Result, Object, Terms.select(Choice, *InA, *InB));
+    } else {
+      set(Result, Object, nullptr);
+      if (*InA || *InB)
+        Escaping.push_back(*InA ? *InA : *InB);
+    }
+  }
+  for (const Term *Value : Escaping)
+    escape(Result, Value);
+  return Result;
+}

@@ -1,0 +1,105 @@
+//===- State.h - What holds at one point of a run -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_STATE_H
+#define LAUNCHCHECK_LIB_ANALYSIS_STATE_H
+
+#include "Ranges.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include <deque>
+
+namespace launchcheck {
+
+/// The conditions under which a point is reached, newest first.
+struct Path {
+  const Path *Before = nullptr;
+  /// The nearest earlier node that is not Incidental.
+  const Path *SignificantBefore = nullptr;
+  unsigned Length = 0;
+  /// Null at the start.
+  const Term *Condition = nullptr;
+  /// Holds in any ordinary run: a CUDA call succeeded, or a loop ended.
+  bool Incidental = true;
+  FactMap Facts{nullptr};
+
+  const Path *significant() const {
+    return Incidental ? SignificantBefore : this;
+  }
+};
+
+/// The objects written so far, newest first, so that a merge need not look at
+/// the others.
+struct Trail {
+  const Trail *Before;
+  unsigned Length;
+  const Term *Object;
+};
+
+/// Cheap to copy, since all its parts are persistent.
+struct State {
+  llvm::ImmutableMap<const Term *, const Term *> Values{nullptr};
+  /// All memory that unseen code may reach, as an aggregate keyed by address.
+  const Term *Outside = nullptr;
+  const Trail *Writes = nullptr;
+  /// Null if the point cannot be reached.
+  const Path *Reached = nullptr;
+
+  explicit operator bool() const { return Reached; }
+};
+
+/// The operations on states. An object whose address reaches unseen code has
+/// escaped: from then on it is part of the outside memory.
+class Memory {
+public:
+  explicit Memory(TermBuilder &Terms) : Terms(Terms) {}
+
+  State start();
+
+  const Term *load(State &S, const Term *Address, TermType Type,
+                   const clang::Expr *Source = nullptr);
+  void store(State &S, const Term *Address, const Term *Value);
+  /// Unseen code now has every address within \p Value.
+  void escape(State &S, const Term *Value);
+  /// Unseen code has run.
+  void forgetOutside(State &S) {
+    S.Outside = Terms.unknown(AggregateType, Origin::Opaque);
+  }
+  bool hasEscaped(const State &S, const Term *Object) const;
+
+  [[nodiscard]] State assume(State S, const Term *Condition, bool Truth);
+  /// Records that a new unknown is within \p Range.
+  void bound(State &S, const Term *Value, const llvm::ConstantRange &Range);
+  /// Turns the conditions since \p Since into one that is Incidental.
+  void markIncidental(State &S, const Path *Since);
+
+  /// Joins two states that no run is in at once. \p InFirst gets the condition
+  /// that tells them apart.
+  [[nodiscard]] State merge(const State &A, const State &B,
+                            const Term **InFirst = nullptr);
+
+  /// Every write on every path, in order. A null value is an escape.
+  std::vector<std::pair<const Term *, const Term *>> Log;
+  llvm::SmallPtrSet<const clang::NamedDecl *, 8> EscapedFunctions;
+
+private:
+  void set(State &S, const Term *Object, const Term *Value);
+  const Term *conditionSince(const Path *P, const Path *Since,
+                             bool &AllIncidental);
+  const Path *extend(const Path *P, const Term *Condition, bool Incidental,
+                     llvm::ArrayRef<Ranges::Fact> Facts);
+
+  TermBuilder &Terms;
+  llvm::ImmutableMap<const Term *, const Term *>::Factory Maps{
+      /*canonicalize=*/false};
+  FactMap::Factory FactMaps{/*canonicalize=*/false};
+  std::deque<llvm::ConstantRange> RangeStorage;
+  std::deque<Path> Paths;
+  std::deque<Trail> Trails;
+};
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_STATE_H

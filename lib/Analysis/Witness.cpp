@@ -1,0 +1,178 @@
+//===- Witness.cpp - Values that take a path ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Witness.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/bit.h"
+
+using namespace clang;
+using namespace launchcheck;
+
+static constexpr unsigned MostRequirements = 256;
+static constexpr unsigned MostCandidates = 64;
+static constexpr int64_t FuelPerWitness = 100000;
+static constexpr unsigned RangeFuel = 64;
+
+std::optional<std::vector<Requirement>>
+launchcheck::requirementsOf(const Path *Reached) {
+  std::vector<Requirement> Required;
+  for (const Path *P = Reached->significant(); P; P = P->SignificantBefore) {
+    if (Required.size() == MostRequirements)
+      return std::nullopt;
+    Required.emplace_back(P->Condition, true);
+  }
+  std::reverse(Required.begin(), Required.end());
+  return Required;
+}
+
+llvm::SmallVector<const Term *>
+launchcheck::unknownsOf(llvm::ArrayRef<const Term *> Roots) {
+  llvm::SmallVector<const Term *> Canonical, Unknowns;
+  for (const Term *Root : Roots)
+    Canonical.push_back(Root->Canonical);
+  walkTerms(Canonical, [&](const Term *T) {
+    if (T->Kind == Term::Unknown && T->origin() != Origin::Status)
+      Unknowns.push_back(T);
+    return T->Kind != Term::Unknown;
+  });
+  return Unknowns;
+}
+
+Witness::Witness(const Path *Reached, llvm::ArrayRef<Requirement> Required)
+    : Reached(Reached), Required(Required), Fuel(FuelPerWitness) {}
+
+llvm::ConstantRange Witness::rangeOf(const Term *T) const {
+  return Ranges(Reached->Facts, RangeFuel).of(T);
+}
+
+static uint64_t fromInteger(int64_t Value, TermType Type) {
+  return wrap(
+      Type.isInteger() ? Value : llvm::bit_cast<uint64_t>(double(Value)), Type);
+}
+
+static llvm::APInt toInteger(uint64_t Bits, TermType Type) {
+  return llvm::APInt(64, Bits).trunc(Type.Bits);
+}
+
+uint64_t Witness::valueOf(const Term *Unknown) {
+  auto [It, IsNew] = Values.try_emplace(Unknown, 0);
+  if (!IsNew || Unknown->origin() == Origin::Status ||
+      Unknown->Type == AggregateType)
+    return It->second;
+  It->second = fromInteger(1, Unknown->Type);
+  if (Unknown->Type.isInteger())
+    if (llvm::ConstantRange Range = rangeOf(Unknown);
+        !Range.contains(toInteger(1, Unknown->Type)))
+      It->second = wrap(Range.getUnsignedMin().getZExtValue(), Unknown->Type);
+  return It->second;
+}
+
+void Witness::set(const Term *Unknown, uint64_t Bits) {
+  Values[Unknown] = Bits;
+  Cache.clear();
+}
+
+std::optional<uint64_t> Witness::compute(const Term *T) {
+  if (T->Kind == Term::Unknown)
+    return valueOf(T);
+  // Any number serves for an address, so long as no other has it.
+  if (T->Kind == Term::Object || T->Kind == Term::Function ||
+      T->Kind == Term::Member)
+    return reinterpret_cast<uintptr_t>(T);
+  std::optional<uint64_t> First =
+      T->Ops[0] ? evaluate(T->Ops[0]) : std::nullopt;
+  if (!First)
+    return std::nullopt;
+  switch (T->Kind) {
+  case Term::Select:
+    return evaluate(T->Ops[*First ? 1 : 2]);
+  case Term::Cast:
+    return applyCast(T->Ops[0]->Type, T->Type, *First);
+  case Term::Round:
+    return applyRounding(Rounding(T->Op), *First);
+  case Term::Binary:
+    if (std::optional<uint64_t> Second = evaluate(T->Ops[1]))
+      return applyBinary(T->opcode(), T->Ops[0]->Type, *First, *Second);
+    return std::nullopt;
+  default:
+    return std::nullopt;
+  }
+}
+
+std::optional<uint64_t> Witness::evaluate(const Term *T) {
+  T = T->Canonical;
+  if (T->Kind == Term::Constant)
+    return T->Bits;
+  if (--Fuel < 0)
+    return std::nullopt;
+  if (auto It = Cache.find(T); It != Cache.end())
+    return It->second;
+  std::optional<uint64_t> Value = compute(T);
+  return Cache[T] = Value;
+}
+
+bool Witness::holdsUpTo(size_t Last) {
+  return llvm::all_of(llvm::reverse(Required.take_front(Last + 1)),
+                      [&](const Requirement &R) {
+                        return evaluate(R.first) == uint64_t(R.second);
+                      });
+}
+
+/// A comparison changes its result next to the values that it compares.
+llvm::SmallVector<uint64_t, 32> Witness::candidates(const Term *Unknown,
+                                                    const Term *Condition) {
+  TermType Type = Unknown->Type;
+  llvm::SmallVector<uint64_t, 32> List;
+  auto AddAround = [&](uint64_t Value) {
+    for (uint64_t Near : {Value, Value + 1, Value - 1})
+      if (uint64_t Bits = fromInteger(Near, Type);
+          List.size() < MostCandidates && !llvm::is_contained(List, Bits) &&
+          (!Type.isInteger() ||
+           rangeOf(Unknown).contains(toInteger(Bits, Type))))
+        List.push_back(Bits);
+  };
+  AddAround(1);
+  walkTerms(Condition->Canonical, [&](const Term *T) {
+    if (std::optional<uint64_t> Value =
+            T->Type.isInteger() ? evaluate(T) : std::nullopt)
+      AddAround(*Value);
+    return T->Kind != Term::Unknown && List.size() < MostCandidates;
+  });
+  for (unsigned Shift : {4, 8, 12, 16, 24})
+    AddAround(uint64_t(1) << Shift);
+  return List;
+}
+
+bool Witness::adjust(size_t Last, llvm::ArrayRef<const Term *> Unknowns,
+                     unsigned Changes) {
+  if (!Changes)
+    return holdsUpTo(Last);
+  while (!Unknowns.empty() && Fuel > 0) {
+    const Term *Unknown = Unknowns.consume_front();
+    uint64_t Old = valueOf(Unknown);
+    for (uint64_t Candidate : candidates(Unknown, Required[Last].first)) {
+      set(Unknown, Candidate);
+      if (adjust(Last, Unknowns, Changes - 1))
+        return true;
+    }
+    set(Unknown, Old);
+  }
+  return false;
+}
+
+bool Witness::solve(const Term *Fixed) {
+  for (auto [Position, R] : llvm::enumerate(Required)) {
+    if (evaluate(R.first) == uint64_t(R.second))
+      continue;
+    llvm::SmallVector<const Term *> Free = unknownsOf(R.first);
+    llvm::erase_if(Free, [&](const Term *T) {
+      return T == Fixed || T->Type == AggregateType;
+    });
+    if (!adjust(Position, Free, 1) && !adjust(Position, Free, 2))
+      return false;
+  }
+  return true;
+}
