@@ -1,0 +1,40 @@
+//===- Command.h - A compile command, as Clang's --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_NVCC_COMMAND_H
+#define LAUNCHCHECK_NVCC_COMMAND_H
+
+#include "launchcheck/Formats/File.h"
+#include "launchcheck/Rules/Device.h"
+#include "llvm/ADT/ArrayRef.h"
+
+namespace launchcheck {
+
+enum class CompilerKind { Nvcc, Clang, Other };
+
+struct Command {
+  CompilerKind Compiler = CompilerKind::Other;
+  bool IsCuda = false;
+  /// Empty if the command does not say, as with -arch=native.
+  std::vector<Device> Targets;
+  /// What Clang needs to parse the file's host side, less the file's name and
+  /// the targets.
+  std::vector<std::string> Flags;
+  /// The project's own command, less any launcher and the files that it writes.
+  std::vector<std::string> Own;
+};
+
+/// Translates the command for \p File, which runs in \p Directory.
+/// \p CompatFolder holds the headers that make Clang accept what nvcc does.
+[[nodiscard]] Failure translateCommand(llvm::ArrayRef<std::string> Arguments,
+                                       const std::string &Directory,
+                                       const std::string &File,
+                                       const std::string &CompatFolder,
+                                       Command &Out);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_NVCC_COMMAND_H

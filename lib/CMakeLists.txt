@@ -1,0 +1,75 @@
+# These two have no LLVM in them. They are object libraries so that the runtime
+# can be one archive.
+add_library(LaunchCheckRules OBJECT
+  Rules/Check.cpp
+  Rules/Device.cpp
+  Rules/Launch.cpp
+  Rules/Rule.cpp
+  Rules/TwinShape.cpp
+  Rules/Wording.cpp)
+target_link_libraries(LaunchCheckRules PRIVATE LaunchCheckCUDAHeaders)
+
+add_library(LaunchCheckFormats OBJECT
+  Formats/Baseline.cpp
+  Formats/File.cpp
+  Formats/Finding.cpp
+  Formats/Profile.cpp
+  Formats/Results.cpp
+  Formats/SARIF.cpp)
+target_link_libraries(LaunchCheckFormats PRIVATE nlohmann_json::nlohmann_json)
+
+add_library(LaunchCheckSupport STATIC)
+target_link_libraries(LaunchCheckSupport PRIVATE LaunchCheckRules LaunchCheckFormats)
+
+add_library(LaunchCheckNvcc STATIC
+  Nvcc/Command.cpp
+  Nvcc/NvccFlags.cpp
+  Nvcc/Ptxas.cpp
+  Nvcc/Toolkit.cpp)
+target_link_libraries(LaunchCheckNvcc PUBLIC LaunchCheckClang LaunchCheckSupport)
+
+add_library(LaunchCheckInstrument STATIC
+  Instrument/CloneTwins.cpp
+  Instrument/FinishTwins.cpp
+  Instrument/Host.cpp
+  Instrument/Indices.cpp
+  Instrument/Judge.cpp
+  Instrument/JudgeAssembly.cpp
+  Instrument/SiteEmitter.cpp)
+target_link_libraries(LaunchCheckInstrument PUBLIC LaunchCheckClang LaunchCheckSupport)
+
+add_library(LaunchCheckAnalysis STATIC
+  Analysis/Analysis.cpp
+  Analysis/ArchDependence.cpp
+  Analysis/Arithmetic.cpp
+  Analysis/Calls.cpp
+  Analysis/Cases.cpp
+  Analysis/CommaDim3.cpp
+  Analysis/Conversion.cpp
+  Analysis/Explain.cpp
+  Analysis/Expressions.cpp
+  Analysis/Faults.cpp
+  Analysis/FixIts.cpp
+  Analysis/Guards.cpp
+  Analysis/Index.cpp
+  Analysis/Initializers.cpp
+  Analysis/Interpreter.cpp
+  Analysis/KernelFacts.cpp
+  Analysis/KernelTable.cpp
+  Analysis/Launches.cpp
+  Analysis/Library.cpp
+  Analysis/Loops.cpp
+  Analysis/NoLint.cpp
+  Analysis/Proof.cpp
+  Analysis/Ranges.cpp
+  Analysis/Roots.cpp
+  Analysis/State.cpp
+  Analysis/Statements.cpp
+  Analysis/Targets.cpp
+  Analysis/Term.cpp
+  Analysis/UnboundedDim.cpp
+  Analysis/UncheckedLaunch.cpp
+  Analysis/Witness.cpp)
+target_link_libraries(LaunchCheckAnalysis PUBLIC LaunchCheckClang LaunchCheckSupport)
+target_precompile_headers(LaunchCheckAnalysis PRIVATE
+  <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/ExprCXX.h> <clang/Lex/Preprocessor.h>)

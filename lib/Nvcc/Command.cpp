@@ -1,0 +1,142 @@
+//===- Command.cpp - A compile command, as Clang's ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "NvccFlags.h"
+#include "launchcheck/Nvcc/Toolkit.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace launchcheck;
+
+static bool isLauncher(StringRef Argument) {
+  return is_contained({"ccache", "sccache", "distcc", "buildcache", "env"},
+                      sys::path::filename(Argument)) ||
+         (Argument.contains('=') && !Argument.starts_with("-"));
+}
+
+static std::vector<std::string>
+withoutOutputs(ArrayRef<std::string> Arguments) {
+  constexpr StringLiteral WithValue[] = {"-o",
+                                         "--output-file",
+                                         "-MF",
+                                         "-MT",
+                                         "-MQ",
+                                         "--dependency-output",
+                                         "--dependency-target-name",
+                                         "-odir",
+                                         "--output-directory"};
+  constexpr StringLiteral Alone[] = {
+      "-MD",   "-MMD",   "-MP",         "--generate-dependencies-with-compile",
+      "-keep", "--keep", "-save-temps", "--save-temps"};
+  std::vector<std::string> Kept;
+  while (!Arguments.empty()) {
+    StringRef Flag = Arguments.consume_front();
+    if (is_contained(WithValue, Flag) && !Arguments.empty())
+      Arguments.consume_front();
+    else if (!is_contained(Alone, Flag) &&
+             !is_contained(WithValue, Flag.split('=').first))
+      Kept.push_back(Flag.str());
+  }
+  return Kept;
+}
+
+static bool isSameFile(StringRef A, StringRef B, StringRef Directory) {
+  SmallString<128> Paths[] = {A, B};
+  for (SmallString<128> &Path : Paths) {
+    sys::path::make_absolute(Directory, Path);
+    sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  }
+  return Paths[0] == Paths[1];
+}
+
+static void translateClang(ArrayRef<std::string> Arguments,
+                           const std::string &Directory,
+                           const std::string &File,
+                           const std::string &CompatFolder, Toolkit &Cuda,
+                           Command &Out) {
+  while (!Arguments.empty()) {
+    StringRef Flag = Arguments.consume_front();
+    if (Flag.consume_front("--offload-arch=") ||
+        Flag.consume_front("--cuda-gpu-arch="))
+      parseArchitectures(Flag, Out.Targets);
+    else if (Flag.consume_front("--cuda-path="))
+      Cuda.Root = Flag;
+    else if (Flag.consume_front("-x"))
+      Out.IsCuda = (Flag.empty() && !Arguments.empty()
+                        ? StringRef(Arguments.consume_front())
+                        : Flag) == "cuda";
+    else if (Flag == "--launchcheck-nvcc-compat")
+      Out.Flags.insert(Out.Flags.end(),
+                       {"-include", CompatFolder + "/nvcc_compat.h"});
+    else if (!Flag.starts_with("-fplugin") &&
+             !Flag.starts_with("--launchcheck") &&
+             !is_contained({"-c", "--", "--cuda-device-only"}, Flag) &&
+             !isSameFile(Flag, File, Directory))
+      Out.Flags.push_back(Flag.str());
+  }
+}
+
+Failure launchcheck::translateCommand(ArrayRef<std::string> Arguments,
+                                      const std::string &Directory,
+                                      const std::string &File,
+                                      const std::string &CompatFolder,
+                                      Command &Out) {
+  Arguments = Arguments.drop_while(isLauncher);
+  // Kokkos's launcher takes its wrapper, the compiler to stand in for, and then
+  // the command.
+  std::vector<std::string> Expanded = Arguments;
+  if (Arguments.size() > 3 &&
+      sys::path::filename(Arguments[0]) == "kokkos_launch_compiler") {
+    Expanded = Arguments.drop_front(3);
+    if (is_contained(Arguments, "-DKOKKOS_DEPENDENCE"))
+      Expanded[0] = Arguments[1];
+  }
+  if (Expanded.empty())
+    return "its command names no compiler";
+  std::string Program = Expanded[0];
+  StringRef Name = sys::path::filename(Program);
+  Out.Compiler = Name.contains("nvcc")    ? CompilerKind::Nvcc
+                 : Name.contains("clang") ? CompilerKind::Clang
+                                          : CompilerKind::Other;
+  if (Failure F =
+          expandFiles(Expanded, Directory, Out.Compiler == CompilerKind::Nvcc))
+    return F;
+  Out.Own = withoutOutputs(Expanded);
+  Out.IsCuda = sys::path::extension(File) == ".cu" || Name == "nvcc_wrapper";
+
+  ArrayRef<std::string> Options = ArrayRef(Out.Own).drop_front();
+  Toolkit Cuda =
+      Toolkit::find(Out.Compiler == CompilerKind::Nvcc ? Program : "");
+  if (Out.Compiler == CompilerKind::Clang)
+    translateClang(Options, Directory, File, CompatFolder, Cuda, Out);
+  else if (Out.Compiler == CompilerKind::Other)
+    translateHostFlags(Options, Out);
+  else if (Failure F = translateNvcc(Options, Cuda.majorVersion(), Out))
+    return F;
+
+  auto Add = [&](std::initializer_list<std::string> Flags) {
+    append_range(Out.Flags, Flags);
+  };
+  if (Out.IsCuda && Cuda.Root.empty())
+    return "no CUDA Toolkit was found; set CUDA_HOME";
+  if (Out.IsCuda)
+    Add({"--cuda-path=" + Cuda.Root, "--cuda-host-only",
+         "--no-cuda-version-check", "-Wno-unknown-cuda-version"});
+  else if (Out.Compiler == CompilerKind::Nvcc)
+    Add({"-isystem", Cuda.Root + "/include"});
+  if (std::string Cccl = Cuda.ccclFolder(); !Cccl.empty())
+    Add({"-isystem", Cccl});
+  if (Out.Compiler != CompilerKind::Clang)
+    Add({"-idirafter", CompatFolder, "-Wno-everything"});
+  if (Out.Compiler == CompilerKind::Nvcc && Out.IsCuda)
+    Add({"-include", CompatFolder + "/nvcc_compat.h"});
+  Add({"-x", Out.IsCuda                           ? "cuda"
+             : sys::path::extension(File) == ".c" ? "c"
+                                                  : "c++"});
+  return std::nullopt;
+}

@@ -1,0 +1,136 @@
+//===- Main.cpp - Clang, with LaunchCheck turned on -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// It has no LLVM in it, so that it adds no time to a compilation.
+//
+//===----------------------------------------------------------------------===//
+
+#include "../Installation.h"
+#include "launchcheck/Nvcc/Toolkit.h"
+#include "launchcheck/Rules/Text.h"
+#include <cstring>
+#include <iostream>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace launchcheck;
+
+static constexpr const char *Help =
+    R"(launchcheck-clang++ takes the options of clang++, and these:
+  --launchcheck=check|instrument|repair   what to add (default: check)
+  --launchcheck-nvcc-compat               accept more of the code that nvcc does
+LAUNCHCHECK_CLANG names the clang++ to run.
+
+)";
+
+[[noreturn]] static void fail(const std::string &Message) {
+  std::cerr << "launchcheck-clang++: error: " << Message << '\n';
+  std::exit(1);
+}
+
+static std::vector<char *> toArgv(std::vector<std::string> &Arguments) {
+  std::vector<char *> Argv(Arguments.size() + 1);
+  std::transform(Arguments.begin(), Arguments.end(), Argv.begin(),
+                 [](std::string &Argument) { return Argument.data(); });
+  return Argv;
+}
+
+static std::string versionOf(const std::string &Compiler) {
+  std::vector<std::string> Arguments{Compiler, "--version"};
+  int Pipe[2];
+  if (pipe(Pipe))
+    fail(std::strerror(errno));
+  posix_spawn_file_actions_t Actions;
+  posix_spawn_file_actions_init(&Actions);
+  posix_spawn_file_actions_adddup2(&Actions, Pipe[1], STDOUT_FILENO);
+  pid_t Child;
+  if (!posix_spawn(&Child, Compiler.c_str(), &Actions, nullptr,
+                   toArgv(Arguments).data(), environ))
+    waitpid(Child, nullptr, 0);
+  posix_spawn_file_actions_destroy(&Actions);
+  close(Pipe[1]);
+  std::string Text(256, '\0');
+  Text.resize(std::max<ssize_t>(read(Pipe[0], Text.data(), Text.size()), 0));
+  close(Pipe[0]);
+  return Text.substr(0, Text.find('\n'));
+}
+
+static std::string findClang() {
+  const char *Chosen = std::getenv("LAUNCHCHECK_CLANG");
+  if (!Chosen && !findProgram(LAUNCHCHECK_CLANG).empty())
+    return LAUNCHCHECK_CLANG;
+  std::string Name = Chosen ? Chosen : "clang++-" LAUNCHCHECK_LLVM_MAJOR,
+              Path = findProgram(Name);
+  if (Path.empty())
+    fail(concat("cannot find '", Name,
+                "'; set LAUNCHCHECK_CLANG to the clang++ of "
+                "Clang " LAUNCHCHECK_LLVM_MAJOR));
+  if (std::string Version = versionOf(Path);
+      !contains(Version, "clang version " LAUNCHCHECK_LLVM_MAJOR "."))
+    fail(concat("the plugin is for Clang " LAUNCHCHECK_LLVM_MAJOR ", and '",
+                Path, "' is ", Version));
+  return Path;
+}
+
+int main(int Argc, char **Argv) {
+  std::vector<std::string> Arguments{findClang()};
+  std::vector<std::string> Ours{"--start-no-unused-arguments",
+                                "-fplugin=" + installed("lib/LaunchCheck.so"),
+                                "-Wno-unknown-cuda-version"};
+  auto Add = [&](std::initializer_list<std::string> Flags) {
+    Ours.insert(Ours.end(), Flags);
+  };
+  std::string Mode = "check";
+  Toolkit Cuda;
+  bool HasInput = false, Links = true;
+  for (std::string_view Argument :
+       std::vector<std::string_view>(Argv + 1, Argv + Argc)) {
+    std::string Value(Argument.substr(Argument.find('=') + 1));
+    if (startsWith(Argument, "--launchcheck=")) {
+      Mode = Value;
+      continue;
+    }
+    if (Argument == "--launchcheck-nvcc-compat") {
+      Add({"-include", installed("share/launchcheck/compat/nvcc_compat.h")});
+      continue;
+    }
+    Arguments.emplace_back(Argument);
+    HasInput |= Argument == "-" || !startsWith(Argument, "-");
+    Links &= Argument != "-r" && Argument != "-c";
+    if (startsWith(Argument, "--cuda-path="))
+      Cuda.Root = Value;
+    // A capped twin spills by design, which such a build may make an error.
+    if (contains(Argument, "warn-on-spills") ||
+        contains(Argument, "warn-spills") ||
+        contains(Argument, "warn-on-local") || contains(Argument, "warn-lmem"))
+      Add({"-fplugin-arg-launchcheck-no-capped-twins"});
+    if (Argument == "--help")
+      std::cout << Help << std::flush;
+  }
+  if (Mode == "instrument" || Mode == "repair")
+    Add({"-fplugin-arg-launchcheck-" + Mode});
+  else if (Mode != "check")
+    fail(concat(
+        "'", Mode,
+        "' is not a mode: --launchcheck= takes check, instrument or repair"));
+  if (Cuda.Root.empty())
+    Cuda = Toolkit::find();
+  if (!Cuda.Root.empty())
+    Add({"--cuda-path=" + Cuda.Root});
+  if (std::string Cccl = Cuda.ccclFolder(); !Cccl.empty())
+    Add({"-isystem", Cccl});
+  // The linker takes nothing from the archive unless an object is instrumented.
+  if (HasInput && Links)
+    Add({"-Xlinker", installed("lib/liblaunchcheck_rt.a"),
+         "-Wl,--export-dynamic-symbol=__launchcheck_services",
+         "-Wl,--push-state,--as-needed,-lstdc++,--pop-state"});
+  Add({"--end-no-unused-arguments"});
+  Arguments.insert(std::find(Arguments.begin(), Arguments.end(), "--"),
+                   Ours.begin(), Ours.end());
+  execv(Arguments[0].c_str(), toArgv(Arguments).data());
+  fail(concat("cannot run '", Arguments[0], "': ", std::strerror(errno)));
+}

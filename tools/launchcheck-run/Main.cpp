@@ -1,0 +1,118 @@
+//===- Main.cpp - Checks an unmodified program ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "../../runtime/Libraries.h"
+#include "../../runtime/Options.h"
+#include "../Installation.h"
+#include "Child.h"
+#include "launchcheck/Formats/File.h"
+#include "launchcheck/Rules/Text.h"
+#include <cstring>
+#include <iostream>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace launchcheck;
+
+static constexpr int CouldNotCheck = 2;
+static constexpr const char *InjectionVariable = "CUDA_INJECTION64_PATH";
+
+[[noreturn]] static void fail(const std::string &Message) {
+  std::cerr << "launchcheck-run: error: " << Message << '\n';
+  std::exit(CouldNotCheck);
+}
+
+static std::string quotedOption(std::string_view Name, std::string_view Value) {
+  char Quote = contains(Value, "\"") ? '\'' : '"';
+  return concat(':', Name, '=', Quote, Value, Quote);
+}
+
+/// Consumes the options, and passes them on through the environment.
+static Options readOptions(char **&Argv) {
+  const char *Inherited = std::getenv(environment::Options);
+  std::string Text = Inherited ? Inherited : "";
+  for (; *Argv && **Argv == '-'; ++Argv) {
+    std::string_view Argument = *Argv;
+    if (Argument == "--") {
+      ++Argv;
+      break;
+    }
+    if (Argument == "--help" || Argument == "-h" || Argument == "--version") {
+      std::cout << (Argument == "--version"
+                        ? "launchcheck-run " LAUNCHCHECK_VERSION "\n"
+                        : "usage: launchcheck-run [options] -- PROGRAM "
+                          "[ARGUMENTS]\n" +
+                              Options::help("--"));
+      std::exit(0);
+    }
+    size_t Equals = std::min(Argument.find('='), Argument.size());
+    std::string Name(
+        Argument.substr(0, Equals).substr(startsWith(Argument, "--") ? 2 : 1));
+    std::replace(Name.begin(), Name.end(), '-', '_');
+    Text += quotedOption(
+        Name, Argument.substr(std::min(Equals + 1, Argument.size())));
+  }
+  Options Chosen;
+  for (const std::string &Message : Chosen.parse(Text))
+    fail(Message + "; --help lists the options");
+  // A child may start in another folder.
+  for (auto [Name, Path] : {std::pair("log_path", &Chosen.LogPath),
+                            {"profile", &Chosen.ProfilePath},
+                            {"suppressions", &Chosen.SuppressionsPath}})
+    if (!Path->empty())
+      Text += quotedOption(Name, *Path);
+  setenv(environment::Options, Text.c_str(), /*replace=*/1);
+  return Chosen;
+}
+
+/// Returns why the program will not be checked, if it will not.
+static Failure arrangeInjection() {
+  std::string Library = installed("lib/liblaunchcheck_rt.so");
+  if (access(Library.c_str(), R_OK))
+    fail(concat("cannot read '", Library, "': ", std::strerror(errno)));
+  if (const char *Other = std::getenv(InjectionVariable);
+      Other && *Other && Other != Library)
+    return concat("another tool holds CUPTI through ", InjectionVariable);
+  setenv(InjectionVariable, Library.c_str(), /*replace=*/1);
+  setenv(environment::Injected, Library.c_str(), /*replace=*/1);
+  if (!driver())
+    return NoDriver;
+  return cupti() ? Failure() : NoCupti;
+}
+
+int main(int, char **Argv) {
+  Options Chosen = readOptions(++Argv);
+  if (!*Argv)
+    fail("no program is named; usage: launchcheck-run [options] -- PROGRAM "
+         "[ARGUMENTS]");
+  Failure Obstacle = arrangeInjection();
+  if (Obstacle)
+    std::cerr << "launchcheck: warning: " << *Obstacle
+              << ", so launches are not checked\n";
+
+  std::error_code Ignored;
+  std::string StatusPath =
+      std::filesystem::temp_directory_path(Ignored) / "launchcheck-XXXXXX";
+  if (close(mkstemp(StatusPath.data())))
+    fail(concat("cannot create '", StatusPath,
+                "'; set TMPDIR to a folder that can be written"));
+  setenv(environment::Status, StatusPath.c_str(), /*replace=*/1);
+  int Status = runChild(Argv);
+  std::string Outcomes;
+  if (Failure F = readFile(StatusPath, Outcomes)) {
+    std::cerr << "launchcheck: warning: " << *F << '\n';
+    Obstacle = F;
+  }
+  unlink(StatusPath.c_str());
+
+  if (WIFSIGNALED(Status))
+    dieOf(WTERMSIG(Status));
+  if (WEXITSTATUS(Status))
+    return WEXITSTATUS(Status);
+  if (Obstacle || contains(Outcomes, status::Unchecked))
+    return CouldNotCheck;
+  return contains(Outcomes, status::Failed) ? Chosen.ExitCode : 0;
+}

@@ -1,0 +1,21 @@
+//===- CheckFile.h - Checking one file ------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_CHECKFILE_H
+#define LAUNCHCHECK_TOOLS_LAUNCHCHECK_CHECKFILE_H
+
+#include "Database.h"
+#include "launchcheck/Analysis/Analysis.h"
+
+namespace launchcheck {
+
+/// Changes the working directory, so it is meant for a process of its own.
+/// \p Options has no targets if those of the command are meant.
+Results checkFile(const Job &J, AnalysisOptions Options, bool MeasureRegisters);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_TOOLS_LAUNCHCHECK_CHECKFILE_H

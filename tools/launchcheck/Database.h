@@ -1,0 +1,45 @@
+//===- Database.h - What a compile database asks for ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_DATABASE_H
+#define LAUNCHCHECK_TOOLS_LAUNCHCHECK_DATABASE_H
+
+#include "launchcheck/Formats/Results.h"
+#include "launchcheck/Nvcc/Command.h"
+
+namespace launchcheck {
+
+/// One parse of one file.
+struct Job {
+  std::string Directory;
+  std::string File;
+  Command Translated;
+  /// Commands that differ only in their targets share a job.
+  std::vector<std::vector<std::string>> OwnCommands;
+
+  /// A whole command for Clang.
+  std::vector<std::string> clangCommand() const;
+};
+
+struct Selection {
+  /// Files or folders. With none, every file that may launch a kernel.
+  std::vector<std::string> Paths;
+  /// If it is not empty, only the commands of this CMake target.
+  std::string Target;
+};
+
+/// \p Path is a database or its folder. A file that cannot be checked becomes
+/// one of the \p Problems.
+[[nodiscard]] Failure loadJobs(std::string Path, const Selection &Wanted,
+                               std::vector<Job> &Jobs,
+                               std::vector<Problem> &Problems);
+
+[[nodiscard]] Failure writeDatabase(const std::string &Folder,
+                                    const std::vector<Job> &Jobs);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_TOOLS_LAUNCHCHECK_DATABASE_H

@@ -1,0 +1,246 @@
+//===- Main.cpp - The launchcheck program ---------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "../Installation.h"
+#include "CheckFile.h"
+#include "Fix.h"
+#include "Output.h"
+#include "Tables.h"
+#include "Workers.h"
+#include "launchcheck/Formats/Baseline.h"
+#include "launchcheck/Rules/Text.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Threading.h"
+#include <set>
+
+using namespace llvm;
+using namespace launchcheck;
+
+namespace {
+enum ExitStatus { Clean = 0, HasFindings = 1, CouldNotCheck = 2 };
+
+struct CommandLine {
+  cl::OptionCategory Ours{"launchcheck options"};
+  cl::SubCommand Report{"report", "Merge run-time logs and profiles"},
+      Explain{"explain", "Describe a rule, or list them all"},
+      Limits{"limits", "Show the limits of architectures"};
+  cl::list<std::string> Reported{cl::Positional, cl::OneOrMore,
+                                 cl::desc("FILE..."), cl::sub(Report)};
+  cl::opt<std::string> Explained{cl::Positional, cl::desc("[RULE]"),
+                                 cl::sub(Explain)};
+  cl::list<std::string> Architectures{cl::Positional, cl::OneOrMore,
+                                      cl::desc("ARCH..."), cl::sub(Limits)};
+
+  cl::SubCommandGroup Printing{&cl::SubCommand::getTopLevel(), &Report};
+  cl::opt<OutputFormat> Format{
+      "format", cl::desc("The form of the results"), cl::cat(Ours),
+      cl::sub(Printing),
+      cl::values(
+          clEnumValN(OutputFormat::Text, "text", "a compiler's diagnostics"),
+          clEnumValN(OutputFormat::JSON, "json", "JSON"),
+          clEnumValN(OutputFormat::SARIF, "sarif", "SARIF 2.1.0"))};
+  cl::opt<std::string> Output{"o", cl::desc("Write the results here"),
+                              cl::value_desc("file"), cl::cat(Ours),
+                              cl::sub(Printing)};
+
+  cl::list<std::string> Paths{cl::Positional, cl::desc("[file or folder...]")};
+  cl::opt<std::string> Database{
+      "p", cl::desc("The compile database, or its folder"),
+      cl::value_desc("path"), cl::init("."), cl::cat(Ours)};
+  cl::opt<unsigned> Parallel{
+      "j", cl::Prefix,
+      cl::desc("Files to check at once (default: one for each core)"),
+      cl::cat(Ours)};
+  cl::list<std::string> Enabled{"enable", cl::desc("Turn rules on"),
+                                cl::value_desc("rules"), cl::cat(Ours)};
+  cl::list<std::string> Disabled{"disable", cl::desc("Turn rules off"),
+                                 cl::value_desc("rules"), cl::cat(Ours)};
+  cl::opt<std::string> Arch{
+      "arch", cl::desc("Check for these targets, not the commands'"),
+      cl::value_desc("list"), cl::cat(Ours)};
+  cl::list<std::string> Extra{"extra-arg",
+                              cl::desc("Add a Clang flag to each parse"),
+                              cl::value_desc("flag"), cl::cat(Ours)};
+  cl::opt<std::string> Target{"cmake-target",
+                              cl::desc("Check the files of one CMake target"),
+                              cl::value_desc("name"), cl::cat(Ours)};
+  cl::opt<bool> Fix{"fix", cl::desc("Apply the fix-its"), cl::cat(Ours)};
+  cl::opt<bool> ExitZero{"exit-zero",
+                         cl::desc("Exit with 0 whatever the files' results"),
+                         cl::cat(Ours)};
+  cl::opt<std::string> Baseline{"baseline",
+                                cl::desc("Leave out the findings in this file"),
+                                cl::value_desc("file"), cl::cat(Ours)};
+  cl::opt<std::string> NewBaseline{"write-baseline",
+                                   cl::desc("Accept today's findings"),
+                                   cl::value_desc("file"), cl::cat(Ours)};
+  cl::opt<std::string> Registers{"registers", cl::ValueOptional,
+                                 cl::desc("Count registers with the project's "
+                                          "compiler, or read them from a file"),
+                                 cl::value_desc("file"), cl::cat(Ours)};
+  cl::opt<std::string> NewRegisters{
+      "write-registers", cl::desc("Count registers, and save the counts"),
+      cl::value_desc("file"), cl::cat(Ours)};
+  cl::opt<std::string> NewDatabase{
+      "write-database",
+      cl::desc("Write the commands as Clang's, and check nothing"),
+      cl::value_desc("folder"), cl::cat(Ours)};
+
+  Failure print(const Results &R, const std::string &Appendix = "") const {
+    return printResults(R, Format, Output,
+                        Output.empty() && outs().has_colors() &&
+                            !std::getenv("NO_COLOR"),
+                        Appendix);
+  }
+};
+} // namespace
+
+static void require(const Failure &F) {
+  if (!F)
+    return;
+  errs() << "launchcheck: error: " << *F << '\n';
+  std::exit(CouldNotCheck);
+}
+
+static int explain(const std::string &Name) {
+  if (Name.empty()) {
+    for (const RuleInfo &Info : AllRules)
+      outs() << ruleId(Info.Id) << ": " << Info.Summary << '\n';
+    return Clean;
+  }
+  if (!parseRule(Name))
+    require(
+        concat("unknown rule '", Name, "'; 'launchcheck explain' lists them"));
+  std::string Page;
+  require(readFile(installed(concat("share/launchcheck/rules/",
+                                    ruleInfo(*parseRule(Name)).Name, ".md")),
+                   Page));
+  outs() << Page;
+  return Clean;
+}
+
+static int showLimits(ArrayRef<std::string> Names) {
+  std::vector<Device> Devices;
+  for (const std::string &Name : Names)
+    require(parseArchitectures(Name, Devices));
+  for (const Device &D : Devices)
+    outs() << formatLimits(D);
+  return Clean;
+}
+
+static int report(const CommandLine &Line) {
+  Results All;
+  for (const std::string &Path : Line.Reported)
+    require(All.readAny(Path));
+  mergeResults(All);
+  require(Line.print(All, All.Kernels.kernels().empty()
+                              ? ""
+                              : formatKernelTable(All.Kernels)));
+  return All.Findings.empty() ? Clean : HasFindings;
+}
+
+static AnalysisOptions readAnalysisOptions(const CommandLine &Line) {
+  AnalysisOptions Options;
+  for (const std::string &Rules : Line.Disabled)
+    require(Options.Rules.setFromList(Rules, false));
+  for (const std::string &Rules : Line.Enabled)
+    require(Options.Rules.setFromList(Rules, true));
+  if (Line.Arch.getNumOccurrences())
+    require(parseArchitectures(Line.Arch, Options.Targets));
+  if (!Line.Registers.empty())
+    require(Options.Registers.read(Line.Registers));
+  return Options;
+}
+
+static void warnOfTargets(const std::vector<Job> &Jobs,
+                          const AnalysisOptions &Options) {
+  std::set<std::string> Messages;
+  for (const Job &J : Jobs) {
+    const std::vector<Device> &Targets =
+        Options.Targets.empty() ? J.Translated.Targets : Options.Targets;
+    if (Targets.empty() && J.Translated.IsCuda)
+      Messages.insert("a command names no target, so it gets the limits common "
+                      "to all architectures; --arch names one");
+    for (const Device &D : Targets)
+      if (!D.Known)
+        Messages.insert(unknownArchitectureMessage(D));
+  }
+  for (const std::string &Message : Messages)
+    errs() << "launchcheck: warning: " << Message << '\n';
+}
+
+static int check(const CommandLine &Line) {
+  AnalysisOptions Options = readAnalysisOptions(Line);
+  Results All;
+  // A bad baseline should not cost a whole run.
+  if (!Line.Baseline.empty())
+    require(applyBaseline(Line.Baseline, All.Findings));
+  std::vector<Job> Jobs;
+  require(loadJobs(Line.Database,
+                   {{Line.Paths.begin(), Line.Paths.end()}, Line.Target}, Jobs,
+                   All.Problems));
+  std::set<std::string> Files;
+  for (Job &J : Jobs) {
+    append_range(J.Translated.Flags, Line.Extra);
+    Files.insert(J.File);
+  }
+  for (const Problem &P : All.Problems)
+    Files.insert(P.File);
+  if (!Line.NewDatabase.empty()) {
+    require(writeDatabase(Line.NewDatabase, Jobs));
+    require(printResults(All, OutputFormat::Text, "", /*Colour=*/false));
+    return All.Problems.empty() ? Clean : CouldNotCheck;
+  }
+
+  warnOfTargets(Jobs, Options);
+  bool Measure =
+      (Line.Registers.getNumOccurrences() && Line.Registers.empty()) ||
+      !Line.NewRegisters.empty();
+  runJobs(
+      Jobs, hardware_concurrency(Line.Parallel).compute_thread_count(),
+      [&](const Job &J) { return checkFile(J, Options, Measure); }, All);
+  mergeResults(All);
+  size_t Found = All.Findings.size();
+  if (!Line.NewRegisters.empty())
+    require(replaceFile(Line.NewRegisters, All.Kernels.toJSON()));
+  if (!Line.NewBaseline.empty()) {
+    require(writeBaseline(Line.NewBaseline, All.Findings));
+    All.Findings.clear();
+  } else if (!Line.Baseline.empty()) {
+    require(applyBaseline(Line.Baseline, All.Findings));
+  }
+  require(Line.print(All));
+  unsigned Fixed = 0;
+  if (Line.Fix)
+    require(applyEdits(All.Findings, Fixed));
+  errs() << "launchcheck: " << summarize(All, Files.size());
+  if (Found != All.Findings.size())
+    errs() << "; " << Found - All.Findings.size() << " in the baseline";
+  errs() << (Line.Fix ? concat("; ", Fixed, " fixed\n") : "\n");
+  if (Line.ExitZero)
+    return Clean;
+  return !All.Problems.empty()  ? CouldNotCheck
+         : All.Findings.empty() ? Clean
+                                : HasFindings;
+}
+
+int main(int Argc, char **Argv) {
+  CommandLine Line;
+  cl::HideUnrelatedOptions(Line.Ours);
+  cl::SetVersionPrinter([](raw_ostream &Out) {
+    Out << "launchcheck " LAUNCHCHECK_VERSION
+           ", for Clang " LAUNCHCHECK_LLVM_MAJOR "\n";
+  });
+  if (!cl::ParseCommandLineOptions(
+          Argc, Argv, "Checks the CUDA kernel launches of a project.\n",
+          &errs()))
+    return CouldNotCheck;
+  if (Line.Explain)
+    return explain(Line.Explained);
+  if (Line.Limits)
+    return showLimits(Line.Architectures);
+  return Line.Report ? report(Line) : check(Line);
+}

@@ -1,0 +1,88 @@
+//===- Output.cpp - Printing results --------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Output.h"
+#include "launchcheck/Rules/Text.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/raw_ostream.h"
+#include <filesystem>
+#include <set>
+
+using namespace launchcheck;
+
+void launchcheck::mergeResults(Results &R) {
+  mergeFindings(R.Findings);
+  llvm::sort(R.Problems, [](const Problem &A, const Problem &B) {
+    return std::tie(A.File, A.Message) < std::tie(B.File, B.Message);
+  });
+  // A place is as bad as the worst launch at it.
+  auto Badness = [](const SiteResult &S) {
+    return (S.Verdict != "proved") + (S.Verdict == "faulty");
+  };
+  std::map<std::tuple<std::string, unsigned, unsigned>, SiteResult> Sites;
+  for (const SiteResult &S : R.Sites) {
+    SiteResult &Merged = Sites.try_emplace(S.Where.key(), S).first->second;
+    bool BlockProved = Merged.BlockProved && S.BlockProved;
+    if (std::pair(Badness(S), S.Reason) >
+        std::pair(Badness(Merged), Merged.Reason))
+      Merged = S;
+    Merged.BlockProved = BlockProved;
+  }
+  auto Values = llvm::make_second_range(Sites);
+  R.Sites.assign(Values.begin(), Values.end());
+}
+
+static void shorten(std::string &File, const std::string &Root) {
+  if (startsWith(File, Root + '/'))
+    File.erase(0, Root.size() + 1);
+}
+
+Failure launchcheck::printResults(Results R, OutputFormat Format,
+                                  const std::string &Path, bool Colour,
+                                  const std::string &Appendix) {
+  std::error_code Ignored;
+  std::string Root = std::filesystem::current_path(Ignored), Text;
+  if (Format == OutputFormat::Text) {
+    for (Finding &F : R.Findings) {
+      shorten(F.Where.File, Root);
+      for (Note &N : F.Notes)
+        shorten(N.Where.File, Root);
+      Text += formatFinding(F, Colour);
+    }
+    Text += Appendix;
+  } else {
+    Text = Format == OutputFormat::JSON ? R.toJSON() : R.toSARIF(Root);
+  }
+  if (Path.empty())
+    (llvm::outs() << Text).flush();
+  for (Problem &P : R.Problems) {
+    shorten(P.File, Root);
+    llvm::errs() << "launchcheck: warning: " << P.File << ": " << P.Message
+                 << '\n';
+  }
+  return Path.empty() ? std::nullopt : replaceFile(Path, Text);
+}
+
+static std::string counted(size_t Count, const char *Noun) {
+  return concat(Count, ' ', Noun, Count == 1 ? "" : "s");
+}
+
+std::string launchcheck::summarize(const Results &R, size_t Files) {
+  auto Sites = [&](const char *Verdict) {
+    return llvm::count_if(
+        R.Sites, [&](const SiteResult &S) { return S.Verdict == Verdict; });
+  };
+  std::set<std::string> Incomplete;
+  for (const Problem &P : R.Problems)
+    Incomplete.insert(P.File);
+  return concat(
+      counted(R.Findings.size(), "finding"), " in ", counted(Files, "file"),
+      Incomplete.empty()
+          ? ""
+          : concat(", ", Incomplete.size(), " not fully checked"),
+      "; ", counted(R.Sites.size(), "launch site"), ": ", Sites("faulty"),
+      " faulty, ", Sites("proved"), " proved, ", Sites("dynamic"), " dynamic");
+}

@@ -1,0 +1,22 @@
+//===- Tables.h - Kernels and limits as text ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_TABLES_H
+#define LAUNCHCHECK_TOOLS_LAUNCHCHECK_TABLES_H
+
+#include "launchcheck/Formats/Profile.h"
+#include "launchcheck/Rules/Device.h"
+
+namespace launchcheck {
+
+/// A row for each kernel, the one that came nearest to a limit first.
+std::string formatKernelTable(const Profile &Kernels);
+
+std::string formatLimits(const Device &D);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_TOOLS_LAUNCHCHECK_TABLES_H
