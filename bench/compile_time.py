@@ -1,0 +1,118 @@
+#!/usr/bin/env python3
+"""Measures what LaunchCheck adds to a compilation, as ratios within one run."""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+HERE = Path(__file__).resolve().parent
+Command = list[str]
+
+
+def cost(command: Command) -> tuple[float, int]:
+    """The CPU seconds and peak KiB of a command and its children."""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 1 if Path(command[0]).name == "launchcheck" else 0):
+        sys.exit(f"failed: {' '.join(command)}")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss
+
+
+def compare(title: str, ways: dict[str, Command], rounds: int) -> None:
+    """The least time of each way, against that of the first. Noise only adds."""
+    times = [[cost(command)[0] for command in ways.values()] for _ in range(rounds)]
+    least = [min(column) for column in zip(*times, strict=True)]
+    ratios = (f"{name} {time / least[0]:.3f}" for name, time in zip(ways, least, strict=True))
+    print(f"{title} ({least[0]:.2f} s):", ", ".join(ratios), flush=True)
+
+
+def clang(*flags: str) -> Command:
+    cuda = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"))
+    return [
+        "clang++-22",
+        "-w",
+        "-O2",
+        "--offload-arch=sm_90",
+        f"--cuda-path={cuda}",
+        f"-isystem{cuda}/include/cccl",
+        *flags,
+    ]
+
+
+def plugin(build: Path, *options: str) -> Command:
+    return [f"-fplugin={build}/lib/LaunchCheck.so", *(f"-fplugin-arg-launchcheck-{option}" for option in options)]
+
+
+def modes(options: argparse.Namespace, folder: Path) -> None:
+    for source in HERE.parent / "examples/mesh.cu", HERE / "corrected.cu", HERE / "thrust_heavy.cu":
+        plain = clang("-c", str(source), "-o", str(folder / "out.o"))
+        ways = {"plain": plain, "check": plain + plugin(options.build)}
+        ways |= {mode: plain + plugin(options.build, mode) for mode in ("instrument", "repair")}
+        compare(source.name, ways, options.rounds)
+
+
+def instructions(options: argparse.Namespace, folder: Path) -> None:
+    """Counts need Valgrind, and hold on a machine that is too noisy to time."""
+    plain = clang("-c", str(HERE.parent / "examples/mesh.cu"), "-o", str(folder / "out.o"))
+    valgrind = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--trace-children=yes"]
+    valgrind.append(f"--cachegrind-out-file={folder}/%p")
+    counts = {}
+    for mode in "plain", "check", "instrument", "repair":
+        flags = [] if mode == "plain" else plugin(options.build, *[mode] * (mode != "check"))
+        log = subprocess.run(valgrind + plain + flags, capture_output=True, text=True, check=True).stderr
+        counts[mode] = sum(int(count.replace(",", "")) for count in re.findall(r"I +refs: +([\d,]+)", log))
+        print(f"{mode} {counts[mode] / counts['plain']:.4f}", flush=True)
+
+
+def scaling(options: argparse.Namespace, folder: Path) -> None:
+    site = "{{ dim3 grid(1, (n + {0}) / 16); if (grid.y <= 65535) k<<<grid, {1}>>>(); }}\n"
+    layouts: dict[str, Callable[[list[str]], str]] = {
+        "a function each": lambda sites: "".join(f"void f{i}(int n) {text}" for i, text in enumerate(sites)),
+        "one function": lambda sites: "void f(int n) {\n" + "".join(sites) + "}",
+    }
+    for name, layout in layouts.items():
+        for count in 1000, 10000:
+            source = folder / "sites.cu"
+            source.write_text("__global__ void k() {}\n" + layout([site.format(i, 32 << i % 7) for i in range(count)]))
+            plain = clang("-fsyntax-only", "--cuda-host-only", str(source))
+            pairs = [(cost(plain), cost(plain + plugin(options.build))) for _ in range(options.rounds)]
+            seconds = min(ours[0] for _, ours in pairs) - min(base[0] for base, _ in pairs)
+            kib = median(ours[1] - base[1] for base, ours in pairs)
+            print(f"{count} sites, {name}: adds {seconds:.2f} s and {kib / 1024:.0f} MiB", flush=True)
+
+
+def project(options: argparse.Namespace, folder: Path) -> None:
+    checker = [str(options.build / "bin/launchcheck"), "-p", str(options.project)]
+    subprocess.run([*checker, f"--write-database={folder}"], check=True)
+    own = {entry["file"]: entry for entry in json.loads((options.project / "compile_commands.json").read_text())}
+    entries = [
+        entry for entry in json.loads((folder / "compile_commands.json").read_text()) if "cuda" in entry["arguments"]
+    ]
+    for entry in entries[:: len(entries) // 4 + 1]:
+        os.chdir(entry["directory"])
+        ways = {"parse": [*entry["arguments"], "-fsyntax-only"], "launchcheck": [*checker, entry["file"]]}
+        compare(Path(entry["file"]).name, ways, options.rounds)
+        print(f"  its own compiler: {cost(['sh', '-c', own[entry['file']]['command']])[0]:.1f} s")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (modes, instructions, scaling, project)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--build", type=lambda text: Path(text).resolve(), default=HERE.parent / "build")
+    parser.add_argument("--project", type=lambda text: Path(text).resolve(), help="a CMake build folder, for 'project'")
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        parts[options.part](options, Path(folder))
+
+
+if __name__ == "__main__":
+    main()

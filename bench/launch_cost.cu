@@ -1,0 +1,40 @@
+//===- launch_cost.cu - The cost of checking a valid launch ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Timing.h"
+
+namespace plain {
+void launchDynamic(int Count, unsigned Threads, unsigned Bytes);
+void launchProved(int Count);
+} // namespace plain
+
+namespace checked {
+void launchDynamic(int Count, unsigned Threads, unsigned Bytes);
+void launchProved(int Count);
+} // namespace checked
+
+/// With an argument it prints the microseconds of a plain launch, for comparing
+/// whole processes.
+int main(int Argc, char **) {
+  constexpr int Count = 500, Rounds = 501;
+  if (Argc > 1) {
+    std::vector<double> Times(101);
+    for (double &Time : Times)
+      Time = seconds([] { plain::launchDynamic(Count, 32, 0); });
+    std::printf("%f\n", median(Times) / Count * 1e6);
+    return 0;
+  }
+  compare(
+      "valid launch", Rounds, [] { plain::launchDynamic(Count, 32, 0); },
+      [] { checked::launchDynamic(Count, 32, 0); });
+  compare(
+      "valid launch with dynamic shared memory", Rounds,
+      [] { plain::launchDynamic(Count, 32, 1024); },
+      [] { checked::launchDynamic(Count, 32, 1024); });
+  compare(
+      "proved launch", Rounds, [] { plain::launchProved(Count); },
+      [] { checked::launchProved(Count); });
+}

@@ -1,0 +1,73 @@
+// Faults that arrive through other code.
+// RUN: %check %verify %s
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <vector>
+__global__ void k() {}
+__global__ void __launch_bounds__(128) bounded() {}
+
+struct Plan {
+  dim3 grid, block;
+  Plan(int rows) : grid(1, rows), block(32) {}
+  void widen(int by) { block.y *= by; }
+};
+void structs() {
+  Plan plan(70000);
+  k<<<plan.grid, plan.block>>>(); // expected-warning {{grid.y is 70000}}
+  Plan &same = plan;
+  same.widen(64);
+  k<<<1, plan.block>>>(); // expected-warning {{has 2048 threads}}
+}
+
+struct Owner {
+  std::vector<float> data;
+  int rows;
+  Owner(int n) : data(n), rows(n) {}
+  void run() { k<<<dim3(1, rows), 32>>>(); }
+};
+
+void arithmetic() {
+  int n = 1 << 25;
+  void *host = malloc(n);
+  if (!host || cudaGetLastError() != cudaSuccess) exit(1);
+  k<<<dim3(1, std::ceil(n / 256.0)), 256>>>(); // expected-warning {{grid.y is 131072}}
+  k<<<1, std::clamp(n, 32, 2048)>>>(); // expected-warning {{block.x is 2048}}
+  k<<<1, std::max({32, 4096, 64})>>>(); // expected-warning {{block.x is 4096}}
+  int side = 70000;
+  k<<<side * side / 256, 256>>>(); // expected-warning {{grid.x should be 19140625, and reaches the launch as 2363409}}
+  k<<<1, 32, side - n>>>(); // expected-warning {{should be -33484432}}
+}
+
+void choices(int mode, int n) {
+  int threads = 256;
+  switch (mode) {
+  case 1: threads = 1024; break;
+  case 2: threads = 2048; break;
+  }
+  k<<<(n + threads - 1) / threads, threads>>>(); // expected-warning {{block.x is 2048}}
+  if (mode != 2) k<<<1, threads>>>();
+}
+
+void loops(int n) {
+  for (int threads : {256, 1024, 1025}) k<<<1, threads>>>(); // expected-warning {{block.x is 1025}}
+  for (int threads : std::array{256, 1026}) k<<<1, threads>>>(); // expected-warning {{block.x is 1026}}
+  for (int rows = 1; rows < 100000; ++rows) k<<<dim3(1, rows), 1>>>(); // expected-warning {{grid.y is 99999}}
+  for (int i = 0; i < n; ++i) k<<<n, dim3(32, 33)>>>(); // expected-warning {{has 1056 threads}}
+}
+
+template <class Kernel> static void wrapper(Kernel kernel, int threads) {
+  kernel<<<1, threads>>>(); // expected-warning {{above the __launch_bounds__ of 128 on 'bounded'}}
+}
+void callers() {
+  wrapper(k, 256);
+  wrapper(bounded, 256);
+}
+
+void device() {
+  cudaDeviceProp properties;
+  cudaGetDeviceProperties(&properties, 0);
+  k<<<1, properties.maxThreadsPerBlock>>>();
+  k<<<1, dim3(properties.maxThreadsDim[0], 2)>>>(); // expected-warning {{has 2048 threads}}
+}

@@ -1,0 +1,35 @@
+find_package(GTest REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_program(LAUNCHCHECK_LIT NAMES lit llvm-lit lit.py REQUIRED
+  HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_INSTALL_PREFIX}/build/utils/lit)
+
+add_library(StandInVerdict STATIC StandIn/Verdict.cpp)
+target_link_libraries(StandInVerdict PUBLIC LaunchCheckCUDAHeaders)
+add_library(StandIn SHARED StandIn/Cudart.cpp StandIn/Cupti.cpp StandIn/Driver.cpp StandIn/Module.cpp)
+target_link_libraries(StandIn PRIVATE StandInVerdict ${CMAKE_DL_LIBS})
+set_target_properties(StandIn PROPERTIES OUTPUT_NAME cudart LIBRARY_OUTPUT_DIRECTORY stand-in)
+foreach(name libcuda.so.1 libcupti.so.13)
+  add_custom_command(TARGET StandIn POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E create_symlink libcudart.so stand-in/${name})
+endforeach()
+
+# Tests link these with code that they compile.
+add_library(SoundnessHarness STATIC Soundness/Harness.cpp StandIn/Verdict.cpp)
+target_link_libraries(SoundnessHarness PRIVATE LaunchCheckCUDAHeaders)
+add_library(TwinHarness STATIC Instrument/Inputs/TwinHarness.cpp)
+set_target_properties(StandInVerdict SoundnessHarness TwinHarness PROPERTIES ARCHIVE_OUTPUT_DIRECTORY .)
+
+add_executable(UnitTests
+  Unit/FormatsTest.cpp
+  Unit/NvccTest.cpp
+  Unit/RulesTest.cpp
+  Unit/VerdictsTest.cpp)
+target_link_libraries(UnitTests PRIVATE LaunchCheckNvcc StandInVerdict GTest::gtest_main LLVM)
+target_compile_definitions(UnitTests PRIVATE INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/Unit/Inputs")
+set_target_properties(UnitTests PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+add_custom_target(check-launchcheck
+  COMMAND ${LAUNCHCHECK_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR} USES_TERMINAL)
+add_dependencies(check-launchcheck LaunchCheckTidy launchcheck launchcheck-clang++ launchcheck-run
+  StandIn SoundnessHarness TwinHarness UnitTests)

@@ -1,0 +1,58 @@
+#!/usr/bin/env python3
+"""Prints random kernels whose results do not depend on the order of threads."""
+
+import random
+import sys
+
+# Each updates the thread's V or F. K is a random odd number.
+ALONE = [
+    "V = V * {K} + threadIdx.{axis} * blockDim.{other} + blockIdx.{other} * gridDim.{axis};",
+    "V ^= blockIdx.{axis} / {small} + threadIdx.{other} % {small} + (blockIdx.{other} >> 3);",
+    "F = F * 0.75f + float(V % 1024) / float(blockDim.{axis} + {small}); V += __float_as_uint(sqrtf(F));",
+    "atomicAdd(&Bins[V % 64], V * {K});",
+    "atomicMax(&Bins[64 + blockIdx.{axis} % 64], V);",
+    "for (unsigned I = Global; I < {K} % 50000; I += Total) atomicAdd(&Bins[128 + I % 64], I * V);",
+    "V += __shfl_sync(Mask, V, (Lane + {small}) % __popc(Mask));",
+    "V ^= __ballot_sync(Mask, V & {small}) + __any_sync(Mask, V % 37 == 0);",
+    "V += laneId() * {K};",
+    "V += helper(V, {small});",
+    "V += churn<90>(Rounds);",
+    "V += cg::this_thread_block().thread_rank() * cg::this_thread_block().group_index().{axis};",
+    "if (Threads % 32 == 0) {{ auto Tile = cg::tiled_partition<{tile}>(cg::this_thread_block());"
+    " V += Tile.shfl_xor(V, 1) + Tile.thread_rank() + Tile.meta_group_rank() * Tile.meta_group_size(); }}",
+    "if ((blockIdx.x + blockIdx.{axis} * 3) % 11 == {small}) return;",
+]
+TOGETHER = [
+    "Fixed[Local] = V; __syncthreads(); V += Fixed[(Local + {K}) % Threads]; __syncthreads();",
+    "Dynamic[Local] = V; cg::this_thread_block().sync(); V ^= Dynamic[Threads - 1 - Local]; __syncthreads();",
+    "V += __syncthreads_count(V & 1);",
+    "if (!Local) Fixed[0] = 0; __syncthreads(); atomicAdd(Fixed, V); __syncthreads(); V ^= Fixed[0]; __syncthreads();",
+]
+
+
+def kernel(number: int, chance: random.Random) -> str:
+    steps = chance.choices(ALONE + TOGETHER * (number % 2 * 2), k=chance.randint(4, 12))
+    body = "".join(
+        "  "
+        + step.format(
+            K=chance.randrange(1, 1 << 20, 2),
+            small=chance.randint(1, 9),
+            axis=chance.choice("xyz"),
+            other=chance.choice("xyz"),
+            tile=chance.choice([2, 8, 32]),
+        )
+        + "\n"
+        for step in steps
+    )
+    return f"KERNEL(generated{number}) {{\n  PROLOGUE\n{body}  if (V % 13 == 0) return;\n  Out[Global] += V;\n}}\n"
+
+
+def main() -> None:
+    seed, count = map(int, sys.argv[1:])
+    chance = random.Random(seed)
+    print(*(kernel(number, chance) for number in range(count)), sep="")
+    print("#define ALL_KERNELS", ", ".join(f"generated{number}" for number in range(count)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+// Random kernels in random shapes give the same bits through each kind of twin.
+// It prints a 64-bit hash of all the output of each launch.
+// BUILD: $S/Inputs/generate_kernels.py 1 80 > generated.inc
+// BUILD: $CXX -O2 -ffp-contract=off --offload-arch=$ARCH -I. $S/equivalence.cu -o equivalence -lcudart
+// TRY: ./equivalence > hashes && sort -u hashes | wc -l
+// SEE: ^4\d\d\d$
+// TRY: LAUNCHCHECK_OPTIONS=force_twin=flatten ./equivalence | cmp - hashes
+// SEE: force_twin: 4800 through a twin
+// TRY: LAUNCHCHECK_OPTIONS=force_twin=fold ./equivalence | cmp - hashes
+// SEE: force_twin: 4800 through a twin
+// TRY: LAUNCHCHECK_OPTIONS=force_twin=split ./equivalence | cmp - hashes
+// SEE: force_twin: \d{3,} through a twin
+// TRY: LAUNCHCHECK_OPTIONS=force_twin=cap ./equivalence | cmp - hashes
+// SEE: force_twin: \d{4} through a twin
+
+#include "Inputs/Shapes.h"
+#include <cooperative_groups.h>
+#include <random>
+
+namespace cg = cooperative_groups;
+
+__device__ __noinline__ unsigned helper(unsigned V, int Step) {
+  return V / Step + threadIdx.y * gridDim.z + blockIdx.y;
+}
+
+__device__ unsigned laneId() {
+  unsigned Lane;
+  asm("mov.u32 %0, %%laneid;" : "=r"(Lane));
+  return Lane;
+}
+
+#define KERNEL(Name)                                                           \
+  __global__ void Name(unsigned *Bins, unsigned *Out, int Rounds)
+#define PROLOGUE                                                               \
+  __shared__ unsigned Fixed[1024];                                             \
+  extern __shared__ unsigned Dynamic[];                                        \
+  unsigned Threads = volume(blockDim), Total = Threads * volume(gridDim),      \
+           Local = linearThread(), Lane = Local % 32;                          \
+  unsigned Global =                                                            \
+      ((blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x) *       \
+          Threads +                                                            \
+      Local;                                                                   \
+  unsigned InWarp = Threads - Local / 32 * 32,                                 \
+           Mask = InWarp >= 32 ? ~0U : (1U << InWarp) - 1;                     \
+  unsigned V = Global * 2654435761U + 1;                                       \
+  float F = Local;
+#include "generated.inc"
+
+static dim3 randomShape(std::mt19937 &Chance, unsigned Most, unsigned MostZ) {
+  unsigned Z = Chance() % 2 ? 1 : 1 + Chance() % MostZ,
+           Y = Chance() % 3 ? 1 + Chance() % std::min(Most / Z, 40U) : 1;
+  unsigned X = 1 + Chance() % (Most / Z / Y);
+  return dim3(X >= 32 && Chance() % 2 ? X / 32 * 32 : X, Y, Z);
+}
+
+int main() {
+  constexpr unsigned BinCount = 192, MostBlocks = 300;
+  std::mt19937 Chance(7);
+  unsigned *Memory;
+  cudaMalloc(&Memory, (BinCount + MostBlocks * 1024 + 1024) * sizeof(unsigned));
+  for (auto Kernel : {ALL_KERNELS}) {
+    cudaFuncAttributes Attributes;
+    cudaFuncGetAttributes(&Attributes, Kernel);
+    for (int Round = 0; Round < 60; ++Round) {
+      dim3 Grid = randomShape(Chance, MostBlocks, 9),
+           Block = randomShape(Chance, Attributes.maxThreadsPerBlock, 16);
+      std::vector<unsigned> Host(BinCount + volume(Grid) * volume(Block) +
+                                 1024);
+      cudaMemset(Memory, 0, Host.size() * sizeof(unsigned));
+      Kernel<<<Grid, Block, volume(Block) * sizeof(unsigned)>>>(
+          Memory, Memory + BinCount, 2);
+      expect(!cudaGetLastError() && !cudaMemcpy(Host.data(), Memory,
+                                                Host.size() * sizeof(unsigned),
+                                                cudaMemcpyDeviceToHost),
+             "launch");
+      Word Hash = 0;
+      for (unsigned Value : Host)
+        Hash = (Hash ^ Value) * 1099511628211 + (Hash >> 32);
+      std::printf("%016llx\n", Hash);
+    }
+  }
+}

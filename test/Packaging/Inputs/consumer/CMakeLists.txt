@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(Consumer LANGUAGES CXX)
+
+if(REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(LaunchCheck GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
+  FetchContent_MakeAvailable(LaunchCheck)
+else()
+  find_package(LaunchCheck 0.1 REQUIRED)
+endif()
+
+if(CMAKE_CUDA_COMPILER)
+  enable_language(CUDA)
+else()
+  set_source_files_properties(library.cu PROPERTIES LANGUAGE CXX)
+  add_compile_options(--cuda-path=${CUDAToolkit_ROOT} --offload-arch=sm_90 -Wno-unknown-cuda-version
+    --cuda-include-ptx=all -Xcuda-fatbinary --compress=false -Qunused-arguments -xcuda)
+  link_libraries(${CUDART})
+endif()
+
+foreach(kind STATIC SHARED)
+  add_library(library_${kind} ${kind} library.cu)
+  launchcheck_enable(library_${kind} MODE ${MODE})
+  add_executable(program_${kind} main.cpp)
+  target_link_libraries(program_${kind} PRIVATE library_${kind})
+endforeach()

@@ -1,0 +1,2 @@
+__global__ void k() {}
+void launch() { k<<<dim3(1, 70000), 1>>>(); }

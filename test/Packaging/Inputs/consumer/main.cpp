@@ -1,0 +1,2 @@
+void launch();
+int main() { launch(); }

@@ -1,0 +1,190 @@
+"""Writes random host programs that compute launch sizes.
+
+A program takes two small inputs, which choose its paths, and a size. Each
+launch is on a line of its own, and passes that line to its kernel.
+"""
+
+import random
+
+PRELUDE = """\
+#include <algorithm>
+#include <cmath>
+int unseen(int);
+void overwrite(int *);
+__global__ void plain(int) {}
+__global__ void __launch_bounds__(512) bounded(int) {}
+static __global__ void sealed(int) {}
+__global__ void tiled(int i) { __shared__ int t[1024]; t[threadIdx.x] = i; __syncthreads(); printf("%d", t[i]); }
+extern const void *const Bounded = (void *)bounded, *const Tiled = (void *)tiled;
+#define REQUIRE(c) do { if (!(c)) throw 1; } while (0)
+static int ceilDiv(int a, int b) { return (a + b - 1) / b; }
+static void twice(int &v) { v *= 2; }
+static void put(int *to, int v) { if (v & 1) *to = v; }
+template <int N> int atMost(int v) { return v > N ? N : v; }
+static int powerOfTwo(int v) { int p = 1; while (p < v && p < 4096) p *= 2; return p; }
+struct Shape {
+  int threads, rows = 1;
+  explicit Shape(int t) : threads(t) {}
+  void scale(int by) { threads *= by; }
+  dim3 block() const { return dim3(threads); }
+};
+struct Bump { int &v; ~Bump() { v += 300; } };
+int global;
+"""
+CONSTANTS = [1, 1, 2, 2, 4, 8, 16, 32, 32, 64, 65, 128, 256, 256, 512, 1024, 0, 2048, 49152, 65535, 65536]
+VARIABLES = ["u", "v", "w", "s.threads", "s.rows", "t[0]", "t[1]", "*p"]
+
+
+class Writer:
+    def __init__(self, seed: int) -> None:
+        self.chance = random.Random(seed)
+        self.name = f"program{seed}"
+        self.counters = 0
+
+    def pick(self, *choices: str) -> str:
+        """Chooses a pattern, and fills in its holes, each on its own."""
+        pattern = self.chance.choice(choices)
+        holes = {"E": self.expression, "C": self.condition, "K": self.constant, "V": self.variable, "D": self.divisor}
+        parts = pattern.split("$")
+        return parts[0] + "".join(holes[part[0]]() + part[1:] for part in parts[1:])
+
+    def constant(self) -> str:
+        return str(self.chance.choice(CONSTANTS))
+
+    def divisor(self) -> str:
+        return str(self.chance.choice([2, 3, 16, 256]))
+
+    def variable(self) -> str:
+        return self.chance.choice(VARIABLES)
+
+    def expression(self) -> str:
+        if self.chance.random() < 0.62:
+            return self.pick(*["$K"] * 5, *["$V"] * 5, "n")
+        return self.pick(
+            "($E + $E)",
+            "($E - $K)",
+            "($E * $D)",
+            "($E / $D)",
+            "($E % $D + 1)",
+            "($E & 255)",
+            "($E >> 2)",
+            "ceilDiv($E, $D)",
+            "(int)std::ceil(($E % 99999) / $D.0f)",
+            "std::min($E, $K)",
+            "std::max($E, 1)",
+            "std::clamp($E, 1, 256)",
+            "atMost<$K>($E)",
+            "($C ? $E : $E)",
+            "powerOfTwo($E)",
+            "unseen($K)",
+            "global",
+            "(int)(unsigned char)$E",
+            "t[a & 1]",
+            "[&] { return $E; }()",
+            "(int)((unsigned)$E / 16u)",
+        )
+
+    def condition(self) -> str:
+        if self.chance.random() < 0.2:
+            return self.pick("($C && $C)", "($C || $C)", "!$C")
+        small = self.chance.randint(0, 4)
+        return self.pick(
+            f"(a == {small})",
+            f"(a < {small})",
+            f"(b > {small})",
+            f"(b != {small})",
+            "(a < b)",
+            "(n > $K)",
+            "(n < 1)",
+            "($V > $K)",
+            "($V <= $K)",
+            "($V == $K)",
+            "(unseen(0) > 1)",
+        )
+
+    def launch(self) -> str:
+        grid = self.pick("1", "$K", "$E", "dim3(2, $E)", "g", "dim3(1, 1, $V)")
+        block = self.pick("32", "$V", "$V", "$E", "dim3($V, 2)", "dim3(1, 1, $E)", "s.block()")
+        shared = self.pick("0", "0", "0", "$E")
+        kernel = self.pick("plain", "bounded", "sealed", "tiled", "(a ? plain : bounded)")
+        return self.chance.choice(
+            [
+                *[f"{kernel}<<<{grid}, {block}, {shared}>>>(__LINE__);"] * 4,
+                f"{self.name}Launch({kernel}, {grid}, {block});",
+                f"{{ cudaLaunchConfig_t c{{}}; c.gridDim = {grid}; c.blockDim = {block};"
+                f" cudaLaunchKernelEx(&c, {kernel}, __LINE__); }}",
+            ]
+        )
+
+    def block(self, depth: int, in_loop: bool) -> str:
+        count = self.chance.randint(1, 3 if depth else 9)
+        return "{\n" + "".join(self.statement(depth + 1, in_loop) + "\n" for _ in range(count)) + "}"
+
+    def statement(self, depth: int, in_loop: bool) -> str:
+        kind = self.chance.random()
+        if kind < 0.3:
+            return self.launch()
+        if kind < 0.58 or depth > 2:
+            return self.pick(
+                "$V = $E;",
+                "$V = $K;",
+                "$V += $K;",
+                "++$V;",
+                "twice($V);",
+                "put(&$V, $E);",
+                "g.y = $E;",
+                "g = dim3($E, $K);",
+                "s.scale($D);",
+                "s = Shape($E);",
+                "overwrite(&$V);",
+                "global = $E;",
+                "p = $C ? &u : &v;",
+                "std::swap($V, $V);",
+                "t[b & 1] = $E;",
+                "[&] { $V = $E; }();",
+                "{ Bump bump{$V}; }",
+                "{ int &r = $V; r = $E; }",
+            )
+        if kind < 0.68:
+            jumps = ["if ($C) break;", "if ($C) continue;"] if in_loop else []
+            return self.pick(
+                "if ($C) return;", "REQUIRE($C);", "if (n < 1 || n > $K) return;", "if ($C) goto end;", *jumps
+            )
+        if kind < 0.82:
+            otherwise = self.pick("", " else " + self.block(depth, in_loop))
+            return f"if ({self.condition()}) {self.block(depth, in_loop)}{otherwise}"
+        if kind < 0.87:
+            cases = (
+                f"{label}: {self.block(depth, in_loop)} {self.pick('break;', 'break;', '')}\n"
+                for label in ["case 0", "case 2", self.pick("default", "case 3")]
+            )
+            return f"switch ({self.pick('a', 'b', '$V')}) {{\n{''.join(cases)}}}"
+        if kind < 0.9:
+            return f"try {self.block(depth, in_loop)} catch (int) {self.block(depth, in_loop)}"
+        self.counters += 1
+        i = f"i{self.counters}"
+        head = self.pick(
+            f"int {i} = 0; {i} < 3; ++{i}",
+            f"int {i} = 0; {i} < a; ++{i}",
+            f"int {i} : {{32, $K}}",
+            f"int {i} = 16; {i} <= $K; {i} *= 4",
+            *[f"int {i} = 1; {i} < 300; ++{i}"] * (depth == 1),
+        )
+        return f"for ({head}) {{\n{self.pick(f'$V = {i};', f'$V += {i};', '')} {self.block(depth, True)} }}"
+
+    def program(self) -> str:
+        return (
+            f"static void {self.name}Launch(void (*kernel)(int), dim3 grid, dim3 block) {{\n"
+            "kernel<<<grid, block>>>(__LINE__); }\n"
+            f"void {self.name}(int a, int b, int n) {{\n"
+            + self.pick("int u = $K, v = 64, w = 32, t[2] = {16, $K}, *p = &w; Shape s(128); dim3 g(4); global = 8;\n")
+            + self.block(0, False)
+            + "\nend:; }\n"
+        )
+
+
+def write(seeds: range) -> str:
+    names = "".join(f"program{seed}, " for seed in seeds)
+    programs = "".join(Writer(seed).program() for seed in seeds)
+    table = f"using Program = void (*)(int, int, int);\nextern const Program Programs[] = {{{names}nullptr}};\n"
+    return PRELUDE + programs + table

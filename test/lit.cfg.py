@@ -1,0 +1,43 @@
+# ruff: noqa: F821
+# lit provides "config".
+import os
+from pathlib import Path
+
+import lit.formats
+
+tests = Path(__file__).parent
+stand_in = f"{config.build}/test/stand-in"
+
+config.name = "LaunchCheck"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cu", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(tests)
+config.test_exec_root = f"{config.build}/test"
+config.environment["PATH"] = os.pathsep.join(
+    [f"{config.build}/bin", config.llvm_tools, f"{config.cuda}/bin", os.environ["PATH"]]
+)
+config.environment["CUDA_HOME"] = config.cuda
+if Path("/dev/nvidiactl").exists():
+    config.available_features.add("gpu")
+
+flags = f"-std=c++17 --cuda-path={config.cuda} -Wno-unknown-cuda-version -Wno-unused-value"
+config.substitutions += [
+    ("%check", "%clang -fplugin=%plugin -fsyntax-only --cuda-host-only --offload-arch=sm_90"),
+    ("%verify", "-Xclang -verify -Xclang -verify-ignore-unexpected=note"),
+    ("%option", "-fplugin-arg-launchcheck"),
+    ("%clang", f"clang++ {flags}"),
+    ("%tidy", f"clang-tidy -load={config.build}/lib/LaunchCheckTidy.so --quiet"),
+    ("%flags", flags),
+    ("%plugin", f"{config.build}/lib/LaunchCheck.so"),
+    # The stand-in driver reads kernels from the PTX.
+    (
+        "%link",
+        f"launchcheck-clang++ {flags} -w -g1 --offload-arch=sm_90 --cuda-include-ptx=all"
+        f" -Xcuda-fatbinary --compress=false -L{stand_in} -lcudart",
+    ),
+    ("%run", f"env LD_LIBRARY_PATH={stand_in}"),
+    ("%build", config.build),
+    ("%cuda", config.cuda),
+    ("%root", str(tests.parent)),
+]
