@@ -58,6 +58,7 @@ add_library(LaunchCheckAnalysis STATIC
   Analysis/KernelTable.cpp
   Analysis/Launches.cpp
   Analysis/Library.cpp
+  Analysis/ListLoops.cpp
   Analysis/Loops.cpp
   Analysis/NoLint.cpp
   Analysis/Proof.cpp

@@ -196,9 +196,10 @@ void launchcheck::afterRefusal(const Request &R, int Result,
   if (Result == CUDA_ERROR_NO_BINARY_FOR_GPU)
     return reportMissingImage(R.Site, "");
 
-  // Our own questions to the driver can add to its log.
+  // Our own questions to the driver can add to its log. Reading it is slow, and
+  // a refusal that was foreseen needs none.
   if (!DriverSays)
-    DriverSays = lastDriverMessage();
+    DriverSays = Explain ? "" : lastDriverMessage();
   std::optional<Facts> F =
       R.usesRuntimeApi() && !currentDevice() ? std::nullopt : queryFacts(R);
   if (F) {

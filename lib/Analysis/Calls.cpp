@@ -47,6 +47,9 @@ const Term *Interpreter::evaluateCall(const CallExpr *Call) {
   if (Call->isUnevaluatedBuiltinCall(AST) || libraryName(Callee) == "assume")
     return unknown(Call);
 
+  if (const Term *Result = modelOutputCall(Call))
+    return Result;
+
   ArrayRef<const Expr *> Sources(Call->getArgs(), Call->getNumArgs());
   const Term *This = nullptr;
   if (Callee && Member) {
@@ -141,6 +144,10 @@ const Term *Interpreter::call(const Expr *Call, const FunctionDecl *Callee,
   StepLimit = OuterLimit;
   if (!Exhausted) {
     Out.FollowedCalls.insert(Call);
+    // What a library requires of its arguments holds in any ordinary run.
+    if (IsHelper &&
+        AST.getSourceManager().isInSystemHeader(Definition->getLocation()))
+      Store.markIncidental(S, Before.Reached);
     if (Callee->isNoReturn())
       kill();
     return Result;

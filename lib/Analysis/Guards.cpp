@@ -18,7 +18,7 @@ bool launchcheck::isBystander(const Term *Unknown) {
     return Unknown->origin() == Origin::Status;
   const EnumDecl *Enum = Source->getType()->getAsEnumDecl();
   return Source->getType()->isPointerType() ||
-         (Enum && Source->getType().getAsString().rfind("cu", 0) == 0);
+         (Enum && StringRef(Source->getType().getAsString()).starts_with("cu"));
 }
 
 bool launchcheck::mentions(ArrayRef<Requirement> Required,

@@ -15,6 +15,17 @@ static bool hasDestructor(QualType Type) {
   return Type.isDestructedType() != QualType::DK_none;
 }
 
+static bool isTuple(const CXXRecordDecl *Record) {
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+  return Instance && Record->isInStdNamespace() &&
+         Record->getName() == "tuple" &&
+         llvm::all_of(Instance->getTemplateArgs()[0].pack_elements(),
+                      [&](const TemplateArgument &Element) {
+                        return Element.getAsType().isTriviallyCopyableType(
+                            Record->getASTContext());
+                      });
+}
+
 const Term *Interpreter::temporary(const Expr *E) {
   const Term *Address =
       newObject(Terms.unknown(typeOf(E->getType()), Origin::Uninitialized));
@@ -49,8 +60,10 @@ void Interpreter::declare(const VarDecl *Variable) {
     Current->Variables[Variable] = Address;
     if (Init)
       initialize(Address, Init, Variable);
-    if (hasDestructor(Type) || Variable->hasAttr<CUDASharedAttr>()) {
+    if (Variable->hasAttr<CUDASharedAttr>())
       Store.escape(S, Address);
+    if (hasDestructor(Type)) {
+      Store.exposeContents(S, Address);
       Current->HasDestructors = true;
     }
   }
@@ -81,7 +94,7 @@ void Interpreter::initialize(const Term *Address, const Expr *E,
       Store.forgetOutside(S);
   } else if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(E)) {
     initialize(Address, Bound->getSubExpr());
-    Store.escape(S, Address);
+    Store.exposeContents(S, Address);
     Current->HasDestructors = true;
     // Logging libraries end the program from such a destructor.
     if (const CXXDestructorDecl *Destructor =
@@ -108,7 +121,7 @@ void Interpreter::initialize(const Term *Address, const Expr *E,
     Store.store(S, Address, evaluate(E));
     // Such a value is built in place, by code that may have kept its address.
     if (const CXXRecordDecl *Record = E->getType()->getAsCXXRecordDecl();
-        Record && !Record->canPassInRegisters())
+        Record && !Record->canPassInRegisters() && !isTuple(Record))
       Store.escape(S, Address);
   }
 }

@@ -107,7 +107,18 @@ const Term *Interpreter::newObject(const Term *Value) {
 }
 
 const Term *Interpreter::fieldOf(const Term *Address, const FieldDecl *Field) {
-  return Terms.member(Address, Terms.key(Field, Field->getParent()->isUnion()));
+  const Term *Part =
+      Terms.member(Address, Terms.key(Field, Field->getParent()->isUnion()));
+  // A standard container never looks beyond itself, so it is kept as outside
+  // memory, and using it leaves the fields beside it known.
+  const CXXRecordDecl *Record = Field->getType()->getAsCXXRecordDecl();
+  if (Record && Record->isInStdNamespace() && Record->getIdentifier() &&
+      !Field->getParent()->isUnion() &&
+      llvm::is_contained({"vector", "basic_string", "unique_ptr", "shared_ptr",
+                          "map", "unordered_map"},
+                         Record->getName()))
+    return Terms.opaqueFunctionOf(Part);
+  return Part;
 }
 
 const Term *Interpreter::named(const Term *Value, const NamedDecl *Variable,

@@ -143,6 +143,8 @@ private:
   };
   struct LoopEffects;
   void executeLoop(const Loop &L);
+  /// Returns false unless the loop is over a vector of constants.
+  bool executeListLoop(const clang::CXXForRangeStmt *For);
   const Term *iterate(const Loop &L, States &Exits);
   bool unroll(const Loop &L);
   void summarize(const Loop &L);
@@ -172,6 +174,7 @@ private:
 
   // Library.cpp. The result is null for a function that is not modelled.
   const Term *modelCall(const clang::CallExpr *Call, const Arguments &Values);
+  const Term *modelOutputCall(const clang::CallExpr *Call);
   const Term *modelMath(llvm::StringRef Name, const clang::CallExpr *Call,
                         const Arguments &Values);
   const Term *modelCuda(llvm::StringRef Name, const clang::CallExpr *Call,

@@ -7,6 +7,7 @@
 #include "Interpreter.h"
 #include "launchcheck/Rules/Device.h"
 #include "llvm/ADT/StringSwitch.h"
+#include <cmath>
 
 using namespace clang;
 using namespace launchcheck;
@@ -153,6 +154,58 @@ const Term *Interpreter::modelCuda(StringRef Name, const CallExpr *Call,
   return Status;
 }
 
+/// These write only the variable that they are given, and do not keep its
+/// address, so the object that it is part of stays known.
+const Term *Interpreter::modelOutputCall(const CallExpr *Call) {
+  StringRef Name = libraryName(Call->getDirectCallee());
+  bool Creates = llvm::is_contained(
+      {"cudaMalloc", "cudaMallocManaged", "cudaMallocHost", "cudaHostAlloc",
+       "cudaStreamCreate", "cudaStreamCreateWithFlags", "cudaEventCreate",
+       "cudaEventCreateWithFlags"},
+      Name);
+  if ((!Creates && Name != "memset") || !Call->getNumArgs())
+    return nullptr;
+  const auto *Address =
+      dyn_cast<UnaryOperator>(Call->getArg(0)->IgnoreParenCasts());
+  if (!Address || Address->getOpcode() != UO_AddrOf ||
+      Address->getSubExpr()->getType()->isIncompleteType())
+    return nullptr;
+  QualType Type = Address->getSubExpr()->getType();
+  auto Equals = [&](unsigned Position, int64_t Value) {
+    Expr::EvalResult Result;
+    return !Call->containsErrors() &&
+           Call->getArg(Position)->EvaluateAsInt(Result, AST) &&
+           Result.Val.getInt() == Value;
+  };
+  if (Creates ? !Type->isPointerType()
+              : Call->getNumArgs() != 3 || !Equals(1, 0) ||
+                    !Equals(2, AST.getTypeSizeInChars(Type).getQuantity()))
+    return nullptr;
+  const Term *Target = evaluate(Address);
+  for (const Expr *Argument : llvm::drop_begin(Call->arguments()))
+    Store.escape(S, evaluate(Argument));
+  if (!Creates) {
+    Store.store(S, Target, Terms.constant(0, typeOf(Type)));
+    return Target;
+  }
+  // After a failure the old pointer stays.
+  Store.escape(S, Store.load(S, Target, PointerType));
+  Store.store(S, Target, Terms.unknown(PointerType, Origin::Opaque, Call));
+  return unknown(Call, Origin::Status);
+}
+
+/// Nothing unless the result is the same with every C library.
+static std::optional<double> foldMath(StringRef Name, ArrayRef<double> X) {
+  Name.consume_back("f");
+  if (X.size() == 1 && (Name == "sqrt" || Name == "round"))
+    return Name == "sqrt" ? std::sqrt(X[0]) : std::round(X[0]);
+  if (X.size() == 2 && (Name == "fmin" || Name == "fmax"))
+    return Name == "fmin" ? std::fmin(X[0], X[1]) : std::fmax(X[0], X[1]);
+  if (X.size() == 2 && Name == "pow" && X[0] == 2 && X[1] == std::round(X[1]))
+    return std::exp2(X[1]);
+  return std::nullopt;
+}
+
 const Term *Interpreter::modelMath(StringRef Name, const CallExpr *Call,
                                    const Arguments &Values) {
   TermType Type = typeOf(Call);
@@ -163,6 +216,15 @@ const Term *Interpreter::modelMath(StringRef Name, const CallExpr *Call,
       }))
     return nullptr;
   const Term *A = Terms.cast(Values[0], Type);
+  SmallVector<double, 2> Constants;
+  for (const Term *Value : Values)
+    if (std::optional<uint64_t> Bits = Terms.cast(Value, Type)->constant();
+        Bits && Type.Kind == TermType::Float)
+      Constants.push_back(llvm::bit_cast<double>(*Bits));
+  if (std::optional<double> Result = Constants.size() == Values.size()
+                                         ? foldMath(Name, Constants)
+                                         : std::nullopt)
+    return Terms.constant(llvm::bit_cast<uint64_t>(*Result), Type);
   if (Type.Kind == TermType::Float &&
       llvm::is_contained({"ceil", "ceilf", "floor", "floorf"}, Name))
     return Terms.round(Name.starts_with("ceil") ? Rounding::Up : Rounding::Down,

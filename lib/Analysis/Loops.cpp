@@ -227,12 +227,20 @@ void Interpreter::summarize(const Loop &L) {
     if (!Grew && !Exhausted) {
       bool OnlyEnds =
           Current->Returns.size() == Returns && Current->Gotos.size() == Gotos;
+      // A body that may throw or abort lets only some inputs through.
+      unsigned Conditions = 0;
+      for (const Path *P = S ? S.Reached->significant() : nullptr;
+           P && P->Length > Head.Reached->Length; P = P->SignificantBefore)
+        Conditions += P->Condition->Canonical != Test->Canonical;
+      bool MayAbort = !S || Conditions >= Exits.size();
       if (OnlyEnds && S && Exits.size() == 1 && Out.Visits.size() > Visits)
         tryLastIteration(L, Effects, Entry, Head, S, Test);
       kill();
       rejoin(Exits, nullptr, /*DeparturesAtEntry=*/SIZE_MAX);
       if (OnlyEnds)
         Store.markIncidental(S, Entry.Reached);
+      if (OnlyEnds && MayAbort)
+        S = Store.assume(S, Terms.unknown(BoolType, Origin::Opaque), true);
       return;
     }
     // That round may have started from a state that no run is in.

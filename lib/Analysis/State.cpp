@@ -83,12 +83,22 @@ void Memory::store(State &S, const Term *Address, const Term *Value) {
           Terms.update(load(S, Address->Ops[0], AggregateType), Key, Value));
   } else if (Address->Kind == Term::Object && !hasEscaped(S, Address)) {
     set(S, Address, Value);
+    if (Exposed.contains(Address))
+      escape(S, Value);
   } else {
     // Any other outside address may be an alias of this one.
     escape(S, Value);
     forgetOutside(S);
     S.Outside = Terms.update(S.Outside, Address, Value);
   }
+}
+
+void Memory::exposeContents(State &S, const Term *Address) {
+  Address = Address->Canonical;
+  if (Address->Kind != Term::Object)
+    return escape(S, Address);
+  Exposed.insert(Address);
+  escape(S, load(S, Address, AggregateType));
 }
 
 void Memory::escape(State &S, const Term *Value) {

@@ -67,6 +67,8 @@ public:
   void forgetOutside(State &S) {
     S.Outside = Terms.unknown(AggregateType, Origin::Opaque);
   }
+  /// A destructor will follow any address that is stored in the object.
+  void exposeContents(State &S, const Term *Address);
   bool hasEscaped(const State &S, const Term *Object) const;
 
   [[nodiscard]] State assume(State S, const Term *Condition, bool Truth);
@@ -98,6 +100,7 @@ private:
   std::deque<llvm::ConstantRange> RangeStorage;
   std::deque<Path> Paths;
   std::deque<Trail> Trails;
+  llvm::SmallPtrSet<const Term *, 8> Exposed;
 };
 
 } // namespace launchcheck

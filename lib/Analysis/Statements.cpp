@@ -68,6 +68,8 @@ void Interpreter::execute(const Stmt *Statement) {
   }
   case Stmt::CXXForRangeStmtClass: {
     const auto *For = cast<CXXForRangeStmt>(Statement);
+    if (executeListLoop(For))
+      break;
     for (const Stmt *Part : std::initializer_list<const Stmt *>{
              For->getInit(), For->getRangeStmt(), For->getBeginStmt(),
              For->getEndStmt()})
@@ -205,10 +207,12 @@ void Interpreter::executeSwitch(const SwitchStmt *Switch) {
 /// A handler can be entered from any point of the block.
 void Interpreter::executeTry(const CXXTryStmt *Try) {
   const Term *Throws = Terms.unknown(BoolType, Origin::Status);
+  const Path *Entry = S.Reached;
   State Thrown = Store.assume(S, Throws, true);
   size_t LogStart = Store.Log.size();
   S = Store.assume(S, Throws, false);
   execute(Try->getTryBlock());
+  bool EndsOrdinarily = S && S.Reached->significant() == Entry->significant();
   States Ends{S};
   Thrown = forgetWrites(Thrown, LogStart);
   for (unsigned I = 0; I < Try->getNumHandlers(); ++I) {
@@ -220,4 +224,6 @@ void Interpreter::executeTry(const CXXTryStmt *Try) {
   }
   kill();
   rejoin(Ends, nullptr, /*DeparturesAtEntry=*/SIZE_MAX);
+  if (EndsOrdinarily)
+    Store.markIncidental(S, Entry);
 }

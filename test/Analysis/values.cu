@@ -4,6 +4,9 @@
 #include <array>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
+#include <iostream>
+#include <tuple>
 #include <vector>
 __global__ void k() {}
 __global__ void __launch_bounds__(128) bounded() {}
@@ -20,13 +23,6 @@ void structs() {
   same.widen(64);
   k<<<1, plan.block>>>(); // expected-warning {{has 2048 threads}}
 }
-
-struct Owner {
-  std::vector<float> data;
-  int rows;
-  Owner(int n) : data(n), rows(n) {}
-  void run() { k<<<dim3(1, rows), 32>>>(); }
-};
 
 void arithmetic() {
   int n = 1 << 25;
@@ -70,4 +66,42 @@ void device() {
   cudaGetDeviceProperties(&properties, 0);
   k<<<1, properties.maxThreadsPerBlock>>>();
   k<<<1, dim3(properties.maxThreadsDim[0], 2)>>>(); // expected-warning {{has 2048 threads}}
+}
+
+class Solver {
+  std::vector<float> host;
+  float *device;
+  int rows;
+
+public:
+  Solver(int n) : host(n), rows(n) { cudaMalloc((void **)&device, n); }
+  ~Solver() { cudaFree(device); }
+  void step() { k<<<dim3(1, rows), 32>>>(); } // expected-warning {{grid.y is 70000}}
+};
+static std::tuple<int, int> shape() { return std::make_tuple(1, 4096); }
+
+void libraries(cudaGraph_t graph) {
+  Solver solver(70000);
+  std::cout << "solving" << std::endl;
+  solver.step();
+  int n = 1 << 22;
+  std::vector<float> host(n);
+  k<<<dim3(1, n), 32>>>(); // expected-warning {{grid.y is 4194304}}
+  auto [blocks, threads] = shape();
+  k<<<blocks, threads>>>(); // expected-warning {{block.x is 4096}}
+  k<<<1, std::sqrt(n)>>>(); // expected-warning {{block.x is 2048}}
+  std::vector<int> sizes = {256, 1027}, trimmed = {256, 1028};
+  for (int size : sizes) k<<<1, size>>>(); // expected-warning {{block.x is 1027}}
+  trimmed.pop_back();
+  for (int size : trimmed) k<<<1, size>>>();
+  cudaKernelNodeParams node;
+  memset(&node, 0, sizeof(node));
+  node.gridDim = 1;
+  cudaGraphAddKernelNode(nullptr, graph, nullptr, 0, &node); // expected-warning {{block.x is 0}}
+}
+
+void afterHandler() {
+  int threads = 1029;
+  try { std::cout << "trying"; } catch (std::exception &) {}
+  k<<<1, threads>>>(); // expected-warning {{block.x is 1029}}
 }

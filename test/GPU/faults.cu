@@ -2,7 +2,8 @@
 // BUILD: $CXX -O2 --offload-arch=$ARCH -DNAME=library -fPIC -shared $S/Inputs/elsewhere.cu -o libfaults.so -lcudart
 // BUILD: $CXX -O2 --offload-arch=$ARCH -DNAME=earlier $S/Inputs/elsewhere.cu $S/faults.cu -o faults -lcudart
 // TRY: ./faults reset
-// SEE: shared-opt-in in 3 launches, 3 corrected
+// SEE: grid-dim in 3 launches, 3 corrected
+// SEE: elsewhere.cu.*grid-dim in 2 launches, 2 corrected
 // TRY: ./faults dlclose
 // TRY: ./faults threads
 // SEE: grid-dim in 640 launches, 640 corrected
@@ -38,8 +39,10 @@ static struct Lifetime {
   Lifetime() {
     check("constructor", Right, dim3(1, 70000), 1, earlier::launch);
   }
-  /// CUDA may be gone by now, so this only has to return.
-  ~Lifetime() { plain<<<dim3(1, 70000), 1>>>(nullptr); }
+  ~Lifetime() {
+    if (!cudaDeviceSynchronize())
+      check("destructor", Right, dim3(1, 70000), 1, earlier::launch);
+  }
 } Global;
 
 static long peakKiB() {
@@ -85,5 +88,6 @@ int main(int, char **Argv) {
     if (I == 100000)
       Before = peakKiB();
   }
+  cudaGetLastError();
   expect(!Before || peakKiB() - Before < 2048, "flat memory");
 }

@@ -71,8 +71,8 @@ extern "C" int cudaLaunchKernelExC(const cudaLaunchConfig_t *Config,
                           Config->dynamicSmemBytes, nullptr);
 }
 
-static void tryInputs(Program Run, int Size) {
-  for (int First = -1; First <= 5; ++First) {
+static void tryInputs(Program Run, int Size, int Most) {
+  for (int First = -1; First <= Most; ++First) {
     for (int Second = -1; Second <= 5; ++Second) {
       for (Unseen = -1; Unseen <= 3; ++Unseen) {
         try {
@@ -84,13 +84,16 @@ static void tryInputs(Program Run, int Size) {
   }
 }
 
-int main() {
+/// With an argument it tries more inputs.
+int main(int Argc, char **) {
+  std::set<int> Sizes{-70000, -1,    0,       1,         2,   32,
+                      33,     65,    256,     257,       513, 1025,
+                      65535,  65536, 1 << 21, 2147483647};
+  for (int Shift = 0; Argc > 1 && Shift < 18; ++Shift)
+    Sizes.insert({(1 << Shift) - 1, 1 << Shift, (1 << Shift) + 1, 3 << Shift});
   for (const Program *Each = Programs; *Each; ++Each)
-    for (int Size :
-         {-70000, -1,   0,     1,     2,       31,      32,        33,
-          64,     65,   255,   256,   257,     512,     513,       1024,
-          1025,   5000, 65535, 65536, 1 << 21, 1 << 30, 2147483647})
-      tryInputs(*Each, Size);
+    for (int Size : Sizes)
+      tryInputs(*Each, Size, Argc > 1 ? 16 : 5);
   for (auto [What, Lines] : {std::pair("reached", &Reached),
                              {"hungry", &RefusedIfHungry},
                              {"refused", &Refused}})

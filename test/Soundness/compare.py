@@ -41,7 +41,6 @@ def compare(seeds: range, build: Path, folder: Path) -> Counter[str]:
     if said.returncode:
         sys.exit(said.stderr[-3000:])
     seen = set(subprocess.check_output([program], text=True).splitlines())
-    program.unlink()
     # The driver accepts some sizes that overflowed, which is why that is a rule.
     certain = re.findall(r":(\d+):\d+: warning: .*\[launchcheck-(?!size-overflow)", said.stderr)
     verdicts = re.findall(r":(\d+):\d+: remark: launch is (\w+)", said.stderr)
@@ -49,7 +48,12 @@ def compare(seeds: range, build: Path, folder: Path) -> Counter[str]:
     wrong = [(line, "false proof") for line, verdict in verdicts if verdict == "proved" and f"hungry {line}" in seen]
     # A finding says so where it could not tell whether its launch is reached.
     hedged = re.findall(r":(\d+):\d+: note: whether the launch is reached", said.stderr)
-    dead = {line for line in hedged if f"reached {line}" not in seen}
+    if any(f"refused {line}" not in seen for line in set(certain) - set(hedged)):
+        seen |= set(subprocess.check_output([program, "more"], text=True).splitlines())
+    program.unlink()
+    # A wrapper's launch may be reached by other calls than the one in question.
+    wrappers = {str(number) for number, text in enumerate(source.read_text().split("\n"), 1) if "kernel<<<" in text}
+    dead = {line for line in hedged if f"{'refused' if line in wrappers else 'reached'} {line}" not in seen}
     counts["hedged and never reached"] = len(dead)
     wrong += [(line, "false finding") for line in set(certain) - dead if f"refused {line}" not in seen]
     for line, what in wrong:

@@ -9,6 +9,8 @@ import random
 PRELUDE = """\
 #include <algorithm>
 #include <cmath>
+#include <tuple>
+#include <vector>
 int unseen(int);
 void overwrite(int *);
 __global__ void plain(int) {}
@@ -29,6 +31,12 @@ struct Shape {
   dim3 block() const { return dim3(threads); }
 };
 struct Bump { int &v; ~Bump() { v += 300; } };
+struct Owner {
+  std::vector<int> items;
+  int size, *target = nullptr;
+  explicit Owner(int s) : items(2), size(s) {}
+  ~Owner() { if (target) *target = size; }
+};
 int global;
 """
 CONSTANTS = [1, 1, 2, 2, 4, 8, 16, 32, 32, 64, 65, 128, 256, 256, 512, 1024, 0, 2048, 49152, 65535, 65536]
@@ -143,6 +151,8 @@ class Writer:
                 "t[b & 1] = $E;",
                 "[&] { $V = $E; }();",
                 "{ Bump bump{$V}; }",
+                "{ Owner o($E); o.target = &$V; o.items.push_back(1); $V = o.size; }",
+                "std::tie($V, $V) = std::make_tuple($E, $K);",
                 "{ int &r = $V; r = $E; }",
             )
         if kind < 0.68:
@@ -167,6 +177,7 @@ class Writer:
             f"int {i} = 0; {i} < 3; ++{i}",
             f"int {i} = 0; {i} < a; ++{i}",
             f"int {i} : {{32, $K}}",
+            f"int {i} : std::vector<int>{{$K, 64}}",
             f"int {i} = 16; {i} <= $K; {i} *= 4",
             *[f"int {i} = 1; {i} < 300; ++{i}"] * (depth == 1),
         )
