@@ -25,6 +25,8 @@ include(cmake/Dependencies.cmake)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
   $<$<BOOL:${LAUNCHCHECK_WERROR}>:-Werror>)
+# GCC's unique symbols would keep a library with the runtime from unloading.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
 add_compile_definitions(LAUNCHCHECK_VERSION="${PROJECT_VERSION}")
 include_directories(include)
 

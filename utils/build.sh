@@ -41,6 +41,7 @@ install_cuda() {
   mkdir -p "$cuda"
   ln -sfn "$prefix/bin" "$cuda/bin"
   ln -sfn "$prefix/nvvm" "$cuda/nvvm"
+  ln -sfn "$prefix/targets" "$cuda/targets"
   ln -sfn "$prefix"/targets/*/lib "$cuda/lib64"
   ln -sfn "$prefix"/targets/*/include "$cuda/include"
 }

@@ -45,7 +45,13 @@ EXPORT CUmodule __cudaRegisterFatBinary(const char *const *Wrapper) {
 }
 
 EXPORT void __cudaRegisterFatBinaryEnd(CUmodule) {}
-EXPORT void __cudaUnregisterFatBinary(CUmodule Module) { delete Module; }
+EXPORT void __cudaUnregisterFatBinary(CUmodule Module) {
+  std::lock_guard Guard(machine().Mutex);
+  for (auto &[Stub, Function] : machine().Stubs)
+    if (Function && Function->Module == Module)
+      Function = nullptr;
+  delete Module;
+}
 
 EXPORT void __cudaRegisterFunction(CUmodule Module, const void *Stub,
                                    const char *Name) {
