@@ -47,7 +47,12 @@ function(_launchcheck_use_plugin target language mode options)
       target_compile_options(${target} PRIVATE "-idirafter${folder}/cccl")
     endif()
   endforeach()
-  add_dependencies(${target} LaunchCheck::Plugin)
+  # Objects wait for a custom target, and not for a library to be linked.
+  if(NOT TARGET launchcheck-plugin-ready)
+    add_custom_target(launchcheck-plugin-ready COMMAND ${CMAKE_COMMAND} -E true)
+    add_dependencies(launchcheck-plugin-ready LaunchCheck::Plugin)
+  endif()
+  add_dependencies(${target} launchcheck-plugin-ready)
 endfunction()
 
 function(_launchcheck_use_checker target options)

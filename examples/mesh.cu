@@ -11,7 +11,7 @@ int main() {
   int elements = 6 * side * side;
   int count = elements * 32, *field;
   if (cudaMallocManaged(&field, count * sizeof(int)) != cudaSuccess)
-    return std::puts("no GPU"), 1;
+    return 1;
   fill<<<dim3(2, elements), 16>>>(field);
   cudaDeviceSynchronize();
   std::printf("filled %td of %d\n", std::count(field, field + count, 1), count);

@@ -27,6 +27,7 @@ add_library(LaunchCheckNvcc STATIC
   Nvcc/Ptxas.cpp
   Nvcc/Toolkit.cpp)
 target_link_libraries(LaunchCheckNvcc PUBLIC LaunchCheckClang LaunchCheckSupport)
+target_compile_definitions(LaunchCheckNvcc PRIVATE LAUNCHCHECK_CUDA_ROOT="${LAUNCHCHECK_CUDA_ROOT}")
 
 add_library(LaunchCheckInstrument STATIC
   Instrument/CloneTwins.cpp

@@ -41,7 +41,7 @@ static path rootOf(const std::string &Program) {
 Toolkit Toolkit::find(const std::string &Nvcc) {
   for (const path &Root :
        {rootOf(Nvcc), rootOf("ptxas"), path("/usr/local/cuda"),
-        path(variable("CUDA_HOME"))})
+        path(variable("CUDA_HOME")), path(LAUNCHCHECK_CUDA_ROOT)})
     // conda keeps the headers in the target's folder only.
     for (const path &Folder :
          {Root, Root / "targets/x86_64-linux", Root / "targets/sbsa-linux"})

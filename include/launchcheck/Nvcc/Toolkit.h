@@ -16,7 +16,7 @@ struct Toolkit {
   std::string Root;
 
   /// The toolkit of this nvcc if it has one, else the one that Clang would
-  /// find, else the one in CUDA_HOME.
+  /// find, else the one in CUDA_HOME, else the one that we were built with.
   static Toolkit find(const std::string &Nvcc = "");
 
   /// CUDA 13 keeps Thrust and CUB here. Empty for a toolkit that does not.
