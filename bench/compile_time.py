@@ -10,7 +10,6 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
 
 HERE = Path(__file__).resolve().parent
 Command = list[str]
@@ -50,6 +49,21 @@ def plugin(build: Path, *options: str) -> Command:
     return [f"-fplugin={build}/lib/LaunchCheck.so", *(f"-fplugin-arg-launchcheck-{option}" for option in options)]
 
 
+def traced(trace: Path) -> dict[str, float]:
+    """The seconds of each phase in a -ftime-trace file."""
+    totals = (event for event in json.loads(trace.read_text())["traceEvents"] if event["name"].startswith("Total "))
+    return {event["name"].removeprefix("Total "): event["dur"] / 1e6 for event in totals}
+
+
+def share(options: argparse.Namespace, folder: Path) -> None:
+    trace = folder / "trace.json"
+    for source in HERE.parent / "examples/mesh.cu", HERE / "thrust_heavy.cu":
+        flags = "--cuda-host-only", "-c", str(source), "-o", str(folder / "out.o"), f"-ftime-trace={trace}"
+        cost(clang(*flags) + plugin(options.build))
+        seconds = traced(trace)
+        print(f"{source.name}: {seconds['LaunchCheck'] / seconds['ExecuteCompiler']:.2%} of the host compilation")
+
+
 def modes(options: argparse.Namespace, folder: Path) -> None:
     for source in HERE.parent / "examples/mesh.cu", HERE / "corrected.cu", HERE / "thrust_heavy.cu":
         plain = clang("-c", str(source), "-o", str(folder / "out.o"))
@@ -82,10 +96,9 @@ def scaling(options: argparse.Namespace, folder: Path) -> None:
             source = folder / "sites.cu"
             source.write_text("__global__ void k() {}\n" + layout([site.format(i, 32 << i % 7) for i in range(count)]))
             plain = clang("-fsyntax-only", "--cuda-host-only", str(source))
-            pairs = [(cost(plain), cost(plain + plugin(options.build))) for _ in range(options.rounds)]
-            seconds = min(ours[0] for _, ours in pairs) - min(base[0] for base, _ in pairs)
-            kib = median(ours[1] - base[1] for base, ours in pairs)
-            print(f"{count} sites, {name}: adds {seconds:.2f} s and {kib / 1024:.0f} MiB", flush=True)
+            trace = folder / "trace.json"
+            kib = cost([*plain, *plugin(options.build), "-Xclang", f"-ftime-trace={trace}"])[1] - cost(plain)[1]
+            print(f"{count} sites, {name}: {traced(trace)['LaunchCheck']:.3f} s, {kib / 1024:.0f} MiB", flush=True)
 
 
 def project(options: argparse.Namespace, folder: Path) -> None:
@@ -103,7 +116,7 @@ def project(options: argparse.Namespace, folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (modes, instructions, scaling, project)}
+    parts = {part.__name__: part for part in (modes, share, instructions, scaling, project)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--build", type=lambda text: Path(text).resolve(), default=HERE.parent / "build")
