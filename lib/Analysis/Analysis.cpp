@@ -230,11 +230,13 @@ private:
   }
 
   void listKernels() {
+    // The device side may have skipped host code that launches them.
+    bool SeesAll = File.Arch.hiddenLaunch().isInvalid();
     for (const auto &[Kernel, Use] : Uses)
       if (!Kernel->isInvalidDecl())
         Result.Kernels.push_back({kernelSymbol(Kernel),
-                                  Kernels.isSealed(Kernel), Use.AreProved,
-                                  Use.MostThreads});
+                                  SeesAll && Kernels.isSealed(Kernel),
+                                  Use.AreProved, Use.MostThreads});
   }
 
   ASTContext &AST;
