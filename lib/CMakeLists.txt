@@ -62,6 +62,7 @@ add_library(LaunchCheckAnalysis STATIC
   Analysis/ListLoops.cpp
   Analysis/Loops.cpp
   Analysis/NoLint.cpp
+  Analysis/Presumptions.cpp
   Analysis/Proof.cpp
   Analysis/Ranges.cpp
   Analysis/Roots.cpp

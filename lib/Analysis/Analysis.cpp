@@ -10,7 +10,6 @@
 #include "Proof.h"
 #include "Roots.h"
 #include "Syntactic.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/Support/TimeProfiler.h"
 #include <set>
 
@@ -23,25 +22,6 @@ static constexpr unsigned MostProbesPerSite = 8;
 const char *launchcheck::verdictName(Verdict V) {
   constexpr const char *Names[] = {"proved", "dynamic", "faulty"};
   return Names[static_cast<int>(V)];
-}
-
-/// A branch on a constant may make a launch dead code.
-static bool branchesOnConstant(const FunctionDecl *F) {
-  struct Finder : ConstDynamicRecursiveASTVisitor {
-    const ASTContext *Context;
-    bool isOpen(const Expr *Condition) const {
-      return !Condition || Condition->isValueDependent() ||
-             !Condition->isEvaluatable(*Context);
-    }
-    bool VisitIfStmt(const IfStmt *If) override {
-      return isOpen(If->getCond());
-    }
-    bool VisitSwitchStmt(const SwitchStmt *Switch) override {
-      return isOpen(Switch->getCond());
-    }
-  } Visitor;
-  Visitor.Context = &F->getASTContext();
-  return !Visitor.TraverseStmt(F->getBody());
 }
 
 namespace {
@@ -84,7 +64,6 @@ private:
   struct SiteState {
     SiteVerdict Summary;
     unsigned Visits = 0, Probes = 0;
-    bool LostTrack = false;
     uint64_t MostThreads = 0;
     RuleSet Reported;
     /// The finding with the fewest calls between the input and the launch.
@@ -141,9 +120,7 @@ private:
 
   void collectFaults(const Visit &V, const VisitContext &Context,
                      SiteState &State) {
-    Findings Found = findFaults(V, Context, State.Reported);
-    State.LostTrack |= Found.LostTrack;
-    for (Diagnosis &D : Found.List) {
+    for (Diagnosis &D : findFaults(V, Context, State.Reported)) {
       worsen(State.Summary, Verdict::Faulty, D.Message);
       // A library's launch is reported at each of the user's calls.
       if (!AST.getSourceManager().isInSystemHeader(V.Site->Call->getBeginLoc()))
@@ -152,15 +129,7 @@ private:
     }
   }
 
-  /// What the launch's own text shows needs no path to it.
-  void examineAlone(const LaunchSite &Site, SiteState &State) {
-    if (const FunctionDecl *F = Site.Within) {
-      auto [It, IsNew] = MayHaveDeadCode.try_emplace(F, true);
-      if (IsNew)
-        It->second = F->isTemplateInstantiation() || branchesOnConstant(F);
-      if (It->second)
-        return;
-    }
+  void examineGlobalInitializer(const LaunchSite &Site, SiteState &State) {
     std::unique_ptr<Run> R = interpretSite(File, Site);
     for (const Visit &V : R->Visits)
       if (V.Site == &Site)
@@ -176,8 +145,8 @@ private:
                                 : "it is not in a function");
     else if (!State.Visits)
       giveUp(State, "no path to it was found");
-    if (!IsCovered || State.LostTrack)
-      examineAlone(Site, State);
+    if (!Site.Within)
+      examineGlobalInitializer(Site, State);
     if (State.Unbounded && State.Summary.Outcome != Verdict::Faulty)
       Result.Findings.push_back(std::move(State.Unbounded->second));
 
@@ -248,7 +217,6 @@ private:
   llvm::DenseMap<SourceLocation, size_t> SitesByPlace;
   llvm::MapVector<const FunctionDecl *, KernelLaunches> Uses;
   llvm::DenseSet<const FunctionDecl *> Unfinished;
-  llvm::DenseMap<const FunctionDecl *, bool> MayHaveDeadCode;
   Analysis Result;
 };
 } // namespace

@@ -89,6 +89,16 @@ const Term *Interpreter::evaluateCall(const CallExpr *Call) {
   return call(Call, Callee, This, Sources, Values);
 }
 
+/// Whether \p F is part of a standard class that only carries values.
+static bool carriesValues(const FunctionDecl *F) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(F->getDeclContext());
+  return Class && Class->isInStdNamespace() && Class->getIdentifier() &&
+         llvm::any_of(std::array{"pair", "tuple", "optional"},
+                      [&](StringRef Name) {
+                        return Class->getName().contains_insensitive(Name);
+                      });
+}
+
 const FunctionDecl *
 Interpreter::bodyToFollow(const FunctionDecl *Callee) const {
   const FunctionDecl *Definition = nullptr;
@@ -113,7 +123,7 @@ Interpreter::bodyToFollow(const FunctionDecl *Callee) const {
       AST.getSourceManager().isInSystemHeader(Definition->getLocation());
   if (File.CostlyHelpers.contains(Definition) || Callee->isNoReturn() ||
       libraryName(Callee).starts_with("cuda") ||
-      (InLibrary && !Definition->isConstexpr() &&
+      (InLibrary && !Definition->isConstexpr() && !carriesValues(Definition) &&
        File.Calls.info(Callee).Size > SmallBody))
     return nullptr;
   return Definition;
@@ -171,6 +181,52 @@ static bool isStatus(QualType Type) {
           Enum->getName() == "cudaError_enum");
 }
 
+/// The arguments of a call or construction, from the last to the first.
+static auto lastArguments(const Expr *Call) {
+  const auto *Construct = dyn_cast<CXXConstructExpr>(Call);
+  return llvm::reverse(
+      Construct ? ArrayRef<const Expr *>(Construct->getArgs(),
+                                         Construct->getNumArgs())
+                : ArrayRef<const Expr *>(cast<CallExpr>(Call)->getArgs(),
+                                         cast<CallExpr>(Call)->getNumArgs()));
+}
+
+Origin Interpreter::presumeEffects(const Expr *Call, const FunctionDecl *Callee,
+                                   const Term *This, const Arguments &Values) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  const FunctionDecl *Definition = nullptr;
+  bool HasBody =
+      Callee && Callee->hasBody(Definition) &&
+      !(isa<CallExpr>(Call) && isDispatched(cast<CallExpr>(Call), Method));
+  // The program's own code does what it does, not what a finding would need.
+  bool IsOwn =
+      HasBody && libraryName(Callee).empty() &&
+      !AST.getSourceManager().isInSystemHeader(Definition->getLocation());
+  Origin From = IsOwn ? Origin::Imprecise : Origin::Opaque;
+  if (IsOwn)
+    Store.doubtAll(S);
+  auto Hand = [&](const Term *Address, bool IsWritable) {
+    if (HasBody)
+      Store.doubtPointees(S, Address);
+    if (IsWritable)
+      Store.handOver(S, Address, From);
+  };
+  if (This)
+    Hand(This, !Method || !Method->isConst());
+  for (auto [Source, Value] :
+       llvm::zip(lastArguments(Call), llvm::reverse(Values))) {
+    QualType Target = Source->isGLValue() ? Source->getType()
+                                          : Source->getType()->getPointeeType();
+    const Term *Address = Value->Canonical;
+    // A pointer to an element leads to the others, unless it is "&a[i]".
+    if (Address->Kind == Term::Member && Address->Ops[1]->Type == IndexType &&
+        !Source->isGLValue() && !isa<UnaryOperator>(Source->IgnoreParenCasts()))
+      Address = Address->Ops[0];
+    Hand(Address, !Target.isNull() && !Target.isConstQualified());
+  }
+  return From;
+}
+
 const Term *Interpreter::callUnseen(const Expr *Call,
                                     const FunctionDecl *Callee,
                                     const Term *This, const Arguments &Values) {
@@ -192,6 +248,7 @@ const Term *Interpreter::callUnseen(const Expr *Call,
   if (!Callee ||
       (!Callee->hasAttr<ConstAttr>() && !Callee->hasAttr<PureAttr>()))
     Store.forgetOutside(S);
+  Origin From = presumeEffects(Call, Callee, This, Values);
   if (Callee && Callee->hasAttr<ReturnsTwiceAttr>())
     giveUp();
   const auto *Indirect = dyn_cast<CallExpr>(Call);
@@ -207,7 +264,7 @@ const Term *Interpreter::callUnseen(const Expr *Call,
                        isStatus(Call->getType()) &&
                                libraryName(Callee).starts_with("cu")
                            ? Origin::Status
-                           : Origin::Opaque,
+                           : From,
                        Call, Inputs);
 }
 

@@ -46,7 +46,11 @@ const Term *Interpreter::dispatch(const Expr *E) {
                               E->getType())
                : evaluate(cast<ConstantExpr>(E)->getSubExpr());
   case Stmt::ExprWithCleanupsClass: {
+    unsigned Outer = Current->OwnDestructors;
     const Term *Value = evaluate(cast<ExprWithCleanups>(E)->getSubExpr());
+    // A temporary that a reference is bound to lives on.
+    if (!E->isGLValue())
+      runDestructors(Outer);
     if (cast<ExprWithCleanups>(E)->cleanupsHaveSideEffects())
       Store.forgetOutside(S);
     return Value;
@@ -102,6 +106,8 @@ const Term *Interpreter::dispatch(const Expr *E) {
     return Store.load(S, temporary(E), AggregateType);
   case Stmt::CXXStdInitializerListExprClass:
     return evaluateInitializerList(cast<CXXStdInitializerListExpr>(E));
+  case Stmt::CXXNewExprClass:
+    return evaluateNew(cast<CXXNewExpr>(E));
   case Stmt::CXXThrowExprClass:
     evaluateOther(E);
     kill();

@@ -239,7 +239,7 @@ private:
       return nullptr;
     std::optional<std::vector<Requirement>> Required =
         requirementsOf(V.Reached);
-    Out.LostTrack |= !Required;
+
     if (!Required)
       return nullptr;
     llvm::append_range(*Required, C.Choices);
@@ -261,17 +261,13 @@ private:
                                  : U->origin() == Origin::Device;
          })))
       return nullptr;
-    if (Any([](const Term *U) { return U->origin() >= Origin::Imprecise; })) {
-      Out.LostTrack |= !DependsOnDevice;
-      return nullptr;
-    }
     Witness Inputs(V.Reached, *Required);
     if (!Inputs.solve())
       return nullptr;
 
     Known.set(F.Id);
-    Diagnosis &D = Out.List.emplace_back(
-        placeDiagnosis(F.Id, V, F.Part, F.Axis, Context.AST));
+    Diagnosis &D =
+        Out.emplace_back(placeDiagnosis(F.Id, V, F.Part, F.Axis, Context.AST));
     D.Message = Message;
     D.Kernel = Function ? name() : "";
     addValueNotes(D, termsOf(V, F.Part, F.Axis), C, Context.AST);

@@ -15,9 +15,10 @@ namespace launchcheck {
 enum class RootKind {
   /// Its callers are elsewhere, and may pass it anything.
   Entry,
-  /// It is called in ways that were not followed, maybe with few values.
+  /// It is called through a pointer or a table, maybe with few values.
   Indirect,
-  /// Its calls in this file were followed, so its run serves only for proofs.
+  /// Its faults are those of its calls in this file, so its run serves only for
+  /// proofs.
   ProofOnly
 };
 
@@ -29,12 +30,8 @@ struct VisitContext {
   RootKind Root;
 };
 
-struct Findings {
-  /// A finding whose place is invalid makes its site faulty, and is not shown.
-  std::vector<Diagnosis> List;
-  /// There may be a fault, on a path that could not be followed.
-  bool LostTrack = false;
-};
+/// A finding whose place is invalid makes its site faulty, and is not shown.
+using Findings = std::vector<Diagnosis>;
 
 /// The faults that the file's own constants cause at \p V, on a path that can
 /// be taken. It does not look for those in \p Known.

@@ -153,6 +153,21 @@ public:
     return true;
   }
 
+  bool VisitImplicitCastExpr(ImplicitCastExpr *Cast) override {
+    if (Cast->getCastKind() != CK_LValueToRValue &&
+        !(Cast->isGLValue() && Cast->getType().isConstQualified()))
+      return true;
+    for (const Expr *Part = Cast->getSubExpr(); Part;) {
+      ReadName = Part->IgnoreParenImpCasts();
+      const auto *Member = dyn_cast<MemberExpr>(ReadName);
+      const auto *Element = dyn_cast<ArraySubscriptExpr>(ReadName);
+      Part = Member    ? Member->getBase()
+             : Element ? Element->getBase()
+                       : nullptr;
+    }
+    return true;
+  }
+
   bool VisitDeclRefExpr(DeclRefExpr *E) override {
     return visitName(E, E->getDecl());
   }
@@ -174,6 +189,10 @@ private:
   }
 
   bool visitName(const Expr *E, const ValueDecl *D) {
+    if (const auto *Variable = dyn_cast<VarDecl>(D);
+        Variable && Variable->hasGlobalStorage() && E != ReadName &&
+        !Variable->getType().isConstQualified())
+      Out.WrittenGlobals.insert(Variable->getCanonicalDecl());
     const auto *F = dyn_cast<FunctionDecl>(D);
     if (!F)
       return true;
@@ -195,7 +214,7 @@ private:
   Index &Out;
   const SourceManager &SM;
   const FunctionDecl *Current = nullptr;
-  const Expr *CalleeName = nullptr;
+  const Expr *CalleeName = nullptr, *ReadName = nullptr;
   unsigned Size = 0;
   llvm::DenseSet<const Decl *> Seen;
   llvm::DenseSet<const Expr *> Discarded;

@@ -76,6 +76,8 @@ struct Index {
 
   llvm::MapVector<const clang::CallExpr *, LaunchSite> Sites;
   llvm::MapVector<const clang::FunctionDecl *, FunctionInfo> Functions;
+  /// The variables of static storage that are named other than to read them.
+  llvm::DenseSet<const clang::VarDecl *> WrittenGlobals;
   /// Constructions of a dim3 from one parenthesised comma expression.
   std::vector<const clang::ParenExpr *> CommaDim3s;
   /// The functions that read CUDA's last error directly.

@@ -15,14 +15,46 @@ static bool hasDestructor(QualType Type) {
   return Type.isDestructedType() != QualType::DK_none;
 }
 
+/// Whether destroying it runs code outside the system headers.
+static bool hasOwnDestructor(QualType Type) {
+  const CXXRecordDecl *Record =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Record || !Record->hasDefinition() || Record->hasTrivialDestructor() ||
+      Record->getASTContext().getSourceManager().isInSystemHeader(
+          Record->getLocation()))
+    return false;
+  const CXXDestructorDecl *Destructor = Record->getDestructor();
+  return (Destructor && Destructor->isUserProvided() && Destructor->hasBody() &&
+          !Destructor->hasTrivialBody()) ||
+         llvm::any_of(Record->bases(),
+                      [](const CXXBaseSpecifier &Base) {
+                        return hasOwnDestructor(Base.getType());
+                      }) ||
+         llvm::any_of(Record->fields(), [](const FieldDecl *Field) {
+           return hasOwnDestructor(Field->getType());
+         });
+}
+
+void Interpreter::expectDestructor(const Term *Address, QualType Type) {
+  Store.exposeContents(S, Address);
+  Current->HasDestructors = true;
+  Current->OwnDestructors += hasOwnDestructor(Type);
+}
+
+void Interpreter::runDestructors(unsigned Outer) {
+  if (std::exchange(Current->OwnDestructors, Outer) > Outer)
+    Store.doubtAll(S);
+}
+
 static bool isTuple(const CXXRecordDecl *Record) {
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
   return Instance && Record->isInStdNamespace() &&
          Record->getName() == "tuple" &&
          llvm::all_of(Instance->getTemplateArgs()[0].pack_elements(),
                       [&](const TemplateArgument &Element) {
-                        return Element.getAsType().isTriviallyCopyableType(
-                            Record->getASTContext());
+                        return Element.getAsType()->isReferenceType() ||
+                               Element.getAsType().isTriviallyCopyableType(
+                                   Record->getASTContext());
                       });
 }
 
@@ -62,10 +94,8 @@ void Interpreter::declare(const VarDecl *Variable) {
       initialize(Address, Init, Variable);
     if (Variable->hasAttr<CUDASharedAttr>())
       Store.escape(S, Address);
-    if (hasDestructor(Type)) {
-      Store.exposeContents(S, Address);
-      Current->HasDestructors = true;
-    }
+    if (hasDestructor(Type))
+      expectDestructor(Address, Type);
   }
   if (const auto *Decomposition = dyn_cast<DecompositionDecl>(Variable))
     for (const BindingDecl *Binding : Decomposition->flat_bindings())
@@ -89,13 +119,14 @@ void Interpreter::initialize(const Term *Address, const Expr *E,
                Cast->getCastKind() == CK_ConstructorConversion)) {
     initialize(Address, Cast->getSubExpr());
   } else if (const auto *Full = dyn_cast<ExprWithCleanups>(E)) {
+    unsigned Outer = Current->OwnDestructors;
     initialize(Address, Full->getSubExpr());
+    runDestructors(Outer);
     if (Full->cleanupsHaveSideEffects())
       Store.forgetOutside(S);
   } else if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(E)) {
     initialize(Address, Bound->getSubExpr());
-    Store.exposeContents(S, Address);
-    Current->HasDestructors = true;
+    expectDestructor(Address, E->getType());
     // Logging libraries end the program from such a destructor.
     if (const CXXDestructorDecl *Destructor =
             Bound->getTemporary()->getDestructor();
@@ -103,6 +134,8 @@ void Interpreter::initialize(const Term *Address, const Expr *E,
       kill();
   } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(E)) {
     construct(Address, Construct);
+  } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(E)) {
+    constructInherited(Address, Inherited);
   } else if (List && List->isTransparent()) {
     initialize(Address, List->getInit(0));
   } else if (List) {
@@ -196,14 +229,47 @@ void Interpreter::construct(const Term *Address, const CXXConstructExpr *E) {
     call(E, Constructor, Address, Sources, Values);
 }
 
+/// It passes the current constructor's own parameters on.
+void Interpreter::constructInherited(const Term *Address,
+                                     const CXXInheritedCtorInitExpr *E) {
+  const FunctionDecl *Own = Current->Trace->Function;
+  const FunctionDecl *Definition = bodyToFollow(E->getConstructor());
+  // The index has no such call, so a launch behind it would go unaccounted.
+  if (!Definition || E->inheritedFromVBase() ||
+      File.Calls.info(Definition).Relevant ||
+      Definition->getNumParams() != Own->getNumParams())
+    return giveUp();
+  Frame New;
+  New.This = Address;
+  for (auto [Parameter, Passed] :
+       llvm::zip(Definition->parameters(), Own->parameters()))
+    New.Variables[Parameter] = Current->Variables.lookup(Passed);
+  runBody(Definition, E, New);
+}
+
+/// Only a placement into an object of the same type is followed.
+const Term *Interpreter::evaluateNew(const CXXNewExpr *E) {
+  if (!E->getOperatorNew() ||
+      !E->getOperatorNew()->isReservedGlobalPlacementOperator() ||
+      E->isArray() || !E->getInitializer())
+    return evaluateOther(E);
+  const Expr *Place = E->getPlacementArg(0)->IgnoreParens();
+  while (isa<CastExpr>(Place) && Place->getType()->isVoidPointerType() &&
+         cast<CastExpr>(Place)->getSubExpr()->isPRValue())
+    Place = cast<CastExpr>(Place)->getSubExpr()->IgnoreParens();
+  if (!AST.hasSameType(Place->getType(), E->getType()))
+    return evaluateOther(E);
+  const Term *Address = evaluate(Place);
+  initialize(Address, E->getInitializer());
+  return Address;
+}
+
 void Interpreter::runMemberInitializers(const CXXConstructorDecl *Constructor) {
   const Term *This = Current->This;
   for (const CXXCtorInitializer *Init : Constructor->inits()) {
     if (Init->isDelegatingInitializer()) {
       initialize(This, Init->getInit());
     } else if (Init->isBaseInitializer()) {
-      if (isa<CXXInheritedCtorInitExpr>(Init->getInit()))
-        return giveUp();
       initialize(Terms.member(This, Terms.key(Init->getBaseClass()
                                                   ->getAsCXXRecordDecl()
                                                   ->getCanonicalDecl())),
@@ -250,18 +316,25 @@ const Term *Interpreter::globalAddress(const VarDecl *Variable) {
     const CXXRecordDecl *Record =
         AST.getBaseElementType(Type)->getAsCXXRecordDecl();
 
-    bool IsConstant =
-        Init && !Init->isValueDependent() && Type.isConstant(AST) &&
+    bool KeepsValue =
+        Init && !Init->isValueDependent() &&
+        (Type.isConstant(AST) ||
+         (Variable->hasGlobalStorage() && !Type->isReferenceType() &&
+          !File.Calls.WrittenGlobals.contains(Variable->getCanonicalDecl()))) &&
         !Type.isVolatileQualified() && !Definition->isWeak() &&
         !(Record && Record->hasDefinition() && Record->hasMutableFields()) &&
         (!AST.getLangOpts().CUDAIsDevice ||
          File.Arch.ofValue(Definition) == Varies::Never);
-    const APValue *Value = IsConstant ? Definition->evaluateValue() : nullptr;
-    Known = Value
-                ? Terms.pair(named(fromConstant(*Value, Type), Variable, Init),
-                             nullptr)
-                : Terms.unknown(PointerType, Origin::Opaque, nullptr, nullptr,
-                                Variable);
+    const APValue *Value = KeepsValue ? Definition->evaluateValue() : nullptr;
+    if (Value && Type.isConstant(AST)) {
+      Known = Terms.pair(named(fromConstant(*Value, Type), Variable, Init),
+                         nullptr);
+    } else {
+      Known = Terms.unknown(PointerType, Origin::Opaque, nullptr, nullptr,
+                            Variable);
+      if (Value)
+        Store.presumeInitial(Known, fromConstant(*Value, Type));
+    }
     Globals[Variable->getCanonicalDecl()] = Known;
   }
   // A constant gets a new object at each use, which nothing can have changed.

@@ -51,10 +51,10 @@ void Interpreter::runSite(const LaunchSite &Site) {
   Store.forgetOutside(S);
   Frame Only;
   Only.Trace =
-      &Out.Frames.emplace_back(CallFrame{nullptr, Site.Within, nullptr, 0});
+      &Out.Frames.emplace_back(CallFrame{nullptr, nullptr, nullptr, 0});
   Only.This = Terms.unknown(PointerType, Origin::Imprecise);
   Current = &Only;
-  if (!Site.Within || !AST.getLangOpts().CUDAIsDevice ||
+  if (!AST.getLangOpts().CUDAIsDevice ||
       File.Arch.of(Site.Call->getSourceRange()) == Varies::Never)
     evaluate(Site.Call);
   Current = nullptr;
@@ -68,7 +68,8 @@ bool Interpreter::variesByTarget(const FunctionDecl *F) const {
 }
 
 bool Interpreter::step() {
-  if (++Steps > StepLimit || Nesting > budget::Nesting || Terms.lostAddress())
+  Steps += 1 + std::exchange(Store.Sweeps, 0) / budget::SweepsPerStep;
+  if (Steps > StepLimit || Nesting > budget::Nesting || Terms.lostAddress())
     giveUp();
   if (Exhausted)
     S = {};
@@ -145,8 +146,10 @@ State Interpreter::forgetWrites(State Entry, size_t LogStart) {
     auto [Object, Value] = Store.Log[I];
     if (Value)
       Store.escape(Entry, Value);
-    if (Entry.Values.contains(Object))
-      Store.escape(Entry, Object);
+    if (Object->Kind == Term::Object && !Entry.Values.contains(Object))
+      continue;
+    Store.escape(Entry, Object);
+    Store.doubt(Entry, Object);
   }
   Store.forgetOutside(Entry);
   return Entry;

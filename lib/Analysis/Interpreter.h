@@ -24,6 +24,7 @@ inline constexpr uint64_t StepsPerRun = 50000;
 /// Added for each node of the function's own body, so that time stays linear.
 inline constexpr uint64_t StepsPerNode = 40;
 inline constexpr uint64_t StepsPerHelper = 3000;
+inline constexpr uint64_t SweepsPerStep = 16;
 inline constexpr unsigned CallDepth = 32;
 inline constexpr unsigned Nesting = 600;
 inline constexpr unsigned Iterations = 256;
@@ -56,6 +57,8 @@ private:
     States *Breaks = nullptr, *Continues = nullptr;
     /// Leaving a scope may run a destructor, which is unseen code.
     bool HasDestructors = false;
+    /// The live objects whose destructor is the program's own code.
+    unsigned OwnDestructors = 0;
   };
 
   // Interpreter.cpp
@@ -117,8 +120,14 @@ private:
                       const clang::FieldDecl *UnionField,
                       const clang::Expr *Filler);
   void construct(const Term *Address, const clang::CXXConstructExpr *E);
+  void constructInherited(const Term *Address,
+                          const clang::CXXInheritedCtorInitExpr *E);
+  const Term *evaluateNew(const clang::CXXNewExpr *E);
   void runMemberInitializers(const clang::CXXConstructorDecl *Constructor);
   const Term *temporary(const clang::Expr *E);
+  void expectDestructor(const Term *Address, clang::QualType Type);
+  /// Ends the objects made since Frame::OwnDestructors was \p Outer.
+  void runDestructors(unsigned Outer);
   const Term *
   evaluateInitializerList(const clang::CXXStdInitializerListExpr *E);
   const Term *globalAddress(const clang::VarDecl *Variable);
@@ -148,12 +157,14 @@ private:
   const Term *iterate(const Loop &L, States &Exits);
   bool unroll(const Loop &L);
   void summarize(const Loop &L);
+  State skip(const Loop &L);
+  const Term *survival(const State &Head, const Term *Test, size_t Exits);
   void applyEffects(const LoopEffects &Effects);
   bool widen(LoopEffects &Effects, const Term *Address, const Term *AtHead,
              const Term *AtEnd);
-  void tryLastIteration(const Loop &L, const LoopEffects &Effects,
-                        const State &Entry, State Head, State End,
-                        const Term *Test);
+  void tryLaterIterations(const Loop &L, const LoopEffects &Effects,
+                          const State &Entry, State Head, State End,
+                          const Term *Test, size_t FirstVisit);
 
   // Calls.cpp
   const Term *evaluateCall(const clang::CallExpr *Call);
@@ -166,6 +177,10 @@ private:
   const Term *callUnseen(const clang::Expr *Call,
                          const clang::FunctionDecl *Callee, const Term *This,
                          const Arguments &Values);
+  /// Returns what a finding may assume of the call's result.
+  Origin presumeEffects(const clang::Expr *Call,
+                        const clang::FunctionDecl *Callee, const Term *This,
+                        const Arguments &Values);
   const clang::FunctionDecl *
   bodyToFollow(const clang::FunctionDecl *Callee) const;
   const Term *runBody(const clang::FunctionDecl *Function,
@@ -207,7 +222,8 @@ private:
   State S;
   Frame *Current = nullptr;
   llvm::DenseMap<const clang::VarDecl *, const Term *> Globals;
-  llvm::SmallPtrSet<const clang::Stmt *, 8> LongLoops;
+  /// The loops that could not be unrolled, and whether each launched.
+  llvm::SmallDenseMap<const clang::Stmt *, bool, 8> LongLoops;
   uint64_t Steps = 0, StepLimit = budget::StepsPerRun;
   size_t Kills = 0;
   unsigned Nesting = 0, LoopDepth = 0;

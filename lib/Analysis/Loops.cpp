@@ -29,6 +29,8 @@ struct Interpreter::LoopEffects {
   const Path *Head = nullptr;
   llvm::MapVector<const Term *, Change> Changed;
   llvm::SetVector<const Term *> Escaped;
+  /// The outside addresses that it writes.
+  llvm::SetVector<const Term *> Doubted;
   bool ChangesOutside = false;
 };
 
@@ -89,10 +91,15 @@ void Interpreter::executeLoop(const Loop &L) {
   llvm::SaveAndRestore InLoop(LoopDepth, LoopDepth + !RunsOnce);
   State Entry = S;
   size_t Returns = Current->Returns.size(), Gotos = Current->Gotos.size();
-  if (!LongLoops.contains(L.Whole) && unroll(L))
-    return;
+  size_t Visits = Out.Visits.size();
+  if (!LongLoops.contains(L.Whole)) {
+    if (unroll(L))
+      return;
+    LongLoops[L.Whole] = Out.Visits.size() > Visits;
+  } else if (States Ignored; LongLoops[L.Whole] && LoopDepth == 1) {
+    iterate(L, Ignored);
+  }
   // The launches seen so far stay, since those iterations do happen.
-  LongLoops.insert(L.Whole);
   Current->Returns.truncate(Returns);
   Current->Gotos.truncate(Gotos);
   S = Entry;
@@ -110,6 +117,8 @@ void Interpreter::applyEffects(const LoopEffects &Effects) {
   }
   if (Effects.ChangesOutside)
     Store.forgetOutside(S);
+  for (const Term *Address : Effects.Doubted)
+    Store.doubt(S, Address);
 }
 
 /// Collects the fields that a record's updates set, and what they start from.
@@ -196,8 +205,51 @@ bool Interpreter::widen(LoopEffects &Effects, const Term *Address,
   return true;
 }
 
-void Interpreter::summarize(const Loop &L) {
+/// Splits off the runs in which the body never starts. Their values are exact,
+/// so a finding after the loop can rest on them.
+State Interpreter::skip(const Loop &L) {
+  if (isa<DoStmt>(L.Whole) || !L.Condition || L.Declaration)
+    return {};
   State Entry = S;
+  const Term *Test = condition(L.Condition);
+  State Skipped = Store.assume(S, Test, false);
+  S = Skipped ? Store.assume(Entry, Test, true) : Entry;
+  return Skipped;
+}
+
+/// What a finding needs of a loop whose body may throw or abort: that an
+/// iteration gets through. Null if every iteration does.
+const Term *Interpreter::survival(const State &Head, const Term *Test,
+                                  size_t Exits) {
+  if (!S)
+    return Terms.unknown(BoolType, Origin::Imprecise);
+  const Term *All = Terms.boolean(true);
+  unsigned Conditions = 0;
+  for (const Path *P = S.Reached->significant();
+       P && P->Length > Head.Reached->Length; P = P->SignificantBefore) {
+    if (P->Condition->Canonical == Test->Canonical)
+      continue;
+    ++Conditions;
+    All = Terms.select(P->Condition, All, Terms.boolean(false));
+  }
+  return Conditions >= Exits ? All : nullptr;
+}
+
+/// Whether every round of a loop has the same term for \p Address.
+static bool outlivesRound(const Term *Address, uint64_t Age) {
+  return Address->Kind == Term::Object
+             ? Address->Bits < Age
+             : Address->Kind == Term::Unknown && !Address->Source &&
+                   (Address->Decl || !Address->Ops[0]) && !Address->isLost();
+}
+
+void Interpreter::summarize(const Loop &L) {
+
+  State Skipped = skip(L), Entry = S;
+  if (!S) {
+    S = Skipped;
+    return;
+  }
   size_t Visits = Out.Visits.size(), Returns = Current->Returns.size(),
          Gotos = Current->Gotos.size();
   LoopEffects Effects{Terms.nextAge()};
@@ -213,11 +265,20 @@ void Interpreter::summarize(const Loop &L) {
     bool Grew = S && S.Outside != Head.Outside &&
                 !std::exchange(Effects.ChangesOutside, true);
     llvm::SetVector<const Term *> Written;
-    for (const auto &Write : llvm::drop_begin(Store.Log, LogStart))
-      if (S && Write.first->Bits < Effects.Age &&
-          Head.Values.contains(Write.first) &&
-          !Store.hasEscaped(Head, Write.first))
-        Written.insert(Write.first);
+    for (const Term *Address :
+         llvm::make_first_range(llvm::drop_begin(Store.Log, LogStart))) {
+      if (!S)
+        break;
+      if (Head.Values.contains(Address) && !Store.hasEscaped(Head, Address))
+        Written.insert(Address);
+      if (const Term *const *Now = S.Presumed.lookup(Address);
+          Now &&
+          (Address->Kind != Term::Object || Head.Values.contains(Address)) &&
+          (*Now)->Canonical !=
+              Store.presumed(Head, Address, (*Now)->Type)->Canonical)
+        Grew |= Effects.Doubted.insert(Address) &&
+                outlivesRound(Address, Effects.Age);
+    }
     for (const Term *Object : Written)
       Grew |= Store.hasEscaped(S, Object)
                   ? Effects.Escaped.insert(Object)
@@ -227,20 +288,23 @@ void Interpreter::summarize(const Loop &L) {
     if (!Grew && !Exhausted) {
       bool OnlyEnds =
           Current->Returns.size() == Returns && Current->Gotos.size() == Gotos;
-      // A body that may throw or abort lets only some inputs through.
-      unsigned Conditions = 0;
-      for (const Path *P = S ? S.Reached->significant() : nullptr;
-           P && P->Length > Head.Reached->Length; P = P->SignificantBefore)
-        Conditions += P->Condition->Canonical != Test->Canonical;
-      bool MayAbort = !S || Conditions >= Exits.size();
+      const Term *Survives = survival(Head, Test, Exits.size());
       if (OnlyEnds && S && Exits.size() == 1 && Out.Visits.size() > Visits)
-        tryLastIteration(L, Effects, Entry, Head, S, Test);
+        tryLaterIterations(L, Effects, Entry, Head, S, Test, Visits);
       kill();
       rejoin(Exits, nullptr, /*DeparturesAtEntry=*/SIZE_MAX);
       if (OnlyEnds)
         Store.markIncidental(S, Entry.Reached);
-      if (OnlyEnds && MayAbort)
-        S = Store.assume(S, Terms.unknown(BoolType, Origin::Opaque), true);
+      // A status holds for findings, and tells a proof nothing.
+      if (Survives || !OnlyEnds)
+        S = Store.assume(
+            S,
+            Terms.select(Terms.unknown(BoolType, Origin::Status),
+                         Terms.boolean(true),
+                         OnlyEnds ? Survives
+                                  : Terms.unknown(BoolType, Origin::Imprecise)),
+            true);
+      S = Store.merge(Skipped, S);
       return;
     }
     // That round may have started from a state that no run is in.
@@ -252,41 +316,58 @@ void Interpreter::summarize(const Loop &L) {
   giveUp();
 }
 
-/// A loop that counts up to a constant, and can end in no other way, is sure to
-/// reach its last value. That is where a growing size would be too large.
-void Interpreter::tryLastIteration(const Loop &L, const LoopEffects &Effects,
-                                   const State &Entry, State Head, State End,
-                                   const Term *Test) {
-  const Path *Newest = End.Reached->significant();
+/// A loop that counts up to a bound, and can end in no other way, is sure to
+/// reach each value below it. The last is where a growing size would be too
+/// large, and any may be the one that a condition on the counter waits for.
+void Interpreter::tryLaterIterations(const Loop &L, const LoopEffects &Effects,
+                                     const State &Entry, State Head, State End,
+                                     const Term *Test, size_t FirstVisit) {
+  auto IsUnconditional = [&](const Path *P) {
+    return P->significant() && P->significant()->Condition->Canonical == Test;
+  };
   Test = Test->Canonical;
-  if (isa<DoStmt>(L.Whole) || !Newest || Newest->Condition->Canonical != Test ||
+  if (isa<DoStmt>(L.Whole) || !IsUnconditional(End.Reached) ||
       Test->Kind != Term::Binary ||
       (Test->opcode() != BO_LT && Test->opcode() != BO_LE) ||
-      !Test->Ops[0]->Type.isInteger() || !Test->Ops[1]->constant())
+      !Test->Ops[0]->Type.isInteger())
     return;
+  bool HasConditionalLaunch =
+      llvm::any_of(llvm::drop_begin(Out.Visits, FirstVisit),
+                   [&](const Visit &V) { return !IsUnconditional(V.Reached); });
   const Term *Counter = Test->Ops[0];
   for (const auto &[Address, Change] : Effects.Changed) {
     if (Store.load(Head, Address, Change.Type)->Canonical != Counter)
       continue;
     State Before = Entry;
-    std::optional<uint64_t> First =
-        Store.load(Before, Address, Change.Type)->constant();
+    const Term *First = Store.load(Before, Address, Change.Type)->Canonical;
     const Term *Next = Store.load(End, Address, Change.Type)->Canonical;
-    if (!First || Next->Kind != Term::Binary || Next->opcode() != BO_Add ||
-        Next->Ops[0] != Counter ||
+    if (!First->constant() || Next->Kind != Term::Binary ||
+        Next->opcode() != BO_Add || Next->Ops[0] != Counter ||
         int64_t(Next->Ops[1]->constant().value_or(0)) <= 0)
       return;
-    uint64_t Step = Next->Ops[1]->Bits,
-             Highest = Test->Ops[1]->Bits - (Test->opcode() == BO_LT);
-    size_t Returns = Current->Returns.size(), Gotos = Current->Gotos.size();
-    S = Head;
-    Store.store(
-        S, Address,
-        Terms.constant(*First + (Highest - *First) / Step * Step, Change.Type));
-    States Ignored;
-    iterate(L, Ignored);
-    Current->Returns.truncate(Returns);
-    Current->Gotos.truncate(Gotos);
+    auto IterateAt = [&, At = Address](const Term *Count) {
+      size_t Returns = Current->Returns.size(), Gotos = Current->Gotos.size();
+      S = Head;
+      Store.store(
+          S, At,
+          Terms
+              .binary(BO_Add, First, Terms.binary(BO_Mul, Count, Next->Ops[1]))
+              ->Canonical);
+      States Ignored;
+      iterate(L, Ignored);
+      Current->Returns.truncate(Returns);
+      Current->Gotos.truncate(Gotos);
+    };
+    uint64_t Step = Next->Ops[1]->Bits;
+    if (std::optional<uint64_t> Bound = Test->Ops[1]->constant())
+      IterateAt(Terms.constant(
+          (*Bound - (Test->opcode() == BO_LT) - First->Bits) / Step,
+          Change.Type));
+    // These limits keep the counter from wrapping.
+    constexpr TermType Few{TermType::Unsigned, 16};
+    if (HasConditionalLaunch && Change.Type.Bits >= 32 && Step <= 1 << 12 &&
+        First->Bits <= 1 << 20)
+      IterateAt(Terms.cast(Terms.unknown(Few, Origin::Input), Change.Type));
     return;
   }
 }

@@ -79,12 +79,12 @@ private:
       auto [Root, Kind] = Queue.front();
       std::unique_ptr<Run> Result = interpretFunction(File, Root);
       Followed.insert_range(Result->FollowedCalls);
-      RootKind OfCallees = std::max(Kind, RootKind::Indirect);
+      // A call that was not followed may never be made.
       for (const FunctionDecl *Callee : Result->Skipped)
-        add(Callee, OfCallees);
+        add(Callee, RootKind::ProofOnly);
       if (!Result->Complete)
         for (const FunctionDecl *Callee : Callees[Root])
-          add(Callee, OfCallees);
+          add(Callee, RootKind::ProofOnly);
       Consume(Root, Kind, std::move(Result));
     }
   }

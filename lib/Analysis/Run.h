@@ -74,7 +74,7 @@ struct FileContext {
 std::unique_ptr<Run> interpretFunction(FileContext &File,
                                        const clang::FunctionDecl *Root);
 
-/// Interprets the launch alone, with every variable unknown.
+/// Interprets a launch that is in no function, with every variable unknown.
 std::unique_ptr<Run> interpretSite(FileContext &File, const LaunchSite &Site);
 
 } // namespace launchcheck

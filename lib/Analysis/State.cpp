@@ -20,9 +20,13 @@ State Memory::start() {
 
 void Memory::set(State &S, const Term *Object, const Term *Value) {
   S.Values = Maps.add(S.Values, Object, Value);
+  record(S, Object, Value);
+}
+
+void Memory::record(State &S, const Term *Address, const Term *Value) {
   S.Writes = &Trails.emplace_back(
-      Trail{S.Writes, S.Writes ? S.Writes->Length + 1 : 1, Object});
-  Log.emplace_back(Object, Value);
+      Trail{S.Writes, S.Writes ? S.Writes->Length + 1 : 1, Address});
+  Log.emplace_back(Address, Value);
 }
 
 bool Memory::hasEscaped(const State &S, const Term *Object) const {
@@ -50,8 +54,14 @@ const Term *Memory::load(State &S, const Term *Address, TermType Type,
   if (Address->Kind == Term::Member)
     return Terms.project(load(S, Address->Ops[0], AggregateType),
                          Address->Ops[1], Type, Source);
-  if (Address->Kind != Term::Object || hasEscaped(S, Address))
-    return Terms.project(S.Outside, Address, Type, Source);
+  if (Address->Kind != Term::Object || hasEscaped(S, Address)) {
+    const Term *Value = Terms.project(S.Outside, Address, Type, Source);
+    bool WasJustStored =
+        S.Outside->Kind == Term::Update && S.Outside->Ops[1] == Address;
+    return WasJustStored
+               ? Value
+               : Terms.presuming(Value, presumed(S, Address, Type, Source));
+  }
   const Term *const *Value = S.Values.lookup(Address);
   return Value && (*Value)->Type == Type
              ? *Value
@@ -66,6 +76,7 @@ void Memory::store(State &S, const Term *Address, const Term *Value) {
     escape(S, Address);
     escape(S, Value);
     forgetOutside(S);
+    doubtAll(S);
   } else if (Address->Kind == Term::Select && Address->HasAddress) {
     const Term *Condition = Address->Ops[0];
     store(
@@ -90,6 +101,7 @@ void Memory::store(State &S, const Term *Address, const Term *Value) {
     escape(S, Value);
     forgetOutside(S);
     S.Outside = Terms.update(S.Outside, Address, Value);
+    presume(S, Address, Value);
   }
 }
 
@@ -111,8 +123,10 @@ void Memory::escape(State &S, const Term *Value) {
       if (T->Kind == Term::Function)
         EscapedFunctions.insert(T->Decl);
       if (T->Kind == Term::Object && !hasEscaped(S, T)) {
-        if (const Term *const *Content = S.Values.lookup(T))
+        if (const Term *const *Content = S.Values.lookup(T)) {
           Work.push_back(*Content);
+          S.Presumed = Maps.add(S.Presumed, T, *Content);
+        }
         set(S, T, nullptr);
       }
       return T->HasAddress;
@@ -247,10 +261,11 @@ State Memory::merge(const State &A, const State &B, const Term **InFirst) {
                          [&](const Trail *T) { Written.insert(T->Object); });
   llvm::SmallVector<const Term *> Escaping;
   for (const Term *Object : Written) {
-    const Term *const *InA = A.Values.lookup(Object), *const *InB =
-                                                          B.Values.lookup(
-                                                              Object);
-    if (!InA || !InB) {
+    const Term *const *InA = A.Values.lookup(Object);
+    const Term *const *InB = B.Values.lookup(Object);
+    if (Object->Kind != Term::Object) {
+      mergePresumed(A, B, Choice, Object, Result);
+    } else if (!InA || !InB) {
       // Made since the fork, so only the value being joined can point to it.
       if (InFirst)
         set(Result, Object, InA ? *InA : *InB);
@@ -258,6 +273,7 @@ State Memory::merge(const State &A, const State &B, const Term **InFirst) {
       set(Result, Object, Terms.select(Choice, *InA, *InB));
     } else {
       set(Result, Object, nullptr);
+      mergePresumed(A, B, Choice, Object, Result);
       if (*InA || *InB)
         Escaping.push_back(*InA ? *InA : *InB);
     }

@@ -43,6 +43,8 @@ struct State {
   llvm::ImmutableMap<const Term *, const Term *> Values{nullptr};
   /// All memory that unseen code may reach, as an aggregate keyed by address.
   const Term *Outside = nullptr;
+  /// For findings only: what each part of that memory that was written holds.
+  llvm::ImmutableMap<const Term *, const Term *> Presumed{nullptr};
   const Trail *Writes = nullptr;
   /// Null if the point cannot be reached.
   const Path *Reached = nullptr;
@@ -71,6 +73,23 @@ public:
   void exposeContents(State &S, const Term *Address);
   bool hasEscaped(const State &S, const Term *Object) const;
 
+  // Presumptions.cpp
+  const Term *presumed(const State &S, const Term *Address, TermType Type,
+                       const clang::Expr *Source = nullptr);
+  /// Gives the value of a global that nothing in the file writes.
+  void presumeInitial(const Term *Address, const Term *Value) {
+    FirstSeen[Address] = Value;
+  }
+  /// Code that was not followed may have written anything to \p Address.
+  void handOver(State &S, const Term *Address, Origin From);
+  /// The analysis has lost track of \p Address; of what the pointers there lead
+  /// to; or of all outside memory.
+  void doubt(State &S, const Term *Address);
+  void doubtPointees(State &S, const Term *Address);
+  void doubtAll(State &S);
+  /// The work that doubtAll has done, which grows with the state.
+  uint64_t Sweeps = 0;
+
   [[nodiscard]] State assume(State S, const Term *Condition, bool Truth);
   /// Records that a new unknown is within \p Range.
   void bound(State &S, const Term *Value, const llvm::ConstantRange &Range);
@@ -82,12 +101,17 @@ public:
   [[nodiscard]] State merge(const State &A, const State &B,
                             const Term **InFirst = nullptr);
 
-  /// Every write on every path, in order. A null value is an escape.
+  /// Every write on every path, in order. The value is null for an escape, and
+  /// for a write to outside memory.
   std::vector<std::pair<const Term *, const Term *>> Log;
   llvm::SmallPtrSet<const clang::NamedDecl *, 8> EscapedFunctions;
 
 private:
   void set(State &S, const Term *Object, const Term *Value);
+  void record(State &S, const Term *Address, const Term *Value);
+  void presume(State &S, const Term *Address, const Term *Value);
+  void mergePresumed(const State &A, const State &B, const Term *Choice,
+                     const Term *Address, State &Result);
   const Term *conditionSince(const Path *P, const Path *Since,
                              bool &AllIncidental);
   const Path *extend(const Path *P, const Term *Condition, bool Incidental,
@@ -101,6 +125,9 @@ private:
   std::deque<Path> Paths;
   std::deque<Trail> Trails;
   llvm::SmallPtrSet<const Term *, 8> Exposed;
+  /// What each outside address held when it was first read.
+  llvm::DenseMap<const Term *, const Term *> FirstSeen;
+  const Term *Lost = Terms.unknown(AggregateType, Origin::Imprecise);
 };
 
 } // namespace launchcheck

@@ -14,6 +14,8 @@ using namespace launchcheck;
 State Interpreter::leave() {
   if (Current->HasDestructors)
     Store.forgetOutside(S);
+  if (Current->OwnDestructors)
+    Store.doubtAll(S);
   return std::exchange(S, {});
 }
 
@@ -25,6 +27,7 @@ void Interpreter::execute(const Stmt *Statement) {
     evaluate(E);
     return;
   }
+  unsigned Outer = Current->OwnDestructors;
   switch (Statement->getStmtClass()) {
   case Stmt::NullStmtClass:
     return;
@@ -102,6 +105,7 @@ void Interpreter::execute(const Stmt *Statement) {
   default:
     return giveUp();
   }
+  runDestructors(Outer);
   if (Current->HasDestructors)
     Store.forgetOutside(S);
 }

@@ -73,6 +73,23 @@ const Term *TermBuilder::unknown(TermType Type, Origin From, const Expr *Source,
   return make(T);
 }
 
+const Term *TermBuilder::presuming(const Term *Unknown, const Term *Presumed) {
+  Presumed = Presumed->Canonical;
+  if (Presumed == Unknown)
+    return Unknown;
+  const Term *&Slot = Presuming[{Unknown, Presumed}];
+  if (!Slot) {
+    Term T = *Unknown;
+    T.Ops[1] = Presumed->Depth < MaxDepth / 4
+                   ? Presumed
+                   : unknown(T.Type, Origin::Imprecise);
+    T.Depth = T.Ops[1]->Depth + 1;
+    T.Canonical = nullptr;
+    Slot = make(T);
+  }
+  return Slot;
+}
+
 static Term operation(Term::KindType Kind, TermType Type, unsigned Op,
                       const Term *A, const Term *B = nullptr,
                       const Term *C = nullptr) {
@@ -256,7 +273,10 @@ const Term *TermBuilder::projectUncached(const Term *Aggregate, const Term *Key,
     if (From == Origin::Input && Key->Type == PointerType &&
         !(Key->Kind == Term::Unknown && Key->origin() == Origin::Input))
       From = Origin::Opaque;
-    return unknown(Type, From, Source, pair(Aggregate, Key));
+    const Term *Part = unknown(Type, From, Source, pair(Aggregate, Key));
+    const Term *Presumed = Aggregate->presumption();
+    return Presumed ? presuming(Part, project(Presumed, Key, Type, Source))
+                    : Part;
   }
   case Term::Key:
     return unknown(Type, Origin::Opaque, Source, Key);
@@ -265,9 +285,7 @@ const Term *TermBuilder::projectUncached(const Term *Aggregate, const Term *Key,
                   project(Aggregate->Ops[1], Key, Type, Source),
                   project(Aggregate->Ops[2], Key, Type, Source));
   case Term::Update: {
-    const Term *Value = Aggregate->Ops[2];
-    if (Value->Type != Type)
-      Value = unknown(Type, Origin::Imprecise);
+    const Term *Value = readAs(Aggregate->Ops[2], Type, Source);
     if (Aggregate->Ops[1] == Key)
       return Value;
     return select(binary(BO_EQ, Key, Aggregate->Ops[1]), Value,
@@ -276,6 +294,20 @@ const Term *TermBuilder::projectUncached(const Term *Aggregate, const Term *Key,
   default:
     return unknown(Type, Origin::Imprecise);
   }
+}
+
+const Term *TermBuilder::readAs(const Term *Value, TermType Type,
+                                const Expr *Source) {
+  if (Value->Type == Type)
+    return Value;
+  if (Value->Kind == Term::Select && Value->Type == AggregateType &&
+      Value->Depth < 8)
+    return select(Value->Ops[0], readAs(Value->Ops[1], Type, Source),
+                  readAs(Value->Ops[2], Type, Source));
+  return Value->Type == AggregateType && Value->Kind == Term::Unknown &&
+                 Value->origin() != Origin::Uninitialized
+             ? project(Value, key(nullptr), Type, Source)
+             : unknown(Type, Origin::Imprecise);
 }
 
 const Term *TermBuilder::opaqueFunctionOf(const Term *Value) {

@@ -66,7 +66,8 @@ struct Term {
   enum KindType : uint8_t {
     /// \c Bits, sign-extended, or those of a double. An aggregate is all zeros.
     Constant,
-    /// \c Op is its Origin. Ops[0], if any, is what it was computed from.
+    /// \c Op is its Origin. Ops[0], if any, is what it was computed from, and
+    /// Ops[1], if any, is the value that findings presume it to have.
     Unknown,
     /// \c Op is a BinaryOperatorKind.
     Binary,
@@ -101,6 +102,11 @@ struct Term {
   const Term *Canonical = nullptr;
 
   Origin origin() const { return Origin(Op); }
+  const Term *presumption() const { return Kind == Unknown ? Ops[1] : nullptr; }
+  /// No finding may rest on a value for it.
+  bool isLost() const {
+    return Kind == Unknown && !Ops[1] && origin() >= Origin::Imprecise;
+  }
   clang::BinaryOperatorKind opcode() const {
     return clang::BinaryOperatorKind(Op);
   }
@@ -137,6 +143,8 @@ public:
                       const clang::Expr *Source = nullptr,
                       const Term *Arguments = nullptr,
                       const clang::NamedDecl *Decl = nullptr);
+  /// An unknown like \p Unknown, which findings take to be \p Presumed.
+  const Term *presuming(const Term *Unknown, const Term *Presumed);
   const Term *binary(clang::BinaryOperatorKind Op, const Term *A,
                      const Term *B);
   const Term *cast(const Term *Value, TermType To, bool IsExplicit = false);
@@ -158,6 +166,10 @@ public:
   /// \p Source names the result if it is a new unknown.
   const Term *project(const Term *Aggregate, const Term *Key, TermType Type,
                       const clang::Expr *Source = nullptr);
+
+  /// An unknown aggregate also stands for a scalar that was written unseen.
+  const Term *readAs(const Term *Value, TermType Type,
+                     const clang::Expr *Source = nullptr);
 
   /// An unknown that is the same whenever \p Value is.
   const Term *opaqueFunctionOf(const Term *Value);
@@ -181,6 +193,7 @@ private:
       Unique;
   llvm::DenseMap<std::tuple<const Term *, const Term *, unsigned>, const Term *>
       Projections;
+  llvm::DenseMap<std::pair<const Term *, const Term *>, const Term *> Presuming;
   uint64_t Objects = 0;
   bool LostAddress = false;
 };

@@ -43,9 +43,10 @@ public:
   }
 
   std::optional<Diagnosis> run() {
-    SmallVector<const Term *> Inputs = unknownsOf(Sizes);
-    if (Inputs.size() > MostInputs ||
-        !llvm::all_of(Inputs, [&](const Term *U) { return isInput(U, Part); }))
+    SmallVector<const Term *> Inputs = freeUnknownsOf(Sizes);
+    auto IsInput = [&](const Term *U) { return isInput(U, Part); };
+    if (Inputs.size() > MostInputs || !llvm::all_of(Inputs, IsInput) ||
+        !llvm::all_of(unknownsOf(Sizes), IsInput))
       return std::nullopt;
     for (const Term *Input : Inputs) {
       std::string InputName = inputName(Input, Sizes, Context.AST);
@@ -64,7 +65,7 @@ private:
   bool isJudgedUnseen(const Term *Input) const {
     return llvm::any_of(Required, [&](const Requirement &R) {
       return mentions(R, [&](const Term *T) { return T == Input; }) &&
-             llvm::any_of(unknownsOf(R.first), [&](const Term *U) {
+             llvm::any_of(freeUnknownsOf(R.first), [&](const Term *U) {
                return U != Input && !isBystander(U) &&
                       (U->origin() != Origin::Input ||
                        mayDescribeDevice(U, Context.AST));

@@ -6,12 +6,14 @@
 
 #include "Witness.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/bit.h"
 
 using namespace clang;
 using namespace launchcheck;
 
 static constexpr unsigned MostRequirements = 256;
+static constexpr unsigned MostRelated = 8;
 static constexpr unsigned MostCandidates = 64;
 static constexpr int64_t FuelPerWitness = 100000;
 static constexpr unsigned RangeFuel = 64;
@@ -39,6 +41,19 @@ launchcheck::unknownsOf(llvm::ArrayRef<const Term *> Roots) {
     return T->Kind != Term::Unknown;
   });
   return Unknowns;
+}
+
+llvm::SmallVector<const Term *>
+launchcheck::freeUnknownsOf(llvm::ArrayRef<const Term *> Roots) {
+  llvm::SmallSetVector<const Term *, 8> All;
+  All.insert_range(unknownsOf(Roots));
+  llvm::SmallVector<const Term *> Free;
+  for (size_t Next = 0; Next < All.size(); ++Next)
+    if (const Term *Presumed = All[Next]->presumption())
+      All.insert_range(unknownsOf(Presumed));
+    else if (!All[Next]->isLost())
+      Free.push_back(All[Next]);
+  return Free;
 }
 
 Witness::Witness(const Path *Reached, llvm::ArrayRef<Requirement> Required)
@@ -76,14 +91,20 @@ void Witness::set(const Term *Unknown, uint64_t Bits) {
 }
 
 std::optional<uint64_t> Witness::compute(const Term *T) {
+  if (const Term *Presumed = T->presumption())
+    return evaluate(Presumed);
   if (T->Kind == Term::Unknown)
-    return valueOf(T);
+    return T->isLost() ? std::nullopt : std::optional(valueOf(T));
   // Any number serves for an address, so long as no other has it.
   if (T->Kind == Term::Object || T->Kind == Term::Function ||
       T->Kind == Term::Member)
     return reinterpret_cast<uintptr_t>(T);
   std::optional<uint64_t> First =
       T->Ops[0] ? evaluate(T->Ops[0]) : std::nullopt;
+  if (!First && T->Kind == Term::Select)
+    if (std::optional<uint64_t> Arm = evaluate(T->Ops[1]);
+        Arm && Arm == evaluate(T->Ops[2]))
+      return Arm;
   if (!First)
     return std::nullopt;
   switch (T->Kind) {
@@ -135,12 +156,17 @@ llvm::SmallVector<uint64_t, 32> Witness::candidates(const Term *Unknown,
         List.push_back(Bits);
   };
   AddAround(1);
-  walkTerms(Condition->Canonical, [&](const Term *T) {
-    if (std::optional<uint64_t> Value =
-            T->Type.isInteger() ? evaluate(T) : std::nullopt)
-      AddAround(*Value);
-    return T->Kind != Term::Unknown && List.size() < MostCandidates;
-  });
+  llvm::SmallSetVector<const Term *, 4> Parts;
+  Parts.insert(Condition->Canonical);
+  for (size_t Next = 0; Next < Parts.size(); ++Next)
+    walkTerms(Parts[Next], [&](const Term *T) {
+      if (std::optional<uint64_t> Value =
+              T->Type.isInteger() ? evaluate(T) : std::nullopt)
+        AddAround(*Value);
+      if (const Term *Presumed = T->presumption())
+        Parts.insert(Presumed);
+      return T->Kind != Term::Unknown && List.size() < MostCandidates;
+    });
   for (unsigned Shift : {4, 8, 12, 16, 24})
     AddAround(uint64_t(1) << Shift);
   return List;
@@ -167,11 +193,22 @@ bool Witness::solve(const Term *Fixed) {
   for (auto [Position, R] : llvm::enumerate(Required)) {
     if (evaluate(R.first) == uint64_t(R.second))
       continue;
-    llvm::SmallVector<const Term *> Free = unknownsOf(R.first);
-    llvm::erase_if(Free, [&](const Term *T) {
-      return T == Fixed || T->Type == AggregateType;
-    });
-    if (!adjust(Position, Free, 1) && !adjust(Position, Free, 2))
+    llvm::SmallSetVector<const Term *, 8> Free;
+    auto AddFree = [&](llvm::ArrayRef<const Term *> Unknowns) {
+      for (const Term *T : Unknowns)
+        if (T != Fixed && T->Type != AggregateType)
+          Free.insert(T);
+    };
+    AddFree(freeUnknownsOf(R.first));
+    if (adjust(Position, Free.getArrayRef(), 1))
+      continue;
+    // A change may break an earlier condition, which a second one mends.
+    for (const Requirement &Earlier :
+         Required.take_front(Position).take_back(MostRelated))
+      if (llvm::SmallVector<const Term *> Its = freeUnknownsOf(Earlier.first);
+          llvm::any_of(Its, [&](const Term *T) { return Free.contains(T); }))
+        AddFree(Its);
+    if (!adjust(Position, Free.getArrayRef(), 2))
       return false;
   }
   return true;

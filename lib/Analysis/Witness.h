@@ -26,7 +26,11 @@ std::optional<std::vector<Requirement>> requirementsOf(const Path *Reached);
 /// The unknowns that the values of \p Roots depend on.
 llvm::SmallVector<const Term *> unknownsOf(llvm::ArrayRef<const Term *> Roots);
 
-/// A value for each unknown. Every CUDA call succeeds.
+/// Those that a witness can choose: it follows presumptions instead.
+llvm::SmallVector<const Term *>
+freeUnknownsOf(llvm::ArrayRef<const Term *> Roots);
+
+/// A value for each unknown that is not lost. Every CUDA call succeeds.
 class Witness {
 public:
   /// \p Required must outlive the witness.
@@ -35,7 +39,7 @@ public:
   /// Searches, within a budget, for values that meet the requirements. It
   /// leaves the value of \p Fixed alone.
   bool solve(const Term *Fixed = nullptr);
-  /// Nothing if an operation is undefined.
+  /// Nothing if an operation is undefined, or needs a value that is lost.
   std::optional<uint64_t> evaluate(const Term *T);
   void set(const Term *Unknown, uint64_t Bits);
   llvm::ConstantRange rangeOf(const Term *T) const;

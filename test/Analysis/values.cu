@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <iostream>
+#include <optional>
 #include <tuple>
 #include <vector>
 __global__ void k() {}
@@ -98,6 +99,18 @@ void libraries(cudaGraph_t graph) {
   memset(&node, 0, sizeof(node));
   node.gridDim = 1;
   cudaGraphAddKernelNode(nullptr, graph, nullptr, 0, &node); // expected-warning {{block.x is 0}}
+}
+
+static std::optional<int> preferred() { return 1030; }
+void carriers() {
+  int blocks, threads;
+  std::tie(blocks, threads) = shape();
+  k<<<blocks, threads>>>(); // expected-warning {{block.x is 4096}}
+  k<<<1, preferred().value_or(32)>>>(); // expected-warning {{block.x is 1030}}
+  std::optional<int> chosen;
+  k<<<1, chosen.value_or(1031)>>>(); // expected-warning {{block.x is 1031}}
+  chosen = 32;
+  k<<<1, chosen.value_or(1032)>>>();
 }
 
 void afterHandler() {

@@ -6,6 +6,9 @@
 //
 // It runs each program on a grid of inputs, and prints the site of each launch
 // that the stand-in driver refuses, or that it accepts with a size cut short.
+// Standard input lists sizes to look out for, each as a line, an operand from 0
+// (grid.x) to 6 (shared bytes) and a value. Arguments name the programs to run
+// on many more inputs, with unseen code that returns and writes what it likes.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,8 +16,11 @@
 #include <cstdio>
 #include <cstdlib>
 #include <driver_types.h>
+#include <iostream>
 #include <optional>
+#include <random>
 #include <set>
+#include <tuple>
 
 using Program = void (*)(int, int, int);
 
@@ -23,12 +29,33 @@ extern const Program Programs[];
 extern const void *const Bounded, *const Tiled;
 
 static std::optional<cudaLaunchConfig_t> Pushed;
-static std::set<int> Reached, RefusedIfHungry, Refused;
+static std::set<int> RefusedIfHungry, Refused;
+static std::set<std::tuple<int, int, uint64_t>> Awaited;
+
+static int Offset;
+static std::optional<std::minstd_rand> Chance;
+
+/// Mostly a small number, or one near a power of two.
+static int anyValue() {
+  auto Below = [](int Count) { return int((*Chance)() % Count); };
+  switch (Below(8)) {
+  case 0:
+    return Below(2400) - 300;
+  case 1:
+  case 2:
+  case 3:
+    return Below(7) - 1;
+  default:
+    return ((Below(6) ? 1 : 3) << (Below(4) ? Below(18) : Below(29))) +
+           Below(3) - 1;
+  }
+}
 
 /// What the programs call to get a value that the analysis cannot see.
-int Unseen;
-int unseen(int Value) { return Value + Unseen; }
-void overwrite(int *Value) { *Value += Unseen * 1000; }
+int unseen(int Value) { return Chance ? anyValue() : Value + Offset; }
+void overwrite(int *Value) {
+  *Value = Chance ? anyValue() : int(unsigned(*Value) + Offset * 1000);
+}
 
 extern "C" unsigned __cudaPushCallConfiguration(dim3 Grid, dim3 Block,
                                                 size_t Bytes, cudaStream_t) {
@@ -55,7 +82,10 @@ extern "C" int cudaLaunchKernel(const void *Kernel, dim3 Grid, dim3 Block,
   CUlaunchConfig Config{Grid.x,  Grid.y,  Grid.z,         Block.x,
                         Block.y, Block.z, unsigned(Bytes)};
   int Line = *static_cast<int *>(Arguments[0]);
-  Reached.insert(Line);
+  int Operand = 0;
+  for (uint64_t Size : std::initializer_list<uint64_t>{
+           Grid.x, Grid.y, Grid.z, Block.x, Block.y, Block.z, Bytes})
+    Awaited.erase({Line, Operand++, Size});
   if (standin::verdict(F, Config) || Bytes != Config.sharedMemBytes)
     RefusedIfHungry.insert(Line);
   // A finding has to hold for as few.
@@ -71,32 +101,44 @@ extern "C" int cudaLaunchKernelExC(const cudaLaunchConfig_t *Config,
                           Config->dynamicSmemBytes, nullptr);
 }
 
-static void tryInputs(Program Run, int Size, int Most) {
-  for (int First = -1; First <= Most; ++First) {
-    for (int Second = -1; Second <= 5; ++Second) {
-      for (Unseen = -1; Unseen <= 3; ++Unseen) {
-        try {
-          Run(First, Second, Size);
-        } catch (int) { // NOLINT(bugprone-empty-catch): a program may end so.
-        }
-      }
-    }
+static void run(Program Run, int First, int Second, int Size) {
+  try {
+    Run(First, Second, Size);
+  } catch (int) { // NOLINT(bugprone-empty-catch): a program may end so.
   }
 }
 
-/// With an argument it tries more inputs.
-int main(int Argc, char **) {
-  std::set<int> Sizes{-70000, -1,    0,       1,         2,   32,
-                      33,     65,    256,     257,       513, 1025,
-                      65535,  65536, 1 << 21, 2147483647};
-  for (int Shift = 0; Argc > 1 && Shift < 18; ++Shift)
-    Sizes.insert({(1 << Shift) - 1, 1 << Shift, (1 << Shift) + 1, 3 << Shift});
+static void tryGrid(Program Run) {
+  for (int Size : {-70000, -1, 0, 1, 2, 32, 33, 65, 256, 257, 513, 1025, 65535,
+                   65536, 1 << 21, 2147483647})
+    for (int First = -1; First <= 5; ++First)
+      for (int Second = -1; Second <= 5; ++Second)
+        for (Offset = -1; Offset <= 3; ++Offset)
+          run(Run, First, Second, Size);
+}
+
+static void tryAtRandom(Program Run, int Seed) {
+  Chance.emplace(Seed + 1);
+  for (int Count = 0; Count < 300000; ++Count) {
+    int First = int((*Chance)() % 19) - 2, Second = int((*Chance)() % 19) - 2;
+    int Small = Count % 2 ? 7 : 19;
+    run(Run, First % Small, Second % Small, anyValue());
+  }
+  Chance.reset();
+}
+
+int main(int Argc, char **Argv) {
+  uint64_t Size;
+  for (int Line, Operand; std::cin >> Line >> Operand >> Size;)
+    Awaited.emplace(Line, Operand, Size);
   for (const Program *Each = Programs; *Each; ++Each)
-    for (int Size : Sizes)
-      tryInputs(*Each, Size, Argc > 1 ? 16 : 5);
-  for (auto [What, Lines] : {std::pair("reached", &Reached),
-                             {"hungry", &RefusedIfHungry},
-                             {"refused", &Refused}})
-    for (int Line : *Lines)
-      std::printf("%s %d\n", What, Line);
+    tryGrid(*Each);
+  for (int I = 1; I < Argc; ++I)
+    tryAtRandom(Programs[std::stoi(Argv[I])], I);
+  for (int Line : RefusedIfHungry)
+    std::printf("hungry %d\n", Line);
+  for (int Line : Refused)
+    std::printf("refused %d\n", Line);
+  for (const auto &Missing : Awaited)
+    std::printf("missed %d\n", std::get<0>(Missing));
 }

@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+from bisect import bisect
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -13,6 +14,7 @@ from pathlib import Path
 import programs
 
 PER_FILE = 50
+OPERANDS = [f"{part}.{axis}" for part in ("grid", "block") for axis in "xyz"] + ["the dynamic shared size"]
 
 
 def compare(seeds: range, build: Path, folder: Path) -> Counter[str]:
@@ -40,22 +42,30 @@ def compare(seeds: range, build: Path, folder: Path) -> Counter[str]:
     )
     if said.returncode:
         sys.exit(said.stderr[-3000:])
-    seen = set(subprocess.check_output([program], text=True).splitlines())
-    # The driver accepts some sizes that overflowed, which is why that is a rule.
-    certain = re.findall(r":(\d+):\d+: warning: .*\[launchcheck-(?!size-overflow)", said.stderr)
+    # The driver accepts some sizes that overflowed, so those are known by their value.
+    refusals = set(re.findall(r":(\d+):\d+: warning: .*\[launchcheck-(?!size-overflow)", said.stderr))
+    overflows = re.findall(r":(\d+):\d+: warning: (.*?) (?:should be .* as|is) (\d+).*size-overflow]", said.stderr)
+    assert len(overflows) == said.stderr.count("[launchcheck-size-overflow")
+    awaited = "".join(f"{line} {OPERANDS.index(operand)} {value}\n" for line, operand, value in overflows)
+
+    def run(thoroughly: set[int]) -> tuple[set[str], set[str]]:
+        """The lines that some kernel would fail at, and those whose finding did not happen."""
+        output = subprocess.check_output([program, *map(str, thoroughly)], input=awaited, text=True)
+        hungry, refused, missed = (
+            set(re.findall(rf"{what} (\d+)", output)) for what in ("hungry", "refused", "missed")
+        )
+        return hungry, missed | (refusals - refused)
+
+    hungry, unmet = run(set())
+    if unmet:
+        lines = source.read_text().split("\n")
+        starts = [number for number, text in enumerate(lines, 1) if text.startswith("static void program")]
+        hungry, unmet = run({bisect(starts, int(line)) - 1 for line in unmet})
+    program.unlink()
     verdicts = re.findall(r":(\d+):\d+: remark: launch is (\w+)", said.stderr)
     counts = Counter(verdict for _, verdict in verdicts)
-    wrong = [(line, "false proof") for line, verdict in verdicts if verdict == "proved" and f"hungry {line}" in seen]
-    # A finding says so where it could not tell whether its launch is reached.
-    hedged = re.findall(r":(\d+):\d+: note: whether the launch is reached", said.stderr)
-    if any(f"refused {line}" not in seen for line in set(certain) - set(hedged)):
-        seen |= set(subprocess.check_output([program, "more"], text=True).splitlines())
-    program.unlink()
-    # A wrapper's launch may be reached by other calls than the one in question.
-    wrappers = {str(number) for number, text in enumerate(source.read_text().split("\n"), 1) if "kernel<<<" in text}
-    dead = {line for line in hedged if f"{'refused' if line in wrappers else 'reached'} {line}" not in seen}
-    counts["hedged and never reached"] = len(dead)
-    wrong += [(line, "false finding") for line in set(certain) - dead if f"refused {line}" not in seen]
+    wrong = [(line, "false proof") for line, verdict in verdicts if verdict == "proved" and line in hungry]
+    wrong += [(line, "false finding") for line in unmet]
     for line, what in wrong:
         print(f"{source}:{line}: {what}")
     return counts + Counter(what for _, what in wrong)
@@ -73,7 +83,7 @@ def main() -> int:
     files = [seeds[start : start + PER_FILE] for start in range(0, len(seeds), PER_FILE)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         total = sum(pool.map(lambda each: compare(each, options.build, options.folder), files), Counter[str]())
-    kinds = "proved", "faulty", "dynamic", "hedged and never reached", "false proof", "false finding"
+    kinds = "proved", "faulty", "dynamic", "false proof", "false finding"
     print(f"{len(seeds)} programs:", ", ".join(f"{total[kind]} {kind}" for kind in kinds))
     return bool(total["false proof"] or total["false finding"] or not total["proved"] or not total["faulty"])
 

@@ -9,6 +9,7 @@ import random
 PRELUDE = """\
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <tuple>
 #include <vector>
 int unseen(int);
@@ -37,7 +38,11 @@ struct Owner {
   explicit Owner(int s) : items(2), size(s) {}
   ~Owner() { if (target) *target = size; }
 };
+static int halvings(int v) { return v > 1 ? 1 + halvings(v / 2) : 0; }
+static void countDown(int &v) { again: if (v > 64) { v /= 2; goto again; } }
+static std::optional<int> positive(int v) { if (v < 1) return std::nullopt; return v; }
 int global;
+static int untouched = 64;
 """
 CONSTANTS = [1, 1, 2, 2, 4, 8, 16, 32, 32, 64, 65, 128, 256, 256, 512, 1024, 0, 2048, 49152, 65535, 65536]
 VARIABLES = ["u", "v", "w", "s.threads", "s.rows", "t[0]", "t[1]", "*p"]
@@ -86,6 +91,9 @@ class Writer:
             "powerOfTwo($E)",
             "unseen($K)",
             "global",
+            "untouched",
+            "halvings($E)",
+            "positive($E).value_or($K)",
             "(int)(unsigned char)$E",
             "t[a & 1]",
             "[&] { return $E; }()",
@@ -108,6 +116,7 @@ class Writer:
             "($V <= $K)",
             "($V == $K)",
             "(unseen(0) > 1)",
+            "(global > $K)",
         )
 
     def launch(self) -> str:
@@ -146,6 +155,7 @@ class Writer:
                 "s = Shape($E);",
                 "overwrite(&$V);",
                 "global = $E;",
+                "countDown($V);",
                 "p = $C ? &u : &v;",
                 "std::swap($V, $V);",
                 "t[b & 1] = $E;",
