@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Timing.h"
+#include <string>
 
 /// The shape as the program asked for it.
 struct Asked {
@@ -29,7 +30,13 @@ struct Deep {
   __device__ static unsigned lane() { return threadIdx.z; }
 };
 
-constexpr unsigned Rows = 200000, Width = 256, Tile = 16, Depth = 256;
+/// A grid of three columns, which the twin has to divide by.
+struct Columns {
+  __device__ static unsigned row() { return blockIdx.y * 3 + blockIdx.x; }
+  __device__ static unsigned lane() { return threadIdx.x; }
+};
+
+constexpr unsigned Rows = 200001, Width = 256, Tile = 16, Depth = 256;
 
 template <typename Index> __global__ void copy(const float *In, float *Out) {
   size_t I = size_t(Index::row()) * Width + Index::lane();
@@ -109,22 +116,23 @@ int main() {
   cudaMalloc(&Out, Bytes);
   cudaMemset(In, 0, Bytes);
   using Kernel = void (*)(const float *, float *);
-  auto Both = [&](const char *Fold, const char *Flatten, Kernel ByHand,
-                  Kernel Tall, Kernel OnZ) {
+  auto Shapes = [&](const std::string &Name, Kernel ByHand, Kernel Tall,
+                    Kernel InColumns, Kernel OnZ) {
     auto Baseline = [&] { ByHand<<<Rows, Width>>>(In, Out); };
-    compare(Fold, Rounds, Baseline,
+    compare((Name + ", folded grid").c_str(), Rounds, Baseline,
             [&] { Tall<<<dim3(1, Rows), Width>>>(In, Out); });
-    compare(Flatten, Rounds, Baseline,
+    compare((Name + ", folded grid of three columns").c_str(), Rounds, Baseline,
+            [&] { InColumns<<<dim3(3, Rows / 3), Width>>>(In, Out); });
+    compare((Name + ", flattened block").c_str(), Rounds, Baseline,
             [&] { OnZ<<<Rows, dim3(1, 1, Width)>>>(In, Out); });
   };
-  Both("copy, folded grid", "copy, flattened block", copy<Folded>, copy<Asked>,
-       copy<Deep>);
-  Both("stencil, folded grid", "stencil, flattened block", stencil<Folded>,
-       stencil<Asked>, stencil<Deep>);
-  Both("matrix product, folded grid", "matrix product, flattened block",
-       product<Folded>, product<Asked>, product<Deep>);
-  Both("reduction, folded grid", "reduction, flattened block", reduce<Folded>,
-       reduce<Asked>, reduce<Deep>);
+  Shapes("copy", copy<Folded>, copy<Asked>, copy<Columns>, copy<Deep>);
+  Shapes("stencil", stencil<Folded>, stencil<Asked>, stencil<Columns>,
+         stencil<Deep>);
+  Shapes("matrix product", product<Folded>, product<Asked>, product<Columns>,
+         product<Deep>);
+  Shapes("reduction", reduce<Folded>, reduce<Asked>, reduce<Columns>,
+         reduce<Deep>);
   compare(
       "register cap, 1024 threads", Rounds,
       [&] { bounded<72, 1024><<<4000, 1024>>>(In, Out, 20); },
@@ -133,4 +141,9 @@ int main() {
       "register cap, 512 threads", Rounds,
       [&] { bounded<130, 512><<<4000, 512>>>(In, Out, 20); },
       [&] { hungry<130><<<4000, 512>>>(In, Out, 20); });
+  volatile unsigned Chosen = 512;
+  compare(
+      "register cap, 512 threads chosen at run time", Rounds,
+      [&] { bounded<131, 512><<<4000, 512>>>(In, Out, 20); },
+      [&] { hungry<131><<<4000, unsigned(Chosen)>>>(In, Out, 20); });
 }

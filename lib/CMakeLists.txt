@@ -36,6 +36,7 @@ add_library(LaunchCheckInstrument STATIC
   Instrument/Indices.cpp
   Instrument/Judge.cpp
   Instrument/JudgeAssembly.cpp
+  Instrument/Pressure.cpp
   Instrument/SiteEmitter.cpp)
 target_link_libraries(LaunchCheckInstrument PUBLIC LaunchCheckClang LaunchCheckSupport)
 

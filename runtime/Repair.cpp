@@ -19,10 +19,27 @@ static constexpr CUfunction_attribute Allowance =
 
 static std::atomic<bool> AnyTwinLaunched;
 
-/// For each twin that was launched, by symbol, the rule that it corrected.
-static std::map<std::string, Rule, std::less<>> &correctedRules() {
-  static auto &Rules = *new std::map<std::string, Rule, std::less<>>;
-  return Rules;
+namespace {
+struct LaunchedTwin {
+  /// The rule that it first corrected.
+  Rule Cause;
+  size_t Parameters;
+};
+} // namespace
+
+/// By symbol.
+static std::map<std::string, LaunchedTwin, std::less<>> &launchedTwins() {
+  static auto &All = *new std::map<std::string, LaunchedTwin, std::less<>>;
+  return All;
+}
+
+/// The driver has no call for this, and is slow to refuse an index.
+static size_t countParameters(CUfunction Function) {
+  size_t Count = 0;
+  for (size_t Offset, Size;
+       !driver()->cuFuncGetParamInfo(Function, Count, &Offset, &Size);)
+    ++Count;
+  return Count;
 }
 
 static Correction refuse(const char *Reason) {
@@ -82,10 +99,15 @@ public:
       : R(R), Original(Original), Cause(Cause) {
     if (driver()->cuFuncGetModule(&Module, Original.Function))
       return;
-    Plain = find(suffix::Splittable);
-    CanSplit = Plain.has_value();
-    if (!Plain)
-      Plain = find(suffix::Whole);
+    for (std::string_view Each : suffix::Generations) {
+      Generation = Each;
+      Plain = find(suffix::Splittable);
+      CanSplit = Plain.has_value();
+      if (!Plain)
+        Plain = find(suffix::Whole);
+      if (Plain)
+        return;
+    }
   }
 
   /// The twin can need more registers than the kernel, so its own limit
@@ -111,7 +133,7 @@ public:
 
   Correction launchCapped() const {
     for (std::string_view Suffix : {suffix::Capped, suffix::Fitted})
-      if (std::optional<Facts> Capped = find(Suffix))
+      if (std::optional<Facts> Capped = Plain ? find(Suffix) : std::nullopt)
         return launch(*Capped, Capped->MaxThreads, *Original.Target);
     return Plain ? refuse("the kernel has no capped twin") : explainMissing();
   }
@@ -119,9 +141,9 @@ public:
 private:
   std::optional<Facts> find(std::string_view Suffix) const {
     CUfunction Function;
-    if (driver()->cuModuleGetFunction(
-            &Function, Module,
-            std::string(Original.Symbol).append(Suffix).c_str()))
+    std::string Symbol = Original.Symbol;
+    Symbol.append(Generation).append(Suffix);
+    if (driver()->cuModuleGetFunction(&Function, Module, Symbol.c_str()))
       return std::nullopt;
     return queryFacts(Function);
   }
@@ -166,10 +188,9 @@ private:
     if (!copyAttributes(Twin))
       return refuse("the twin's shared memory does not fit");
 
-    size_t Count = 0;
-    for (size_t Offset, Size;
-         !driver()->cuFuncGetParamInfo(Twin.Function, Count, &Offset, &Size);)
-      ++Count;
+    size_t Count = rememberedParameters(Twin);
+    if (!Count)
+      Count = countParameters(Twin.Function);
     if (!Count || (Count > 1 && !R.Arguments))
       return refuse("its arguments are not given as an array");
     std::vector<void *> Arguments(R.Arguments, R.Arguments + Count - 1);
@@ -189,31 +210,41 @@ private:
                           Stream,
                           R.Attributes,
                           R.NumAttributes};
-    remember(Twin);
+    remember(Twin, Count);
     if (CUresult Result = driver()->cuLaunchKernelEx(&Config, Twin.Function,
                                                      Arguments.data(), nullptr))
       return {Correction::None, [Result] {
                 return "the driver refused the twin too, with " +
                        errorName(Result);
               }};
-    return {Correction::Done, [Shape = *Shape, Twin] {
+    return {Correction::Done, [Shape = *Shape, Twin,
+                               IsCapped = Twin.Function != Plain->Function] {
               std::string Text =
                   concat("launched a twin as grid ", formatExtent(Shape.Grid),
                          ", block ", formatExtent(Shape.Block));
               if (Shape.Parameter.Parts.Value > 1)
                 Text += concat(", with each block split in ",
                                Shape.Parameter.Parts.Value);
-              if (contains(Twin.Symbol, suffix::Capped))
+              if (IsCapped)
                 Text += concat(", compiled for ", Twin.Resources.Registers,
                                " registers");
               return Text + "; the kernel sees the shape that was asked for";
             }};
   }
 
-  void remember(const Facts &Twin) const {
+  /// A mangled name fixes the number, in whichever module. Zero if not known.
+  static size_t rememberedParameters(const Facts &Twin) {
     Lock Guard;
-    if (!correctedRules().count(Twin.Symbol))
-      correctedRules().emplace(Twin.Symbol, Cause);
+    auto It = launchedTwins().find(std::string_view(Twin.Symbol));
+    return It != launchedTwins().end() && startsWith(Twin.Symbol, "_Z")
+               ? It->second.Parameters
+               : 0;
+  }
+
+  void remember(const Facts &Twin, size_t Parameters) const {
+    Lock Guard;
+    if (!launchedTwins().count(std::string_view(Twin.Symbol)))
+      launchedTwins().emplace(Twin.Symbol, LaunchedTwin{Cause, Parameters});
     AnyTwinLaunched = true;
   }
 
@@ -221,6 +252,7 @@ private:
   const Facts &Original;
   Rule Cause;
   CUmodule Module = nullptr;
+  std::string_view Generation;
   std::optional<Facts> Plain;
   bool CanSplit = false;
 };
@@ -290,7 +322,7 @@ std::optional<Rule> launchcheck::correctedNodeRule(CUgraphNode Node) {
       driver()->cuFuncGetName(&Symbol, Parameters.func))
     return std::nullopt;
   Lock Guard;
-  auto It = correctedRules().find(Symbol);
-  return It == correctedRules().end() ? std::nullopt
-                                      : std::optional(It->second);
+  auto It = launchedTwins().find(Symbol);
+  return It == launchedTwins().end() ? std::nullopt
+                                     : std::optional(It->second.Cause);
 }

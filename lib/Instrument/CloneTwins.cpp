@@ -106,7 +106,7 @@ public:
       Copy = new GlobalVariable(
           *Shared->getParent(), Shared->getValueType(), Shared->isConstant(),
           GlobalValue::InternalLinkage, Shared->getInitializer(),
-          Shared->getName() + "__lc1", nullptr, GlobalValue::NotThreadLocal,
+          Shared->getName() + "__lc2", nullptr, GlobalValue::NotThreadLocal,
           Shared->getAddressSpace());
       Copy->setAlignment(Shared->getAlign());
       Copy->addAttribute(CopyAttribute);
@@ -165,7 +165,7 @@ private:
     Function *Copy = Function::Create(
         FunctionType::get(F.getReturnType(), Parameters, false),
         GlobalValue::ExternalLinkage, F.getAddressSpace(),
-        F.getName() + "__lc1", F.getParent());
+        F.getName() + "__lc2", F.getParent());
     ValueToValueMapTy Map;
     for (Argument &A : F.args())
       Map[&A] = Copy->getArg(A.getArgNo());

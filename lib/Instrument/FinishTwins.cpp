@@ -44,6 +44,10 @@ static bool mayNeedManyRegisters(Function &Kernel) {
   return Count > FewInstructions;
 }
 
+static std::string twinName(const Function &Kernel, StringRef Kind) {
+  return (Kernel.getName() + StringRef(suffix::Generations[0]) + Kind).str();
+}
+
 static void addCappedTwin(Function &Kernel, Function &Twin, const Plan &P) {
   if (!P.AllowCappedTwins || Kernel.hasFnAttribute(MaxThreadsAttribute) ||
       !mayNeedManyRegisters(Kernel))
@@ -51,12 +55,17 @@ static void addCappedTwin(Function &Kernel, Function &Twin, const Plan &P) {
   auto Add = [&](StringRef Suffix, unsigned Threads) {
     ValueToValueMapTy Map;
     Function *Capped = CloneFunction(&Twin, Map);
-    Capped->setName(Kernel.getName() + Suffix);
+    Capped->setName(twinName(Kernel, Suffix));
     Capped->addFnAttr(MaxThreadsAttribute, std::to_string(Threads));
   };
   TwinNeed Need = P.needOf(Kernel.getName());
+  // 512 threads have 128 registers each. A kernel that may need more would
+  // spill most of its values in the twin for the largest block.
+  constexpr unsigned HalfBlock = 512, ManyRegisters = 96;
   if (Need.FittedThreads)
     Add(suffix::Fitted, Need.FittedThreads);
+  else if (Need.Capped && estimateRegisters(Kernel) > ManyRegisters)
+    Add(suffix::Fitted, HalfBlock);
   if (Need.Capped)
     Add(suffix::Capped, Device().MaxThreadsPerBlock);
 }
@@ -71,9 +80,8 @@ static void finishTwin(Function &Twin, const Plan &P) {
   if (!Kernel || !J.Refusal.empty())
     return Twin.eraseFromParent();
 
-  Twin.setName(Kernel->getName() + StringRef(J.Meeting.empty()
-                                                 ? suffix::Splittable
-                                                 : suffix::Whole));
+  Twin.setName(twinName(*Kernel, J.Meeting.empty() ? suffix::Splittable
+                                                   : suffix::Whole));
   if (!P.RelocatableDeviceCode || !makesCalls(Twin))
     return addCappedTwin(*Kernel, Twin, P);
   // Relocatable callees are compiled on their own, and ptxas rejects a kernel

@@ -30,6 +30,56 @@ public:
   IndexEmitter(IRBuilder<> &B, Value *Parameter) : B(B), Parameter(Parameter) {}
 
   Value *emit() {
+    // The quick formulas come first, so that they need not wait for the branch.
+    Position Quick = emitQuick();
+    BasicBlock *Entry = B.GetInsertBlock(), *General = newBlock("twin.general");
+    BasicBlock *Ready = newBlock("twin.ready");
+    B.CreateCondBr(B.CreateIsNull(quickField(offsetof(QuickIndices, Apply))),
+                   General, Ready);
+    B.SetInsertPoint(General);
+    Position Other = emitGeneral();
+    General = B.CreateBr(Ready)->getParent();
+
+    B.SetInsertPoint(Ready);
+    Position At = join(Quick, Entry, Other, General);
+    Value *Indices = PoisonValue::get(indicesType(B.getContext()));
+    unsigned Next = 0;
+    for (Value *V :
+         {At[0], At[1], At[2], divisor(offsetof(TwinParameter, BlockX)),
+          divisor(offsetof(TwinParameter, BlockY)),
+          field(offsetof(TwinParameter, BlockZ)), At[3], At[4], At[5],
+          divisor(offsetof(TwinParameter, GridX)),
+          divisor(offsetof(TwinParameter, GridY)),
+          field(offsetof(TwinParameter, GridZ))})
+      Indices = B.CreateInsertValue(Indices, V, Next++);
+    return Indices;
+  }
+
+private:
+  /// threadIdx.x, y and z, then blockIdx.x, y and z.
+  using Position = std::array<Value *, 6>;
+
+  Position emitQuick() {
+    Value *Thread = read(Intrinsic::nvvm_read_ptx_sreg_tid_x);
+    Value *Block = read(Intrinsic::nvvm_read_ptx_sreg_ctaid_x);
+    Value *Next = B.CreateAdd(Block, B.getInt32(1));
+    Value *Row = multiplyHigh(Next, quickField(offsetof(QuickIndices, ToRow)));
+    Value *Plane =
+        multiplyHigh(Next, quickField(offsetof(QuickIndices, ToPlane)));
+    auto Remainder = [&](Value *N, Value *Quotient, size_t MinusDivisor) {
+      return B.CreateAdd(N, B.CreateMul(Quotient, quickField(MinusDivisor)));
+    };
+    Value *AboveX =
+        B.CreateLShr(Thread, quickField(offsetof(QuickIndices, ShiftY)));
+    return {B.CreateAnd(Thread, quickField(offsetof(QuickIndices, MaskX))),
+            B.CreateAnd(AboveX, quickField(offsetof(QuickIndices, MaskY))),
+            B.CreateLShr(Thread, quickField(offsetof(QuickIndices, ShiftZ))),
+            Remainder(Block, Row, offsetof(QuickIndices, MinusGridX)),
+            Remainder(Row, Plane, offsetof(QuickIndices, MinusGridY)),
+            Plane};
+  }
+
+  Position emitGeneral() {
     BasicBlock *Narrow = newBlock("twin.narrow"), *Wide = newBlock("twin.wide");
     BasicBlock *Join = newBlock("twin.join");
     Exit = newBlock("twin.padding");
@@ -65,30 +115,23 @@ public:
     Wide = B.CreateBr(Join)->getParent();
 
     B.SetInsertPoint(Join);
-    std::array<Value *, 4> Block;
-    for (unsigned I = 0; I < Block.size(); ++I) {
-      PHINode *Phi = B.CreatePHI(B.getInt32Ty(), 2);
-      Phi->addIncoming(FromNarrow[I], Narrow);
-      Phi->addIncoming(FromWide[I], Wide);
-      Block[I] = Phi;
-    }
+    std::array<Value *, 4> Block = join(FromNarrow, Narrow, FromWide, Wide);
     auto [Row, ThreadX] = divide(Block[3], offsetof(TwinParameter, BlockX));
     auto [ThreadZ, ThreadY] = divide(Row, offsetof(TwinParameter, BlockY));
-
-    Value *Indices = PoisonValue::get(indicesType(B.getContext()));
-    unsigned Position = 0;
-    for (Value *V :
-         {ThreadX, ThreadY, ThreadZ, divisor(offsetof(TwinParameter, BlockX)),
-          divisor(offsetof(TwinParameter, BlockY)),
-          field(offsetof(TwinParameter, BlockZ)), Block[0], Block[1], Block[2],
-          divisor(offsetof(TwinParameter, GridX)),
-          divisor(offsetof(TwinParameter, GridY)),
-          field(offsetof(TwinParameter, GridZ))})
-      Indices = B.CreateInsertValue(Indices, V, Position++);
-    return Indices;
+    return {ThreadX, ThreadY, ThreadZ, Block[0], Block[1], Block[2]};
   }
 
-private:
+  template <typename Values>
+  Values join(Values First, BasicBlock *FromFirst, const Values &Second,
+              BasicBlock *FromSecond) {
+    for (auto [One, Other] : zip(First, Second)) {
+      PHINode *Phi = B.CreatePHI(B.getInt32Ty(), 2);
+      Phi->addIncoming(One, FromFirst);
+      Phi->addIncoming(Other, FromSecond);
+      One = Phi;
+    }
+    return First;
+  }
   BasicBlock *newBlock(StringRef Name) {
     return BasicBlock::Create(B.getContext(), Name,
                               B.GetInsertBlock()->getParent());
@@ -104,6 +147,18 @@ private:
         B.CreateConstInBoundsGEP1_32(B.getInt8Ty(), Parameter, Offset));
   }
 
+  Value *quickField(size_t Offset) {
+    return field(offsetof(TwinParameter, Quick) + Offset);
+  }
+
+  Value *multiplyHigh(Value *N, Value *Multiplier) {
+    unsigned Bits = N->getType()->getIntegerBitWidth();
+    Type *Double = B.getIntNTy(2 * Bits);
+    Multiplier = B.CreateZExt(Multiplier, Double);
+    Value *Product = B.CreateMul(B.CreateZExt(N, Double), Multiplier);
+    return B.CreateTrunc(B.CreateLShr(Product, Bits), N->getType());
+  }
+
   Value *divisor(size_t Offset) {
     return field(Offset + offsetof(Divisor, Value));
   }
@@ -117,15 +172,11 @@ private:
   /// The quotient, and the remainder in 32 bits, by the Divisor at \p Offset.
   std::pair<Value *, Value *> divide(Value *N, size_t Offset) {
     unsigned Bits = N->getType()->getIntegerBitWidth();
-    Type *Double = B.getIntNTy(2 * Bits);
     Value *Multiplier =
         field(Offset + (Bits == 64 ? offsetof(Divisor, Multiplier)
                                    : offsetof(Divisor, NarrowMultiplier)),
               Bits);
-    Multiplier = B.CreateZExt(Multiplier, Double);
-    Value *Product =
-        B.CreateMul(B.CreateZExt(B.CreateShl(N, 1), Double), Multiplier);
-    Value *High = B.CreateTrunc(B.CreateLShr(Product, Bits), N->getType());
+    Value *High = multiplyHigh(B.CreateShl(N, 1), Multiplier);
     Value *Quotient = B.CreateLShr(
         High,
         B.CreateZExt(field(Offset + offsetof(Divisor, Shift)), N->getType()));

@@ -42,7 +42,7 @@ Constant *SiteEmitter::emit(const SiteRecord &Record, uint32_t Flags) {
     Owner =
         new GlobalVariable(M,
                            StructType::get(B.getInt32Ty(), B.getInt32Ty(),
-                                           B.getInt64Ty(), Ptr, Ptr, Ptr),
+                                           B.getInt64Ty(), Ptr, Ptr, Ptr, Ptr),
                            /*isConstant=*/false, GlobalValue::InternalLinkage,
                            nullptr, "launchcheck.module");
   }
@@ -73,7 +73,8 @@ void SiteEmitter::finish() {
       {B.getInt32(abi::Version), B.getInt32(ThePlan.Repair), B.getInt64(0),
        Cudart("cudaGetFuncBySymbol", {Ptr, Ptr}),
        Cudart("cudaFuncSetAttribute", {Ptr, B.getInt32Ty(), B.getInt32Ty()}),
-       Cudart("cudaPeekAtLastError", {})}));
+       Cudart("cudaPeekAtLastError", {}),
+       Cudart("cudaGetKernel", {Ptr, Ptr})}));
 
   // The first priority open to programs, since their constructors may launch.
   constexpr int Priority = 101;

@@ -20,6 +20,9 @@ inline constexpr llvm::StringLiteral CopyAttribute = "launchcheck-copy";
 /// \p Root and the defined functions that it calls, directly or not.
 llvm::SetVector<llvm::Function *> reachableFrom(llvm::Function &Root);
 
+/// A guess from the IR, before the assembler has scheduled it.
+unsigned estimateRegisters(llvm::Function &Kernel);
+
 /// Records why a kernel has no twin, or none that can be split. \p Reason
 /// continues the words "the kernel".
 void emitReason(llvm::Function &Kernel, llvm::StringRef Reason);

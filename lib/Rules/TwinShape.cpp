@@ -12,14 +12,44 @@ static uint64_t divideCeil(uint64_t A, uint64_t B) {
   return A / B + (A % B != 0);
 }
 
+static uint32_t log2Ceil(uint64_t Value) {
+  return Value > 1 ? 64 - __builtin_clzll(Value - 1) : 0;
+}
+
 Divisor launchcheck::makeDivisor(uint32_t Value) {
-  uint32_t Shift = 0;
-  while ((uint64_t(1) << Shift) < Value)
-    ++Shift;
+  uint32_t Shift = log2Ceil(Value);
   auto Reciprocal = [&](unsigned Bits) {
     return ((__uint128_t(1) << (Bits - 1 + Shift)) + Value - 1) / Value;
   };
   return {uint64_t(Reciprocal(64)), uint32_t(Reciprocal(32)), Shift, Value};
+}
+
+/// An M for which mulhi(N + 1, M) is N / By for every N below \p Count.
+static std::optional<uint32_t> quickMultiplier(uint64_t By, uint64_t Count) {
+  if (By >= Count)
+    return 0;
+  constexpr uint64_t Whole = uint64_t(1) << 32;
+  uint64_t Multiplier = (Whole - 1) / By, Error = Whole - Multiplier * By;
+  return Count * Error <= Whole ? std::optional<uint32_t>(Multiplier)
+                                : std::nullopt;
+}
+
+/// For a launch that has neither padding nor split blocks.
+static QuickIndices planQuickIndices(const Launch &L) {
+  auto [X, Y, Z] = L.Block;
+  uint32_t BitsX = log2Ceil(X), BitsY = log2Ceil(Y);
+  // Only the outermost axis that is in use can leave part of its bits unused.
+  if ((X != 1U << BitsX && Y * Z > 1) || (Y != 1U << BitsY && Z > 1))
+    return {};
+  uint64_t Blocks = volume(L.Grid);
+  std::optional<uint32_t> ToRow = quickMultiplier(L.Grid[0], Blocks);
+  std::optional<uint32_t> ToPlane =
+      quickMultiplier(uint64_t(L.Grid[0]) * L.Grid[1], Blocks);
+  if (!ToRow || !ToPlane)
+    return {};
+  return {/*Apply=*/1,       (1U << BitsX) - 1, BitsX,
+          (1U << BitsY) - 1, BitsX + BitsY,     *ToRow,
+          *ToPlane,          -L.Grid[0],        -L.Grid[1]};
 }
 
 std::optional<TwinShape> launchcheck::planTwinShape(const Launch &L,
@@ -46,10 +76,12 @@ std::optional<TwinShape> launchcheck::planTwinShape(const Launch &L,
   uint64_t Y = divideCeil(Rows, Z);
   uint64_t X = divideCeil(Blocks, Y * Z);
 
+  bool Wide = Rows > 1 || Parts > 1;
   return TwinShape{{uint32_t(X), uint32_t(Y), uint32_t(Z)},
                    {uint32_t(ThreadsPerPart), 1, 1},
-                   {Blocks, uint32_t(Threads), L.Grid[2], L.Block[2],
-                    Rows > 1 || Parts > 1, makeDivisor(Parts),
-                    makeDivisor(L.Grid[0]), makeDivisor(L.Grid[1]),
-                    makeDivisor(L.Block[0]), makeDivisor(L.Block[1])}};
+                   {Blocks, uint32_t(Threads), L.Grid[2], L.Block[2], Wide,
+                    makeDivisor(Parts), makeDivisor(L.Grid[0]),
+                    makeDivisor(L.Grid[1]), makeDivisor(L.Block[0]),
+                    makeDivisor(L.Block[1]),
+                    Wide ? QuickIndices{} : planQuickIndices(L)}};
 }

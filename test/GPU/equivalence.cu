@@ -1,19 +1,20 @@
 // Random kernels in random shapes give the same bits through each kind of twin.
-// It prints a 64-bit hash of all the output of each launch.
+// It prints all the output of each launch.
 // BUILD: $S/Inputs/generate_kernels.py 1 80 > generated.inc
 // BUILD: $CXX -O2 -ffp-contract=off --offload-arch=$ARCH -I. $S/equivalence.cu -o equivalence -lcudart
-// TRY: ./equivalence > hashes && sort -u hashes | wc -l
-// SEE: ^4\d\d\d$
-// TRY: LAUNCHCHECK_OPTIONS=force_twin=flatten ./equivalence | cmp - hashes
+// TRY: ./equivalence > /dev/null
+// TRY: LAUNCHCHECK_OPTIONS=force_twin=flatten ./equivalence | cmp - <(LAUNCHCHECK_OPTIONS= ./equivalence)
 // SEE: force_twin: 4800 through a twin
-// TRY: LAUNCHCHECK_OPTIONS=force_twin=fold ./equivalence | cmp - hashes
+// TRY: LAUNCHCHECK_OPTIONS=force_twin=fold ./equivalence | cmp - <(LAUNCHCHECK_OPTIONS= ./equivalence)
 // SEE: force_twin: 4800 through a twin
-// TRY: LAUNCHCHECK_OPTIONS=force_twin=split ./equivalence | cmp - hashes
+// TRY: LAUNCHCHECK_OPTIONS=force_twin=split ./equivalence | cmp - <(LAUNCHCHECK_OPTIONS= ./equivalence)
 // SEE: force_twin: \d{3,} through a twin
-// TRY: LAUNCHCHECK_OPTIONS=force_twin=cap ./equivalence | cmp - hashes
+// TRY: LAUNCHCHECK_OPTIONS=force_twin=cap ./equivalence | cmp - <(LAUNCHCHECK_OPTIONS= ./equivalence)
 // SEE: force_twin: \d{4} through a twin
 
 #include "Inputs/Shapes.h"
+#include <algorithm>
+#include <cmath>
 #include <cooperative_groups.h>
 #include <random>
 
@@ -50,6 +51,9 @@ static dim3 randomShape(std::mt19937 &Chance, unsigned Most, unsigned MostZ) {
   unsigned Z = Chance() % 2 ? 1 : 1 + Chance() % MostZ,
            Y = Chance() % 3 ? 1 + Chance() % std::min(Most / Z, 40U) : 1;
   unsigned X = 1 + Chance() % (Most / Z / Y);
+  // Powers of two take a twin's quick formulas.
+  if (Chance() % 3 == 0)
+    return dim3(1U << std::ilogb(X), 1U << std::ilogb(Y), Z);
   return dim3(X >= 32 && Chance() % 2 ? X / 32 * 32 : X, Y, Z);
 }
 
@@ -73,10 +77,8 @@ int main() {
                                                 Host.size() * sizeof(unsigned),
                                                 cudaMemcpyDeviceToHost),
              "launch");
-      Word Hash = 0;
-      for (unsigned Value : Host)
-        Hash = (Hash ^ Value) * 1099511628211 + (Hash >> 32);
-      std::printf("%016llx\n", Hash);
+      expect(*std::max_element(Host.begin(), Host.end()), "some output");
+      std::fwrite(Host.data(), sizeof(unsigned), Host.size(), stdout);
     }
   }
 }

@@ -1,6 +1,6 @@
 // Which twins each kernel gets, and every reason for none.
 // RUN: %clang -fplugin=%plugin %option-repair -O2 --offload-arch=sm_90 -fgpu-rdc --cuda-device-only -S -emit-llvm %s -o %t.ll
-// RUN: grep -oE '@\w+__lc1_reason = .*c"[^\]*|ptx_kernel void @\w+__lc1\w*' %t.ll | sed -E 's/.*@(\w+).*c"/\1 /; s/.*@//' | sort > %t.got
+// RUN: grep -oE '@\w+__lc1_reason = .*c"[^\]*|ptx_kernel void @\w+__lc2\w*' %t.ll | sed -E 's/.*@(\w+).*c"/\1 /; s/.*@//' | sort > %t.got
 // RUN: sed -n 's/^.*\/\/ GETS: //p' %s | grep -v '%t' | tr '|' '\n' | sort | diff - %t.got
 // RUN: ptxas --version && %clang -fplugin=%plugin %option-repair -O2 --offload-arch=sm_90 -fgpu-rdc --cuda-device-only -c %s -o %t.o
 #include <cassert>
@@ -10,17 +10,17 @@ extern "C" __device__ __attribute__((weak)) int replaceable() { return 0; }
 __device__ int (*hook)();
 struct Huge { char bytes[32760]; };
 
-KERNEL(alone) { *p = __shfl_sync(~0, threadIdx.x, 1); printf("%d", *p); assert(*p); } // GETS: alone__lc1_split
-KERNEL(moved) { asm("mov.u32 %0, %%ctaid.y;" : "=r"(*p)); } // GETS: moved__lc1_split
+KERNEL(alone) { *p = __shfl_sync(~0, threadIdx.x, 1); printf("%d", *p); assert(*p); } // GETS: alone__lc2_split
+KERNEL(moved) { asm("mov.u32 %0, %%ctaid.y;" : "=r"(*p)); } // GETS: moved__lc2_split
 
-KERNEL(barrier) { __syncthreads(); } // GETS: barrier__lc1_whole|barrier__lc1_reason has a block barrier
-KERNEL(shares) { extern __shared__ int s[]; *p = s[0]; } // GETS: shares__lc1_whole|shares__lc1_reason uses shared memory
-KERNEL(scoped) { atomicAdd_block(p, 1); } // GETS: scoped__lc1_whole|scoped__lc1_reason has a block-scoped atomic or fence
-KERNEL(fenced) { __threadfence_block(); } // GETS: fenced__lc1_whole|fenced__lc1_reason has a block-scoped atomic or fence
-KERNEL(waits) { while (*(volatile int *)p) {} } // GETS: waits__lc1_whole|waits__lc1_reason has a loop that may wait on a volatile or atomic read
-KERNEL(locks) { while (atomicCAS(p, 0, 1)) {} } // GETS: locks__lc1_whole|locks__lc1_reason has a loop that may wait on a volatile or atomic read
-KERNEL(named) { asm("bar.sync 1, 64;"); } // GETS: named__lc1_whole|named__lc1_reason has the PTX instruction 'bar.sync', through which threads may meet
-KERNEL(placed) { asm("mov.u32 %0, %%warpid;" : "=r"(*p)); } // GETS: placed__lc1_whole|placed__lc1_reason reads %warpid, which belongs to the block
+KERNEL(barrier) { __syncthreads(); } // GETS: barrier__lc2_whole|barrier__lc1_reason has a block barrier
+KERNEL(shares) { extern __shared__ int s[]; *p = s[0]; } // GETS: shares__lc2_whole|shares__lc1_reason uses shared memory
+KERNEL(scoped) { atomicAdd_block(p, 1); } // GETS: scoped__lc2_whole|scoped__lc1_reason has a block-scoped atomic or fence
+KERNEL(fenced) { __threadfence_block(); } // GETS: fenced__lc2_whole|fenced__lc1_reason has a block-scoped atomic or fence
+KERNEL(waits) { while (*(volatile int *)p) {} } // GETS: waits__lc2_whole|waits__lc1_reason has a loop that may wait on a volatile or atomic read
+KERNEL(locks) { while (atomicCAS(p, 0, 1)) {} } // GETS: locks__lc2_whole|locks__lc1_reason has a loop that may wait on a volatile or atomic read
+KERNEL(named) { asm("bar.sync 1, 64;"); } // GETS: named__lc2_whole|named__lc1_reason has the PTX instruction 'bar.sync', through which threads may meet
+KERNEL(placed) { asm("mov.u32 %0, %%warpid;" : "=r"(*p)); } // GETS: placed__lc2_whole|placed__lc1_reason reads %warpid, which belongs to the block
 
 KERNEL(indirect) { *p = hook(); } // GETS: indirect__lc1_reason makes an indirect call
 KERNEL(unseen) { *p = external(); } // GETS: unseen__lc1_reason calls 'external', which is not defined in its file

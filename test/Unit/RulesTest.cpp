@@ -83,3 +83,10 @@ TEST(TwinShape, AGridBeyondTheHardwareHasNone) {
   EXPECT_TRUE(
       planTwinShape({{INT32_MAX, INT32_MAX, 1}, {1, 1, 1}}, 1024, Device()));
 }
+
+TEST(TwinShape, KeepsTheLayoutThatOlderTwinsRead) {
+  EXPECT_EQ(offsetof(TwinParameter, Wide), 20U);
+  EXPECT_EQ(offsetof(TwinParameter, Parts), 24U);
+  EXPECT_EQ(offsetof(TwinParameter, BlockY), 120U);
+  EXPECT_EQ(offsetof(TwinParameter, Quick), 144U);
+}

@@ -7,7 +7,7 @@
 // A twin is a clone of a kernel that computes blockIdx, gridDim, threadIdx and
 // blockDim from one extra parameter. This is the contract between the pass
 // that makes twins and the runtime that launches them. A change to it needs
-// new name suffixes, since objects outlive the release that built them.
+// a new generation, since objects outlive the release that built them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,17 +18,21 @@
 
 namespace launchcheck {
 
-/// Appended to a kernel's symbol.
+/// A twin's symbol is its kernel's, then a generation, then its kind.
 namespace suffix {
+/// The newest first. An older twin's parameter is the start of today's, and its
+/// physical shape is the same.
+inline constexpr std::string_view Generations[] = {"__lc2", "__lc1"};
 /// A twin whose threads never meet, so that its blocks may be split.
-inline constexpr std::string_view Splittable = "__lc1_split";
+inline constexpr std::string_view Splittable = "_split";
 /// A twin whose blocks must stay whole.
-inline constexpr std::string_view Whole = "__lc1_whole";
+inline constexpr std::string_view Whole = "_whole";
 /// A twin compiled for the largest block, and so for few registers.
-inline constexpr std::string_view Capped = "__lc1_capped";
-/// A twin compiled for the largest block that its file launches it with.
-inline constexpr std::string_view Fitted = "__lc1_capped_to_fit";
-/// A string that says why there is no splittable twin.
+inline constexpr std::string_view Capped = "_capped";
+/// A twin compiled for a smaller block, which is likely to be launched.
+inline constexpr std::string_view Fitted = "_capped_to_fit";
+/// Directly after a kernel's symbol: a string that says why there is no
+/// splittable twin.
 inline constexpr std::string_view Reason = "__lc1_reason";
 } // namespace suffix
 
@@ -44,6 +48,21 @@ struct Divisor {
 /// \p Value is from 1 to 2^31.
 Divisor makeDivisor(uint32_t Value);
 
+/// The indices of most launches, in a few instructions that depend little on
+/// each other, since a short kernel waits for them before its first load.
+struct QuickIndices {
+  /// Zero if these formulas do not hold for the launch.
+  uint32_t Apply;
+  /// With T the physical thread, threadIdx is (T & MaskX, (T >> ShiftY) &
+  /// MaskY, T >> ShiftZ).
+  uint32_t MaskX, ShiftY, MaskY, ShiftZ;
+  /// Physical block B is in row mulhi(B + 1, ToRow) of the whole grid, and in
+  /// plane mulhi(B + 1, ToPlane).
+  uint32_t ToRow, ToPlane;
+  /// Negated, so that a remainder is one multiply-add.
+  uint32_t MinusGridX, MinusGridY;
+};
+
 /// The twin's extra parameter. Physical blocks are one-dimensional. In linear
 /// order, each run of \c Parts of them is one requested block.
 struct TwinParameter {
@@ -56,6 +75,7 @@ struct TwinParameter {
   /// Other launches have no padding, and take a shorter prologue.
   uint32_t Wide;
   Divisor Parts, GridX, GridY, BlockX, BlockY;
+  QuickIndices Quick;
 };
 
 struct TwinShape {

@@ -16,7 +16,7 @@
 
 namespace launchcheck::abi {
 
-inline constexpr uint32_t Version = 1;
+inline constexpr uint32_t Version = 2;
 
 /// One for each instrumented file.
 struct Module {
@@ -29,6 +29,8 @@ struct Module {
   void *GetFuncBySymbol;
   void *FuncSetAttribute;
   void *PeekAtLastError;
+  /// Since version 2.
+  void *GetKernel;
 };
 
 enum SiteFlags : uint32_t {

@@ -80,6 +80,7 @@ static void run(const Launch &L, uint32_t MaxThreads, const Device &D,
 int main(int, char **Argv) {
   std::mt19937 Chance(std::stoi(Argv[1]));
   auto UpTo = [&](uint32_t Most) { return uint32_t(1 + Chance() % Most); };
+  unsigned Quick = 0;
   for (int Round = 0; Round < 1000; ++Round) {
     Device Small;
     if (Round % 2)
@@ -89,6 +90,12 @@ int main(int, char **Argv) {
     run({{UpTo(1 << (Round % 31)), UpTo(1 << 17), UpTo(Round % 3 ? 1 : 50)},
          {UpTo(3), UpTo(20), 1}},
         WarpSize, Device(), 1);
+    // The quick formulas are least exact for the last blocks.
+    run({{UpTo(1 << (Round % 13)), UpTo(1 << 17), UpTo(Round % 3 ? 1 : 4)},
+         {1U << (Round % 4), Round % 5 ? 2 : UpTo(5), UpTo(3)}},
+        Device().MaxThreadsPerBlock, Device(), 1);
+    Quick += Physical.Parameter.Quick.Apply;
   }
+  require(Quick > 300 && Quick < 900, "both formulas should be tried");
   std::cout << "all threads are right\n";
 }
