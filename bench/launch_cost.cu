@@ -16,6 +16,10 @@ void launchDynamic(int Count, unsigned Threads, unsigned Bytes);
 void launchProved(int Count);
 } // namespace checked
 
+namespace reported {
+void launchDynamic(int Count, unsigned Threads, unsigned Bytes);
+} // namespace reported
+
 /// With an argument it prints the microseconds of a plain launch, for comparing
 /// whole processes.
 int main(int Argc, char **) {
@@ -31,7 +35,11 @@ int main(int Argc, char **) {
       "valid launch", Rounds, [] { plain::launchDynamic(Count, 32, 0); },
       [] { checked::launchDynamic(Count, 32, 0); });
   compare(
-      "valid launch with dynamic shared memory", Rounds,
+      "dynamic shared memory, built to report", Rounds,
+      [] { plain::launchDynamic(Count, 32, 1024); },
+      [] { reported::launchDynamic(Count, 32, 1024); });
+  compare(
+      "dynamic shared memory, built for repair", Rounds,
       [] { plain::launchDynamic(Count, 32, 1024); },
       [] { checked::launchDynamic(Count, 32, 1024); });
   compare(

@@ -128,9 +128,8 @@ static void recordInProfile(const Request &R, bool Refused) {
   if (!F)
     return;
   // A corrected launch is recorded as it was asked for.
-  for (std::string_view Suffix :
-       {suffix::Splittable, suffix::Whole, suffix::Capped})
-    if (contains(F->Symbol, Suffix))
+  for (std::string_view Generation : suffix::Generations)
+    if (contains(F->Symbol, concat(Generation, '_')))
       return;
   Session::get().recordLaunch(*F, R.Shape, Refused);
 }

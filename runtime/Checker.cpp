@@ -78,7 +78,10 @@ static void checkOtherTargets(const Request &R, Facts F) {
 
 static bool handleValid(const Request &R, const Facts &F) {
   Session &S = Session::get();
-  rememberLimits(R, F);
+  // These options have work to do for a valid launch too.
+  if (S.options().Forced == ForcedTwin::None &&
+      S.options().OtherTargets.empty())
+    rememberLimits(R, F, S.mode(R.Site) == Mode::Repair);
   checkOtherTargets(R, F);
   if (S.options().Forced == ForcedTwin::None || R.NoTwinBecause)
     return false;
@@ -119,10 +122,7 @@ static bool handleFaulty(const Request &R, const Facts &F,
 }
 
 bool launchcheck::beforeLaunch(const Request &R) {
-  static const Session &S = Session::get();
-  const Options &O = S.options();
-  if (O.Forced == ForcedTwin::None && O.OtherTargets.empty() &&
-      isKnownValid(R, S.mode(R.Site) == Mode::Repair))
+  if (isKnownValid(R))
     return false;
   std::optional<Facts> F = queryFacts(R);
   if (!F)
@@ -181,6 +181,7 @@ void launchcheck::afterRefusal(const Request &R, int Result,
                                std::optional<std::string> DriverSays) {
   std::unique_ptr<std::function<std::string()>> Explain(
       std::exchange(Uncorrected.Explain, nullptr));
+  forgetLimits(R);
   if (Uncorrected.Handle != R.Handle)
     Explain.reset();
   Session &S = Session::get();

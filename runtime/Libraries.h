@@ -29,6 +29,7 @@ namespace launchcheck {
   X(cuFuncSetAttribute)                                                        \
   X(cuGetErrorName)                                                            \
   X(cuGraphKernelNodeGetParams)                                                \
+  X(cuKernelGetAttribute)                                                      \
   X(cuKernelGetFunction)                                                       \
   X(cuKernelSetAttribute)                                                      \
   X(cuLaunchKernelEx)                                                          \

@@ -8,6 +8,7 @@
 #include "Callbacks.h"
 #include "Checker.h"
 #include "Session.h"
+#include "ValidCache.h"
 #include <dlfcn.h>
 #include <link.h>
 #include <utility>
@@ -59,6 +60,8 @@ static const Request &withCallerSite(const Request &R, Request &Storage,
 static bool before(const Request &R) {
   ThreadState &State = threadState();
   State = {/*Claimed=*/true, /*Explained=*/false};
+  if (R.Site->File && isKnownValid(R))
+    return false;
   Request Storage;
   abi::Site Site;
   bool Done = beforeLaunch(withCallerSite(R, Storage, Site));

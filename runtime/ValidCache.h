@@ -17,11 +17,16 @@
 namespace launchcheck {
 
 /// Whether the launch is within the limits that this thread last saw for its
-/// kernel. With \p LiveAllowance it asks for the shared-memory allowance, which
-/// the program can lower at any time.
-bool isKnownValid(const Request &R, bool LiveAllowance);
+/// kernel.
+bool isKnownValid(const Request &R);
 
-void rememberLimits(const Request &R, const Facts &F);
+/// With \p LiveAllowance, each launch asks for the shared-memory allowance,
+/// which the program can lower at any time. A launch that is only reported
+/// needs no such care, since the report follows the driver's refusal.
+void rememberLimits(const Request &R, const Facts &F, bool LiveAllowance);
+
+/// For when the driver has refused a launch.
+void forgetLimits(const Request &R);
 
 } // namespace launchcheck
 

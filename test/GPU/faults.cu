@@ -4,6 +4,16 @@
 // TRY: ./faults reset
 // SEE: grid-dim in 3 launches, 3 corrected
 // SEE: elsewhere.cu.*grid-dim in 2 launches, 2 corrected
+// TRY: MALLOC_PERTURB_=165 ./faults late; test $? -le 1
+// NOT: FAILED
+// TRY: ./faults lowered
+// SEE: shared-opt-in in 3 launches, 3 corrected
+// BUILD: $CXX -O2 --offload-arch=$ARCH -DNAME=earlier -DLINKS_DRIVER $S/Inputs/elsewhere.cu $S/faults.cu -o faults-driver -lcudart -L$CUDA/lib64/stubs -lcuda
+// TRY: ./faults-driver hidden
+// SEE: shared-opt-in in 1 launch, 1 corrected
+// TRY: ./faults hidden; test $? = 1
+// SEE: shared-opt-in in 2 launches, 1 corrected
+// NOT: FAILED
 // TRY: ./faults dlclose
 // TRY: ./faults threads
 // SEE: grid-dim in 640 launches, 640 corrected
@@ -19,6 +29,7 @@
 // NOT: FAILED
 
 #include "Inputs/Shapes.h"
+#include <cuda.h>
 #include <dlfcn.h>
 #include <string>
 #include <sys/resource.h>
@@ -30,11 +41,34 @@ static void correctOne() {
   check("grid", Right, dim3(1, 70000), 1, LAUNCH(plain));
 }
 
+static void withShared(Outcome Wanted = Right) {
+  check("shared", Wanted, 1, 1,
+        [](dim3 G, dim3 B, Word *Out) { plain<<<G, B, 1000>>>(Out); });
+}
+
+/// An allowance that is set on the CUfunction hides the kernel's.
+static void lowerThroughDriver() {
+  CUfunction Function;
+  cudaGetFuncBySymbol(&Function, reinterpret_cast<void *>(plain));
+  withShared();
+#ifdef LINKS_DRIVER
+  cuFuncSetAttribute(Function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                     10);
+#else
+  reinterpret_cast<decltype(&cuFuncSetAttribute)>(
+      dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuFuncSetAttribute"))(
+      Function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 10);
+  withShared(Untouched);
+#endif
+  withShared();
+}
+
 namespace earlier {
 void launch(dim3 Grid, dim3 Block, Word *Out);
 } // namespace earlier
 
 static struct Lifetime {
+  bool LaunchesLate = false;
   /// Clang registers a file's kernels after its constructors have run.
   Lifetime() {
     check("constructor", Right, dim3(1, 70000), 1, earlier::launch);
@@ -42,6 +76,9 @@ static struct Lifetime {
   ~Lifetime() {
     if (!cudaDeviceSynchronize())
       check("destructor", Right, dim3(1, 70000), 1, earlier::launch);
+    // This file's kernels are gone by now, and the cache still names one.
+    if (LaunchesLate)
+      plain<<<1, 1, 1000>>>(nullptr);
   }
 } Global;
 
@@ -59,6 +96,20 @@ int main(int, char **Argv) {
     correctOne();
     cudaDeviceReset();
   }
+  for (int Round = 0; Round < 3 && What == "lowered"; ++Round) {
+    withShared();
+    if (Round)
+      cudaDeviceReset();
+    withShared();
+    cudaFuncSetAttribute(plain, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                         10);
+    withShared();
+  }
+  Global.LaunchesLate = What == "late";
+  if (Global.LaunchesLate)
+    withShared();
+  if (What == "hidden")
+    lowerThroughDriver();
   for (int Round = 0; Round < 3 && What == "dlclose"; ++Round) {
     void *Library = dlopen("./libfaults.so", RTLD_NOW);
     expect(Library, "dlopen");

@@ -156,6 +156,10 @@ API cudaGetFuncBySymbol(cudaFunction_t *Out, const void *Stub) {
   });
 }
 
+API cudaGetKernel(cudaKernel_t *, const void *) {
+  return cudaErrorNotSupported;
+}
+
 API cudaSetDevice(int Device) {
   currentDevice() = Device;
   return cudaSuccess;

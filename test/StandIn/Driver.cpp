@@ -212,6 +212,9 @@ API cuGraphKernelNodeGetParams(CUgraphNode, CUDA_KERNEL_NODE_PARAMS *) {
 API cuKernelGetFunction(CUfunction *, CUkernel) {
   return CUDA_ERROR_INVALID_HANDLE;
 }
+API cuKernelGetAttribute(int *, CUfunction_attribute, CUkernel, CUdevice) {
+  return CUDA_ERROR_INVALID_HANDLE;
+}
 API cuKernelSetAttribute(CUfunction_attribute, int, CUkernel, CUdevice) {
   return CUDA_ERROR_INVALID_HANDLE;
 }
