@@ -52,6 +52,7 @@ add_library(LaunchCheckAnalysis STATIC
   Analysis/Expressions.cpp
   Analysis/Faults.cpp
   Analysis/FixIts.cpp
+  Analysis/Globals.cpp
   Analysis/Guards.cpp
   Analysis/Index.cpp
   Analysis/Initializers.cpp
@@ -73,6 +74,7 @@ add_library(LaunchCheckAnalysis STATIC
   Analysis/Term.cpp
   Analysis/UnboundedDim.cpp
   Analysis/UncheckedLaunch.cpp
+  Analysis/UnseenCalls.cpp
   Analysis/Witness.cpp)
 target_link_libraries(LaunchCheckAnalysis PUBLIC LaunchCheckClang LaunchCheckSupport)
 target_precompile_headers(LaunchCheckAnalysis PRIVATE

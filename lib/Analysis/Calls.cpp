@@ -12,10 +12,6 @@
 using namespace clang;
 using namespace launchcheck;
 
-static bool isPassedByAddress(const Expr *Argument) {
-  return Argument->isPRValue() && Argument->getType()->isRecordType();
-}
-
 Interpreter::Arguments
 Interpreter::evaluateArguments(ArrayRef<const Expr *> Expressions) {
   Arguments Values;
@@ -24,9 +20,13 @@ Interpreter::evaluateArguments(ArrayRef<const Expr *> Expressions) {
   return Values;
 }
 
-static bool isDispatched(const CallExpr *Call, const CXXMethodDecl *Method) {
+bool launchcheck::isDispatched(const Expr *E, const FunctionDecl *Callee) {
+  const auto *Call = dyn_cast<CallExpr>(E);
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  if (!Call || !Method)
+    return false;
   const auto *Member = dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParens());
-  return Method && Method->isVirtual() && !Method->hasAttr<FinalAttr>() &&
+  return Method->isVirtual() && !Method->hasAttr<FinalAttr>() &&
          !Method->getParent()->hasAttr<FinalAttr>() &&
          !(Member && Member->hasQualifier());
 }
@@ -51,13 +51,13 @@ const Term *Interpreter::evaluateCall(const CallExpr *Call) {
     return Result;
 
   ArrayRef<const Expr *> Sources(Call->getArgs(), Call->getNumArgs());
-  const Term *This = nullptr;
+  const Term *This = nullptr, *Target = nullptr;
   if (Callee && Member) {
     This = isPassedByAddress(Member->getBase()) ? temporary(Member->getBase())
                                                 : evaluate(Member->getBase());
   } else if (!Callee ||
              !isa<DeclRefExpr>(Call->getCallee()->IgnoreParenImpCasts())) {
-    const Term *Target = evaluate(Call->getCallee())->Canonical;
+    Target = evaluate(Call->getCallee())->Canonical;
     if (Target->Kind == Term::Function)
       Callee = cast<FunctionDecl>(Target->Decl);
   }
@@ -84,8 +84,8 @@ const Term *Interpreter::evaluateCall(const CallExpr *Call) {
   }
   if (const Term *Result = modelCall(Call, Values))
     return Result;
-  if (isDispatched(Call, Method) || isa_and_nonnull<CXXDestructorDecl>(Method))
-    return callUnseen(Call, Callee, This, Values);
+  if (!Callee || isDispatched(Call, Callee) || isa<CXXDestructorDecl>(Callee))
+    return callUnseen({Call, Callee, This, Values, Target});
   return call(Call, Callee, This, Sources, Values);
 }
 
@@ -119,12 +119,10 @@ Interpreter::bodyToFollow(const FunctionDecl *Callee) const {
   }
   // Of a library, what computes sizes is constexpr, or as small as it.
   constexpr unsigned SmallBody = 24;
-  bool InLibrary =
-      AST.getSourceManager().isInSystemHeader(Definition->getLocation());
   if (File.CostlyHelpers.contains(Definition) || Callee->isNoReturn() ||
       libraryName(Callee).starts_with("cuda") ||
-      (InLibrary && !Definition->isConstexpr() && !carriesValues(Definition) &&
-       File.Calls.info(Callee).Size > SmallBody))
+      (isInLibrary(Definition) && !Definition->isConstexpr() &&
+       !carriesValues(Definition) && File.Calls.info(Callee).Size > SmallBody))
     return nullptr;
   return Definition;
 }
@@ -134,7 +132,7 @@ const Term *Interpreter::call(const Expr *Call, const FunctionDecl *Callee,
                               const Arguments &Values) {
   const FunctionDecl *Definition = S ? bodyToFollow(Callee) : nullptr;
   if (!Definition || Definition->getNumParams() != Values.size())
-    return callUnseen(Call, Callee, This, Values);
+    return callUnseen({Call, Callee, This, Values});
   State Before = S;
   Frame New;
   New.This = This;
@@ -155,9 +153,10 @@ const Term *Interpreter::call(const Expr *Call, const FunctionDecl *Callee,
   if (!Exhausted) {
     Out.FollowedCalls.insert(Call);
     // What a library requires of its arguments holds in any ordinary run.
-    if (IsHelper &&
-        AST.getSourceManager().isInSystemHeader(Definition->getLocation()))
+    if (IsHelper && isInLibrary(Definition)) {
       Store.markIncidental(S, Before.Reached);
+      Result = libraryResult(Result, Call, Callee);
+    }
     if (Callee->isNoReturn())
       kill();
     return Result;
@@ -171,101 +170,21 @@ const Term *Interpreter::call(const Expr *Call, const FunctionDecl *Callee,
   Exhausted = false;
   Out.Visits.resize(Visits);
   S = Before;
-  return callUnseen(Call, Callee, This, Values);
+  return callUnseen({Call, Callee, This, Values});
 }
 
-static bool isStatus(QualType Type) {
-  const EnumDecl *Enum = Type->getAsEnumDecl();
-  return Enum && Enum->getIdentifier() &&
-         (Enum->getName() == "cudaError" ||
-          Enum->getName() == "cudaError_enum");
-}
-
-/// The arguments of a call or construction, from the last to the first.
-static auto lastArguments(const Expr *Call) {
-  const auto *Construct = dyn_cast<CXXConstructExpr>(Call);
-  return llvm::reverse(
-      Construct ? ArrayRef<const Expr *>(Construct->getArgs(),
-                                         Construct->getNumArgs())
-                : ArrayRef<const Expr *>(cast<CallExpr>(Call)->getArgs(),
-                                         cast<CallExpr>(Call)->getNumArgs()));
-}
-
-Origin Interpreter::presumeEffects(const Expr *Call, const FunctionDecl *Callee,
-                                   const Term *This, const Arguments &Values) {
-  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
-  const FunctionDecl *Definition = nullptr;
-  bool HasBody =
-      Callee && Callee->hasBody(Definition) &&
-      !(isa<CallExpr>(Call) && isDispatched(cast<CallExpr>(Call), Method));
-  // The program's own code does what it does, not what a finding would need.
-  bool IsOwn =
-      HasBody && libraryName(Callee).empty() &&
-      !AST.getSourceManager().isInSystemHeader(Definition->getLocation());
-  Origin From = IsOwn ? Origin::Imprecise : Origin::Opaque;
-  if (IsOwn)
-    Store.doubtAll(S);
-  auto Hand = [&](const Term *Address, bool IsWritable) {
-    if (HasBody)
-      Store.doubtPointees(S, Address);
-    if (IsWritable)
-      Store.handOver(S, Address, From);
-  };
-  if (This)
-    Hand(This, !Method || !Method->isConst());
-  for (auto [Source, Value] :
-       llvm::zip(lastArguments(Call), llvm::reverse(Values))) {
-    QualType Target = Source->isGLValue() ? Source->getType()
-                                          : Source->getType()->getPointeeType();
-    const Term *Address = Value->Canonical;
-    // A pointer to an element leads to the others, unless it is "&a[i]".
-    if (Address->Kind == Term::Member && Address->Ops[1]->Type == IndexType &&
-        !Source->isGLValue() && !isa<UnaryOperator>(Source->IgnoreParenCasts()))
-      Address = Address->Ops[0];
-    Hand(Address, !Target.isNull() && !Target.isConstQualified());
-  }
-  return From;
-}
-
-const Term *Interpreter::callUnseen(const Expr *Call,
-                                    const FunctionDecl *Callee,
-                                    const Term *This, const Arguments &Values) {
-  if (!S)
-    return unknown(Call);
-  if (Callee && File.Calls.info(Callee).Relevant)
-    Out.Skipped.insert(Callee->getCanonicalDecl());
-  Arguments Passed = Values;
-  if (This)
-    Passed.push_back(This);
-  const Term *Inputs = nullptr;
-  for (const Term *Value : Passed) {
-    const Term *const *Pointee =
-        Value->Kind == Term::Object ? S.Values.lookup(Value) : nullptr;
-    Inputs = Terms.pair(Pointee && *Pointee ? *Pointee : Value, Inputs);
-  }
-  for (const Term *Value : Passed)
-    Store.escape(S, Value);
-  if (!Callee ||
-      (!Callee->hasAttr<ConstAttr>() && !Callee->hasAttr<PureAttr>()))
-    Store.forgetOutside(S);
-  Origin From = presumeEffects(Call, Callee, This, Values);
-  if (Callee && Callee->hasAttr<ReturnsTwiceAttr>())
-    giveUp();
-  const auto *Indirect = dyn_cast<CallExpr>(Call);
-  QualType Pointee = Indirect && !Callee
-                         ? Indirect->getCallee()->getType()->getPointeeType()
-                         : QualType();
-  const auto *Signature =
-      Pointee.isNull() ? nullptr : Pointee->getAs<FunctionType>();
-  if ((Callee && (Callee->isNoReturn() || Callee->isAnalyzerNoReturn())) ||
-      (Signature && Signature->getNoReturnAttr()))
-    kill();
-  return Terms.unknown(typeOf(Call),
-                       isStatus(Call->getType()) &&
-                               libraryName(Callee).starts_with("cu")
-                           ? Origin::Status
-                           : From,
-                       Call, Inputs);
+const Term *Interpreter::libraryResult(const Term *Result, const Expr *Call,
+                                       const FunctionDecl *Callee) {
+  if (Result->constant() || !Result->Type.isInteger())
+    return Result;
+  if (Result->Type == BoolType && Callee->getIdentifier() &&
+      Callee->getName() == "empty")
+    return Store.presumeIfComputed(Result, false);
+  // An input is named by the user's call, not by what the library calls it.
+  return Result->Canonical->Kind == Term::Unknown ||
+                 Result->Canonical->Kind == Term::Cast
+             ? named(Result, Callee, Call)
+             : Result;
 }
 
 void Interpreter::bindCaptures(const CXXRecordDecl *Closure) {

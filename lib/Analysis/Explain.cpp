@@ -55,6 +55,10 @@ StringRef launchcheck::shortText(const Expr *E, const ASTContext &Context) {
   return Text.size() <= Longest && !Text.contains('\n') ? Text : "";
 }
 
+static bool isUsers(SourceLocation Loc, const SourceManager &SM) {
+  return Loc.isValid() && !SM.isInSystemHeader(Loc);
+}
+
 /// For example "shape.rows", for a part of a parameter.
 static std::string partName(const Term *T) {
   if (T->Kind == Term::Member) {
@@ -76,22 +80,29 @@ std::string launchcheck::inputName(const Term *Unknown,
                                    ArrayRef<const Term *> Roots,
                                    const ASTContext &Context) {
   // What is read from memory has a better name than any variable it is put in.
-  StringRef Text = Unknown->Source ? shortText(Unknown->Source, Context) : "";
+  bool InLibrary = Unknown->Source && !isUsers(Unknown->Source->getExprLoc(),
+                                               Context.getSourceManager());
+  StringRef Text =
+      Unknown->Source && !InLibrary ? shortText(Unknown->Source, Context) : "";
   if (!Text.empty() && !isa<CallExpr>(Unknown->Source))
     return Text.str();
   const NamedDecl *Variable = Unknown->Decl;
   walkTerms(Roots, [&](const Term *T) {
     const Term *Value = T->Canonical;
-    while (Value->Kind == Term::Cast)
-      Value = Value->Ops[0];
-    if (!Unknown->Decl && T->Kind == Term::Named && Value == Unknown &&
-        isa<VarDecl>(T->Decl))
-      Variable = T->Decl;
+    while (Value->Kind == Term::Cast ||
+           (Value != Unknown && Value->presumption()))
+      Value = Value->Ops[Value->Kind == Term::Cast ? 0 : 1];
+    if (!Unknown->Decl && T->Kind == Term::Named && Value == Unknown) {
+      if (isa<VarDecl>(T->Decl))
+        Variable = T->Decl;
+      else if (isa<FunctionDecl>(T->Decl) && InLibrary)
+        Text = shortText(T->Source, Context);
+    }
     return T->Kind != Term::Unknown;
   });
   if (Variable)
     return Variable->getNameAsString();
-  return Text.empty() ? partName(Unknown) : Text.str();
+  return Text.empty() && !InLibrary ? partName(Unknown) : Text.str();
 }
 
 std::string launchcheck::formatValue(uint64_t Bits, TermType Type) {
@@ -100,10 +111,6 @@ std::string launchcheck::formatValue(uint64_t Bits, TermType Type) {
   if (Type.Kind == TermType::Float)
     return concat(llvm::bit_cast<double>(Bits));
   return Type.Kind == TermType::Signed ? concat(int64_t(Bits)) : concat(Bits);
-}
-
-static bool isUsers(SourceLocation Loc, const SourceManager &SM) {
-  return Loc.isValid() && !SM.isInSystemHeader(Loc);
 }
 
 Diagnosis launchcheck::placeDiagnosis(Rule Id, const Visit &V, Operand Part,
@@ -171,7 +178,8 @@ void launchcheck::addValueNotes(Diagnosis &D, ArrayRef<const Term *> Roots,
     std::optional<uint64_t> Value = T ? C.valueOf(T) : std::nullopt;
     if (!Value || !Seen.insert(T).second)
       continue;
-    if (T->Kind == Term::Named && Seen.insert(T->Decl).second) {
+    if (T->Kind == Term::Named && !isa<FunctionDecl>(T->Decl) &&
+        Seen.insert(T->Decl).second) {
       SourceLocation Loc = T->Source->getBeginLoc();
       D.Notes.push_back({Loc.isValid() ? Loc : T->Decl->getLocation(),
                          describeVariable(T, *Value, Context)});

@@ -144,9 +144,10 @@ const Term *Interpreter::evaluateOther(const Expr *E) {
     Consume(Opaque->getSourceExpr());
   llvm::for_each(E->children(), Consume);
   Store.forgetOutside(S);
-  return unknown(E, isa<CXXNewExpr, PseudoObjectExpr, AtomicExpr>(E)
-                        ? Origin::Opaque
-                        : Origin::Imprecise);
+  if (isa<CXXNewExpr>(E))
+    return newAllocation(E);
+  return unknown(E,
+                 isa<PseudoObjectExpr>(E) ? Origin::Opaque : Origin::Imprecise);
 }
 
 const Term *Interpreter::evaluateName(const Expr *E, const ValueDecl *D) {
@@ -320,13 +321,15 @@ const Term *Interpreter::evaluateUnary(const UnaryOperator *E) {
 const Term *Interpreter::choose(const Term *Condition,
                                 llvm::function_ref<const Term *()> IfTrue,
                                 llvm::function_ref<const Term *()> IfFalse) {
+  const Path *Entry = S.Reached;
+  size_t Jumps = jumps();
   State Otherwise = Store.assume(S, Condition, false);
   S = Store.assume(S, Condition, true);
   const Term *First = IfTrue();
   State AfterFirst = std::exchange(S, Otherwise);
   const Term *Second = IfFalse();
   const Term *InFirst;
-  S = Store.merge(AfterFirst, S, &InFirst);
+  joinArms(AfterFirst, Entry, Jumps, &InFirst);
   return Terms.select(InFirst, First, Second);
 }
 
@@ -382,7 +385,7 @@ const Term *Interpreter::evaluateBinary(const BinaryOperator *E) {
                       Right->Kind == Term::Member &&
                       Left->Ops[0] == Right->Ops[0];
     return InOneArray ? Terms.binary(BO_Sub, Left->Ops[1], Right->Ops[1])
-                      : unknown(E, Origin::Opaque);
+                      : Store.distance(Left, Right, unknown(E, Origin::Opaque));
   }
   return Terms.binary(Op, Left, Right);
 }

@@ -71,6 +71,40 @@ static std::optional<LaunchSite> classify(const CallExpr *Call,
   return LaunchSite{Call, Found->first, Name.contains("Cooperative")};
 }
 
+/// The expression that \p Part is a field or element of, or \p Part itself.
+static const Expr *wholeOf(const Expr *Part) {
+  Part = Part->IgnoreParens();
+  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(Part);
+      Cast && Cast->getCastKind() != CK_LValueToRValue)
+    return wholeOf(Cast->getSubExpr());
+  if (const auto *Member = dyn_cast<MemberExpr>(Part))
+    return wholeOf(Member->getBase());
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Part))
+    return wholeOf(Element->getBase());
+  return Part;
+}
+
+static const VarDecl *asMutableGlobal(const Decl *D) {
+  const auto *Variable = dyn_cast_or_null<VarDecl>(D);
+  return Variable && Variable->hasGlobalStorage() &&
+                 !Variable->getType().isConstQualified()
+             ? Variable->getCanonicalDecl()
+             : nullptr;
+}
+
+static bool comesFromOutside(const Expr *Value) {
+  Value = Value->IgnoreParenCasts();
+  if (const Expr *Whole = wholeOf(Value); Whole != Value)
+    return comesFromOutside(Whole);
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Value))
+    return isa<ParmVarDecl>(Name->getDecl());
+  const auto *Call = dyn_cast<CallExpr>(Value);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return Callee &&
+         (!Callee->hasBody() || libraryName(Callee).starts_with("ato") ||
+          libraryName(Callee).starts_with("sto"));
+}
+
 namespace {
 class Indexer : public DynamicRecursiveASTVisitor {
 public:
@@ -134,6 +168,9 @@ public:
       markRelevant();
     } else if (Callee) {
       addCall(Callee, Call);
+      if (Callee->getOverloadedOperator() == OO_GreaterGreater ||
+          (!Callee->hasBody() && !Callee->isInStdNamespace()))
+        addHandedGlobals(Call);
       if (Name == "cudaGetLastError" || Name == "cudaPeekAtLastError")
         Out.ErrorReaders.push_back(Callee->getCanonicalDecl());
     }
@@ -154,17 +191,21 @@ public:
   }
 
   bool VisitImplicitCastExpr(ImplicitCastExpr *Cast) override {
-    if (Cast->getCastKind() != CK_LValueToRValue &&
-        !(Cast->isGLValue() && Cast->getType().isConstQualified()))
-      return true;
-    for (const Expr *Part = Cast->getSubExpr(); Part;) {
-      ReadName = Part->IgnoreParenImpCasts();
-      const auto *Member = dyn_cast<MemberExpr>(ReadName);
-      const auto *Element = dyn_cast<ArraySubscriptExpr>(ReadName);
-      Part = Member    ? Member->getBase()
-             : Element ? Element->getBase()
-                       : nullptr;
-    }
+    if (Cast->getCastKind() == CK_LValueToRValue ||
+        (Cast->isGLValue() && Cast->getType().isConstQualified()))
+      ExplainedName = wholeOf(Cast->getSubExpr());
+    return true;
+  }
+
+  bool VisitBinaryOperator(BinaryOperator *E) override {
+    if (E->isAssignmentOp())
+      addWrite(E->getLHS(), E->getOpcode() == BO_Assign ? E->getRHS() : E);
+    return true;
+  }
+
+  bool VisitUnaryOperator(UnaryOperator *E) override {
+    if (E->isIncrementDecrementOp())
+      addWrite(E->getSubExpr(), E);
     return true;
   }
 
@@ -188,11 +229,51 @@ private:
     Info.NamedByGlobal |= !Current;
   }
 
+  void addWrite(const Expr *Target, const Expr *Value) {
+    const auto *Name = dyn_cast<DeclRefExpr>(wholeOf(Target));
+    const VarDecl *Global = Name ? asMutableGlobal(Name->getDecl()) : nullptr;
+    if (!Global || Value->isInstantiationDependent())
+      return;
+    ExplainedName = Name;
+    constexpr unsigned MostConstants = 16;
+    GlobalWrites &Writes = Out.Writes[Global];
+    if (Expr::EvalResult Result;
+        Name == Target->IgnoreParens() &&
+        Writes.Constants.size() < MostConstants &&
+        Value->EvaluateAsInt(Result, Global->getASTContext()))
+      Writes.Constants.insert(
+          Result.Val.getInt().extOrTrunc(64).getZExtValue());
+    else if (comesFromOutside(Value))
+      Writes.FromOutside = true;
+    else
+      addUnknownWrite(Global, Target->getType());
+  }
+
+  void addUnknownWrite(const VarDecl *Global, QualType Type) {
+    GlobalWrites &Writes = Out.Writes[Global];
+    // A flag or a pointer is only ever tested, and either outcome is likely.
+    (Type->isBooleanType() || Type->isPointerType() ? Writes.FromOutside
+                                                    : Writes.Computed) = true;
+  }
+
+  /// Notes the globals that code in another file gets to write.
+  void addHandedGlobals(const CallExpr *Call) {
+    for (const Expr *Argument : Call->arguments()) {
+      const auto *Address = dyn_cast<UnaryOperator>(Argument->IgnoreCasts());
+      bool IsPointer = Address && Address->getOpcode() == UO_AddrOf;
+      const auto *Name = dyn_cast<DeclRefExpr>(
+          wholeOf(IsPointer ? Address->getSubExpr() : Argument));
+      if (const VarDecl *Global =
+              Name ? asMutableGlobal(Name->getDecl()) : nullptr;
+          Global && !Argument->getType().isConstQualified())
+        Out.Writes[Global].FromOutside = true;
+    }
+  }
+
   bool visitName(const Expr *E, const ValueDecl *D) {
-    if (const auto *Variable = dyn_cast<VarDecl>(D);
-        Variable && Variable->hasGlobalStorage() && E != ReadName &&
-        !Variable->getType().isConstQualified())
-      Out.WrittenGlobals.insert(Variable->getCanonicalDecl());
+    if (const VarDecl *Global = asMutableGlobal(D);
+        Global && E != ExplainedName)
+      addUnknownWrite(Global, Global->getType());
     const auto *F = dyn_cast<FunctionDecl>(D);
     if (!F)
       return true;
@@ -214,7 +295,9 @@ private:
   Index &Out;
   const SourceManager &SM;
   const FunctionDecl *Current = nullptr;
-  const Expr *CalleeName = nullptr, *ReadName = nullptr;
+  const Expr *CalleeName = nullptr;
+  /// The name within the last read or write, which is visited next.
+  const Expr *ExplainedName = nullptr;
   unsigned Size = 0;
   llvm::DenseSet<const Decl *> Seen;
   llvm::DenseSet<const Expr *> Discarded;

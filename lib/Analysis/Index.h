@@ -11,6 +11,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace launchcheck {
 
@@ -58,6 +59,17 @@ struct FunctionInfo {
   bool Relevant = false;
 };
 
+/// How the file changes a variable of static storage.
+struct GlobalWrites {
+  /// The integers that it assigns to the whole variable.
+  llvm::SmallSetVector<uint64_t, 2> Constants;
+  /// It stores a parameter or a result from another file, or lets that file
+  /// write.
+  bool FromOutside = false;
+  /// It stores something else, or may.
+  bool Computed = false;
+};
+
 /// The name of a function of CUDA or the C library, less any version or stream
 /// suffix. Empty for any other function.
 llvm::StringRef libraryName(const clang::FunctionDecl *F);
@@ -76,8 +88,7 @@ struct Index {
 
   llvm::MapVector<const clang::CallExpr *, LaunchSite> Sites;
   llvm::MapVector<const clang::FunctionDecl *, FunctionInfo> Functions;
-  /// The variables of static storage that are named other than to read them.
-  llvm::DenseSet<const clang::VarDecl *> WrittenGlobals;
+  llvm::DenseMap<const clang::VarDecl *, GlobalWrites> Writes;
   /// Constructions of a dim3 from one parenthesised comma expression.
   std::vector<const clang::ParenExpr *> CommaDim3s;
   /// The functions that read CUDA's last error directly.

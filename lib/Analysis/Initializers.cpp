@@ -205,6 +205,9 @@ void Interpreter::initializeList(const Term *Address, const Expr *List,
 
 void Interpreter::construct(const Term *Address, const CXXConstructExpr *E) {
   const CXXConstructorDecl *Constructor = E->getConstructor();
+  // What was there before is no input.
+  if (Address->Kind == Term::Unknown && !Address->isLost())
+    Store.handOver(S, Address, Origin::Computed);
   if (E->requiresZeroInitialization())
     Store.store(S, Address, Terms.constant(0, AggregateType));
   if (Constructor->isTrivial()) {
@@ -224,7 +227,7 @@ void Interpreter::construct(const Term *Address, const CXXConstructExpr *E) {
   // A copy that may be elided could leave the source and the result as one.
   if (E->getType()->isArrayType() || E->isElidable() ||
       Constructor->getParent()->getNumVBases())
-    callUnseen(E, Constructor, Address, Values);
+    callUnseen({E, Constructor, Address, Values});
   else
     call(E, Constructor, Address, Sources, Values);
 }
@@ -305,73 +308,3 @@ Interpreter::evaluateInitializerList(const CXXStdInitializerListExpr *E) {
 
 /// Also serves for a local of an enclosing function that a lambda need not
 /// capture.
-const Term *Interpreter::globalAddress(const VarDecl *Variable) {
-  const Term *Known = Globals.lookup(Variable->getCanonicalDecl());
-  if (!Known) {
-    const VarDecl *Definition = nullptr;
-    const Expr *Init = isa<ParmVarDecl>(Variable)
-                           ? nullptr
-                           : Variable->getAnyInitializer(Definition);
-    QualType Type = Variable->getType();
-    const CXXRecordDecl *Record =
-        AST.getBaseElementType(Type)->getAsCXXRecordDecl();
-
-    bool KeepsValue =
-        Init && !Init->isValueDependent() &&
-        (Type.isConstant(AST) ||
-         (Variable->hasGlobalStorage() && !Type->isReferenceType() &&
-          !File.Calls.WrittenGlobals.contains(Variable->getCanonicalDecl()))) &&
-        !Type.isVolatileQualified() && !Definition->isWeak() &&
-        !(Record && Record->hasDefinition() && Record->hasMutableFields()) &&
-        (!AST.getLangOpts().CUDAIsDevice ||
-         File.Arch.ofValue(Definition) == Varies::Never);
-    const APValue *Value = KeepsValue ? Definition->evaluateValue() : nullptr;
-    if (Value && Type.isConstant(AST)) {
-      Known = Terms.pair(named(fromConstant(*Value, Type), Variable, Init),
-                         nullptr);
-    } else {
-      Known = Terms.unknown(PointerType, Origin::Opaque, nullptr, nullptr,
-                            Variable);
-      if (Value)
-        Store.presumeInitial(Known, fromConstant(*Value, Type));
-    }
-    Globals[Variable->getCanonicalDecl()] = Known;
-  }
-  // A constant gets a new object at each use, which nothing can have changed.
-  return Known->Kind == Term::Pair ? newObject(Known->Ops[0]) : Known;
-}
-
-const Term *Interpreter::fromConstant(const APValue &Value, QualType Type) {
-  TermType Kind = typeOf(Type);
-  if (Value.isInt() && Kind.isInteger())
-    return Terms.constant(Value.getInt().extOrTrunc(64).getZExtValue(), Kind);
-  if (Value.isFloat() && Kind.Kind == TermType::Float)
-    return Terms.constant(
-        llvm::bit_cast<uint64_t>(Value.getFloat().convertToDouble()), Kind);
-  if (Value.isLValue() && Value.isNullPointer())
-    return Terms.constant(0, Kind);
-  if (Value.isLValue())
-    if (const auto *Function = dyn_cast_or_null<FunctionDecl>(
-            Value.getLValueBase().dyn_cast<const ValueDecl *>()))
-      return Terms.function(Function->getCanonicalDecl());
-
-  const Term *Result = Terms.unknown(Kind, Origin::Imprecise);
-  if (Value.isArray() && Value.getArraySize() <= budget::ArrayElements &&
-      step()) {
-    for (unsigned I = 0; I < Value.getArraySize(); ++I)
-      Result = Terms.update(
-          Result, Terms.constant(I, IndexType),
-          fromConstant(I < Value.getArrayInitializedElts()
-                           ? Value.getArrayInitializedElt(I)
-                           : Value.getArrayFiller(),
-                       AST.getAsArrayType(Type)->getElementType()));
-  } else if (Value.isStruct() &&
-             Value.getStructNumFields() <= budget::ArrayElements && step()) {
-    for (const FieldDecl *Field : Type->getAsRecordDecl()->fields())
-      Result = Terms.update(
-          Result, Terms.key(Field),
-          fromConstant(Value.getStructField(Field->getFieldIndex()),
-                       Field->getType()));
-  }
-  return Result;
-}

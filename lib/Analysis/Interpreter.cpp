@@ -67,6 +67,10 @@ bool Interpreter::variesByTarget(const FunctionDecl *F) const {
          File.Arch.of(F->getSourceRange()) != Varies::Never;
 }
 
+bool Interpreter::isInLibrary(const FunctionDecl *F) const {
+  return AST.getSourceManager().isInSystemHeader(F->getLocation());
+}
+
 bool Interpreter::step() {
   Steps += 1 + std::exchange(Store.Sweeps, 0) / budget::SweepsPerStep;
   if (Steps > StepLimit || Nesting > budget::Nesting || Terms.lostAddress())
@@ -158,6 +162,18 @@ State Interpreter::forgetWrites(State Entry, size_t LogStart) {
 size_t Interpreter::departures() const {
   return Kills + Current->Returns.size() + Current->Gotos.size() +
          (Current->Continues ? Current->Continues->size() : 0);
+}
+
+size_t Interpreter::jumps() const {
+  return departures() - Kills + (Current->Breaks ? Current->Breaks->size() : 0);
+}
+
+void Interpreter::joinArms(const State &First, const Path *Entry,
+                           size_t JumpsAtEntry, const Term **InFirst) {
+  bool OneAborts = bool(First) != bool(S) && jumps() == JumpsAtEntry;
+  S = Store.merge(First, S, InFirst);
+  if (OneAborts)
+    Store.passComputedChecks(S, Entry);
 }
 
 void Interpreter::rejoin(States &Others, const Path *Entry,

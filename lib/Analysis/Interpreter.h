@@ -15,6 +15,7 @@
 
 #include "Run.h"
 #include "clang/AST/StmtCXX.h"
+#include <map>
 
 namespace launchcheck {
 
@@ -33,6 +34,22 @@ inline constexpr unsigned UncertainIterations = 12;
 inline constexpr unsigned WideningRounds = 10;
 inline constexpr unsigned ArrayElements = 64;
 } // namespace budget
+
+/// Whether the call picks its function by the dynamic type.
+bool isDispatched(const clang::Expr *E, const clang::FunctionDecl *Callee);
+
+inline bool isPassedByAddress(const clang::Expr *Argument) {
+  return Argument->isPRValue() && Argument->getType()->isRecordType();
+}
+
+struct UnseenCall {
+  const clang::Expr *Call;
+  const clang::FunctionDecl *Callee;
+  const Term *This;
+  llvm::ArrayRef<const Term *> Values;
+  /// The function pointer, if there is no callee.
+  const Term *Target = nullptr;
+};
 
 class Interpreter {
 public:
@@ -87,6 +104,12 @@ private:
   /// \p Entry, its conditions are all that hold.
   void rejoin(States &Others, const Path *Entry, size_t DeparturesAtEntry);
   bool variesByTarget(const clang::FunctionDecl *F) const;
+  bool isInLibrary(const clang::FunctionDecl *F) const;
+  /// Joins the arms of a branch that was entered at \p Entry.
+  void joinArms(const State &First, const Path *Entry, size_t JumpsAtEntry,
+                const Term **InFirst = nullptr);
+  /// The returns, breaks and the like that are on their way.
+  size_t jumps() const;
 
   // Expressions.cpp. A glvalue evaluates to its address.
   const Term *evaluate(const clang::Expr *E);
@@ -130,7 +153,10 @@ private:
   void runDestructors(unsigned Outer);
   const Term *
   evaluateInitializerList(const clang::CXXStdInitializerListExpr *E);
+  // Globals.cpp
   const Term *globalAddress(const clang::VarDecl *Variable);
+  const Term *initialValue(const clang::VarDecl *Variable);
+  const Term *presumedValue(const clang::VarDecl *Variable);
   const Term *fromConstant(const clang::APValue &Value, clang::QualType Type);
 
   // Statements.cpp
@@ -154,7 +180,7 @@ private:
   void executeLoop(const Loop &L);
   /// Returns false unless the loop is over a vector of constants.
   bool executeListLoop(const clang::CXXForRangeStmt *For);
-  const Term *iterate(const Loop &L, States &Exits);
+  const Term *iterate(const Loop &L, States &Exits, bool IsFirst = false);
   bool unroll(const Loop &L);
   void summarize(const Loop &L);
   State skip(const Loop &L);
@@ -174,18 +200,22 @@ private:
                    const Term *This,
                    llvm::ArrayRef<const clang::Expr *> Sources,
                    const Arguments &Values);
-  const Term *callUnseen(const clang::Expr *Call,
-                         const clang::FunctionDecl *Callee, const Term *This,
-                         const Arguments &Values);
-  /// Returns what a finding may assume of the call's result.
-  Origin presumeEffects(const clang::Expr *Call,
-                        const clang::FunctionDecl *Callee, const Term *This,
-                        const Arguments &Values);
   const clang::FunctionDecl *
   bodyToFollow(const clang::FunctionDecl *Callee) const;
   const Term *runBody(const clang::FunctionDecl *Function,
                       const clang::Expr *Call, Frame &New);
   void bindCaptures(const clang::CXXRecordDecl *Closure);
+  const Term *libraryResult(const Term *Result, const clang::Expr *Call,
+                            const clang::FunctionDecl *Callee);
+
+  // UnseenCalls.cpp
+  const Term *callUnseen(const UnseenCall &C);
+  /// What a finding may assume of the call's result, and of what it writes.
+  Origin originOf(const UnseenCall &C);
+  bool readsInput(const UnseenCall &C);
+  void presumeEffects(const UnseenCall &C, Origin From);
+  const Term *asAnsweredBefore(const UnseenCall &C, const Term *Answer);
+  const Term *newAllocation(const clang::Expr *E);
 
   // Library.cpp. The result is null for a function that is not modelled.
   const Term *modelCall(const clang::CallExpr *Call, const Arguments &Values);
@@ -222,6 +252,7 @@ private:
   State S;
   Frame *Current = nullptr;
   llvm::DenseMap<const clang::VarDecl *, const Term *> Globals;
+  std::map<llvm::FoldingSetNodeID, const Term *> Answers;
   /// The loops that could not be unrolled, and whether each launched.
   llvm::SmallDenseMap<const clang::Stmt *, bool, 8> LongLoops;
   uint64_t Steps = 0, StepLimit = budget::StepsPerRun;

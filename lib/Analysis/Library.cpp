@@ -134,6 +134,8 @@ const Term *Interpreter::modelCuda(StringRef Name, const CallExpr *Call,
                  "cudaOccupancyMaxActiveBlocksPerMultiprocessor") &&
              !Values.empty()) {
     setOnSuccess(Status, Values[0], deviceValue(Call, Int, 0, 64));
+  } else if (Name == "cudaGetDeviceCount" && Values.size() == 1) {
+    setOnSuccess(Status, Values[0], Terms.unknown(Int, Origin::Device, Call));
   } else if (Name == "cudaFuncGetAttributes" && Values.size() == 2) {
     Store.store(S, Values[0],
                 Terms.unknown(AggregateType, Origin::Device, Call));
@@ -263,12 +265,5 @@ const Term *Interpreter::modelCall(const CallExpr *Call,
     return Values[0];
   if (Name == "is_constant_evaluated" || Name == "__is_constant_evaluated")
     return Terms.boolean(false);
-
-  if (llvm::is_contained({"atoi", "atol", "atoll", "strtol", "strtoul",
-                          "strtoll", "stoi", "stol", "stoul", "getenv", "rand"},
-                         Name)) {
-    callUnseen(Call, Call->getDirectCallee(), nullptr, Values);
-    return unknown(Call, Name == "rand" ? Origin::Opaque : Origin::Input);
-  }
   return modelMath(Name, Call, Values);
 }

@@ -35,12 +35,14 @@ struct Interpreter::LoopEffects {
 };
 
 /// Leaves the state at the end of one iteration. Returns the loop's condition.
-const Term *Interpreter::iterate(const Loop &L, States &Exits) {
+const Term *Interpreter::iterate(const Loop &L, States &Exits, bool IsFirst) {
   const Term *Condition = Terms.boolean(true);
   auto Test = [&] {
     execute(L.Declaration);
     if (L.Condition)
       Condition = condition(L.Condition);
+    if (IsFirst)
+      Condition = Store.presumeIfComputed(Condition, true);
     if (State Exit = Store.assume(S, Condition, false))
       Exits.push_back(Exit);
     S = Store.assume(S, Condition, true);
@@ -74,7 +76,7 @@ bool Interpreter::unroll(const Loop &L) {
         Exits.size() > budget::UncertainIterations ||
         Steps - Start > (Exits.size() > 1 ? Allowed / 4 : Allowed))
       return false;
-    iterate(L, Exits);
+    iterate(L, Exits, !Count && !isa<DoStmt>(L.Whole));
   }
   rejoin(Exits, Entry, Departures);
   return true;
@@ -97,7 +99,7 @@ void Interpreter::executeLoop(const Loop &L) {
       return;
     LongLoops[L.Whole] = Out.Visits.size() > Visits;
   } else if (States Ignored; LongLoops[L.Whole] && LoopDepth == 1) {
-    iterate(L, Ignored);
+    iterate(L, Ignored, !isa<DoStmt>(L.Whole));
   }
   // The launches seen so far stay, since those iterations do happen.
   Current->Returns.truncate(Returns);
@@ -244,7 +246,6 @@ static bool outlivesRound(const Term *Address, uint64_t Age) {
 }
 
 void Interpreter::summarize(const Loop &L) {
-
   State Skipped = skip(L), Entry = S;
   if (!S) {
     S = Skipped;

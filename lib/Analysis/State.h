@@ -76,7 +76,18 @@ public:
   // Presumptions.cpp
   const Term *presumed(const State &S, const Term *Address, TermType Type,
                        const clang::Expr *Source = nullptr);
-  /// Gives the value of a global that nothing in the file writes.
+  /// The address that a pointer is presumed to be.
+  const Term *presumedAddress(const Term *Address, unsigned Depth = 0);
+  /// Whether the pointer, or the memory that it leads to, came from outside.
+  bool isFreePointer(const Term *Pointer);
+  bool holdsInput(const State &S, const Term *Address);
+  /// \p Unknown, as the difference of two pointers into unknown memory.
+  const Term *distance(const Term *To, const Term *From, const Term *Unknown);
+  /// \p Condition, which findings take to be \p Truth if it is Computed.
+  const Term *presumeIfComputed(const Term *Condition, bool Truth);
+  /// The same for the conditions since \p Since, whose failure is fatal.
+  void passComputedChecks(State &S, const Path *Since);
+  /// Gives what a global holds until the run writes it.
   void presumeInitial(const Term *Address, const Term *Value) {
     FirstSeen[Address] = Value;
   }
@@ -128,6 +139,8 @@ private:
   /// What each outside address held when it was first read.
   llvm::DenseMap<const Term *, const Term *> FirstSeen;
   const Term *Lost = Terms.unknown(AggregateType, Origin::Imprecise);
+  const Term *LostPointer = Terms.unknown(PointerType, Origin::Imprecise);
+  const Term *Computed = Terms.unknown(AggregateType, Origin::Computed);
 };
 
 } // namespace launchcheck

@@ -144,12 +144,14 @@ void Interpreter::executeIf(const IfStmt *If) {
   execute(If->getInit());
   execute(If->getConditionVariableDeclStmt());
   const Term *Condition = condition(If->getCond());
+  const Path *Entry = S.Reached;
+  size_t Jumps = jumps();
   State Otherwise = Store.assume(S, Condition, false);
   S = Store.assume(S, Condition, true);
   execute(If->getThen());
   State AfterThen = std::exchange(S, Otherwise);
   execute(If->getElse());
-  S = Store.merge(AfterThen, S);
+  joinArms(AfterThen, Entry, Jumps);
 }
 
 void Interpreter::executeSwitch(const SwitchStmt *Switch) {

@@ -57,6 +57,8 @@ enum class Origin : uint8_t {
   Device,
   /// The analysis lost track of it, so it may be narrower than it looks.
   Imprecise,
+  /// The same, since the standard library made it from the program's values.
+  Computed,
   Uninitialized
 };
 

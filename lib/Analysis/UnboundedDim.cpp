@@ -65,7 +65,7 @@ private:
   bool isJudgedUnseen(const Term *Input) const {
     return llvm::any_of(Required, [&](const Requirement &R) {
       return mentions(R, [&](const Term *T) { return T == Input; }) &&
-             llvm::any_of(freeUnknownsOf(R.first), [&](const Term *U) {
+             llvm::any_of(presumedUnknownsOf(R.first), [&](const Term *U) {
                return U != Input && !isBystander(U) &&
                       (U->origin() != Origin::Input ||
                        mayDescribeDevice(U, Context.AST));

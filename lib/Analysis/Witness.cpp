@@ -44,15 +44,22 @@ launchcheck::unknownsOf(llvm::ArrayRef<const Term *> Roots) {
 }
 
 llvm::SmallVector<const Term *>
-launchcheck::freeUnknownsOf(llvm::ArrayRef<const Term *> Roots) {
+launchcheck::presumedUnknownsOf(llvm::ArrayRef<const Term *> Roots) {
   llvm::SmallSetVector<const Term *, 8> All;
   All.insert_range(unknownsOf(Roots));
-  llvm::SmallVector<const Term *> Free;
+  llvm::SmallVector<const Term *> Leaves;
   for (size_t Next = 0; Next < All.size(); ++Next)
     if (const Term *Presumed = All[Next]->presumption())
       All.insert_range(unknownsOf(Presumed));
-    else if (!All[Next]->isLost())
-      Free.push_back(All[Next]);
+    else
+      Leaves.push_back(All[Next]);
+  return Leaves;
+}
+
+llvm::SmallVector<const Term *>
+launchcheck::freeUnknownsOf(llvm::ArrayRef<const Term *> Roots) {
+  llvm::SmallVector<const Term *> Free = presumedUnknownsOf(Roots);
+  llvm::erase_if(Free, [](const Term *T) { return T->isLost(); });
   return Free;
 }
 

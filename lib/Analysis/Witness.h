@@ -26,7 +26,11 @@ std::optional<std::vector<Requirement>> requirementsOf(const Path *Reached);
 /// The unknowns that the values of \p Roots depend on.
 llvm::SmallVector<const Term *> unknownsOf(llvm::ArrayRef<const Term *> Roots);
 
-/// Those that a witness can choose: it follows presumptions instead.
+/// The same, with presumptions followed.
+llvm::SmallVector<const Term *>
+presumedUnknownsOf(llvm::ArrayRef<const Term *> Roots);
+
+/// Those of them that a witness can choose.
 llvm::SmallVector<const Term *>
 freeUnknownsOf(llvm::ArrayRef<const Term *> Roots);
 

@@ -40,6 +40,30 @@ void checkedEarlier(Tensor *t) {
   if (t->sparse) k<<<1, 2007>>>();
 }
 
+static int mode, scaled = 1, aliased = 1, given = 1;
+static dim3 shape;
+void configure(int n) { mode = 1; scaled = n % 100; shape.y = n / 65535; read(&given); }
+int copy() { int &r = aliased; return r; }
+
+void writtenGlobals() {
+  if (mode == 1) k<<<1, 2017>>>(); // expected-warning {{block.x is 2017}}
+  if (mode == 7) k<<<1, 2018>>>();
+  if (scaled > 100) k<<<1, 2019>>>();
+  k<<<dim3(1, mode + 1, scaled), 32>>>();
+  k<<<shape, 32>>>();
+  if (aliased == 7) k<<<1, 2020>>>();
+  if (given == 7) k<<<1, 2021>>>(); // expected-warning {{block.x is 2021}}
+}
+
+struct Handle { long size(int axis) const; };
+int setting(const char *name);
+void askedTwice(const Handle &h) {
+  assert(h.size(0) <= 65535 && setting("rows") <= 65535);
+  k<<<dim3(1, h.size(0), setting("rows")), 32>>>();
+  k<<<dim3(1, h.size(1)), 32>>>(); // expected-warning {{'h.size(1)' > 65535}}
+  k<<<dim3(1, setting("planes")), 32>>>(); // expected-warning {{'setting("planes")' > 65535}}
+}
+
 static int depth(int n) { return n > 0 ? depth(n - 1) : 0; }
 struct Reset { bool &flag; ~Reset() { flag = false; } };
 template <int N> static void sized() { k<<<1, N>>>(); }
