@@ -52,10 +52,10 @@ launch(Request R, void **Arguments, const abi::Site *Site, void *Real,
 
 ENTRY void __launchcheck_init(abi::Module *M) { services().AddModule(*M); }
 
-ENTRY int __launchcheck_launch(const void *Handle, dim3 Grid, dim3 Block,
-                               void **Arguments, size_t Shared,
-                               cudaStream_t Stream, const abi::Site *Site,
-                               void *Real, int Result) {
+ENTRY __attribute__((hot)) int
+__launchcheck_launch(const void *Handle, dim3 Grid, dim3 Block,
+                     void **Arguments, size_t Shared, cudaStream_t Stream,
+                     const abi::Site *Site, void *Real, int Result) {
   return launch(makeRequest(Handle, Grid, Block, Shared, Stream), Arguments,
                 Site, Real, Result, Handle, Grid, Block, Arguments, Shared,
                 Stream);

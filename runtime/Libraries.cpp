@@ -59,7 +59,7 @@ static const Cupti *loadCupti() {
   return Complete ? &Table : nullptr;
 }
 
-const Driver *launchcheck::driver() {
+[[gnu::hot]] const Driver *launchcheck::driver() {
   static const Driver *const Table = loadDriver();
   return Table;
 }

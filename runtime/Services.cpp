@@ -57,19 +57,21 @@ static const Request &withCallerSite(const Request &R, Request &Storage,
   return Storage;
 }
 
-static bool before(const Request &R) {
-  ThreadState &State = threadState();
-  State = {/*Claimed=*/true, /*Explained=*/false};
-  if (R.Site->File && isKnownValid(R))
-    return false;
+[[gnu::noinline]] static bool judge(const Request &R) {
   Request Storage;
   abi::Site Site;
   bool Done = beforeLaunch(withCallerSite(R, Storage, Site));
-  State.Claimed = !Done;
+  threadState().Claimed = !Done;
   return Done;
 }
 
-static void after(const Request &R, int Result) {
+// What a valid launch runs is marked hot, so that it shares one page.
+[[gnu::hot]] static bool before(const Request &R) {
+  threadState() = {/*Claimed=*/true, /*Explained=*/false};
+  return !(R.Site->File && isKnownValid(R)) && judge(R);
+}
+
+[[gnu::hot]] static void after(const Request &R, int Result) {
   ThreadState &State = threadState();
   if (Result && !State.Explained) {
     Request Storage;
@@ -117,7 +119,7 @@ static const Services *servicesOf(const char *Path) {
   return Get ? Get(LAUNCHCHECK_VERSION) : nullptr;
 }
 
-static const Services &findServices() {
+[[gnu::noinline]] static const Services &findServices() {
   const char *Injected = std::getenv(environment::Injected);
   const Services *Found = Injected ? servicesOf(Injected) : nullptr;
   if (!Found)
@@ -132,7 +134,7 @@ static const Services &findServices() {
   return *Found;
 }
 
-const Services &launchcheck::services() {
+[[gnu::hot]] const Services &launchcheck::services() {
   static const Services &Found = findServices();
   return Found;
 }

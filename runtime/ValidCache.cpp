@@ -68,7 +68,7 @@ static int kernelAllowance(void *Kernel) {
   return Bytes;
 }
 
-bool launchcheck::isKnownValid(const Request &R) {
+[[gnu::hot]] bool launchcheck::isKnownValid(const Request &R) {
   const Entry &E = slot(R.Handle);
   const Launch &L = R.Shape;
   Ask Source = L.DynamicShared ? E.Source : Ask::Nobody;
