@@ -59,15 +59,6 @@ void Profile::addLaunch(KernelProfile K, const Launch &L, bool Refused) {
   add(K);
 }
 
-std::optional<uint32_t> Profile::registers(const std::string &Symbol,
-                                           unsigned Capability) const {
-  auto It = Kernels.lower_bound({Symbol, Capability, 0, 0});
-  if (It == Kernels.end() || It->second.Symbol != Symbol ||
-      It->second.Capability != Capability)
-    return std::nullopt;
-  return It->second.Registers;
-}
-
 static JSON write(const Configuration &C) {
   JSON Value = {{"grid", C.Shape.Grid},
                 {"block", C.Shape.Block},

@@ -87,6 +87,9 @@ TEST(Ptxas, Counts) {
       ": Function properties for _Z1kv\n"
       "ptxas info : Used 206 registers, used 1 barriers, 1536 bytes smem\n",
       Counts);
-  EXPECT_EQ(Counts.registers("_Z1kv", 90), 206U);
-  EXPECT_EQ(Counts.registers("_Z1kv", 80), std::nullopt);
+  ASSERT_EQ(Counts.kernels().size(), 1U);
+  const KernelProfile &K = Counts.kernels().begin()->second;
+  EXPECT_EQ(K.Symbol, "_Z1kv");
+  EXPECT_EQ(K.Capability, 90U);
+  EXPECT_EQ(K.Registers, 206U);
 }

@@ -57,10 +57,6 @@ public:
   void addLaunch(KernelProfile K, const Launch &L, bool Refused);
   const std::map<Key, KernelProfile> &kernels() const { return Kernels; }
 
-  /// The fewest registers recorded for the symbol on the architecture.
-  std::optional<uint32_t> registers(const std::string &Symbol,
-                                    unsigned Capability) const;
-
   std::string toJSON() const;
   /// Adds the kernels in \p Text, which came from \p Path.
   [[nodiscard]] Failure parse(std::string_view Text, const std::string &Path);
