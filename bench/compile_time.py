@@ -12,6 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+SOURCES = HERE.parent / "examples/mesh.cu", HERE / "thrust_heavy.cu", HERE / "corrected.cu"
 Command = list[str]
 
 
@@ -64,25 +65,27 @@ def share(options: argparse.Namespace, folder: Path) -> None:
         print(f"{source.name}: {seconds['LaunchCheck'] / seconds['ExecuteCompiler']:.2%} of the host compilation")
 
 
+def ways_to_compile(source: Path, build: Path, folder: Path) -> dict[str, Command]:
+    plain = clang("-c", str(source), "-o", str(folder / "out.o"))
+    ways = {"plain": plain, "check": plain + plugin(build)}
+    return ways | {mode: plain + plugin(build, mode) for mode in ("instrument", "repair")}
+
+
 def modes(options: argparse.Namespace, folder: Path) -> None:
-    for source in HERE.parent / "examples/mesh.cu", HERE / "corrected.cu", HERE / "thrust_heavy.cu":
-        plain = clang("-c", str(source), "-o", str(folder / "out.o"))
-        ways = {"plain": plain, "check": plain + plugin(options.build)}
-        ways |= {mode: plain + plugin(options.build, mode) for mode in ("instrument", "repair")}
-        compare(source.name, ways, options.rounds)
+    for source in SOURCES:
+        compare(source.name, ways_to_compile(source, options.build, folder), options.rounds)
 
 
 def instructions(options: argparse.Namespace, folder: Path) -> None:
     """Counts need Valgrind, and hold on a machine that is too noisy to time."""
-    plain = clang("-c", str(HERE.parent / "examples/mesh.cu"), "-o", str(folder / "out.o"))
     valgrind = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--trace-children=yes"]
     valgrind.append(f"--cachegrind-out-file={folder}/%p")
-    counts = {}
-    for mode in "plain", "check", "instrument", "repair":
-        flags = [] if mode == "plain" else plugin(options.build, *[mode] * (mode != "check"))
-        log = subprocess.run(valgrind + plain + flags, capture_output=True, text=True, check=True).stderr
-        counts[mode] = sum(int(count.replace(",", "")) for count in re.findall(r"I +refs: +([\d,]+)", log))
-        print(f"{mode} {counts[mode] / counts['plain']:.4f}", flush=True)
+    for source in SOURCES:
+        counts = {}
+        for mode, command in ways_to_compile(source, options.build, folder).items():
+            log = subprocess.run(valgrind + command, capture_output=True, text=True, check=True).stderr
+            counts[mode] = sum(int(count.replace(",", "")) for count in re.findall(r"I +refs: +([\d,]+)", log))
+            print(f"{source.name}: {mode} {counts[mode] / counts['plain']:.4f}", flush=True)
 
 
 def scaling(options: argparse.Namespace, folder: Path) -> None:

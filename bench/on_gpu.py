@@ -6,7 +6,6 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
-from statistics import median
 
 HERE = Path(__file__).resolve().parent
 ROUNDS = 15
@@ -24,7 +23,8 @@ def compare_injection() -> None:
         "launchcheck-run": [str(HERE / "bin/launchcheck-run"), "--"],
     }
     rounds = [{name: microseconds(prefix) for name, prefix in ways.items()} for _ in range(ROUNDS)]
-    times = {name: median(each[name] for each in rounds) for name in ways}
+    # Whole processes differ by more than we measure, and noise only adds.
+    times = {name: min(each[name] for each in rounds) for name in ways}
     if sanitizer := shutil.which("compute-sanitizer"):
         times["compute-sanitizer"] = microseconds([sanitizer])
     for name, time in times.items():
