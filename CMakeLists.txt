@@ -4,6 +4,7 @@ project(LaunchCheck VERSION 0.1.0 LANGUAGES C CXX
 
 option(LAUNCHCHECK_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LAUNCHCHECK_WERROR "Treat the compiler's warnings as errors" OFF)
+option(LAUNCHCHECK_ASSERTIONS "Keep the assertions of code that uses Clang's headers" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
