@@ -30,14 +30,17 @@ target_link_libraries(LaunchCheckNvcc PUBLIC LaunchCheckClang LaunchCheckSupport
 target_compile_definitions(LaunchCheckNvcc PRIVATE LAUNCHCHECK_CUDA_ROOT="${LAUNCHCHECK_CUDA_ROOT}")
 
 add_library(LaunchCheckInstrument STATIC
+  Instrument/Assumptions.cpp
   Instrument/CloneTwins.cpp
   Instrument/FinishTwins.cpp
   Instrument/Host.cpp
   Instrument/Indices.cpp
   Instrument/Judge.cpp
   Instrument/JudgeAssembly.cpp
+  Instrument/Obstacles.cpp
   Instrument/Pressure.cpp
-  Instrument/SiteEmitter.cpp)
+  Instrument/SiteEmitter.cpp
+  Instrument/Waits.cpp)
 target_link_libraries(LaunchCheckInstrument PUBLIC LaunchCheckClang LaunchCheckSupport)
 
 add_library(LaunchCheckAnalysis STATIC

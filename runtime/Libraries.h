@@ -19,6 +19,7 @@ namespace launchcheck {
 #define LAUNCHCHECK_DRIVER_FUNCTIONS(X)                                        \
   X(cuCtxGetDevice)                                                            \
   X(cuCtxGetId)                                                                \
+  X(cuCtxGetLimit)                                                             \
   X(cuDeviceGetAttribute)                                                      \
   X(cuDeviceGetCount)                                                          \
   X(cuDeviceGetName)                                                           \
@@ -36,6 +37,7 @@ namespace launchcheck {
   X(cuMemcpyDtoHAsync)                                                         \
   X(cuModuleGetFunction)                                                       \
   X(cuModuleGetGlobal)                                                         \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor)                               \
   X(cuStreamCreate)                                                            \
   X(cuStreamDestroy)                                                           \
   X(cuStreamSynchronize)                                                       \

@@ -106,23 +106,34 @@ public:
       if (!Plain)
         Plain = find(suffix::Whole);
       if (Plain)
-        return;
+        break;
     }
+    // The kernel's limit may be a __launch_bounds__ that sizes its arrays, and
+    // that its twin could not be given. Such a kernel has no capped twin.
+    if (Plain)
+      Plain->MaxThreads = std::min(Plain->MaxThreads, Original.MaxThreads);
   }
 
-  /// The twin can need more registers than the kernel, so its own limit
-  /// decides.
+  /// Takes the first twin that can run the block whole, or else splits it.
   Correction launchBest(const Device &Limits) const {
     if (!Plain)
       return explainMissing();
     uint64_t Threads = volume(R.Shape.Block);
-    if (Threads <= Plain->MaxThreads)
-      return launch(*Plain, Plain->MaxThreads, Limits);
-    for (std::string_view Suffix : {suffix::Fitted, suffix::Capped})
-      if (std::optional<Facts> Capped = find(Suffix);
-          Capped && Threads <= Capped->MaxThreads)
-        return launch(*Capped, Capped->MaxThreads, Limits);
-    return launchSplit(Plain->MaxThreads);
+    std::optional<Correction> Refusal;
+    for (std::string_view Suffix :
+         {std::string_view(), suffix::Fitted, suffix::Capped}) {
+      std::optional<Facts> Twin = Suffix.empty() ? Plain : find(Suffix);
+      if (!Twin || Threads > Twin->MaxThreads)
+        continue;
+      Correction C = launch(*Twin, Twin->MaxThreads, Limits);
+      if (C.Result != Correction::None)
+        return C;
+      if (!Refusal)
+        Refusal = std::move(C);
+    }
+    return Refusal && (!CanSplit || Threads <= Plain->MaxThreads)
+               ? *Refusal
+               : launchSplit(Plain->MaxThreads);
   }
 
   Correction launchSplit(uint32_t MaxThreads) const {
@@ -178,6 +189,46 @@ private:
            raiseAllowance(OfTwin, Twin.Function, R.Shape.DynamicShared);
   }
 
+  bool mayWaitForOtherBlocks(const Facts &Twin) const {
+    CUdeviceptr Address;
+    size_t Size;
+    return !CanSplit && driver()->cuModuleGetGlobal(
+                            &Address, &Size, Module,
+                            concat(Twin.Symbol, suffix::Independent).c_str());
+  }
+
+  /// Whether the twin has as many blocks running at once as the program can
+  /// have counted on.
+  bool keepsResidency(const Facts &Twin) const {
+    auto Resident = [&](const Facts &F) {
+      int Blocks = 0;
+      driver()->cuOccupancyMaxActiveBlocksPerMultiprocessor(
+          &Blocks, F.Function, volume(R.Shape.Block), R.Shape.DynamicShared);
+      return uint32_t(Blocks);
+    };
+    const Device &D = *Original.Target;
+    uint32_t OfTwin = Resident(Twin), Expected = Resident(Original);
+    // A kernel that cannot run this block sets no bound but the device's.
+    if (!Expected)
+      Expected =
+          residentBlocks(R.Shape, {0, Original.Resources.StaticShared}, D)
+              .value_or(UINT32_MAX);
+    return OfTwin >= Expected ||
+           volume(R.Shape.Grid) <= uint64_t(OfTwin) * D.Multiprocessors;
+  }
+
+  /// The driver waits for all running kernels before it enlarges the stacks.
+  bool needsLargerStack(const Facts &Twin) const {
+    auto BytesOf = [](const Facts &F) -> size_t {
+      return functionAttribute(F.Function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+    };
+    size_t Needed = BytesOf(Twin), Limit = 0;
+    if (!Needed)
+      return false;
+    driver()->cuCtxGetLimit(&Limit, CU_LIMIT_STACK_SIZE);
+    return Needed > Limit && BytesOf(Original) <= Limit;
+  }
+
   Correction launch(const Facts &Twin, uint32_t MaxThreads,
                     const Device &Limits) const {
     std::optional<TwinShape> Shape = planTwinShape(R.Shape, MaxThreads, Limits);
@@ -187,6 +238,11 @@ private:
       return explainMissing();
     if (!copyAttributes(Twin))
       return refuse("the twin's shared memory does not fit");
+    if (needsLargerStack(Twin))
+      return refuse("the twin needs more stack than cudaLimitStackSize gives");
+    if (mayWaitForOtherBlocks(Twin) && !keepsResidency(Twin))
+      return refuse("the kernel's blocks may wait for each other, and fewer of "
+                    "a twin's would run at once");
 
     size_t Count = rememberedParameters(Twin);
     if (!Count)
@@ -258,11 +314,36 @@ private:
 };
 } // namespace
 
+/// An allow-list, since later drivers bring other attributes. Request holds the
+/// meaning of those for cooperative and cluster launches.
+static bool suitsAnyShape(const CUlaunchAttribute &Attribute) {
+  switch (Attribute.id) {
+  case CU_LAUNCH_ATTRIBUTE_IGNORE:
+  case CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW:
+  case CU_LAUNCH_ATTRIBUTE_COOPERATIVE:
+  case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
+  case CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE:
+  case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION:
+  case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT:
+  case CU_LAUNCH_ATTRIBUTE_PRIORITY:
+  case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP:
+  case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN:
+  case CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT:
+  case CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE:
+  case CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
+    return true;
+  default:
+    return false;
+  }
+}
+
 static const char *whyNoTwin(const Request &R, const Facts &F) {
   if (R.Shape.Cooperative)
     return "a cooperative launch cannot change shape";
   if (R.Shape.Cluster || F.Resources.RequiredCluster)
     return "a cluster launch cannot change shape";
+  if (!std::all_of(R.Attributes, R.Attributes + R.NumAttributes, suitsAnyShape))
+    return "it has a launch attribute that may depend on its shape";
   return R.NoTwinBecause;
 }
 

@@ -14,18 +14,15 @@
 #include "Twins.h"
 #include "launchcheck/Instrument/Passes.h"
 #include "launchcheck/Rules/TwinShape.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
-#include "llvm/Support/Regex.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace launchcheck;
 
 /// Constructors are often called through an alias.
-static Function *calleeOf(const CallBase &Call) {
+Function *launchcheck::calleeOf(const CallBase &Call) {
   return dyn_cast<Function>(
       Call.getCalledOperand()->stripPointerCastsAndAliases());
 }
@@ -42,72 +39,25 @@ SetVector<Function *> launchcheck::reachableFrom(Function &Root) {
   return Reached;
 }
 
-/// What has to be refused now: the optimiser could turn an indirect call into a
-/// direct one, to a function that reads the physical indices.
-static const char *whyNotCloned(Function &Kernel, const Plan &P) {
-  const DataLayout &Layout = Kernel.getDataLayout();
-  uint64_t Bytes = 0;
-  for (Argument &A : Kernel.args()) {
-    Type *T = A.hasByValAttr() ? A.getParamByValType() : A.getType();
-    Bytes = alignTo(Bytes,
-                    std::max(A.hasByValAttr() ? A.getParamAlign().valueOrOne()
-                                              : Align(),
-                             Layout.getABITypeAlign(T))) +
-            Layout.getTypeAllocSize(T);
-  }
-  // The back end may align a structure to 16 bytes, to load it faster.
-  if (alignTo(Bytes, 16) + sizeof(TwinParameter) > P.MaxParameterBytes)
-    return "has parameters that leave no room for a twin's";
-  if (Kernel.hasFnAttribute("nvvm.reqntid") ||
-      Kernel.hasFnAttribute("nvvm.cluster_dim"))
-    return "requires a fixed block or cluster";
-  for (Function *F : reachableFrom(Kernel)) {
-    if (F->isVarArg() ||
-        (F != &Kernel && (F->isInterposable() ||
-                          F->getCallingConv() == CallingConv::PTX_Kernel)))
-      return "calls a variadic function, a weak function or a kernel";
-    for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&I); Call && !Call->isInlineAsm())
-        if (Function *Callee = calleeOf(*Call);
-            !Callee || !isa<CallInst>(Call) || Call->isMustTailCall() ||
-            Callee->getFunctionType() != Call->getFunctionType())
-          return "makes an indirect call";
-  }
-  return nullptr;
-}
-
-/// The index that \p Call reads, as an intrinsic or as one PTX move.
-static std::optional<unsigned> indexReadBy(const CallInst &Call) {
-  if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand())) {
-    static const Regex Move(
-        R"(^[[:space:]]*mov\.[bsu]32[[:space:]]+\$0[[:space:]]*,[[:space:]]*%([a-z]+\.[xyz])[[:space:]]*;[[:space:]]*$)");
-    SmallVector<StringRef, 2> Groups;
-    return Call.getType()->isIntegerTy(32) &&
-                   Move.match(Asm->getAsmString(), &Groups)
-               ? indexPosition(Groups[1])
-               : std::nullopt;
-  }
-  StringRef Name = Call.getCalledOperand()->getName();
-  return Name.consume_front("llvm.nvvm.read.ptx.sreg.") ? indexPosition(Name)
-                                                        : std::nullopt;
-}
-
 namespace {
 /// Maps each shared variable to a copy of it.
 class SharedCopier final : public ValueMaterializer {
 public:
+  explicit SharedCopier(const ObstacleFinder &Obstacles)
+      : Obstacles(Obstacles) {}
+
   Value *materialize(Value *V) override {
     auto *Shared = dyn_cast<GlobalVariable>(V);
     if (!Shared || Shared->getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED ||
-        Shared->isDeclaration())
+        Shared->isDeclaration() || Obstacles.mustBeShared(*Shared))
       return nullptr;
     GlobalVariable *&Copy = Copies[Shared];
     if (!Copy) {
       Copy = new GlobalVariable(
           *Shared->getParent(), Shared->getValueType(), Shared->isConstant(),
           GlobalValue::InternalLinkage, Shared->getInitializer(),
-          Shared->getName() + "__lc2", nullptr, GlobalValue::NotThreadLocal,
-          Shared->getAddressSpace());
+          Shared->getName() + StringRef(suffix::Generations[0]), nullptr,
+          GlobalValue::NotThreadLocal, Shared->getAddressSpace());
       Copy->setAlignment(Shared->getAlign());
       Copy->addAttribute(CopyAttribute);
     }
@@ -115,11 +65,14 @@ public:
   }
 
 private:
+  const ObstacleFinder &Obstacles;
   DenseMap<GlobalVariable *, GlobalVariable *> Copies;
 };
 
 class TwinCloner {
 public:
+  explicit TwinCloner(const ObstacleFinder &Obstacles) : Shared(Obstacles) {}
+
   void cloneKernel(Function &Kernel) {
     LLVMContext &Context = Kernel.getContext();
     Function *Twin =
@@ -165,13 +118,14 @@ private:
     Function *Copy = Function::Create(
         FunctionType::get(F.getReturnType(), Parameters, false),
         GlobalValue::ExternalLinkage, F.getAddressSpace(),
-        F.getName() + "__lc2", F.getParent());
+        F.getName() + StringRef(suffix::Generations[0]), F.getParent());
     ValueToValueMapTy Map;
     for (Argument &A : F.args())
       Map[&A] = Copy->getArg(A.getArgNo());
     SmallVector<ReturnInst *> Returns;
     CloneFunctionInto(Copy, &F, Map, CloneFunctionChangeType::LocalChangesOnly,
                       Returns, "", nullptr, nullptr, &Shared);
+    Assumptions.removeFrom(*Copy);
     return Copy;
   }
 
@@ -203,8 +157,7 @@ private:
         New->copyIRFlags(Call);
         New->copyMetadata(*Call);
         Call->replaceAllUsesWith(New);
-      } else if (!isa<AssumeInst>(Call)) {
-        // Assumptions go, since libraries state the hardware's limits in them.
+      } else {
         continue;
       }
       Call->eraseFromParent();
@@ -212,6 +165,7 @@ private:
   }
 
   SharedCopier Shared;
+  AssumptionRemover Assumptions;
   DenseMap<Function *, Function *> Copies;
   SmallVector<Function *> Unwritten;
 };
@@ -223,11 +177,12 @@ void launchcheck::cloneTwins(Module &M, const Plan &P) {
     if (F.getCallingConv() == CallingConv::PTX_Kernel &&
         !F.isDeclarationForLinker())
       Kernels.push_back(&F);
-  TwinCloner Cloner;
+  ObstacleFinder Obstacles(M, P);
+  TwinCloner Cloner(Obstacles);
   for (Function *Kernel : Kernels) {
     if (!P.needOf(Kernel->getName()).Any)
       continue;
-    if (const char *Reason = whyNotCloned(*Kernel, P))
+    if (const char *Reason = Obstacles.findIn(*Kernel))
       emitReason(*Kernel, Reason);
     else
       Cloner.cloneKernel(*Kernel);

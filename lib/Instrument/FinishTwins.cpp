@@ -8,23 +8,30 @@
 #include "launchcheck/Instrument/Passes.h"
 #include "launchcheck/Rules/TwinShape.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace launchcheck;
 
 static constexpr StringLiteral MaxThreadsAttribute = "nvvm.maxntid";
 
-void launchcheck::emitReason(Function &Kernel, StringRef Reason) {
-  Constant *Text = ConstantDataArray::getString(Kernel.getContext(), Reason);
-  new GlobalVariable(*Kernel.getParent(), Text->getType(), /*isConstant=*/false,
-                     GlobalValue::WeakODRLinkage, Text,
-                     Kernel.getName() + StringRef(suffix::Reason), nullptr,
+/// The runtime finds the variable by its name.
+static void emitVariable(Module &M, const Twine &Name, Constant *Value) {
+  new GlobalVariable(M, Value->getType(), /*isConstant=*/false,
+                     GlobalValue::WeakODRLinkage, Value, Name, nullptr,
                      GlobalValue::NotThreadLocal,
                      NVPTXAS::ADDRESS_SPACE_GLOBAL);
+}
+
+void launchcheck::emitReason(Function &Kernel, StringRef Reason) {
+  emitVariable(*Kernel.getParent(),
+               Kernel.getName() + StringRef(suffix::Reason),
+               ConstantDataArray::getString(Kernel.getContext(), Reason));
 }
 
 static bool makesCalls(Function &F) {
@@ -48,13 +55,16 @@ static std::string twinName(const Function &Kernel, StringRef Kind) {
   return (Kernel.getName() + StringRef(suffix::Generations[0]) + Kind).str();
 }
 
-static void addCappedTwin(Function &Kernel, Function &Twin, const Plan &P) {
+/// Adds to \p Twins copies of the first, compiled for fewer registers.
+static void addCappedTwins(Function &Kernel, SmallVectorImpl<Function *> &Twins,
+                           const Plan &P) {
   if (!P.AllowCappedTwins || Kernel.hasFnAttribute(MaxThreadsAttribute) ||
       !mayNeedManyRegisters(Kernel))
     return;
   auto Add = [&](StringRef Suffix, unsigned Threads) {
     ValueToValueMapTy Map;
-    Function *Capped = CloneFunction(&Twin, Map);
+    Function *Capped = CloneFunction(Twins.front(), Map);
+    Twins.push_back(Capped);
     Capped->setName(twinName(Kernel, Suffix));
     Capped->addFnAttr(MaxThreadsAttribute, std::to_string(Threads));
   };
@@ -70,24 +80,73 @@ static void addCappedTwin(Function &Kernel, Function &Twin, const Plan &P) {
     Add(suffix::Capped, Device().MaxThreadsPerBlock);
 }
 
+static uint64_t staticSharedBytes(Function &Root) {
+  SmallSetVector<const Value *, 8> Used;
+  for (Function *F : reachableFrom(Root))
+    for (Instruction &I : instructions(F))
+      Used.insert_range(make_filter_range(I.operand_values(), [](Value *V) {
+        return isa<Constant>(V) && isSharedMemory(V);
+      }));
+  uint64_t Bytes = 0;
+  for (size_t Next = 0; Next < Used.size(); ++Next)
+    if (const auto *Variable = dyn_cast<GlobalVariable>(Used[Next]))
+      Bytes += Root.getDataLayout().getTypeAllocSize(Variable->getValueType());
+    else
+      Used.insert_range(make_filter_range(
+          cast<User>(Used[Next])->operand_values(), isSharedMemory));
+  return Bytes;
+}
+
+/// Without optimisation, every loop would seem to wait on its own counter.
+static void promoteLocals(Function &Twin) {
+  for (Function *F : reachableFrom(Twin)) {
+    if (!F->hasOptNone() || (F != &Twin && !F->hasFnAttribute(CopyAttribute)))
+      continue;
+    SmallVector<AllocaInst *> Locals;
+    for (Instruction &I : F->getEntryBlock())
+      if (auto *Local = dyn_cast<AllocaInst>(&I);
+          Local && isAllocaPromotable(Local))
+        Locals.push_back(Local);
+    DominatorTree Dominators(*F);
+    PromoteMemToReg(Locals, Dominators);
+  }
+}
+
 static void finishTwin(Function &Twin, const Plan &P) {
-  Function *Kernel = Twin.getParent()->getFunction(
-      Twin.getFnAttribute(TwinAttribute).getValueAsString());
+  Module &M = *Twin.getParent();
+  Function *Kernel =
+      M.getFunction(Twin.getFnAttribute(TwinAttribute).getValueAsString());
   Twin.removeFnAttr(TwinAttribute);
+  if (!Kernel)
+    return Twin.eraseFromParent();
+  promoteLocals(Twin);
   Judgement J = judgeTwin(Twin);
-  if (Kernel && (!J.Refusal.empty() || !J.Meeting.empty()))
+  // Code that is dead within the hardware's limits is live in the twin, and
+  // ptxas would reject one that does not fit.
+  if (staticSharedBytes(Twin) > staticSharedBytes(*Kernel))
+    J.add({"would need more shared memory as a twin"});
+  if (!J.Refusal.empty() || !J.Meeting.empty())
     emitReason(*Kernel, J.Refusal.empty() ? J.Meeting : J.Refusal);
-  if (!Kernel || !J.Refusal.empty())
+  if (!J.Refusal.empty())
     return Twin.eraseFromParent();
 
   Twin.setName(twinName(*Kernel, J.Meeting.empty() ? suffix::Splittable
                                                    : suffix::Whole));
-  if (!P.RelocatableDeviceCode || !makesCalls(Twin))
-    return addCappedTwin(*Kernel, Twin, P);
-  // Relocatable callees are compiled on their own, and ptxas rejects a kernel
-  // that is allowed fewer registers than they use.
-  Twin.removeFnAttr(MaxThreadsAttribute);
-  Twin.removeFnAttr("nvvm.minctasm");
+  SmallVector<Function *, 3> Twins{&Twin};
+  if (P.RelocatableDeviceCode && makesCalls(Twin)) {
+    // Relocatable callees are compiled on their own, and ptxas rejects a kernel
+    // that is allowed fewer registers than they use. The runtime keeps to the
+    // kernel's bound.
+    Twin.removeFnAttr(MaxThreadsAttribute);
+    Twin.removeFnAttr("nvvm.minctasm");
+  } else {
+    addCappedTwins(*Kernel, Twins, P);
+  }
+  // The driver loads a function with its module if the module's data holds its
+  // address. Loaded later, a twin could wait for a kernel that waits for it.
+  StringRef Suffix = J.Waits ? suffix::Waiting : suffix::Independent;
+  for (Function *Each : Twins)
+    emitVariable(M, Each->getName() + Suffix, Each);
 }
 
 static void eraseUnusedCopies(Module &M) {

@@ -6,7 +6,9 @@
 
 #include "Indices.h"
 #include "launchcheck/Rules/TwinShape.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace launchcheck;
@@ -22,6 +24,21 @@ std::optional<unsigned> launchcheck::indexPosition(StringRef Register) {
   if (It == std::end(IndexRegisters) || !is_contained({"x", "y", "z"}, Axis))
     return std::nullopt;
   return (It - IndexRegisters) * 3 + (Axis[0] - 'x');
+}
+
+std::optional<unsigned> launchcheck::indexReadBy(const CallBase &Call) {
+  if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand())) {
+    static const Regex Move(
+        R"(^[[:space:]]*mov\.[bsu]32[[:space:]]+\$0[[:space:]]*,[[:space:]]*%([a-z]+\.[xyz])[[:space:]]*;[[:space:]]*$)");
+    SmallVector<StringRef, 2> Groups;
+    return Call.getType()->isIntegerTy(32) &&
+                   Move.match(Asm->getAsmString(), &Groups)
+               ? indexPosition(Groups[1])
+               : std::nullopt;
+  }
+  StringRef Name = Call.getCalledOperand()->getName();
+  return Name.consume_front("llvm.nvvm.read.ptx.sreg.") ? indexPosition(Name)
+                                                        : std::nullopt;
 }
 
 namespace {

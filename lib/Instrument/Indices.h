@@ -21,6 +21,9 @@ llvm::Type *indicesType(llvm::LLVMContext &Context);
 /// The position in that array of a register such as "ctaid.y".
 std::optional<unsigned> indexPosition(llvm::StringRef Register);
 
+/// The index that \p Call reads, as an intrinsic or as one PTX move.
+std::optional<unsigned> indexReadBy(const llvm::CallBase &Call);
+
 /// Emits the code that computes the array from a TwinParameter. Padding threads
 /// return within it. \p B is at the end of an open block, before and after.
 llvm::Value *emitIndices(llvm::IRBuilder<> &B, llvm::Value *Parameter);

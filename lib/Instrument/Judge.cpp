@@ -11,11 +11,10 @@
 
 #include "Indices.h"
 #include "Twins.h"
-#include "llvm/ADT/SCCIterator.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/IR/CFG.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
@@ -25,16 +24,6 @@ static bool startsWithAny(StringRef Name,
                           std::initializer_list<StringRef> Prefixes) {
   return any_of(Prefixes,
                 [&](StringRef Prefix) { return Name.starts_with(Prefix); });
-}
-
-Judgement launchcheck::judgeSpecialRegister(StringRef Name) {
-  if (startsWithAny(Name, {"laneid", "lanemask", "warpsize", "nwarpid", "nsmid",
-                           "gridid", "clock", "globaltimer"}))
-    return {};
-  if (startsWithAny(Name, {"warpid", "smid", "dynamic_smem_size",
-                           "total_smem_size", "reserved_smem_"}))
-    return {"", ("reads %" + Name + ", which belongs to the block").str()};
-  return {("reads %" + Name + ", which shows the physical launch").str()};
 }
 
 static Judgement judgeNVVMIntrinsic(StringRef Name, const Function &Intrinsic) {
@@ -82,7 +71,7 @@ static Judgement judgeNVVMIntrinsic(StringRef Name, const Function &Intrinsic) {
               .str()};
 }
 
-static bool isSharedMemory(const Value *V) {
+bool launchcheck::isSharedMemory(const Value *V) {
   if (V->getType()->isPointerTy() &&
       V->getType()->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED)
     return true;
@@ -90,7 +79,7 @@ static bool isSharedMemory(const Value *V) {
          any_of(cast<User>(V)->operand_values(), isSharedMemory);
 }
 
-static Judgement judgeOperation(const Instruction &I) {
+Judgement launchcheck::judgeOperation(const Instruction &I) {
   if (const auto *Call = dyn_cast<CallBase>(&I)) {
     if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
       return judgeAssembly(Asm->getAsmString());
@@ -117,62 +106,41 @@ static Judgement judgeOperation(const Instruction &I) {
   return J;
 }
 
-/// The functions in \p Reached that poll, themselves or through a call.
-static SmallPtrSet<const Value *, 16>
-spreadToCallers(SmallVector<const Instruction *> &Polls,
-                const SetVector<Function *> &Reached) {
-  SmallPtrSet<const Value *, 16> Polling;
-  for (size_t Next = 0; Next < Polls.size(); ++Next)
-    if (const Function *F = Polls[Next]->getFunction();
-        Polling.insert(F).second)
-      for (const User *U : F->users())
-        if (const auto *Call = dyn_cast<CallBase>(U);
-            Call &&
-            Reached.contains(const_cast<Function *>(Call->getFunction())))
-          Polls.push_back(Call);
-  return Polling;
-}
-
-/// Whether a poll can repeat, in a loop or by recursion. Nothing makes the
-/// parts of a split block run at the same time, so such a wait may never end.
-static bool mayWait(SmallVector<const Instruction *> Polls,
-                    const SetVector<Function *> &Reached) {
-  SmallPtrSet<const Value *, 16> Polling = spreadToCallers(Polls, Reached);
-  SmallPtrSet<const BasicBlock *, 32> InCycle;
-  for (Function *F : Reached)
-    if (Polling.contains(F))
-      for (auto Component = scc_begin(F); !Component.isAtEnd(); ++Component)
-        if (Component.hasCycle())
-          InCycle.insert_range(*Component);
-  return any_of(Polls, [&](const Instruction *I) {
-    const auto *Call = dyn_cast<CallBase>(I);
-    return InCycle.contains(I->getParent()) ||
-           (Call && Polling.contains(Call->getCalledOperand()) &&
-            reachableFrom(*Call->getCalledFunction())
-                .contains(const_cast<Function *>(I->getFunction())));
-  });
+/// \p Finished has false for the functions that are being visited.
+static bool isRecursive(Function &F, DenseMap<Function *, bool> &Finished) {
+  if (auto [It, IsNew] = Finished.try_emplace(&F, false); !IsNew)
+    return !It->second;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      if (Function *Callee = calleeOf(*Call);
+          Callee && isRecursive(*Callee, Finished))
+        return true;
+  Finished[&F] = true;
+  return false;
 }
 
 Judgement launchcheck::judgeTwin(Function &Twin) {
+  // The driver sizes any other stack to fit. One that grows at run time has a
+  // fixed limit, and a twin's frames are larger than its kernel's.
+  if (DenseMap<Function *, bool> Finished; isRecursive(Twin, Finished))
+    return {"is recursive, and a twin's stack might not fit"};
   Judgement Total;
   bool UsesShared = false;
-  SmallVector<const Instruction *> Polls;
   SetVector<Function *> Reached = reachableFrom(Twin);
   for (Function *F : Reached) {
     for (Instruction &I : instructions(F)) {
-      Judgement J = judgeOperation(I);
-      if (!J.Refusal.empty())
-        return J;
-      if (Total.Meeting.empty())
-        Total.Meeting = J.Meeting;
-      if (J.Polls)
-        Polls.push_back(&I);
+      if (auto *Local = dyn_cast<AllocaInst>(&I);
+          Local && !Local->isStaticAlloca())
+        return {"calls alloca, and a twin's stack might not fit"};
+      Total.add(judgeOperation(I));
+      if (!Total.Refusal.empty())
+        return Total;
       UsesShared |= any_of(I.operand_values(), isSharedMemory);
     }
   }
-  if (Total.Meeting.empty() && UsesShared)
-    Total.Meeting = "uses shared memory";
-  if (Total.Meeting.empty() && mayWait(std::move(Polls), Reached))
-    Total.Meeting = "has a loop that may wait on a volatile or atomic read";
+  if (UsesShared)
+    Total.add({"", "uses shared memory"});
+  if (const char *Reason = findWait(Reached))
+    Total.add({"", Reason, /*Polls=*/true, /*Waits=*/true});
   return Total;
 }

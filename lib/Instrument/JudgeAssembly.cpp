@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Twins.h"
+#include "Judgement.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -104,10 +104,33 @@ static StringRef skipToOpcode(StringRef Statement) {
   }
 }
 
-static Judgement judgeInstruction(StringRef Instruction) {
+Judgement launchcheck::judgeSpecialRegister(StringRef Name) {
+  auto StartsWithAny = [&](std::initializer_list<StringRef> Prefixes) {
+    return any_of(Prefixes,
+                  [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+  };
+  // The two environment registers hold a cooperative launch's workspace, and no
+  // such launch gets a twin.
+  if (StartsWithAny({"laneid", "lanemask", "warpsize", "nwarpid", "nsmid",
+                     "gridid", "clock", "globaltimer"}) ||
+      Name == "envreg1" || Name == "envreg2")
+    return {};
+  if (StartsWithAny({"warpid", "smid", "dynamic_smem_size", "total_smem_size",
+                     "reserved_smem_"}))
+    return {"", ("reads %" + Name + ", which belongs to the block").str()};
+  return {("reads %" + Name + ", which shows the physical launch").str()};
+}
+
+/// White space may come between an opcode and its modifiers.
+static Judgement judgeInstruction(StringRef Statement) {
+  StringRef Instruction = Statement.take_until(isSpace);
   StringRef Opcode = Instruction.split('.').first;
-  if (Instruction.contains("cluster"))
+  if (Instruction.contains("cluster") || Statement.contains(".cluster") ||
+      Statement.contains("::cluster"))
     return {"uses clusters"};
+  // A twin's parameters and stack have other names than its kernel's.
+  if (Statement.contains("_param_") || Statement.contains("__local_depot"))
+    return {"has PTX that names its function's parameters or stack"};
   if (Instruction.starts_with("bar.warp"))
     return {};
   bool Polls = is_contained(Polling, Opcode),
@@ -116,22 +139,29 @@ static Judgement judgeInstruction(StringRef Instruction) {
     return {("has the PTX instruction '" + Instruction +
              "', which is not known to be safe")
                 .str()};
-  if (Meets || Instruction.contains(".shared") || Instruction.contains(".cta"))
-    return {"", ("has the PTX instruction '" + Instruction +
+  bool IsShared = Statement.contains(".shared");
+  Judgement J;
+  if (Meets || IsShared || Statement.contains(".cta"))
+    J.Meeting = ("has the PTX instruction '" + Instruction +
                  "', through which threads may meet")
-                    .str()};
-  return {"", "", Polls && !Instruction.contains(".nc")};
+                    .str();
+  J.Polls = Polls && !IsShared && !Instruction.contains(".nc");
+  // Its label may be in another statement, and any code between the two.
+  J.Waits = Opcode == "bra";
+  return J;
+}
+
+bool launchcheck::assemblyNames(StringRef Text, StringRef Symbol) {
+  while (!(Text = Text.drop_until(isNameCharacter)).empty()) {
+    if (Text.take_while(isNameCharacter) == Symbol)
+      return true;
+    Text = Text.drop_while(isNameCharacter);
+  }
+  return false;
 }
 
 Judgement launchcheck::judgeAssembly(StringRef Text) {
   Judgement Total;
-  auto Add = [&](const Judgement &J) {
-    if (Total.Refusal.empty())
-      Total.Refusal = J.Refusal;
-    if (Total.Meeting.empty())
-      Total.Meeting = J.Meeting;
-    Total.Polls |= J.Polls;
-  };
   StringSet<> Declared;
   std::string Code = withoutComments(Text);
   for (StringRef Statement : split(Code, ';')) {
@@ -140,15 +170,17 @@ Judgement launchcheck::judgeAssembly(StringRef Text) {
       continue;
     bool Declares = Statement.starts_with(".reg");
     if (!Declares)
-      Add(judgeInstruction(Statement.take_until(isSpace)));
+      Total.add(judgeInstruction(Statement));
     for (StringRef Rest = Statement;
          !(Rest = Rest.split('%').second).empty();) {
       StringRef Name = Rest.take_while(isNameCharacter);
-      if (Declares)
+      // Scopes are not followed, so a declared name must be no index
+      // register's.
+      if (Declares && !Name.ends_with("id") && !Name.contains("cluster"))
         Declared.insert(Name);
       else if (!Declared.contains(Name) &&
                !Declared.contains(Name.rtrim("0123456789")))
-        Add(judgeSpecialRegister(Name));
+        Total.add(judgeSpecialRegister(Name));
     }
   }
   return Total;

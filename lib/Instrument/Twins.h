@@ -7,7 +7,11 @@
 #ifndef LAUNCHCHECK_LIB_INSTRUMENT_TWINS_H
 #define LAUNCHCHECK_LIB_INSTRUMENT_TWINS_H
 
+#include "Judgement.h"
+#include "launchcheck/Instrument/Plan.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 
 namespace launchcheck {
@@ -17,8 +21,52 @@ inline constexpr llvm::StringLiteral TwinAttribute = "launchcheck-twin";
 /// On the copy of a callee or shared variable that only twins use.
 inline constexpr llvm::StringLiteral CopyAttribute = "launchcheck-copy";
 
+/// The function that \p Call names, or null.
+llvm::Function *calleeOf(const llvm::CallBase &Call);
+
 /// \p Root and the defined functions that it calls, directly or not.
 llvm::SetVector<llvm::Function *> reachableFrom(llvm::Function &Root);
+
+/// Whether \p V points into shared memory, or is a constant that holds such a
+/// pointer.
+bool isSharedMemory(const llvm::Value *V);
+
+/// What has to be known of a module before its kernels are cloned.
+class ObstacleFinder {
+public:
+  ObstacleFinder(llvm::Module &M, const Plan &P);
+
+  /// Why the kernel gets no twin, or null.
+  const char *findIn(llvm::Function &Kernel) const;
+  /// Whether twins must use this variable itself, since assembly names it.
+  bool mustBeShared(const llvm::GlobalVariable &Variable) const;
+
+private:
+  const char *findIn(const llvm::CallBase &Call) const;
+
+  const Plan &P;
+  /// The types of the functions that a twin must not reach through a pointer.
+  llvm::SmallPtrSet<const llvm::FunctionType *, 4> UnsafeTargets;
+  llvm::SmallVector<const llvm::GlobalVariable *, 0> NamedShared;
+};
+
+/// Makes code hold for any index, however it stated that one is in range.
+class AssumptionRemover {
+public:
+  void removeFrom(llvm::Function &F);
+
+private:
+  enum class Effect { Returns, MayStop, Impossible };
+  using Blocks = llvm::SmallPtrSet<const llvm::BasicBlock *, 8>;
+
+  Blocks findImpossible(llvm::Function &F);
+  Effect effectOf(llvm::Function &F);
+
+  llvm::DenseMap<const llvm::Function *, Effect> Effects;
+};
+
+/// Why a loop in one of the functions may wait for another thread, or null.
+const char *findWait(const llvm::SetVector<llvm::Function *> &Functions);
 
 /// A guess from the IR, before the assembler has scheduled it.
 unsigned estimateRegisters(llvm::Function &Kernel);
@@ -27,20 +75,8 @@ unsigned estimateRegisters(llvm::Function &Kernel);
 /// continues the words "the kernel".
 void emitReason(llvm::Function &Kernel, llvm::StringRef Reason);
 
-/// What a piece of code means for a twin that contains it. Each reason
-/// continues the words "the kernel", and is empty if it does not apply.
-struct Judgement {
-  /// The code could tell that it runs in another shape.
-  std::string Refusal;
-  /// The block's threads depend on each other.
-  std::string Meeting;
-  /// It reads memory in a way that a loop could use to wait.
-  bool Polls = false;
-};
-
 Judgement judgeTwin(llvm::Function &Twin);
-Judgement judgeAssembly(llvm::StringRef Text);
-Judgement judgeSpecialRegister(llvm::StringRef Name);
+Judgement judgeOperation(const llvm::Instruction &I);
 
 } // namespace launchcheck
 

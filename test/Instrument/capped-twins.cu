@@ -1,6 +1,6 @@
 // Which block sizes a kernel gets twins with fewer registers for.
 // RUN: %clang -fplugin=%plugin %option-repair -O2 --offload-arch=sm_90 --cuda-device-only -S %s -o - \
-// RUN:   | grep -oE 'entry \w+_capped\w*|maxntid [0-9]+' | paste - - | sort | FileCheck %s --implicit-check-not=entry
+// RUN:   | sed '/^.visible .entry .*[^(]$/d' | grep -oE 'entry \w+_capped\w*|maxntid [0-9]+' | paste - - | sort | FileCheck %s --implicit-check-not=entry
 // CHECK: entry heavy__lc2_capped maxntid 1024
 // CHECK: entry heavy__lc2_capped_to_fit maxntid 512
 // CHECK: entry known__lc2_capped maxntid 1024

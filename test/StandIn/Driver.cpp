@@ -109,6 +109,8 @@ API cuFuncGetAttribute(int *Out, CUfunction_attribute Attribute, CUfunction F) {
     return give(Out, Now.StaticShared);
   case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
     return give(Out, Now.Allowance);
+  case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES:
+    return give(Out, F->StackBytes);
   default:
     return give(Out, 0);
   }
@@ -195,6 +197,11 @@ API cuGetErrorName(CUresult Result, const char **Name) {
 API cuCtxGetDevice(CUdevice *Out) { return give(Out, currentDevice()); }
 API cuCtxGetId(CUcontext, unsigned long long *Out) {
   return give(Out, contextId());
+}
+API cuCtxGetLimit(size_t *Out, CUlimit) { return give(Out, 1024); }
+API cuOccupancyMaxActiveBlocksPerMultiprocessor(int *Out, CUfunction F,
+                                                int Threads, size_t Bytes) {
+  return give(Out, blocksPerMultiprocessor(resourcesOf(F), Threads, Bytes));
 }
 API cuDeviceGetCount(int *Out) { return give(Out, 2); }
 API cuFuncGetModule(CUmodule *Out, CUfunction F) {

@@ -36,11 +36,18 @@ CUmod_st *standin::loadModule(const std::string &Ptx) {
       Current =
           &(Module->Functions[Name] = {
                 Name, Module, 0, {std::max(numberAfter(Name, "Regs"), 32U)}});
+      if (Has("__lc")) {
+        unsigned &Registers = Current->Resources.Registers;
+        Registers = std::max(Registers, numberAfter(Name, "TwinNeeds"));
+        Current->StackBytes = numberAfter(Name, "TwinStack");
+      }
     } else if (Has(".global ") && Has("= {")) {
       std::istringstream Bytes(Line.substr(Line.find('{') + 1));
       std::string &Text = Module->Strings[nameBefore(Line, '[')];
       for (int Byte; Bytes >> Byte; Bytes.ignore())
         Text += char(Byte);
+    } else if (Has(".global ") && Has(" = ")) {
+      Module->Strings[nameBefore(Line.substr(0, Line.find(" = ")), '\0')];
     } else if (Current && Has(".param ") &&
                Has((Current->Name + "_param_").c_str())) {
       ++Current->Parameters;

@@ -11,8 +11,9 @@
 //   STANDIN_FAIL=N    answer every launch with the error N
 //   STANDIN_BUSY      another tool holds CUPTI
 //
-// A kernel with "Regs200" in its name has 200 registers. Device 0 is an H200,
-// and device 1 has the shared memory of sm_89.
+// A kernel with "Regs200" in its name has 200 registers. With "TwinNeeds64"
+// its twins have 64, and with "TwinStack2000" they have 2000 bytes of stack.
+// Device 0 is an H200, and device 1 has the shared memory of sm_89.
 //
 //===----------------------------------------------------------------------===//
 
@@ -33,6 +34,7 @@ struct CUfunc_st {
   standin::Function Resources;
   /// By context, where it is not the default.
   std::map<unsigned long long, unsigned> Allowances;
+  unsigned StackBytes = 0;
 };
 
 struct CUmod_st {

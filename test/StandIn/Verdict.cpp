@@ -20,11 +20,10 @@ unsigned Function::maxThreads() const {
       {warpsThatFit(*this) * 32, 1024U, LaunchBound ? LaunchBound : 1024});
 }
 
-static unsigned residentBlocks(const Function &F, unsigned Threads,
-                               unsigned Dynamic) {
+unsigned standin::blocksPerMultiprocessor(const Function &F, unsigned Threads,
+                                          unsigned Dynamic) {
   unsigned Shared = (F.StaticShared + Dynamic + 1024 + 127) / 128 * 128;
-  return 132 *
-         std::min({32U, std::min(warpsThatFit(F), 64U) / ((Threads + 31) / 32),
+  return std::min({32U, std::min(warpsThatFit(F), 64U) / ((Threads + 31) / 32),
                    233472 / Shared});
 }
 
@@ -48,7 +47,7 @@ CUresult standin::verdict(const Function &F, const CUlaunchConfig &C) {
                  A->value.clusterDim.z};
     if (A->id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE &&
         1.0 * C.gridDimX * C.gridDimY * C.gridDimZ >
-            residentBlocks(F, Threads, C.sharedMemBytes))
+            132 * blocksPerMultiprocessor(F, Threads, C.sharedMemBytes))
       return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
   }
   if ((F.ClusterX && Cluster != Own) ||

@@ -28,7 +28,9 @@ struct Function {
   unsigned maxThreads() const;
 };
 
-/// On an H200.
+/// These two are for an H200.
+unsigned blocksPerMultiprocessor(const Function &F, unsigned Threads,
+                                 unsigned Dynamic);
 CUresult verdict(const Function &F, const CUlaunchConfig &Config);
 
 } // namespace standin

@@ -31,6 +31,10 @@ inline constexpr std::string_view Whole = "_whole";
 inline constexpr std::string_view Capped = "_capped";
 /// A twin compiled for a smaller block, which is likely to be launched.
 inline constexpr std::string_view Fitted = "_capped_to_fit";
+/// After a twin's symbol, one of these names a pointer to it. The second says
+/// that no thread waits for another block. Older objects have neither.
+inline constexpr std::string_view Waiting = "_waiting";
+inline constexpr std::string_view Independent = "_independent";
 /// Directly after a kernel's symbol: a string that says why there is no
 /// splittable twin.
 inline constexpr std::string_view Reason = "__lc1_reason";
