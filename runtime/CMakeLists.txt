@@ -7,7 +7,9 @@ add_library(LaunchCheckRuntime OBJECT
   Checker.cpp
   Entry.cpp
   Facts.cpp
+  FoundFunctions.cpp
   Frames.cpp
+  LaunchCalls.cpp
   PythonFrames.cpp
   Repair.cpp
   Reporter.cpp

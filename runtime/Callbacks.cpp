@@ -7,6 +7,8 @@
 #include "Callbacks.h"
 #include "Checker.h"
 #include "Facts.h"
+#include "FoundFunctions.h"
+#include "LaunchCalls.h"
 #include "Libraries.h"
 #include "Services.h"
 #include "Session.h"
@@ -22,12 +24,6 @@ using namespace launchcheck;
 #define CALLBACK(Name) CUPTI_DRIVER_TRACE_CBID_##Name
 
 namespace {
-/// How to read the launch out of one driver function's arguments.
-struct Source {
-  CUpti_CallbackId Id;
-  std::optional<Request> (*Read)(const void *Parameters);
-};
-
 /// Fixed before the first callback.
 struct {
   bool Check;
@@ -37,56 +33,14 @@ struct {
 } Duties;
 } // namespace
 
-template <typename T, bool Cooperative = false>
-static std::optional<Request> readLaunch(const void *Parameters) {
-  const T &P = *static_cast<const T *>(Parameters);
-  Request R = makeRequest(P.f, P);
-  R.Shape.Cooperative = Cooperative;
-  return R;
-}
+/// Whether the driver has refused the runtime launch that this thread is
+/// making.
+static thread_local bool DriverRefused;
 
-template <typename T>
-static std::optional<Request> readLaunchEx(const void *Parameters) {
-  const T &P = *static_cast<const T *>(Parameters);
-  return P.config ? std::optional(makeRequest(*P.config, P.f)) : std::nullopt;
-}
-
-template <typename T>
-static std::optional<Request> readKernelNode(const void *Parameters) {
-  const auto *Node = static_cast<const T *>(Parameters)->nodeParams;
-  return Node ? std::optional(makeNodeRequest(*Node)) : std::nullopt;
-}
-
-template <typename T>
-static std::optional<Request> readAnyNode(const void *Parameters) {
-  const CUgraphNodeParams *Node =
-      static_cast<const T *>(Parameters)->nodeParams;
-  return Node && Node->type == CU_GRAPH_NODE_TYPE_KERNEL
-             ? std::optional(makeNodeRequest(Node->kernel))
-             : std::nullopt;
-}
-
-static constexpr Source Sources[] = {
-    {CALLBACK(cuLaunchKernel), readLaunch<cuLaunchKernel_params>},
-    {CALLBACK(cuLaunchKernel_ptsz), readLaunch<cuLaunchKernel_ptsz_params>},
-    {CALLBACK(cuLaunchKernelEx), readLaunchEx<cuLaunchKernelEx_params>},
-    {CALLBACK(cuLaunchKernelEx_ptsz),
-     readLaunchEx<cuLaunchKernelEx_ptsz_params>},
-    {CALLBACK(cuLaunchCooperativeKernel),
-     readLaunch<cuLaunchCooperativeKernel_params, true>},
-    {CALLBACK(cuLaunchCooperativeKernel_ptsz),
-     readLaunch<cuLaunchCooperativeKernel_ptsz_params, true>},
-    {CALLBACK(cuGraphAddKernelNode_v2),
-     readKernelNode<cuGraphAddKernelNode_v2_params>},
-    {CALLBACK(cuGraphKernelNodeSetParams_v2),
-     readKernelNode<cuGraphKernelNodeSetParams_v2_params>},
-    {CALLBACK(cuGraphExecKernelNodeSetParams_v2),
-     readKernelNode<cuGraphExecKernelNodeSetParams_v2_params>},
-    {CALLBACK(cuGraphAddNode), readAnyNode<cuGraphAddNode_params>},
-    {CALLBACK(cuGraphAddNode_v2), readAnyNode<cuGraphAddNode_v2_params>},
-    {CALLBACK(cuGraphNodeSetParams), readAnyNode<cuGraphNodeSetParams_params>},
-    {CALLBACK(cuGraphExecNodeSetParams),
-     readAnyNode<cuGraphExecNodeSetParams_params>}};
+/// Calls that tell which function a runtime launch is for.
+static constexpr CUpti_CallbackId Lookups[] = {CALLBACK(cuModuleGetFunction),
+                                               CALLBACK(cuModuleUnload),
+                                               CALLBACK(cuLibraryUnload)};
 
 /// Calls that matter only when they fail.
 static constexpr CUpti_CallbackId Preparations[] = {
@@ -119,7 +73,7 @@ static void afterFailedPreparation(CUpti_CallbackId Id, const void *Parameters,
     reportMissingImage(
         nullptr,
         static_cast<const cuLibraryGetKernel_params *>(Parameters)->name);
-    threadState().Explained = true;
+    threadState().Explained = DriverRefused = true;
   }
 }
 
@@ -134,57 +88,105 @@ static void recordInProfile(const Request &R, bool Refused) {
   Session::get().recordLaunch(*F, R.Shape, Refused);
 }
 
-static void handle(CUpti_CallbackId Id, const CUpti_CallbackData &Data,
-                   CUresult Result) {
-  bool Check = Duties.Check && !threadState().Claimed;
-  const Source *From =
-      std::find_if(std::begin(Sources), std::end(Sources),
-                   [&](const Source &S) { return S.Id == Id; });
-  if (From == std::end(Sources)) {
-    if (Check && Result)
+static std::optional<Request> readRequest(const LaunchCall &Call,
+                                          const CUpti_CallbackData &Data) {
+  std::optional<Request> R = Call.Read(Data.functionParams);
+  if (R && !R->NoTwinBecause)
+    R->NoTwinBecause = "that takes a twin; build the program with "
+                       "launchcheck-clang++ --launchcheck=repair";
+  return R;
+}
+
+static bool mustCheck() { return Duties.Check && !threadState().Claimed; }
+
+static void onDriverCall(CUpti_CallbackId Id, const CUpti_CallbackData &Data,
+                         CUresult Result) {
+  const LaunchCall *Call = findLaunchCall(CUPTI_CB_DOMAIN_DRIVER_API, Id);
+  if (!Call) {
+    if (Result && mustCheck())
       afterFailedPreparation(Id, Data.functionParams, Result);
     return;
   }
-  std::optional<Request> R = From->Read(Data.functionParams);
+  std::optional<Request> R = readRequest(*Call, Data);
   if (!R)
     return;
-  if (!R->NoTwinBecause)
-    R->NoTwinBecause = "that takes a twin; build the program with "
-                       "launchcheck-clang++ --launchcheck=repair";
   if (Data.callbackSite == CUPTI_API_ENTER) {
-    if (Check)
+    if (mustCheck())
       beforeLaunch(*R);
     return;
   }
+  DriverRefused = Result;
   // The log is read before our own calls add to it, and the profile is up to
   // date before a report, which the program may not survive.
-  std::string DriverSays = Check && Result ? lastDriverMessage() : "";
+  bool Explain = Result && mustCheck();
+  std::string DriverSays = Explain ? lastDriverMessage() : "";
   if (Session::get().isProfiling())
     recordInProfile(*R, Result);
-  if (Check && Result) {
+  if (Explain) {
     afterRefusal(*R, Result, DriverSays);
     threadState().Explained = true;
   }
 }
 
+static void onRuntimeFailure(CUpti_CallbackId Id,
+                             const CUpti_CallbackData &Data, int Result) {
+  const LaunchCall *Call = findLaunchCall(CUPTI_CB_DOMAIN_RUNTIME_API, Id);
+  if (!Call && Result == cudaErrorNoKernelImageForDevice &&
+      contains(Data.functionName, "Launch") && mustCheck())
+    reportMissingImage(nullptr, "");
+  std::optional<Request> R =
+      Call && !DriverRefused ? readRequest(*Call, Data) : std::nullopt;
+  if (!R)
+    return;
+  R->Handle = functionOfRuntimeLaunch(Data.contextUid, Data.symbolName);
+  if (Session::get().isProfiling())
+    recordInProfile(*R, /*Refused=*/true);
+  if (mustCheck()) {
+    afterRuntimeRefusal(*R, Result, Data.symbolName ? Data.symbolName : "");
+    threadState().Explained = true;
+  }
+}
+
+/// Returns false unless the call is one of Lookups.
+static bool onLookup(CUpti_CallbackId Id, const CUpti_CallbackData &Data,
+                     CUresult Result) {
+  if (std::find(std::begin(Lookups), std::end(Lookups), Id) ==
+      std::end(Lookups))
+    return false;
+  if (Id != CALLBACK(cuModuleGetFunction)) {
+    noteUnload();
+  } else if (Data.callbackSite == CUPTI_API_EXIT && !Result) {
+    const auto &P =
+        *static_cast<const cuModuleGetFunction_params *>(Data.functionParams);
+    noteFoundFunction(Data.contextUid, P.name, *P.hfunc);
+  }
+  return true;
+}
+
 static void CUPTIAPI callback(void *, CUpti_CallbackDomain Domain,
                               CUpti_CallbackId Id, const void *Pointer) {
   const auto &Data = *static_cast<const CUpti_CallbackData *>(Pointer);
+  bool IsDriver = Domain == CUPTI_CB_DOMAIN_DRIVER_API;
+  if (!IsDriver && Data.callbackSite == CUPTI_API_ENTER) {
+    DriverRefused = false;
+    return beginRuntimeLaunch();
+  }
+  // The codes of the two APIs agree where both have one.
   CUresult Result =
       Data.callbackSite == CUPTI_API_EXIT
           ? *static_cast<const CUresult *>(Data.functionReturnValue)
           : CUDA_SUCCESS;
-  if (!Result && !Duties.WatchValid)
+  if ((IsDriver && onLookup(Id, Data, Result)) ||
+      (!Result && !(IsDriver && Duties.WatchValid)))
     return;
   // Our own calls to the driver come back here.
   static thread_local bool Inside;
   if (std::exchange(Inside, true))
     return;
-  if (Domain == CUPTI_CB_DOMAIN_DRIVER_API)
-    handle(Id, Data, Result);
-  else if (Result == CUDA_ERROR_NO_BINARY_FOR_GPU &&
-           contains(Data.functionName, "Launch") && !threadState().Claimed)
-    reportMissingImage(nullptr, "");
+  if (IsDriver)
+    onDriverCall(Id, Data, Result);
+  else
+    onRuntimeFailure(Id, Data, Result);
   Inside = false;
 }
 
@@ -195,15 +197,16 @@ static Failure enableCallbacks() {
     return NoCupti;
   CUptiResult Result =
       cupti()->cuptiSubscribe(&Duties.Subscriber, callback, nullptr);
-  auto Enable = [&](CUpti_CallbackId Id) {
+  auto Enable = [&](CUpti_CallbackDomain Domain, CUpti_CallbackId Id) {
     if (!Result)
-      Result = cupti()->cuptiEnableCallback(1, Duties.Subscriber,
-                                            CUPTI_CB_DOMAIN_DRIVER_API, Id);
+      Result = cupti()->cuptiEnableCallback(1, Duties.Subscriber, Domain, Id);
   };
-  for (const Source &S : Sources)
-    Enable(S.Id);
+  for (const LaunchCall &Call : launchCalls())
+    Enable(Call.Domain, Call.Id);
   for (CUpti_CallbackId Id : Preparations)
-    Enable(Id);
+    Enable(CUPTI_CB_DOMAIN_DRIVER_API, Id);
+  for (CUpti_CallbackId Id : Lookups)
+    Enable(CUPTI_CB_DOMAIN_DRIVER_API, Id);
   if (!Result)
     return std::nullopt;
   if (Result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED)

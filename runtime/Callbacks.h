@@ -10,7 +10,7 @@
 namespace launchcheck {
 
 /// Subscribes to CUPTI, once, for the profile if one is asked for. With
-/// \p Check it also checks every launch that reaches the driver.
+/// \p Check it also checks every launch of the process.
 void subscribe(bool Check);
 
 } // namespace launchcheck

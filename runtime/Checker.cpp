@@ -39,7 +39,7 @@ static void reportFaults(const Request &R, const Facts &F,
     Reported |= report(
         R.Site, F.Symbol, Each.Id, Corrected,
         [&]() -> std::vector<std::string> {
-          std::string Name = F.kernelName();
+          std::string Name = *F.Symbol ? F.kernelName() : "the kernel";
           Wording W =
               describeFault(Each, R.Shape, F.Resources, *F.Target, Name);
           return {
@@ -177,6 +177,58 @@ static void settleLaunchBound(const Request &R, int Result, Facts &F) {
     F.Resources.LaunchBound = F.MaxThreads;
 }
 
+/// Deals with the results that are not about the launch's configuration.
+static bool reportCircumstance(const Request &R, int Result) {
+  Session &S = Session::get();
+  if (!driver())
+    S.warnOnce(concat(NoDriver, ", so launches are not checked"));
+  else if (isNoDevice(Result))
+    S.warnOnce("there is no usable CUDA device, so launches are not checked");
+  else if (isSticky(Result))
+    S.warnOnce(concat("an earlier kernel failed with ", errorName(Result),
+                      ", so the driver refuses every launch"));
+  else if (Result == CUDA_ERROR_NO_BINARY_FOR_GPU)
+    reportMissingImage(R.Site, "");
+  else
+    return false;
+  return true;
+}
+
+/// Reports the rules that a refused launch broke. Returns false if none.
+static bool reportBrokenRules(const Request &R, const Facts &F,
+                              std::function<std::string()> Explain) {
+  std::vector<Fault> Faults = checkLaunch(R.Shape, F.Resources, *F.Target);
+  if (Faults.empty())
+    return false;
+  // A launch that was not seen beforehand had no chance of a correction.
+  Session &S = Session::get();
+  if (!Explain && R.NoTwinBecause && Faults[0].Id != Rule::SharedOptIn &&
+      (S.mode(R.Site) == Mode::Repair ||
+       (S.options().SkipEmpty && Faults[0].Id == Rule::EmptyLaunch)))
+    Explain = correct(R, F, Faults).Explain;
+  // Instrumented code has reported a size that the driver would cut.
+  if (R.Shape.DynamicShared <= UINT32_MAX || !R.Site)
+    reportFaults(R, F, Faults, /*Corrected=*/false, Explain);
+  return true;
+}
+
+static void reportUnexplained(const Request &R, const char *Symbol,
+                              const char *Refuser, int Result,
+                              const std::string &DriverSays) {
+  abortIfAsked(
+      R.Site,
+      report(
+          R.Site, Symbol, Rule::DriverRefused,
+          /*Corrected=*/false, [&]() -> std::vector<std::string> {
+            return {
+                concat(Refuser, " refused the launch with ", errorName(Result)),
+                concat(*Symbol ? concat("'", shortenName(demangle(Symbol)), "'")
+                               : "the kernel",
+                       " was launched with ", formatLaunch(R.Shape)),
+                DriverSays.empty() ? "" : "the driver says: " + DriverSays};
+          }));
+}
+
 void launchcheck::afterRefusal(const Request &R, int Result,
                                std::optional<std::string> DriverSays) {
   std::unique_ptr<std::function<std::string()>> Explain(
@@ -184,18 +236,8 @@ void launchcheck::afterRefusal(const Request &R, int Result,
   forgetLimits(R);
   if (Uncorrected.Handle != R.Handle)
     Explain.reset();
-  Session &S = Session::get();
-  if (!driver())
-    return S.warnOnce(concat(NoDriver, ", so launches are not checked"));
-  if (isNoDevice(Result))
-    return S.warnOnce(
-        "there is no usable CUDA device, so launches are not checked");
-  if (isSticky(Result))
-    return S.warnOnce(concat("an earlier kernel failed with ",
-                             errorName(Result),
-                             ", so the driver refuses every launch"));
-  if (Result == CUDA_ERROR_NO_BINARY_FOR_GPU)
-    return reportMissingImage(R.Site, "");
+  if (reportCircumstance(R, Result))
+    return;
 
   // Our own questions to the driver can add to its log. Reading it is slow, and
   // a refusal that was foreseen needs none.
@@ -203,34 +245,20 @@ void launchcheck::afterRefusal(const Request &R, int Result,
     DriverSays = Explain ? "" : lastDriverMessage();
   std::optional<Facts> F =
       R.usesRuntimeApi() && !currentDevice() ? std::nullopt : queryFacts(R);
-  if (F) {
+  if (F)
     settleLaunchBound(R, Result, *F);
-    if (std::vector<Fault> Faults =
-            checkLaunch(R.Shape, F->Resources, *F->Target);
-        !Faults.empty()) {
-      // A launch that was not seen beforehand had no chance of a twin.
-      if (!Explain && R.NoTwinBecause && S.mode(R.Site) == Mode::Repair &&
-          Faults[0].Id != Rule::SharedOptIn)
-        Explain = std::make_unique<std::function<std::string()>>(
-            correct(R, *F, Faults).Explain);
-      if (R.Shape.DynamicShared <= UINT32_MAX)
-        reportFaults(R, *F, Faults, /*Corrected=*/false,
-                     Explain ? *Explain : nullptr);
-      return;
-    }
-  }
-  abortIfAsked(
-      R.Site,
-      report(R.Site, F ? F->Symbol : "", Rule::DriverRefused,
-             /*Corrected=*/false, [&]() -> std::vector<std::string> {
-               return {
-                   concat("the driver refused the launch with ",
-                          errorName(Result)),
-                   concat(F ? concat("'", F->kernelName(), "'") : "the kernel",
-                          " was launched with ", formatLaunch(R.Shape)),
-                   DriverSays->empty() ? ""
-                                       : "the driver says: " + *DriverSays};
-             }));
+  if (!F || !reportBrokenRules(R, *F, Explain ? *Explain : nullptr))
+    reportUnexplained(R, F ? F->Symbol : "", "the driver", Result, *DriverSays);
+}
+
+void launchcheck::afterRuntimeRefusal(const Request &R, int Result,
+                                      const char *Symbol) {
+  if (reportCircumstance(R, Result))
+    return;
+  // The library checks the device's limits only, so those explain its refusal.
+  Facts F = queryFacts(R).value_or(Facts{nullptr, Symbol, {}, currentDevice()});
+  if (!F.Target || !reportBrokenRules(R, F, nullptr))
+    reportUnexplained(R, F.Symbol, "CUDA's runtime library", Result, "");
 }
 
 void launchcheck::afterRefusedOptIn(const void *Handle, int Bytes) {

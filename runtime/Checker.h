@@ -23,6 +23,10 @@ bool breaksRule(const Request &R);
 void afterRefusal(const Request &R, int Result,
                   std::optional<std::string> DriverSays = std::nullopt);
 
+/// Explains why CUDA's runtime library refused a launch of \p Symbol that the
+/// driver never saw. \p R may have no handle.
+void afterRuntimeRefusal(const Request &R, int Result, const char *Symbol);
+
 /// Explains a refused request for \p Bytes of dynamic shared memory.
 void afterRefusedOptIn(const void *Handle, int Bytes);
 

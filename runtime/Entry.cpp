@@ -11,27 +11,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Services.h"
-#include <driver_types.h>
-#include <vector_types.h>
 
 using namespace launchcheck;
 
 #define ENTRY extern "C" __attribute__((visibility("default")))
-
-static_assert(sizeof(cudaLaunchAttribute) == sizeof(CUlaunchAttribute) &&
-              int(cudaLaunchAttributeClusterDimension) ==
-                  CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION);
-
-static Request makeRequest(const void *Handle, dim3 Grid, dim3 Block,
-                           size_t Shared, cudaStream_t Stream) {
-  Request R;
-  R.Handle = Handle;
-  R.Shape.Grid = {Grid.x, Grid.y, Grid.z};
-  R.Shape.Block = {Block.x, Block.y, Block.z};
-  R.Shape.DynamicShared = Shared;
-  R.Stream = Stream;
-  return R;
-}
 
 template <typename... Ts>
 __attribute__((always_inline)) static inline int
@@ -65,14 +48,8 @@ ENTRY int __launchcheck_launch_ex(const cudaLaunchConfig_t *Config,
                                   const void *Handle, void **Arguments,
                                   const abi::Site *Site, void *Real,
                                   int Result) {
-  Request R;
-  if (Config) {
-    R = makeRequest(Handle, Config->gridDim, Config->blockDim,
-                    Config->dynamicSmemBytes, Config->stream);
-    R.setAttributes(reinterpret_cast<CUlaunchAttribute *>(Config->attrs),
-                    Config->numAttrs);
-  }
-  return launch(R, Arguments, Site, Real, Result, Config, Handle, Arguments);
+  return launch(Config ? makeRequest(*Config, Handle) : Request(), Arguments,
+                Site, Real, Result, Config, Handle, Arguments);
 }
 
 ENTRY int __launchcheck_driver_launch(CUfunction Handle, unsigned GridX,

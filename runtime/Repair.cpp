@@ -354,8 +354,12 @@ Correction launchcheck::correct(const Request &R, const Facts &F,
     case Rule::SizeOverflow:
       return refuse("the size that was meant is not known");
     case Rule::EmptyLaunch:
-      return refuse(Faults.size() == 1 ? "empty=skip would skip it"
-                                       : "an empty launch has no work to redo");
+      if (Faults.size() > 1)
+        return refuse("an empty launch has no work to redo");
+      return refuse(R.NoTwinBecause
+                        ? "empty=skip skips only the launches of files that "
+                          "are built with --launchcheck=instrument or repair"
+                        : "empty=skip would skip it");
     case Rule::SharedMemory:
     case Rule::Cluster:
     case Rule::Cooperative:

@@ -10,9 +10,13 @@
 #include "launchcheck/Rules/Launch.h"
 #include "launchcheck/Runtime/Interface.h"
 #include <cuda.h>
+#include <driver_types.h>
+#include <vector_types.h>
 
 namespace launchcheck {
 
+/// Copies of the runtime hand these to each other, so the layout is fixed for
+/// each LAUNCHCHECK_VERSION.
 struct Request {
   /// Null for a launch that CUPTI saw.
   const abi::Site *Site = nullptr;
@@ -63,6 +67,29 @@ inline Request makeRequest(const CUlaunchConfig &Config, CUfunction Function) {
   Request R = makeRequest(Function, Config);
   R.Stream = Config.hStream;
   R.setAttributes(Config.attrs, Config.numAttrs);
+  return R;
+}
+
+inline Request makeRequest(const void *Handle, dim3 Grid, dim3 Block,
+                           size_t Shared, cudaStream_t Stream) {
+  Request R;
+  R.Handle = Handle;
+  R.Shape.Grid = {Grid.x, Grid.y, Grid.z};
+  R.Shape.Block = {Block.x, Block.y, Block.z};
+  R.Shape.DynamicShared = Shared;
+  R.Stream = Stream;
+  return R;
+}
+
+inline Request makeRequest(const cudaLaunchConfig_t &Config,
+                           const void *Handle) {
+  static_assert(sizeof(cudaLaunchAttribute) == sizeof(CUlaunchAttribute) &&
+                int(cudaLaunchAttributeClusterDimension) ==
+                    CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION);
+  Request R = makeRequest(Handle, Config.gridDim, Config.blockDim,
+                          Config.dynamicSmemBytes, Config.stream);
+  R.setAttributes(reinterpret_cast<CUlaunchAttribute *>(Config.attrs),
+                  Config.numAttrs);
   return R;
 }
 

@@ -6,6 +6,7 @@
 
 #include "StandIn.h"
 #include <cuda_runtime_api.h>
+#include <cupti.h>
 #include <utility>
 
 using namespace standin;
@@ -35,6 +36,28 @@ static cudaError_t withFunction(const void *Stub, Body Work) {
   Guard.unlock();
   auto Result = cudaError_t(F ? Work(F) : CUDA_ERROR_NO_BINARY_FOR_GPU);
   return Result ? LastError = Result : Result;
+}
+
+/// These are the callbacks that cudart 12.9 causes.
+template <typename Body>
+static CUresult launchAsCuda12(CUfunction F, cudaLaunchKernel_v7000_params P,
+                               Body Launch) {
+  constexpr CUpti_CallbackId Id =
+      CUPTI_RUNTIME_TRACE_CBID_cudaLaunchKernel_v7000;
+  bool IsFirst = !std::exchange(F->WasLaunched, true);
+  const char *Symbol = IsFirst ? nullptr : F->Name.c_str();
+  notify(CUPTI_CB_DOMAIN_RUNTIME_API, Id, &P, nullptr, Symbol);
+  CUresult Result = CUDA_SUCCESS;
+  if (cuModuleGetFunction_params Lookup{&F, F->Module, F->Name.c_str()};
+      IsFirst)
+    notify(CUPTI_CB_DOMAIN_DRIVER_API,
+           CUPTI_DRIVER_TRACE_CBID_cuModuleGetFunction, &Lookup, &Result);
+  Result = verdict({}, {P.gridDim.x, P.gridDim.y, P.gridDim.z, P.blockDim.x,
+                        P.blockDim.y, P.blockDim.z})
+               ? CUresult(cudaErrorInvalidConfiguration)
+               : Launch();
+  notify(CUPTI_CB_DOMAIN_RUNTIME_API, Id, &P, &Result, Symbol);
+  return Result;
 }
 
 EXPORT CUmodule __cudaRegisterFatBinary(const char *const *Wrapper) {
@@ -81,9 +104,16 @@ API __cudaPopCallConfiguration(dim3 *Grid, dim3 *Block, size_t *Bytes,
 
 API cudaLaunchKernel(const void *Stub, dim3 Grid, dim3 Block, void **Arguments,
                      size_t Bytes, cudaStream_t Stream) {
+  static const bool IsCuda12 = std::getenv("STANDIN_CUDA12");
   return withFunction(Stub, [&](CUfunction F) {
-    return cuLaunchKernel(F, Grid.x, Grid.y, Grid.z, Block.x, Block.y, Block.z,
-                          Bytes, Stream, Arguments, nullptr);
+    auto Launch = [&] {
+      return cuLaunchKernel(F, Grid.x, Grid.y, Grid.z, Block.x, Block.y,
+                            Block.z, Bytes, Stream, Arguments, nullptr);
+    };
+    return IsCuda12
+               ? launchAsCuda12(
+                     F, {Stub, Grid, Block, Arguments, Bytes, Stream}, Launch)
+               : Launch();
   });
 }
 

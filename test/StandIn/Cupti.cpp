@@ -11,7 +11,8 @@
 #define API extern "C" __attribute__((visibility("default"))) CUptiResult
 
 static std::atomic<CUpti_CallbackFunc> Subscriber;
-static std::atomic<bool> Enabled[CUPTI_DRIVER_TRACE_CBID_SIZE];
+static std::atomic<bool> Enabled[CUPTI_CB_DOMAIN_SIZE]
+                                [CUPTI_DRIVER_TRACE_CBID_SIZE];
 
 void standin::start() {
   static std::once_flag Once;
@@ -22,12 +23,13 @@ void standin::start() {
   });
 }
 
-void standin::notify(CUpti_CallbackId Id, const void *Parameters,
-                     CUresult *Result) {
+void standin::notify(CUpti_CallbackDomain Domain, CUpti_CallbackId Id,
+                     const void *Parameters, CUresult *Result,
+                     const char *Symbol) {
   CUpti_CallbackData Data{Result ? CUPTI_API_EXIT : CUPTI_API_ENTER, "",
-                          Parameters, Result};
-  if (Enabled[Id])
-    Subscriber.load()(nullptr, CUPTI_CB_DOMAIN_DRIVER_API, Id, &Data);
+                          Parameters, Result, Symbol};
+  if (Enabled[Domain][Id])
+    Subscriber.load()(nullptr, Domain, Id, &Data);
 }
 
 API cuptiSubscribe(CUpti_SubscriberHandle *, CUpti_CallbackFunc Callback,
@@ -38,8 +40,8 @@ API cuptiSubscribe(CUpti_SubscriberHandle *, CUpti_CallbackFunc Callback,
 }
 
 API cuptiEnableCallback(uint32_t Enable, CUpti_SubscriberHandle,
-                        CUpti_CallbackDomain, CUpti_CallbackId Id) {
-  Enabled[Id] = Enable;
+                        CUpti_CallbackDomain Domain, CUpti_CallbackId Id) {
+  Enabled[Domain][Id] = Enable;
   return CUPTI_SUCCESS;
 }
 

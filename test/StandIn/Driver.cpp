@@ -23,9 +23,9 @@ template <typename T, typename U> static CUresult give(T *Out, U Value) {
 /// Calls \p Work as a driver function that CUPTI can watch.
 template <typename Parameters, typename Body>
 static CUresult traced(CUpti_CallbackId Id, Parameters Values, Body Work) {
-  notify(Id, &Values, nullptr);
+  notify(CUPTI_CB_DOMAIN_DRIVER_API, Id, &Values, nullptr);
   CUresult Result = Work();
-  notify(Id, &Values, &Result);
+  notify(CUPTI_CB_DOMAIN_DRIVER_API, Id, &Values, &Result);
   return Result;
 }
 

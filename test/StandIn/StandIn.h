@@ -9,6 +9,7 @@
 //
 //   STANDIN_TRACE     print each launch that is accepted
 //   STANDIN_FAIL=N    answer every launch with the error N
+//   STANDIN_CUDA12    cudart refuses a bad grid or block by itself
 //   STANDIN_BUSY      another tool holds CUPTI
 //
 // A kernel with "Regs200" in its name has 200 registers. With "TwinNeeds64"
@@ -35,6 +36,8 @@ struct CUfunc_st {
   /// By context, where it is not the default.
   std::map<unsigned long long, unsigned> Allowances;
   unsigned StackBytes = 0;
+  /// CUDA 12 asks the driver for a function at its first launch.
+  bool WasLaunched = false;
 };
 
 struct CUmod_st {
@@ -57,7 +60,9 @@ void start();
 CUmod_st *loadModule(const std::string &Ptx);
 
 /// Tells CUPTI's subscriber of a call, at its entry if \p Result is null.
-void notify(CUpti_CallbackId Id, const void *Parameters, CUresult *Result);
+void notify(CUpti_CallbackDomain Domain, CUpti_CallbackId Id,
+            const void *Parameters, CUresult *Result,
+            const char *Symbol = nullptr);
 
 } // namespace standin
 
