@@ -27,16 +27,10 @@ void launchcheck::forEachKernel(
   });
 }
 
-static std::string portableName(StringRef Symbol) {
-  if (Symbol.starts_with("__nv_static_"))
-    Symbol = Symbol.substr(Symbol.find("_Z"));
-  return demangle(Symbol.str());
-}
-
 KernelTable::KernelTable(const FileContext &File, const Profile &Counts)
     : File(File) {
   for (const auto &[Key, K] : Counts.kernels()) {
-    uint32_t &Fewest = Registers[portableName(K.Symbol)]
+    uint32_t &Fewest = Registers[K.name()]
                            .try_emplace(K.Capability, K.Registers)
                            .first->second;
     Fewest = std::min(Fewest, K.Registers);
@@ -58,8 +52,7 @@ uint32_t KernelTable::registers(const FunctionDecl *Kernel,
                                 const Device &Target) const {
   if (Registers.empty() || Kernel->isInvalidDecl())
     return 0;
-  return Registers.lookup(
-      portableName(kernelSymbol(Kernel)))[Target.Capability];
+  return Registers.lookup(demangle(kernelSymbol(Kernel)))[Target.Capability];
 }
 
 void KernelTable::note(const Run &R, bool IsMain) {

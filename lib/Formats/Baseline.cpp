@@ -12,33 +12,45 @@ using namespace launchcheck;
 
 static constexpr const char *Format = "launchcheck-baseline";
 
-static JSON entry(const Finding &F, const std::string &BaselinePath) {
+namespace {
+/// Gives files relative to a baseline, and asks the file system once for each.
+class RelativePaths {
+public:
+  explicit RelativePaths(const std::string &Baseline)
+      : Folder(std::filesystem::absolute(Baseline, Ignored).parent_path()) {}
+
+  const std::string &of(const std::string &File) {
+    auto [It, IsNew] = Known.try_emplace(File);
+    if (IsNew)
+      It->second = std::filesystem::proximate(File, Folder, Ignored);
+    return It->second;
+  }
+
+private:
   std::error_code Ignored;
-  std::filesystem::path Folder =
-      std::filesystem::absolute(BaselinePath, Ignored).parent_path();
-  return {{"file",
-           std::filesystem::proximate(F.Where.File, Folder, Ignored).string()},
-          {"rule", ruleId(F.Id)},
-          {"source", trim(F.SourceLine)}};
-}
+  std::filesystem::path Folder;
+  std::map<std::string, std::string> Known;
+};
+} // namespace
 
 /// Without white space, so that reformatting a line keeps its entry.
-static std::string identity(const JSON &Entry) {
-  std::string Source = Entry.at("source");
+static std::string identity(const std::string &File, const std::string &RuleId,
+                            std::string Source) {
   Source.erase(std::remove_if(Source.begin(), Source.end(),
                               [](unsigned char C) { return std::isspace(C); }),
                Source.end());
-  return dump(JSON::array({Entry.at("file").get<std::string>(),
-                           Entry.at("rule").get<std::string>(), Source}),
-              -1);
+  return dump(JSON::array({File, RuleId, Source}), -1);
 }
 
 Failure launchcheck::writeBaseline(const std::string &Path,
                                    const std::vector<Finding> &Findings) {
+  RelativePaths Files(Path);
   JSON Document = newDocument(Format);
   JSON &List = Document["findings"] = JSON::array();
   for (const Finding &F : Findings)
-    List.push_back(entry(F, Path));
+    List.push_back({{"file", Files.of(F.Where.File)},
+                    {"rule", ruleId(F.Id)},
+                    {"source", trim(F.SourceLine)}});
   return replaceFile(Path, dump(Document, 1) + '\n');
 }
 
@@ -47,14 +59,17 @@ Failure launchcheck::applyBaseline(const std::string &Path,
   std::string Text;
   if (Failure F = readFile(Path, Text))
     return F;
-  return parseDocument(Text, Format, Path, [&](const JSON &Document) {
+  return parseDocument(Text, Format, Path, [&](const ParsedJSON &Document) {
     std::map<std::string, int> Accepted;
-    for (const JSON &Entry : Document.at("findings"))
-      ++Accepted[identity(Entry)];
+    for (const ParsedJSON &Entry : readList(Document, "findings"))
+      ++Accepted[identity(Entry.at("file"), Entry.at("rule"),
+                          Entry.at("source"))];
+    RelativePaths Files(Path);
     std::vector<Finding> New;
-    for (const Finding &F : Findings)
-      if (Accepted[identity(entry(F, Path))]-- <= 0)
-        New.push_back(F);
+    for (Finding &F : Findings)
+      if (Accepted[identity(Files.of(F.Where.File), ruleId(F.Id),
+                            F.SourceLine)]-- <= 0)
+        New.push_back(std::move(F));
     Findings = std::move(New);
   });
 }

@@ -6,6 +6,7 @@
 
 #include "launchcheck/Formats/File.h"
 #include "launchcheck/Rules/Text.h"
+#include <csignal>
 #include <fcntl.h>
 #include <filesystem>
 #include <random>
@@ -46,6 +47,23 @@ public:
 
   const int Number;
 };
+
+/// Puts off the signals that would leave a temporary file behind.
+class HeldSignals {
+public:
+  HeldSignals() {
+    sigset_t Held;
+    sigemptyset(&Held);
+    for (int Signal : {SIGHUP, SIGINT, SIGTERM})
+      sigaddset(&Held, Signal);
+    pthread_sigmask(SIG_BLOCK, &Held, &Before);
+  }
+  HeldSignals(const HeldSignals &) = delete;
+  ~HeldSignals() { pthread_sigmask(SIG_SETMASK, &Before, nullptr); }
+
+private:
+  sigset_t Before;
+};
 } // namespace
 
 static std::string cannot(const char *Verb, const std::string &Path) {
@@ -73,6 +91,30 @@ Failure launchcheck::readFile(const std::string &Path, std::string &Text) {
   return std::nullopt;
 }
 
+Failure launchcheck::checkNesting(std::string_view Text) {
+  constexpr int Deepest = 64;
+  int Depth = 0;
+  bool InString = false;
+  for (size_t I = 0; I < Text.size() && Depth >= 0; ++I) {
+    char C = Text[I];
+    InString ^= C == '"';
+    if (InString)
+      I += C == '\\';
+    else
+      Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
+    if (Depth > Deepest)
+      return concat("it is nested more than ", Deepest, " deep");
+  }
+  return std::nullopt;
+}
+
+/// The caller keeps a whole copy of \p Text until this has succeeded.
+static bool overwrite(const std::string &Path, std::string_view Text) {
+  Descriptor File(Path, O_WRONLY);
+  return File.Number >= 0 && File.write(Text) &&
+         !ftruncate(File.Number, Text.size()) && !fsync(File.Number);
+}
+
 Failure launchcheck::replaceFile(const std::string &Path,
                                  std::string_view Text) {
   struct stat Status;
@@ -87,17 +129,22 @@ Failure launchcheck::replaceFile(const std::string &Path,
   std::string Target =
       Exists ? std::filesystem::canonical(Path, Ignored).string() : Path;
   std::string Temporary = concat(Target, ".tmp", std::random_device()());
+  HeldSignals UntilDone;
   Descriptor File(Temporary, O_WRONLY | O_CREAT | O_EXCL);
   if (File.Number < 0)
     return cannot("write", Path);
   if (Exists)
     fchmod(File.Number, Status.st_mode);
-  if (File.write(Text) && !fsync(File.Number) &&
-      !rename(Temporary.c_str(), Target.c_str()))
+  bool IsLinked = Exists && Status.st_nlink > 1;
+  bool IsSaved = File.write(Text) && !fsync(File.Number);
+  if (IsSaved && !IsLinked && !rename(Temporary.c_str(), Target.c_str()))
     return std::nullopt;
-  std::string Message = cannot("write", Path);
+  if (IsSaved && IsLinked && !overwrite(Target, Text))
+    return concat(cannot("write", Path), "; its new text is in '", Temporary,
+                  "'");
+  Failure Result = IsSaved && IsLinked ? Failure() : cannot("write", Path);
   unlink(Temporary.c_str());
-  return Message;
+  return Result;
 }
 
 Failure launchcheck::appendLine(const std::string &Path, std::string Line) {

@@ -6,6 +6,7 @@
 
 #include "launchcheck/Formats/Finding.h"
 #include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/Wording.h"
 #include <iomanip>
 
 using namespace launchcheck;
@@ -20,17 +21,17 @@ std::string launchcheck::formatPlace(const Place &P) {
 }
 
 static std::string paint(std::string_view Text, const char *Code, bool Colour) {
-  return Colour ? concat("\033[", Code, 'm', Text, "\033[0m")
-                : std::string(Text);
+  return Colour ? concat("\033[", Code, 'm', printable(Text), "\033[0m")
+                : printable(Text);
 }
 
 static std::string formatSnippet(const Finding &F, bool Colour) {
   std::string Text =
-      concat(std::setw(5), F.Where.Line, " | ", F.SourceLine, '\n');
+      concat(std::setw(5), F.Where.Line, " | ", printable(F.SourceLine), '\n');
   if (!F.Where.Column || F.Where.Column > F.SourceLine.size())
     return Text;
   std::string Indent;
-  for (char C : F.SourceLine.substr(0, F.Where.Column - 1))
+  for (char C : printable(F.SourceLine.substr(0, F.Where.Column - 1)))
     if ((C & 0xC0) != 0x80) // Columns count bytes, and a terminal characters.
       Indent += C == '\t' ? '\t' : ' ';
   std::string Caret = "^";
@@ -50,7 +51,7 @@ std::string launchcheck::formatFinding(const Finding &F, bool Colour) {
     Text += formatSnippet(F, Colour);
   for (const Note &N : F.Notes)
     Text += concat(paint(formatPlace(N.Where) + ": ", "1", Colour),
-                   paint("note: ", "1;36", Colour), N.Message, '\n');
+                   paint("note: ", "1;36", Colour), printable(N.Message), '\n');
   return Text;
 }
 

@@ -14,16 +14,44 @@
 namespace launchcheck {
 
 using JSON = nlohmann::ordered_json;
+/// Keeping the order of keys would make reading many of them quadratic.
+using ParsedJSON = nlohmann::json;
 
-inline constexpr int FormatVersion = 1;
+inline constexpr unsigned FormatVersion = 1;
 
 inline JSON newDocument(const char *Format) {
   return {{"format", Format}, {"version", FormatVersion}};
 }
 
 /// Paths and source lines need not be UTF-8, and JSON has to be.
-inline std::string dump(const JSON &Value, int Indent) {
-  return Value.dump(Indent, ' ', false, JSON::error_handler_t::replace);
+template <typename Tree = JSON>
+std::string dump(const Tree &Value, int Indent) {
+  return Value.dump(Indent, ' ', false, Tree::error_handler_t::replace);
+}
+
+/// The library's own conversion would wrap a negative or large number.
+template <typename Unsigned = unsigned>
+Unsigned readNumber(const ParsedJSON &Value) {
+  if (!Value.is_number_unsigned() ||
+      Value > std::numeric_limits<Unsigned>::max())
+    throw std::runtime_error(concat(dump(Value, -1),
+                                    " is not a number from 0 to ",
+                                    std::numeric_limits<Unsigned>::max()));
+  return Value;
+}
+
+inline const ParsedJSON::array_t &readList(const ParsedJSON &Value,
+                                           const char *Key) {
+  if (!Value.at(Key).is_array())
+    throw std::runtime_error(concat("'", Key, "' is not a list"));
+  return Value.at(Key).get_ref<const ParsedJSON::array_t &>();
+}
+
+inline std::string_view causeOf(const std::exception &Error) {
+  std::string_view Cause = Error.what();
+  if (startsWith(Cause, "[json."))
+    Cause.remove_prefix(Cause.find(']') + 2);
+  return Cause;
 }
 
 /// Parses a document, checks its format and version, and hands it to \p Read,
@@ -32,24 +60,20 @@ template <typename Reader>
 Failure parseDocument(std::string_view Text, const char *Format,
                       const std::string &Path, Reader Read) {
   try {
-    JSON Document =
-        JSON::parse(Text, [](int Depth, JSON::parse_event_t, JSON &) {
-          if (Depth > 64)
-            throw std::runtime_error("it is nested too deeply");
-          return true;
-        });
+    if (Failure F = checkNesting(Text))
+      throw std::runtime_error(*F);
+    ParsedJSON Document = ParsedJSON::parse(Text);
     if (!Document.is_object() || Document.value("format", "") != Format)
       return concat("'", Path, "' is not a ", Format, " file");
-    if (int Version = Document.at("version"); Version != FormatVersion)
+    if (unsigned Version = readNumber(Document.at("version"));
+        Version != FormatVersion)
       return concat("'", Path, "' has version ", Version, " of ", Format,
                     ", and this release reads version ", FormatVersion);
     Read(Document);
     return std::nullopt;
   } catch (const std::exception &Error) {
-    std::string_view Cause = Error.what();
-    if (startsWith(Cause, "[json."))
-      Cause.remove_prefix(Cause.find(']') + 2);
-    return concat("'", Path, "' is not a valid ", Format, " file: ", Cause);
+    return concat("'", Path, "' is not a valid ", Format,
+                  " file: ", causeOf(Error));
   }
 }
 

@@ -27,6 +27,10 @@ static void raise(Peaks &P, const Peaks &To) {
   P.DynamicShared = std::max(P.DynamicShared, To.DynamicShared);
 }
 
+std::string KernelProfile::name() const {
+  return StoredName.empty() ? demangle(Symbol) : StoredName;
+}
+
 void Profile::add(const KernelProfile &K) {
   auto [It, IsNew] = Kernels.try_emplace(
       {K.Symbol, K.Capability, K.Registers, K.StaticShared}, K);
@@ -51,11 +55,12 @@ void Profile::add(const KernelProfile &K) {
   }
 }
 
-void Profile::addLaunch(KernelProfile K, const Launch &L, bool Refused) {
-  K.Launches = 1;
-  K.Refused = Refused;
+void Profile::addLaunch(KernelProfile K, const Launch &L, bool Refused,
+                        uint64_t Count) {
+  K.Launches = Count;
+  K.Refused = Refused ? Count : 0;
   K.Largest = {L.Grid, L.Block, volume(L.Block), L.DynamicShared};
-  K.Configurations = {{L, 1, Refused}};
+  K.Configurations = {{L, K.Launches, K.Refused}};
   add(K);
 }
 
@@ -76,7 +81,7 @@ static JSON write(const KernelProfile &K) {
   for (const Configuration &C : K.Configurations)
     Configurations.push_back(write(C));
   return {{"symbol", K.Symbol},
-          {"name", demangle(K.Symbol)},
+          {"name", K.name()},
           {"arch", concat("sm_", K.Capability)},
           {"registers", K.Registers},
           {"static_shared", K.StaticShared},
@@ -100,40 +105,62 @@ std::string Profile::toJSON() const {
   return dump(Document, 1) + '\n';
 }
 
-static KernelProfile readKernel(const JSON &Value) {
+static Extent readExtent(const ParsedJSON &Value) {
+  return {readNumber(Value.at(0)), readNumber(Value.at(1)),
+          readNumber(Value.at(2))};
+}
+
+/// A short symbol can take years to demangle, so the name that the file gives
+/// is used. Older files have none for nvcc's internal kernels.
+static std::string readName(const ParsedJSON &Value,
+                            const std::string &Symbol) {
+  std::string Name = Value.value("name", "");
+  if (!Name.empty() && Name != Symbol)
+    return Name;
+  return isQuickToDemangle(Symbol) ? demangle(Symbol) : Symbol;
+}
+
+static KernelProfile readKernel(const ParsedJSON &Value) {
   std::string Arch = Value.at("arch");
   std::optional<Device> D = parseArchitecture(Arch);
   if (!D)
     throw std::runtime_error(concat("'", Arch, "' is not an architecture"));
-  const JSON &Registers = Value.at("registers");
+  const ParsedJSON &Registers = Value.at("registers");
   if (!Registers.is_number_unsigned() || Registers > MaxRegistersPerThread)
     throw std::runtime_error(
         concat(dump(Registers, -1), " is not a register count"));
-  const JSON &P = Value.at("peaks");
+  auto Count = [](const ParsedJSON &Object, const char *Key) {
+    return readNumber<uint64_t>(Object.at(Key));
+  };
+  const ParsedJSON &P = Value.at("peaks");
   KernelProfile K{Value.at("symbol"),
                   D->Capability,
                   Registers,
-                  Value.at("static_shared"),
-                  Value.at("local"),
-                  Value.at("largest_block"),
-                  Value.at("launches"),
-                  Value.at("refused"),
-                  {P.at("grid").get<Extent>(), P.at("block").get<Extent>(),
-                   P.at("threads"), P.at("dynamic_shared")},
-                  {}};
-  for (const JSON &C : Value.at("configurations")) {
-    Launch L{C.at("grid").get<Extent>(), C.at("block").get<Extent>(),
-             C.at("dynamic_shared"), C.at("cooperative"), std::nullopt};
+                  Count(Value, "static_shared"),
+                  Count(Value, "local"),
+                  readNumber(Value.at("largest_block")),
+                  Count(Value, "launches"),
+                  Count(Value, "refused"),
+                  {readExtent(P.at("grid")), readExtent(P.at("block")),
+                   Count(P, "threads"), Count(P, "dynamic_shared")}};
+  K.StoredName = readName(Value, K.Symbol);
+  for (const ParsedJSON &C : readList(Value, "configurations")) {
+    Launch L{readExtent(C.at("grid")), readExtent(C.at("block")),
+             Count(C, "dynamic_shared"), C.at("cooperative"), std::nullopt};
     if (C.contains("cluster"))
-      L.Cluster = C.at("cluster").get<Extent>();
-    K.Configurations.push_back({L, C.at("launches"), C.at("refused")});
+      L.Cluster = readExtent(C.at("cluster"));
+    K.Configurations.push_back({L, Count(C, "launches"), Count(C, "refused")});
   }
+  if (K.Configurations.size() > KernelProfile::MaxConfigurations)
+    throw std::runtime_error(concat("a kernel has more than ",
+                                    KernelProfile::MaxConfigurations,
+                                    " configurations"));
   return K;
 }
 
 Failure Profile::parse(std::string_view Text, const std::string &Path) {
-  return parseDocument(Text, Format, Path, [&](const JSON &Document) {
-    for (const JSON &Value : Document.at("kernels"))
+  return parseDocument(Text, Format, Path, [&](const ParsedJSON &Document) {
+    for (const ParsedJSON &Value : readList(Document, "kernels"))
       add(readKernel(Value));
   });
 }

@@ -6,6 +6,7 @@
 
 #include "launchcheck/Formats/Results.h"
 #include "JSON.h"
+#include <filesystem>
 
 using namespace launchcheck;
 
@@ -16,8 +17,30 @@ static JSON write(const Place &P) {
   return {{"file", P.File}, {"line", P.Line}, {"column", P.Column}};
 }
 
-static Place readPlace(const JSON &Value) {
-  return {Value.at("file"), Value.at("line"), Value.at("column")};
+static Place readPlace(const ParsedJSON &Value) {
+  return {Value.at("file"), readNumber(Value.at("line")),
+          readNumber(Value.at("column"))};
+}
+
+static std::string readChoice(const ParsedJSON &Value, const char *Key,
+                              std::initializer_list<std::string_view> Choices) {
+  std::string Choice = Value.at(Key);
+  if (std::find(Choices.begin(), Choices.end(), Choice) == Choices.end())
+    throw std::runtime_error(concat("unknown ", Key, " '", Choice, "'"));
+  return Choice;
+}
+
+static JSON write(const std::vector<Problem> &Problems) {
+  JSON List = JSON::array();
+  for (const Problem &P : Problems)
+    List.push_back({{"file", P.File}, {"message", P.Message}});
+  return List;
+}
+
+static void readProblems(const ParsedJSON &Document, const char *Key,
+                         std::vector<Problem> &Out) {
+  for (const ParsedJSON &P : readList(Document, Key))
+    Out.push_back({P.at("file"), P.at("message")});
 }
 
 static JSON write(const Finding &F) {
@@ -40,26 +63,38 @@ static JSON write(const Finding &F) {
           {"edits", Edits}};
 }
 
-static Finding readFinding(const JSON &Value) {
+static Finding readFinding(const ParsedJSON &Value) {
   std::string Id = Value.at("rule");
   std::optional<Rule> R = parseRule(Id);
   if (!R)
     throw std::runtime_error(concat("unknown rule '", Id, "'"));
   Finding F{*R,
-            Value.at("level") == "error",
+            readChoice(Value, "level", {"error", "warning"}) == "error",
             readPlace(Value.at("location")),
-            Value.at("end_column"),
+            readNumber(Value.at("end_column")),
             Value.at("source"),
             Value.at("message"),
             Value.at("kernel"),
             {},
             {}};
-  for (const JSON &N : Value.at("notes"))
+  for (const ParsedJSON &N : readList(Value, "notes"))
     F.Notes.push_back({readPlace(N.at("location")), N.at("message")});
-  for (const JSON &E : Value.at("edits"))
-    F.Edits.push_back(
-        {E.at("file"), E.at("offset"), E.at("length"), E.at("text")});
+  for (const ParsedJSON &E : readList(Value, "edits"))
+    F.Edits.push_back({E.at("file"), readNumber(E.at("offset")),
+                       readNumber(E.at("length")), E.at("text")});
   return F;
+}
+
+/// A finding that cannot be read, such as one of a later release's rules, costs
+/// no other.
+static void addFinding(const ParsedJSON &Value, const std::string &Path,
+                       const char *Item, size_t Number, Results &R) {
+  try {
+    R.Findings.push_back(readFinding(Value));
+  } catch (const std::exception &Error) {
+    R.Problems.push_back(
+        {Path, concat(Item, ' ', Number, " is left out: ", causeOf(Error))});
+  }
 }
 
 std::string launchcheck::toLogLine(const Finding &F, int ProcessId) {
@@ -71,17 +106,18 @@ std::string launchcheck::toLogLine(const Finding &F, int ProcessId) {
 
 std::string Results::toJSON() const {
   JSON Document = newDocument(ResultsFormat);
-  Document["findings"] = Document["sites"] = Document["problems"] =
-      JSON::array();
+  JSON FindingList = JSON::array(), SiteList = JSON::array();
   for (const Finding &F : Findings)
-    Document["findings"].push_back(write(F));
+    FindingList.push_back(write(F));
   for (const SiteResult &S : Sites)
-    Document["sites"].push_back({{"location", write(S.Where)},
-                                 {"verdict", S.Verdict},
-                                 {"block_proved", S.BlockProved},
-                                 {"reason", S.Reason}});
-  for (const Problem &P : Problems)
-    Document["problems"].push_back({{"file", P.File}, {"message", P.Message}});
+    SiteList.push_back({{"location", write(S.Where)},
+                        {"verdict", S.Verdict},
+                        {"block_proved", S.BlockProved},
+                        {"reason", S.Reason}});
+  Document["findings"] = std::move(FindingList);
+  Document["sites"] = std::move(SiteList);
+  Document["problems"] = write(Problems);
+  Document["notices"] = write(Notices);
   Document["profile"] = JSON::parse(Kernels.toJSON());
   return dump(Document, 1) + '\n';
 }
@@ -89,38 +125,55 @@ std::string Results::toJSON() const {
 Failure Results::parse(std::string_view Text, const std::string &Path) {
   std::string ProfileText;
   Failure Error =
-      parseDocument(Text, ResultsFormat, Path, [&](const JSON &Document) {
-        for (const JSON &F : Document.at("findings"))
-          Findings.push_back(readFinding(F));
-        for (const JSON &S : Document.at("sites"))
-          Sites.push_back({readPlace(S.at("location")), S.at("verdict"),
-                           S.at("block_proved"), S.at("reason")});
-        for (const JSON &P : Document.at("problems"))
-          Problems.push_back({P.at("file"), P.at("message")});
+      parseDocument(Text, ResultsFormat, Path, [&](const ParsedJSON &Document) {
+        size_t Number = 0;
+        for (const ParsedJSON &F : readList(Document, "findings"))
+          addFinding(F, Path, "finding", ++Number, *this);
+        for (const ParsedJSON &S : readList(Document, "sites"))
+          Sites.push_back(
+              {readPlace(S.at("location")),
+               readChoice(S, "verdict", {"proved", "dynamic", "faulty"}),
+               S.at("block_proved"), S.at("reason")});
+        readProblems(Document, "problems", Problems);
+        if (Document.contains("notices"))
+          readProblems(Document, "notices", Notices);
         ProfileText = dump(Document.at("profile"), -1);
       });
   return Error ? Error : Kernels.parse(ProfileText, Path);
 }
 
-static Failure parseLog(std::string_view Text, const std::string &Path,
-                        Results &R) {
+static void parseLog(std::string_view Text, const std::string &Path,
+                     Results &R) {
   for (unsigned Number = 1; !Text.empty(); ++Number) {
     size_t End = std::min(Text.find('\n'), Text.size());
     std::string_view Line = trim(Text.substr(0, End));
     Text.remove_prefix(std::min(End + 1, Text.size()));
     if (Line.empty())
       continue;
-    if (!JSON::accept(Line))
+    if (!ParsedJSON::accept(Line))
       R.Problems.push_back(
           {Path,
            concat("line ", Number, " is cut off or damaged, and is left out")});
     else if (Failure F = parseDocument(
                  Line, LogFormat, concat(Path, ':', Number),
-                 [&](const JSON &Document) {
-                   R.Findings.push_back(readFinding(Document.at("finding")));
+                 [&](const ParsedJSON &Document) {
+                   addFinding(Document.at("finding"), Path, "line", Number, R);
                  }))
-      return F;
+      R.Problems.push_back(
+          {Path, concat("line ", Number, " is left out: ", *F)});
   }
+}
+
+static Failure parseProfile(std::string_view Text, const std::string &Path,
+                            Results &R) {
+  Profile Read;
+  if (Failure F = Read.parse(Text, Path))
+    return F;
+  if (Read.kernels().empty())
+    R.Problems.push_back(
+        {Path, "the profile holds no kernel, so it shows nothing"});
+  for (const auto &[Key, K] : Read.kernels())
+    R.Kernels.add(K);
   return std::nullopt;
 }
 
@@ -128,6 +181,14 @@ Failure Results::readAny(const std::string &Path) {
   std::string Text;
   if (Failure F = readFile(Path, Text))
     return F;
+  // A log is lines of JSON, and may have none. A JSON file cannot be empty.
+  if (trim(Text).empty()) {
+    if (std::filesystem::path(Path).extension() == ".json")
+      return concat("'", Path, "' is empty");
+    Notices.push_back(
+        {Path, "the file is empty, and is read as a log with no findings"});
+    return std::nullopt;
+  }
   // The first tag decides, since a results file holds a profile.
   auto Find = [&](const char *Format) {
     return Text.find(concat('"', Format, '"'));
@@ -136,11 +197,12 @@ Failure Results::readAny(const std::string &Path) {
   if (Find(ResultsFormat) < AtLog)
     return parse(Text, Path);
   if (AtProfile < AtLog)
-    return Kernels.parse(Text, Path);
-  // A log may be empty, or cut off within its first tag.
-  if (AtLog != std::string::npos ||
-      startsWith(dump(newDocument(LogFormat), -1), trim(Text)))
-    return parseLog(Text, Path, *this);
-  return concat("'", Path,
-                "' is not a LaunchCheck log, profile or results file");
+    return parseProfile(Text, Path, *this);
+  // A log may be cut off within its first tag.
+  if (AtLog == std::string::npos &&
+      !startsWith(dump(newDocument(LogFormat), -1), trim(Text)))
+    return concat("'", Path,
+                  "' is not a LaunchCheck log, profile or results file");
+  parseLog(Text, Path, *this);
+  return std::nullopt;
 }

@@ -94,11 +94,13 @@ std::string Results::toSARIF(const std::string &Root) const {
         {{"id", ruleId(Info.Id)}, {"shortDescription", message(Info.Summary)}});
   for (const Finding &F : Findings)
     List.push_back(result(F, Root));
-  for (const Problem &P : Problems)
-    Notifications.push_back(
-        {{"level", "warning"},
-         {"message", message(P.Message)},
-         {"locations", JSON::array({location({P.File}, Root)})}});
+  for (auto [Level, Each] :
+       {std::pair("warning", &Problems), {"note", &Notices}})
+    for (const Problem &P : *Each)
+      Notifications.push_back(
+          {{"level", Level},
+           {"message", message(P.Message)},
+           {"locations", JSON::array({location({P.File}, Root)})}});
   JSON Run;
   Run["tool"]["driver"] = {{"name", "LaunchCheck"},
                            {"version", LAUNCHCHECK_VERSION},
@@ -108,11 +110,11 @@ std::string Results::toSARIF(const std::string &Root) const {
   Run["invocations"].push_back({{"executionSuccessful", Problems.empty()},
                                 {"toolExecutionNotifications", Notifications}});
   Run["columnKind"] = "unicodeCodePoints";
-  Run["results"] = List;
-  return dump({{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/"
-                           "errata01/os/schemas/sarif-schema-2.1.0.json"},
-               {"version", "2.1.0"},
-               {"runs", JSON::array({Run})}},
-              1) +
-         '\n';
+  Run["results"] = std::move(List);
+  JSON Document = {{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/"
+                               "errata01/os/schemas/sarif-schema-2.1.0.json"},
+                   {"version", "2.1.0"}};
+  Document["runs"].push_back(std::move(Run));
+  // At this depth, indentation would be a third of the file.
+  return dump(Document, 0) + '\n';
 }

@@ -103,10 +103,13 @@ Failure launchcheck::translateCommand(ArrayRef<std::string> Arguments,
   Out.Compiler = Name.contains("nvcc")    ? CompilerKind::Nvcc
                  : Name.contains("clang") ? CompilerKind::Clang
                                           : CompilerKind::Other;
-  if (Failure F =
-          expandFiles(Expanded, Directory, Out.Compiler == CompilerKind::Nvcc))
+  unsigned FilesRead = 0;
+  if (Failure F = expandFiles(Expanded, Directory,
+                              Out.Compiler == CompilerKind::Nvcc, FilesRead))
     return F;
   Out.Own = withoutOutputs(Expanded);
+  if (Out.Own.empty())
+    return "its command names no compiler";
   Out.IsCuda = sys::path::extension(File) == ".cu" || Name == "nvcc_wrapper";
 
   ArrayRef<std::string> Options = ArrayRef(Out.Own).drop_front();

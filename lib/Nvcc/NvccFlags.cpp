@@ -66,8 +66,8 @@ static void appendWords(StringRef Text, std::vector<std::string> &Out) {
 
 Failure launchcheck::expandFiles(std::vector<std::string> &Arguments,
                                  const std::string &Directory, bool IsNvcc,
-                                 unsigned Depth) {
-  constexpr unsigned MostDepth = 15;
+                                 unsigned &FilesRead, unsigned Depth) {
+  constexpr unsigned MostDepth = 15, MostFiles = 1000;
   std::vector<std::string> Expanded;
   for (ArrayRef<std::string> Rest = Arguments; !Rest.empty();) {
     std::vector<std::string> Files;
@@ -82,12 +82,16 @@ Failure launchcheck::expandFiles(std::vector<std::string> &Arguments,
       sys::path::make_absolute(Directory, Path);
       if (Depth == MostDepth)
         return concat("'", Path.c_str(), "' includes itself");
+      if (++FilesRead > MostFiles)
+        return concat("its command reads more than ", MostFiles,
+                      " response files");
       std::string Text;
       if (Failure F = readFile(Path.c_str(), Text))
         return F;
       std::vector<std::string> Words;
       appendWords(Text, Words);
-      if (Failure F = expandFiles(Words, Directory, IsNvcc, Depth + 1))
+      if (Failure F =
+              expandFiles(Words, Directory, IsNvcc, FilesRead, Depth + 1))
         return F;
       append_range(Expanded, Words);
     }

@@ -14,7 +14,7 @@ namespace launchcheck {
 /// Replaces each options file and response file by its contents.
 [[nodiscard]] Failure expandFiles(std::vector<std::string> &Arguments,
                                   const std::string &Directory, bool IsNvcc,
-                                  unsigned Depth = 0);
+                                  unsigned &FilesRead, unsigned Depth = 0);
 
 /// Fills in the flags, the language and the targets. It leaves out every option
 /// that it does not know, since few change how a file parses.

@@ -159,12 +159,58 @@ std::string launchcheck::shortenName(std::string_view Name) {
   return Text;
 }
 
+/// nvcc adds a prefix, and Clang a suffix.
+static std::string_view mangledPart(std::string_view Symbol) {
+  if (size_t Start = Symbol.find("__Z");
+      startsWith(Symbol, "__nv_static_") && Start != Symbol.npos)
+    Symbol.remove_prefix(Start + 1);
+  return Symbol.substr(0, Symbol.find("__intern__"));
+}
+
 std::string launchcheck::demangle(const std::string &Symbol) {
+  std::string Mangled(mangledPart(Symbol));
   // Without the prefix, a kernel named "f" would come back as "float".
-  if (!startsWith(Symbol, "_Z"))
+  if (!startsWith(Mangled, "_Z"))
     return Symbol;
   std::unique_ptr<char, void (*)(void *)> Text(
-      abi::__cxa_demangle(Symbol.c_str(), nullptr, nullptr, nullptr),
+      abi::__cxa_demangle(Mangled.c_str(), nullptr, nullptr, nullptr),
       std::free);
   return Text ? Text.get() : Symbol;
+}
+
+bool launchcheck::isQuickToDemangle(std::string_view Symbol) {
+  constexpr unsigned MostReferences = 12;
+  unsigned References = 0, Packs = 0;
+  char Previous = 0;
+  bool InReference = false;
+  for (char C : mangledPart(Symbol)) {
+    References += C == '_' && InReference;
+    InReference =
+        C == 'S' || C == 'T' ||
+        (InReference && ((C >= '0' && C <= '9') || (C >= 'A' && C <= 'Z')));
+    Packs += C == 'p' && (Previous == 'D' || Previous == 's');
+    Previous = C;
+  }
+  return References <= MostReferences && Packs <= 1;
+}
+
+std::string launchcheck::printable(std::string_view Text) {
+  std::string Safe;
+  unsigned Pending = 0;
+  for (size_t I = 0; I < Text.size(); ++I) {
+    unsigned char C = Text[I];
+    // The second block of controls has single bytes, and a UTF-8 form.
+    bool Continues = Pending && (C & 0xC0) == 0x80;
+    bool IsControl =
+        (C < ' ' && C != '\t') || (C >= 0x7F && C < 0xA0 && !Continues) ||
+        (C == 0xC2 && I + 1 < Text.size() && (Text[I + 1] & 0xE0) == 0x80);
+    Pending = Continues   ? Pending - 1
+              : IsControl ? 0
+                          : (C >= 0xC2) + (C >= 0xE0) + (C >= 0xF0);
+    if (IsControl)
+      Safe += concat("\\x", std::hex, C >> 4, C & 15);
+    else
+      Safe += C;
+  }
+  return Safe;
 }

@@ -46,10 +46,12 @@ static Failure readCommands(const std::string &Path,
   std::string Text, Error;
   if (Failure F = readFile(Path, Text))
     return *F + " (CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)";
+  if (Failure F = checkNesting(Text))
+    Error = *F;
   // Clang's reader takes a file that is cut off for a shorter one.
-  if (Expected<json::Value> Syntax =
-          json::parse(json::isUTF8(Text) ? Text : json::fixUTF8(Text));
-      !Syntax)
+  else if (Expected<json::Value> Syntax =
+               json::parse(json::isUTF8(Text) ? Text : json::fixUTF8(Text));
+           !Syntax)
     Error = toString(Syntax.takeError());
   else if (auto Database = JSONCompilationDatabase::loadFromBuffer(
                Text, Error, JSONCommandLineSyntax::Gnu))

@@ -12,8 +12,10 @@
 #include "Workers.h"
 #include "launchcheck/Formats/Baseline.h"
 #include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/Wording.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Threading.h"
+#include <csignal>
 #include <set>
 
 using namespace llvm;
@@ -101,7 +103,7 @@ struct CommandLine {
 static void require(const Failure &F) {
   if (!F)
     return;
-  errs() << "launchcheck: error: " << *F << '\n';
+  errs() << "launchcheck: error: " << printable(*F) << '\n';
   std::exit(CouldNotCheck);
 }
 
@@ -139,7 +141,9 @@ static int report(const CommandLine &Line) {
   require(Line.print(All, All.Kernels.kernels().empty()
                               ? ""
                               : formatKernelTable(All.Kernels)));
-  return All.Findings.empty() ? Clean : HasFindings;
+  return !All.Findings.empty()  ? HasFindings
+         : All.Problems.empty() ? Clean
+                                : CouldNotCheck;
 }
 
 static AnalysisOptions readAnalysisOptions(const CommandLine &Line) {
@@ -152,6 +156,9 @@ static AnalysisOptions readAnalysisOptions(const CommandLine &Line) {
     require(parseArchitectures(Line.Arch, Options.Targets));
   if (!Line.Registers.empty())
     require(Options.Registers.read(Line.Registers));
+  if (!Line.Registers.empty() && Options.Registers.kernels().empty())
+    errs() << "launchcheck: warning: " << printable(Line.Registers)
+           << " holds no kernel, so registers are not checked\n";
   return Options;
 }
 
@@ -227,7 +234,21 @@ static int check(const CommandLine &Line) {
                                 : HasFindings;
 }
 
+/// LLVM's option parser prints and exits by itself, so every way out checks.
+static void exitUnlessPrinted() {
+  if (Failure F = printText("")) {
+    errs() << "launchcheck: error: " << *F << '\n';
+    std::_Exit(CouldNotCheck);
+  }
+}
+
 int main(int Argc, char **Argv) {
+  // A closed pipe is a failed write. Unlike SIG_IGN, a handler ends at exec.
+  std::signal(SIGPIPE, [](int) {});
+  // The streams are made first, so that they outlive the check.
+  outs();
+  errs();
+  std::atexit(exitUnlessPrinted);
   CommandLine Line;
   cl::HideUnrelatedOptions(Line.Ours);
   cl::SetVersionPrinter([](raw_ostream &Out) {

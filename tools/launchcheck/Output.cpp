@@ -6,6 +6,7 @@
 
 #include "Output.h"
 #include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/Wording.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/raw_ostream.h"
 #include <filesystem>
@@ -15,9 +16,16 @@ using namespace launchcheck;
 
 void launchcheck::mergeResults(Results &R) {
   mergeFindings(R.Findings);
-  llvm::sort(R.Problems, [](const Problem &A, const Problem &B) {
-    return std::tie(A.File, A.Message) < std::tie(B.File, B.Message);
-  });
+  auto Key = [](const Problem &P) { return std::tie(P.File, P.Message); };
+  for (std::vector<Problem> *List : {&R.Problems, &R.Notices}) {
+    llvm::sort(*List, [&](const Problem &A, const Problem &B) {
+      return Key(A) < Key(B);
+    });
+    List->erase(
+        llvm::unique(*List, [&](const Problem &A,
+                                const Problem &B) { return Key(A) == Key(B); }),
+        List->end());
+  }
   // A place is as bad as the worst launch at it.
   auto Badness = [](const SiteResult &S) {
     return (S.Verdict != "proved") + (S.Verdict == "faulty");
@@ -56,14 +64,22 @@ Failure launchcheck::printResults(Results R, OutputFormat Format,
   } else {
     Text = Format == OutputFormat::JSON ? R.toJSON() : R.toSARIF(Root);
   }
-  if (Path.empty())
-    (llvm::outs() << Text).flush();
-  for (Problem &P : R.Problems) {
+  Failure Error = Path.empty() ? printText(Text) : replaceFile(Path, Text);
+  for (Problem &P : llvm::concat<Problem>(R.Notices, R.Problems)) {
     shorten(P.File, Root);
-    llvm::errs() << "launchcheck: warning: " << P.File << ": " << P.Message
-                 << '\n';
+    llvm::errs() << printable(concat("launchcheck: warning: ", P.File, ": ",
+                                     P.Message)) +
+                        '\n';
   }
-  return Path.empty() ? std::nullopt : replaceFile(Path, Text);
+  return Error;
+}
+
+Failure launchcheck::printText(llvm::StringRef Text) {
+  (llvm::outs() << Text).flush();
+  std::error_code Error = llvm::outs().error();
+  llvm::outs().clear_error();
+  return Error ? "cannot write to standard output: " + Error.message()
+               : Failure();
 }
 
 static std::string counted(size_t Count, const char *Noun) {

@@ -8,6 +8,7 @@
 #define LAUNCHCHECK_TOOLS_LAUNCHCHECK_OUTPUT_H
 
 #include "launchcheck/Formats/Results.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace launchcheck {
 
@@ -21,6 +22,9 @@ void mergeResults(Results &R);
 [[nodiscard]] Failure printResults(Results R, OutputFormat Format,
                                    const std::string &Path, bool Colour,
                                    const std::string &Appendix = "");
+
+/// Writes to standard output, and flushes it.
+[[nodiscard]] Failure printText(llvm::StringRef Text);
 
 /// The closing line of a check of \p Files files.
 std::string summarize(const Results &R, size_t Files);

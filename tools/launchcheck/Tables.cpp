@@ -60,7 +60,7 @@ static std::pair<double, Row> describeKernel(const KernelProfile &K) {
   Cells.insert(Cells.end(),
                {concat(K.Registers), concat(Shared), occupancy(K, D),
                 concat(K.Launches), concat(K.Refused), D.Name,
-                shortenName(demangle(K.Symbol))});
+                printable(shortenName(K.name()))});
   return {Nearest->second, Cells};
 }
 

@@ -20,7 +20,11 @@ using Failure = std::optional<std::string>;
 /// Reads a text file, less any byte order mark. Refuses one above 1 GiB.
 [[nodiscard]] Failure readFile(const std::string &Path, std::string &Text);
 
-/// Replaces the file whole, or leaves it as it was.
+/// Refuses JSON that is nested more than 64 deep, before a parser recurses.
+[[nodiscard]] Failure checkNesting(std::string_view Text);
+
+/// Replaces the file whole, or leaves it as it was. One with several hard links
+/// is rewritten in place, so that they stay one file.
 [[nodiscard]] Failure replaceFile(const std::string &Path,
                                   std::string_view Text);
 

@@ -44,6 +44,11 @@ struct KernelProfile {
   uint64_t Refused = 0;
   Peaks Largest;
   std::vector<Configuration> Configurations;
+  /// Set for a kernel that was read from a file.
+  std::string StoredName;
+
+  /// The demangled symbol.
+  std::string name() const;
 };
 
 class Profile {
@@ -53,8 +58,9 @@ public:
   using Key = std::tuple<std::string, unsigned, uint32_t, uint64_t>;
 
   void add(const KernelProfile &K);
-  /// Counts a launch of a kernel, whose own launch figures are ignored.
-  void addLaunch(KernelProfile K, const Launch &L, bool Refused);
+  /// Counts launches of a kernel, whose own launch figures are ignored.
+  void addLaunch(KernelProfile K, const Launch &L, bool Refused,
+                 uint64_t Count = 1);
   const std::map<Key, KernelProfile> &kernels() const { return Kernels; }
 
   std::string toJSON() const;

@@ -32,6 +32,8 @@ struct Results {
   std::vector<Finding> Findings;
   std::vector<SiteResult> Sites;
   std::vector<Problem> Problems;
+  /// What a reader should know of files that were fully checked.
+  std::vector<Problem> Notices;
   Profile Kernels;
 
   std::string toJSON() const;
@@ -40,7 +42,8 @@ struct Results {
 
   /// Adds the contents of \p Text, which toJSON wrote to \p Path.
   [[nodiscard]] Failure parse(std::string_view Text, const std::string &Path);
-  /// Adds a log, profile or results file. A log's cut-off lines are Problems.
+  /// Adds a log, profile or results file. What it cannot read of a log is a
+  /// Problem.
   [[nodiscard]] Failure readAny(const std::string &Path);
 };
 

@@ -25,8 +25,17 @@ Wording describeFault(const Fault &F, const Launch &L, const Kernel &K,
 /// template arguments until it fits in a message.
 std::string shortenName(std::string_view Demangled);
 
-/// Demangles a C++ symbol. Any other name comes back unchanged.
+/// Demangles a C++ symbol, less what relocatable device code adds to an
+/// internal one. Any other name comes back unchanged.
 std::string demangle(const std::string &Symbol);
+
+/// Whether the symbol's name is sure to be short. Each reference to an earlier
+/// part of a symbol can double its name.
+bool isQuickToDemangle(std::string_view Symbol);
+
+/// \p Text with each control character but the tab as an escape, so that it
+/// cannot command a terminal.
+std::string printable(std::string_view Text);
 
 } // namespace launchcheck
 
