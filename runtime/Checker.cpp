@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checker.h"
+#include "Frames.h"
 #include "Libraries.h"
 #include "Repair.h"
 #include "Reporter.h"
@@ -53,14 +54,32 @@ static void reportFaults(const Request &R, const Facts &F,
   abortIfAsked(R.Site, Reported);
 }
 
+/// Whether a library would launch another kernel on \p Other. NVIDIA's choose
+/// by the device, and others put an architecture into a kernel's name.
+static bool isChosenForDevice(const Request &R, const Facts &F,
+                              const Device &Other) {
+  if (F.Target->Capability != Other.Capability)
+    for (const char *Prefix : {"sm", "sm_", "Sm", "SM"})
+      if (contains(F.Symbol, concat(Prefix, F.Target->Capability)))
+        return true;
+  return !R.Site && nativeStack("").WithinVendorLibrary;
+}
+
 /// Reports what works here and would fail on the architectures of arch=.
-static void checkOtherTargets(const Request &R, Facts F) {
+static void checkOtherTargets(const Request &R, const Facts &Here) {
+  Facts F = Here;
   // Registers and opt-ins belong to the code for this device.
   F.Resources.Registers = 0;
   F.Resources.SharedAllowance.reset();
   for (const Device &Other : Session::get().options().OtherTargets) {
     F.Target = &Other;
-    for (const Fault &Each : checkLaunch(R.Shape, F.Resources, Other))
+    std::vector<Fault> Faults = checkLaunch(R.Shape, F.Resources, Other);
+    if (!Faults.empty() && isChosenForDevice(R, Here, Other)) {
+      Session::get().warnOnce("arch= does not cover the kernels that a library "
+                              "chooses for this device");
+      continue;
+    }
+    for (const Fault &Each : Faults)
       abortIfAsked(
           R.Site, report(R.Site, F.Symbol, Each.Id, /*Corrected=*/false,
                          [&]() -> std::vector<std::string> {

@@ -8,12 +8,22 @@
 #include "Lock.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
-#include <backtrace.h>
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <link.h>
 #include <unordered_map>
 #include <utility>
+
+// The build gives our copy of libbacktrace these names, and hides its others,
+// since the program may have a copy of its own.
+// NOLINTBEGIN(readability-identifier-naming)
+#define backtrace_create_state __launchcheck_backtrace_create_state
+#define backtrace_pcinfo __launchcheck_backtrace_pcinfo
+#define backtrace_syminfo __launchcheck_backtrace_syminfo
+// NOLINTEND(readability-identifier-naming)
+#pragma GCC visibility push(hidden)
+#include <backtrace.h>
+#pragma GCC visibility pop
 
 using namespace launchcheck;
 
@@ -108,17 +118,41 @@ static std::string_view baseName(std::string_view Name) {
   return Name.substr(Name.find_last_of(": ") + 1);
 }
 
-static bool isLaunchCall(const Frame &F) {
+/// Whether the frame is in one of these functions, or in its per-thread form. A
+/// user's function may start with the same words.
+static bool isOneOf(const Frame &F,
+                    std::initializer_list<std::string_view> Names) {
   std::string_view Name = baseName(F.Function);
+  return std::find(Names.begin(), Names.end(),
+                   Name.substr(0, Name.rfind("_ptsz"))) != Names.end();
+}
+
+static bool isLaunchCall(const Frame &F) {
   return contains(F.Function, "__device_stub_") ||
-         startsWith(Name, "cudaLaunch") || startsWith(Name, "__cudaLaunch");
+         startsWith(baseName(F.Function), "__cudaLaunch") ||
+         isOneOf(F, {"cudaLaunchKernel", "cudaLaunchKernelEx",
+                     "cudaLaunchKernelExC", "cudaLaunchCooperativeKernel"});
+}
+
+static bool isVendorLibrary(const Frame &F) {
+  return containsAny(F.Module, {"/libcublas", "/libcudnn", "/libcudss",
+                                "/libcufft", "/libcurand", "/libcusolver",
+                                "/libcusparse", "/libcutensor", "/libnccl",
+                                "/libnpp", "/libnvinfer", "/libnvjpeg"}) ||
+         // Linked statically, they come with names and no lines.
+         (!F.Where.Line && containsAny(F.Function, {"cublas", "cudnn", "cufft",
+                                                    "cusolver", "cusparse"}));
 }
 
 static bool isMachinery(const Frame &F) {
-  std::string_view Name = baseName(F.Function);
-  return isLaunchCall(F) || startsWith(Name, "__launchcheck_") ||
-         startsWith(Name, "cudaGraph") ||
-         startsWith(Name, "cudaFuncSetAttribute") ||
+  return isLaunchCall(F) ||
+         startsWith(baseName(F.Function), "__launchcheck_") ||
+         isOneOf(F,
+                 {"cudaFuncSetAttribute", "cudaGraphAddKernelNode",
+                  "cudaGraphAddNode", "cudaGraphAddNode_v2",
+                  "cudaGraphExecKernelNodeSetParams",
+                  "cudaGraphExecNodeSetParams", "cudaGraphKernelNodeSetParams",
+                  "cudaGraphNodeSetParams"}) ||
          containsAny(F.Module, {"/libcuda.so", "/libcudart.so", "/libcudart-",
                                 "/libcupti", "/liblaunchcheck_rt"}) ||
          containsAny(F.Where.File, {"/cuda_runtime.h", ".stub.c"});
@@ -143,6 +177,8 @@ Stack launchcheck::nativeStack(std::string_view KernelName) {
 
   std::vector<Frame> &Frames = S.Frames;
   S.WithinLaunch = std::any_of(Frames.begin(), Frames.end(), isLaunchCall);
+  S.WithinVendorLibrary =
+      std::any_of(Frames.begin(), Frames.end(), isVendorLibrary);
   auto First = std::find_if(Frames.rbegin(), Frames.rend(), isMachinery).base();
   // nvcc wraps each stub in a function with the kernel's name, and Clang's line
   // tables give the stub itself that name.

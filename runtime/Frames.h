@@ -26,6 +26,8 @@ struct Stack {
   std::vector<Frame> Frames;
   /// Whether the machinery was that of a kernel launch.
   bool WithinLaunch = false;
+  /// Whether one of NVIDIA's compute libraries made the call.
+  bool WithinVendorLibrary = false;
 };
 
 /// \p KernelName identifies the wrapper that nvcc puts around each stub.

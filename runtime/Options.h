@@ -44,6 +44,7 @@ inline constexpr const char *Options = "LAUNCHCHECK_OPTIONS";
 /// Set by launchcheck-run: the library that it injects.
 inline constexpr const char *Injected = "LAUNCHCHECK_INJECTED";
 /// Set by launchcheck-run: a file in which every process notes its outcome.
+/// Each Journal is beside it.
 inline constexpr const char *Status = "LAUNCHCHECK_STATUS";
 } // namespace environment
 

@@ -9,6 +9,7 @@
 #include "Lock.h"
 #include "launchcheck/Formats/Results.h"
 #include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/Wording.h"
 #include <pthread.h>
 #include <unistd.h>
 #include <utility>
@@ -98,7 +99,7 @@ void Session::emit(const Finding &F) {
 void Session::warnOnce(const std::string &Message) {
   Lock Guard;
   if (Warnings.insert(Message).second)
-    print(concat("launchcheck: warning: ", Message, '\n'));
+    print(concat("launchcheck: warning: ", printable(Message), '\n'));
 }
 
 void Session::warnUnchecked(const std::string &Message) {
@@ -108,9 +109,23 @@ void Session::warnUnchecked(const std::string &Message) {
 
 void Session::recordLaunch(const Facts &F, const Launch &L, bool Refused) {
   KernelProfile K = F.profile();
-  Lock Guard;
-  Seen.Kernels.addLaunch(std::move(K), L, Refused);
-  hookExit();
+  {
+    Lock Guard;
+    hookExit();
+    if (!Seen.Counts) {
+      const char *Status = std::getenv(environment::Status);
+      Seen.Counts =
+          Status ? Journal::create(Status, expandPath(Settings.ProfilePath))
+                 : nullptr;
+    }
+    Journal *Counts = Seen.Counts->get();
+    if (Counts && Counts->add(K, L, Refused))
+      return;
+    Seen.Kernels.addLaunch(std::move(K), L, Refused);
+    if (!Counts)
+      return;
+  }
+  flushProfile();
 }
 
 void Session::flushProfile() {
@@ -120,6 +135,8 @@ void Session::flushProfile() {
   {
     Lock Guard;
     std::swap(Kernels, Seen.Kernels);
+    if (Seen.Counts && *Seen.Counts)
+      (*Seen.Counts)->drainInto(Kernels);
   }
   if (Failure F = Kernels.mergeInto(expandPath(Settings.ProfilePath)))
     warnOnce(*F);
@@ -134,8 +151,8 @@ void Session::finish(int Status) {
     ExitHooked = false;
   }
   for (const auto &[Key, T] : Final.Tallies)
-    print(concat("launchcheck: ", Key.first, ": ", ruleInfo(Key.second).Name,
-                 " in ", T.Corrected + T.Uncorrected,
+    print(concat("launchcheck: ", printable(Key.first), ": ",
+                 ruleInfo(Key.second).Name, " in ", T.Corrected + T.Uncorrected,
                  T.Corrected + T.Uncorrected == 1 ? " launch, " : " launches, ",
                  T.Corrected, " corrected\n"));
   for (const auto &[Outcome, Count] : Final.ForcedTwins)

@@ -7,6 +7,7 @@
 #ifndef LAUNCHCHECK_RUNTIME_SESSION_H
 #define LAUNCHCHECK_RUNTIME_SESSION_H
 
+#include "Journal.h"
 #include "Options.h"
 #include "Suppressions.h"
 #include "launchcheck/Formats/Profile.h"
@@ -69,6 +70,8 @@ private:
     std::map<std::pair<std::string, Rule>, Tally> Tallies;
     std::map<std::string, uint64_t> ForcedTwins;
     Profile Kernels;
+    /// Unset until the first launch, and null without launchcheck-run.
+    std::optional<std::unique_ptr<Journal>> Counts;
     bool Failed = false;
   } Seen;
   std::set<std::string> Warnings;

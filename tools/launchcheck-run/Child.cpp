@@ -19,13 +19,15 @@
 /// What a shell returns.
 static constexpr int NotExecutable = 126, NotFound = 127, SignalBase = 128;
 
-int launchcheck::runChild(char **Arguments) {
-  sigset_t Watched, Before;
+launchcheck::ChildRunner::ChildRunner() {
   sigemptyset(&Watched);
   for (int Signal : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1,
                      SIGUSR2, SIGALRM, SIGABRT, SIGCONT, SIGWINCH})
     sigaddset(&Watched, Signal);
   sigprocmask(SIG_BLOCK, &Watched, &Before);
+}
+
+int launchcheck::ChildRunner::run(char **Arguments) {
   sighandler_t OnChild = std::signal(SIGCHLD, SIG_DFL);
   pid_t Child = fork();
   if (Child <= 0) {

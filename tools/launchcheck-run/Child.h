@@ -7,11 +7,21 @@
 #ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_RUN_CHILD_H
 #define LAUNCHCHECK_TOOLS_LAUNCHCHECK_RUN_CHILD_H
 
+#include <csignal>
+
 namespace launchcheck {
 
-/// Runs a program to its end, and passes on the signals that we are sent.
-/// Returns its wait status.
-int runChild(char **Arguments);
+/// Holds signals back from its construction on, so that its owner can clean up.
+class ChildRunner {
+public:
+  ChildRunner();
+
+  /// Runs a program, passes signals on to it, and returns its wait status.
+  int run(char **Arguments);
+
+private:
+  sigset_t Watched, Before;
+};
 
 /// Ends this process as the signal ended the child.
 [[noreturn]] void dieOf(int Signal);

@@ -4,12 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../../runtime/Journal.h"
 #include "../../runtime/Libraries.h"
 #include "../../runtime/Options.h"
 #include "../Installation.h"
 #include "Child.h"
 #include "launchcheck/Formats/File.h"
 #include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/Wording.h"
 #include <cstring>
 #include <iostream>
 #include <sys/wait.h>
@@ -21,7 +23,7 @@ static constexpr int CouldNotCheck = 2;
 static constexpr const char *InjectionVariable = "CUDA_INJECTION64_PATH";
 
 [[noreturn]] static void fail(const std::string &Message) {
-  std::cerr << "launchcheck-run: error: " << Message << '\n';
+  std::cerr << "launchcheck-run: error: " << printable(Message) << '\n';
   std::exit(CouldNotCheck);
 }
 
@@ -46,6 +48,8 @@ static Options readOptions(char **&Argv) {
                         : "usage: launchcheck-run [options] -- PROGRAM "
                           "[ARGUMENTS]\n" +
                               Options::help("--"));
+      if (!std::cout.flush())
+        fail(concat("cannot write to standard output: ", std::strerror(errno)));
       std::exit(0);
     }
     size_t Equals = std::min(Argument.find('='), Argument.size());
@@ -83,6 +87,20 @@ static Failure arrangeInjection() {
   return cupti() ? Failure() : NoCupti;
 }
 
+/// Returns the lines of the status file, and removes its folder.
+static Failure collect(const std::filesystem::path &StatusPath,
+                       std::string &Outcomes) {
+  std::error_code Ignored;
+  for (const auto &Entry :
+       std::filesystem::directory_iterator(StatusPath.parent_path(), Ignored))
+    if (Failure F = Entry.path() == StatusPath ? Failure()
+                                               : Journal::recover(Entry.path()))
+      std::cerr << "launchcheck: warning: " << printable(*F) << '\n';
+  Failure Result = readFile(StatusPath, Outcomes);
+  std::filesystem::remove_all(StatusPath.parent_path(), Ignored);
+  return Result;
+}
+
 int main(int, char **Argv) {
   Options Chosen = readOptions(++Argv);
   if (!*Argv)
@@ -93,20 +111,21 @@ int main(int, char **Argv) {
     std::cerr << "launchcheck: warning: " << *Obstacle
               << ", so launches are not checked\n";
 
+  ChildRunner Runner;
   std::error_code Ignored;
-  std::string StatusPath =
-      std::filesystem::temp_directory_path(Ignored) / "launchcheck-XXXXXX";
-  if (close(mkstemp(StatusPath.data())))
-    fail(concat("cannot create '", StatusPath,
+  std::string Folder = std::filesystem::absolute(
+      std::filesystem::temp_directory_path(Ignored) / "launchcheck-XXXXXX",
+      Ignored);
+  if (!mkdtemp(Folder.data()) || appendLine(Folder + "/status", ""))
+    fail(concat("cannot create '", Folder,
                 "'; set TMPDIR to a folder that can be written"));
+  std::string StatusPath = Folder + "/status", Outcomes;
   setenv(environment::Status, StatusPath.c_str(), /*replace=*/1);
-  int Status = runChild(Argv);
-  std::string Outcomes;
-  if (Failure F = readFile(StatusPath, Outcomes)) {
-    std::cerr << "launchcheck: warning: " << *F << '\n';
+  int Status = Runner.run(Argv);
+  if (Failure F = collect(StatusPath, Outcomes)) {
+    std::cerr << "launchcheck: warning: " << printable(*F) << '\n';
     Obstacle = F;
   }
-  unlink(StatusPath.c_str());
 
   if (WIFSIGNALED(Status))
     dieOf(WTERMSIG(Status));
