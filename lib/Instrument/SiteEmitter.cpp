@@ -8,7 +8,6 @@
 #include "launchcheck/Runtime/Interface.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -18,8 +17,8 @@ SiteRecord SiteEmitter::recordFor(const Instruction &Call) const {
   const DILocation *Loc = Call.getDebugLoc();
   if (!Loc || !Loc->getLine())
     return {};
-  auto It = ThePlan.Sites.find({sys::path::filename(Loc->getFilename()).str(),
-                                Loc->getLine(), Loc->getColumn()});
+  auto It = ThePlan.Sites.find(siteKey(Loc->getDirectory(), Loc->getFilename(),
+                                       Loc->getLine(), Loc->getColumn()));
   if (It != ThePlan.Sites.end())
     return It->second;
   return {Loc->getFilename().str(), "", Loc->getLine(), Loc->getColumn()};

@@ -49,8 +49,17 @@ launchcheck::registerPasses(CompilerInstance &Compiler,
   return P;
 }
 
+/// \p Path as debug information spells it. The last prefix that matches wins.
+static std::string debugPath(StringRef Path, const CodeGenOptions &CodeGen) {
+  SmallString<128> Mapped(Path);
+  for (const auto &[From, To] : llvm::reverse(CodeGen.DebugPrefixMap))
+    if (llvm::sys::path::replace_path_prefix(Mapped, From, To))
+      break;
+  return Mapped.str().str();
+}
+
 static void addSite(Plan &P, const SiteVerdict &Site, const ASTContext &Context,
-                    bool TrustProof) {
+                    const CodeGenOptions &CodeGen, bool TrustProof) {
   const SourceManager &SM = Context.getSourceManager();
   const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Site.Call);
   SourceLocation Start = SM.getFileLoc(Site.Call->getBeginLoc());
@@ -73,9 +82,11 @@ static void addSite(Plan &P, const SiteVerdict &Site, const ASTContext &Context,
     for (unsigned Column : {Key.getColumn(), 0U}) {
       SiteRecord &Merged =
           P.Sites
-              .try_emplace({llvm::sys::path::filename(Key.getFilename()).str(),
-                            Key.getLine(), Column},
-                           Record)
+              .try_emplace(
+                  siteKey(debugPath(CodeGen.DebugCompilationDir, CodeGen),
+                          debugPath(Key.getFilename(), CodeGen), Key.getLine(),
+                          Column),
+                  Record)
               .first->second;
       Merged.Proved &= Record.Proved;
       if (Merged.LaunchBound != Record.LaunchBound)
@@ -85,11 +96,13 @@ static void addSite(Plan &P, const SiteVerdict &Site, const ASTContext &Context,
 }
 
 void launchcheck::completePlan(Plan &P, const Analysis &Result,
-                               const ASTContext &Context,
+                               const CompilerInstance &Compiler,
                                const PluginOptions &Options) {
+  const ASTContext &Context = Compiler.getASTContext();
   if (!Context.getLangOpts().CUDAIsDevice) {
     for (const SiteVerdict &Site : Result.Sites)
-      addSite(P, Site, Context, !Options.InstrumentProved);
+      addSite(P, Site, Context, Compiler.getCodeGenOpts(),
+              !Options.InstrumentProved);
     return;
   }
   // The limit was raised in CUDA 12.1, which is older than any that we support.

@@ -22,7 +22,7 @@ std::shared_ptr<Plan> registerPasses(clang::CompilerInstance &Compiler,
                                      const PluginOptions &Options);
 
 void completePlan(Plan &P, const Analysis &Result,
-                  const clang::ASTContext &Context,
+                  const clang::CompilerInstance &Compiler,
                   const PluginOptions &Options);
 
 } // namespace launchcheck

@@ -59,7 +59,7 @@ public:
       llvm::for_each(Result.Sites,
                      [&](const SiteVerdict &Site) { remark(Site); });
     if (ThePlan)
-      completePlan(*ThePlan, Result, Context, Options);
+      completePlan(*ThePlan, Result, Compiler, Options);
   }
 
 private:

@@ -7,7 +7,9 @@
 #ifndef LAUNCHCHECK_INSTRUMENT_PLAN_H
 #define LAUNCHCHECK_INSTRUMENT_PLAN_H
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Path.h"
 #include <map>
 #include <string>
 
@@ -22,9 +24,18 @@ struct SiteRecord {
   bool Proved = false;
 };
 
-/// A debug location: the last component of the file's name, a line and a
-/// column.
+/// A debug location: a file, a line and a column.
 using SiteKey = std::tuple<std::string, unsigned, unsigned>;
+
+/// \p File is relative to \p Directory, unless it is absolute.
+inline SiteKey siteKey(llvm::StringRef Directory, llvm::StringRef File,
+                       unsigned Line, unsigned Column) {
+  llvm::SmallString<128> Path(llvm::sys::path::is_absolute(File) ? ""
+                                                                 : Directory);
+  llvm::sys::path::append(Path, File);
+  llvm::sys::path::remove_dots(Path);
+  return {Path.str().str(), Line, Column};
+}
 
 struct TwinNeed {
   bool Any = true;
