@@ -6,10 +6,15 @@
 
 #include "Workers.h"
 #include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/Wording.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
+#include <csignal>
 #include <cstring>
+#include <filesystem>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,6 +25,84 @@ struct Worker {
   const Job *Task;
   /// A file in memory, which takes its results.
   int Output;
+};
+
+/// Owns the workers, what they start, and their temporary files. A signal that
+/// ends the program waits until all of those are gone.
+class Pool {
+public:
+  Pool() {
+    sigemptyset(&Watched);
+    sigaddset(&Watched, SIGCHLD);
+    for (int Signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM})
+      if (struct sigaction Action;
+          !sigaction(Signal, nullptr, &Action) && Action.sa_handler != SIG_IGN)
+        sigaddset(&Watched, Signal);
+    std::signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &Watched, &Before);
+    // The compilers of a worker that is killed become our children.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    if (llvm::sys::fs::createUniqueDirectory("launchcheck", Folder))
+      Folder.clear();
+    else
+      llvm::sys::fs::make_absolute(Folder);
+  }
+  Pool(const Pool &) = delete;
+  ~Pool() { close(); }
+
+  size_t size() const { return Running.size(); }
+
+  /// Returns false, with errno set, if there is no new process.
+  bool start(const Job &Task, llvm::function_ref<Results(const Job &)> Check) {
+    Worker W{&Task, memfd_create("launchcheck", MFD_CLOEXEC)};
+    pid_t Child = W.Output < 0 ? -1 : fork();
+    if (Child < 0)
+      return false;
+    // Both sides do this, so that it holds whichever runs first.
+    setpgid(Child, Child);
+    if (Child) {
+      Running[Child] = W;
+      return true;
+    }
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sigprocmask(SIG_SETMASK, &Before, nullptr);
+    if (!Folder.empty())
+      setenv("TMPDIR", Folder.c_str(), /*replace=*/1);
+    llvm::raw_fd_ostream(W.Output, /*shouldClose=*/true)
+        << Check(Task).toJSON();
+    _exit(0);
+  }
+
+  /// Waits for a worker to end, and gives its wait status.
+  Worker finish(int &Status) {
+    while (true) {
+      pid_t Ended = waitpid(-1, &Status, WNOHANG);
+      if (auto Done = Running.extract(Ended))
+        return Done.mapped();
+      if (int Signal = Ended > 0 ? 0 : sigwaitinfo(&Watched, nullptr);
+          Signal > 0 && Signal != SIGCHLD) {
+        std::raise(Signal);
+        close();
+      }
+    }
+  }
+
+private:
+  void close() {
+    for (const auto &[Group, W] : Running)
+      kill(-Group, SIGKILL);
+    for (const auto &[Group, W] : Running)
+      while (waitpid(-Group, nullptr, 0) > 0)
+        continue;
+    std::error_code Ignored;
+    std::filesystem::remove_all(Folder.c_str(), Ignored);
+    sigprocmask(SIG_SETMASK, &Before, nullptr);
+  }
+
+  sigset_t Watched, Before;
+  llvm::SmallString<128> Folder;
+  /// Each leads a process group.
+  std::map<pid_t, Worker> Running;
 };
 } // namespace
 
@@ -39,34 +122,24 @@ void launchcheck::runJobs(const std::vector<Job> &Jobs, unsigned Parallel,
                           Results &Out) {
   constexpr const char *ClearLine = "\r\033[K";
   bool ShowProgress = llvm::errs().is_displayed();
-  std::map<pid_t, Worker> Running;
-  for (size_t Next = 0; Next < Jobs.size() || !Running.empty();) {
-    if (Next < Jobs.size() && Running.size() < Parallel) {
-      Worker W{&Jobs[Next++], memfd_create("launchcheck", MFD_CLOEXEC)};
+  Pool Workers;
+  for (size_t Next = 0; Next < Jobs.size() || Workers.size();) {
+    if (Next < Jobs.size() && Workers.size() < Parallel) {
+      const Job &Task = Jobs[Next++];
       if (ShowProgress)
         llvm::errs() << ClearLine << '[' << Next << '/' << Jobs.size() << "] "
-                     << llvm::sys::path::filename(W.Task->File);
-      pid_t Child = W.Output < 0 ? -1 : fork();
-      if (!Child) {
-        llvm::raw_fd_ostream(W.Output, /*shouldClose=*/true)
-            << Check(*W.Task).toJSON();
-        _exit(0);
-      }
-      if (Child > 0)
-        Running[Child] = W;
-      else
+                     << printable(llvm::sys::path::filename(Task.File));
+      if (!Workers.start(Task, Check))
         Out.Problems.push_back(
-            {W.Task->File, concat("not checked: cannot start a process: ",
-                                  std::strerror(errno))});
+            {Task.File, concat("not checked: cannot start a process: ",
+                               std::strerror(errno))});
       continue;
     }
     int Status = 0;
-    if (auto Done = Running.extract(wait(&Status))) {
-      if (Failure F = collect(Done.mapped(), Status, Out))
-        Out.Problems.push_back(
-            {Done.mapped().Task->File, "not checked: " + *F});
-      close(Done.mapped().Output);
-    }
+    Worker Done = Workers.finish(Status);
+    if (Failure F = collect(Done, Status, Out))
+      Out.Problems.push_back({Done.Task->File, "not checked: " + *F});
+    close(Done.Output);
   }
   if (ShowProgress)
     llvm::errs() << ClearLine;
