@@ -14,13 +14,14 @@ add_executable(launchcheck
   launchcheck/Fix.cpp
   launchcheck/Main.cpp
   launchcheck/Output.cpp
+  launchcheck/Registers.cpp
   launchcheck/Tables.cpp
   launchcheck/Workers.cpp)
 target_link_libraries(launchcheck PRIVATE LaunchCheckAnalysis LaunchCheckNvcc ${LAUNCHCHECK_CLANG_LIBRARY} LLVM)
-set_target_properties(launchcheck PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
-add_executable(launchcheck-clang++ launchcheck-clang++/Main.cpp)
-target_link_libraries(launchcheck-clang++ PRIVATE LaunchCheckNvcc)
+add_executable(launchcheck-clang++ launchcheck-clang++/Invocation.cpp launchcheck-clang++/Main.cpp)
+target_link_libraries(launchcheck-clang++ PRIVATE LaunchCheckNvcc ${LAUNCHCHECK_CLANG_LIBRARY} LLVM)
+set_target_properties(launchcheck launchcheck-clang++ PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 add_dependencies(launchcheck-clang++ LaunchCheck launchcheck_rt)
 
 add_executable(launchcheck-run launchcheck-run/Child.cpp launchcheck-run/Main.cpp)

@@ -3,12 +3,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// It has no LLVM in it, so that it adds no time to a compilation.
-//
-//===----------------------------------------------------------------------===//
 
 #include "../Installation.h"
+#include "Invocation.h"
 #include "launchcheck/Nvcc/Toolkit.h"
 #include "launchcheck/Rules/Text.h"
 #include <cstring>
@@ -77,7 +74,6 @@ static std::string findClang() {
 }
 
 int main(int Argc, char **Argv) {
-  std::vector<std::string> Arguments{findClang()};
   std::vector<std::string> Ours{"--start-no-unused-arguments",
                                 "-fplugin=" + installed("lib/LaunchCheck.so"),
                                 "-Wno-unknown-cuda-version"};
@@ -85,52 +81,44 @@ int main(int Argc, char **Argv) {
     Ours.insert(Ours.end(), Flags);
   };
   std::string Mode = "check";
-  Toolkit Cuda;
-  bool HasInput = false, Links = true;
+  std::vector<std::string> ForClang;
   for (std::string_view Argument :
        std::vector<std::string_view>(Argv + 1, Argv + Argc)) {
-    std::string Value(Argument.substr(Argument.find('=') + 1));
-    if (startsWith(Argument, "--launchcheck=")) {
-      Mode = Value;
-      continue;
-    }
-    if (Argument == "--launchcheck-nvcc-compat") {
+    if (startsWith(Argument, "--launchcheck="))
+      Mode = Argument.substr(Argument.find('=') + 1);
+    else if (Argument == "--launchcheck-nvcc-compat")
       Add({"-include", installed("share/launchcheck/compat/nvcc_compat.h")});
-      continue;
-    }
-    Arguments.emplace_back(Argument);
-    HasInput |= Argument == "-" || !startsWith(Argument, "-");
-    Links &= Argument != "-r" && Argument != "-c";
-    if (startsWith(Argument, "--cuda-path="))
-      Cuda.Root = Value;
-    // A capped twin spills by design, which such a build may make an error.
-    if (contains(Argument, "warn-on-spills") ||
-        contains(Argument, "warn-spills") ||
-        contains(Argument, "warn-on-local") || contains(Argument, "warn-lmem"))
-      Add({"-fplugin-arg-launchcheck-no-capped-twins"});
-    if (Argument == "--help")
-      std::cout << Help << std::flush;
+    else
+      ForClang.emplace_back(Argument);
   }
+  Invocation Command = readInvocation(ForClang);
+  if (Command.AsksForHelp)
+    std::cout << Help << std::flush;
+  // A capped twin spills by design.
+  if (Command.WarnsOfSpills)
+    Add({"-fplugin-arg-launchcheck-no-capped-twins"});
   if (Mode == "instrument" || Mode == "repair")
     Add({"-fplugin-arg-launchcheck-" + Mode});
   else if (Mode != "check")
     fail(concat(
         "'", Mode,
         "' is not a mode: --launchcheck= takes check, instrument or repair"));
-  if (Cuda.Root.empty())
-    Cuda = Toolkit::find();
+  Toolkit Cuda =
+      Command.CudaPath.empty() ? Toolkit::find() : Toolkit{Command.CudaPath};
   if (!Cuda.Root.empty())
     Add({"--cuda-path=" + Cuda.Root});
   if (std::string Cccl = Cuda.ccclFolder(); !Cccl.empty())
     Add({"-isystem", Cccl});
   // The linker takes nothing from the archive unless an object is instrumented.
-  if (HasInput && Links)
+  if (Command.Links)
     Add({"-Xlinker", installed("lib/liblaunchcheck_rt.a"),
          "-Wl,--export-dynamic-symbol=__launchcheck_services",
          "-Wl,--push-state,--as-needed,-lstdc++,--pop-state"});
   Add({"--end-no-unused-arguments"});
-  Arguments.insert(std::find(Arguments.begin(), Arguments.end(), "--"),
-                   Ours.begin(), Ours.end());
+  std::vector<std::string> &Arguments = Command.Arguments;
+  Arguments.insert(Arguments.begin(), findClang());
+  if (Command.TakesMoreOptions)
+    Arguments.insert(Arguments.end(), Ours.begin(), Ours.end());
   execv(Arguments[0].c_str(), toArgv(Arguments).data());
   fail(concat("cannot run '", Arguments[0], "': ", std::strerror(errno)));
 }

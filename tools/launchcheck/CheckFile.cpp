@@ -5,17 +5,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "CheckFile.h"
+#include "Registers.h"
 #include "launchcheck/Analysis/Conversion.h"
-#include "launchcheck/Nvcc/Ptxas.h"
-#include "launchcheck/Nvcc/Toolkit.h"
 #include "launchcheck/Rules/Text.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Tooling/Tooling.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/Program.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -77,36 +74,6 @@ private:
 };
 } // namespace
 
-/// Compiles the file as the project does, to hear what ptxas says.
-static Failure measureRegisters(std::vector<std::string> Arguments,
-                                CompilerKind Compiler, Profile &Out) {
-  std::string Program = findProgram(Arguments[0]);
-  if (Program.empty())
-    return concat("cannot find '", Arguments[0], "'");
-  SmallString<128> Object, LogPath;
-  for (SmallString<128> *Path : {&Object, &LogPath})
-    if (std::error_code Error =
-            llvm::sys::fs::createTemporaryFile("launchcheck", "o", *Path))
-      return "cannot create a temporary file: " + Error.message();
-  llvm::FileRemover RemoveObject(Object), RemoveLog(LogPath);
-  Arguments.insert(Arguments.begin() + 1,
-                   {Compiler == CompilerKind::Nvcc ? "-Xptxas" : "-Xcuda-ptxas",
-                    "-v", "-o", Object.c_str()});
-  int Status = llvm::sys::ExecuteAndWait(
-      Program, SmallVector<StringRef>(Arguments.begin(), Arguments.end()),
-      std::nullopt, {StringRef(), LogPath.str(), LogPath.str()});
-  std::string Log;
-  if (Failure F = readFile(LogPath.c_str(), Log))
-    return F;
-  parsePtxasLog(Log, Out);
-  size_t Error = std::min(Log.find("error"), Log.find("fatal"));
-  StringRef Cause = StringRef(Log).substr(
-      Error == std::string::npos ? 0 : Log.rfind('\n', Error) + 1);
-  return Status
-             ? concat("'", Program, "' failed: ", Cause.split('\n').first.str())
-             : Failure();
-}
-
 Results launchcheck::checkFile(const Job &J, AnalysisOptions Options,
                                bool MeasureRegisters) {
   Results Out;
@@ -118,7 +85,7 @@ Results launchcheck::checkFile(const Job &J, AnalysisOptions Options,
   }
   if (MeasureRegisters && J.Translated.IsCuda) {
     for (const std::vector<std::string> &Own : J.OwnCommands)
-      if (Failure F = measureRegisters(Own, J.Translated.Compiler, Out.Kernels))
+      if (Failure F = measureRegisters(J, Own, Out))
         Out.Problems.push_back({J.File, "registers not measured: " + *F});
     Options.Registers = Out.Kernels;
   }
