@@ -46,11 +46,13 @@ target_link_libraries(LaunchCheckInstrument PUBLIC LaunchCheckClang LaunchCheckS
 add_library(LaunchCheckAnalysis STATIC
   Analysis/Analysis.cpp
   Analysis/ArchDependence.cpp
+  Analysis/ArchValues.cpp
   Analysis/Arithmetic.cpp
   Analysis/Calls.cpp
   Analysis/Cases.cpp
   Analysis/CommaDim3.cpp
   Analysis/Conversion.cpp
+  Analysis/DynamicShared.cpp
   Analysis/Explain.cpp
   Analysis/Expressions.cpp
   Analysis/Faults.cpp
@@ -62,6 +64,7 @@ add_library(LaunchCheckAnalysis STATIC
   Analysis/Interpreter.cpp
   Analysis/KernelFacts.cpp
   Analysis/KernelTable.cpp
+  Analysis/Known.cpp
   Analysis/Launches.cpp
   Analysis/Library.cpp
   Analysis/ListLoops.cpp
@@ -73,6 +76,7 @@ add_library(LaunchCheckAnalysis STATIC
   Analysis/Roots.cpp
   Analysis/State.cpp
   Analysis/Statements.cpp
+  Analysis/StaticShared.cpp
   Analysis/Targets.cpp
   Analysis/Term.cpp
   Analysis/UnboundedDim.cpp

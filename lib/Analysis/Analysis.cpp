@@ -65,6 +65,10 @@ private:
     SiteVerdict Summary;
     unsigned Visits = 0, Probes = 0;
     uint64_t MostThreads = 0;
+    /// 0 unless each visit's dynamic shared size is a constant.
+    uint64_t LeastShared = UINT64_MAX;
+    /// A size that is sure to be above the default allowance.
+    uint64_t SharedAtFault = Device().DefaultSharedPerBlock;
     RuleSet Reported;
     /// The finding with the fewest calls between the input and the launch.
     std::optional<std::pair<unsigned, Diagnosis>> Unbounded;
@@ -82,6 +86,7 @@ private:
     worsen(State.Summary, Verdict::Dynamic, Reason);
     State.Summary.BlockProved = false;
     State.MostThreads = UINT64_MAX;
+    State.LeastShared = 0;
   }
 
   void examine(const Run &R, RootKind Kind) {
@@ -94,6 +99,8 @@ private:
         giveUp(State, "it is reached in too many ways");
         continue;
       }
+      State.LeastShared =
+          std::min(State.LeastShared, V.Shared->constant().value_or(0));
       Proof P = prove(V, Kernels, Options.Targets);
       if (!P.Obstacle.empty())
         worsen(State.Summary, Verdict::Dynamic, P.Obstacle);
@@ -122,6 +129,9 @@ private:
                      SiteState &State) {
     for (Diagnosis &D : findFaults(V, Context, State.Reported)) {
       worsen(State.Summary, Verdict::Faulty, D.Message);
+      if (D.Id == Rule::SharedOptIn)
+        State.SharedAtFault = std::min(
+            State.SharedAtFault, V.Shared->constant().value_or(UINT64_MAX));
       // A library's launch is reported at each of the user's calls.
       if (!AST.getSourceManager().isInSystemHeader(V.Site->Call->getBeginLoc()))
         State.Reported.set(D.Id);
@@ -154,7 +164,15 @@ private:
                                          ? Site.Call->getDirectCallee()
                                          : nullptr)
       State.Launched.insert(Callee->getCanonicalDecl());
+    if (llvm::any_of(State.Launched, [&](const FunctionDecl *Kernel) {
+          return Kernels.mayGainClusters(Kernel);
+        }))
+      worsen(State.Summary, Verdict::Dynamic,
+             "other code can change the kernel's attributes");
     for (const FunctionDecl *Kernel : State.Launched) {
+      if (State.LeastShared <
+          std::max(State.SharedAtFault, Kernels.largestOptIn(Kernel)))
+        NoOptInAt.insert(Site.Call->getBeginLoc());
       KernelLaunches &Use = Uses[Kernel];
       Use.AreProved &= State.Summary.Outcome == Verdict::Proved;
       Use.MostThreads = std::max(Use.MostThreads, State.MostThreads);
@@ -195,7 +213,7 @@ private:
     llvm::sort(Result.Findings, [&](const Diagnosis &A, const Diagnosis &B) {
       return Position(A) < Position(B);
     });
-    reconcileFixes(Result.Findings);
+    reconcileFixes(Result.Findings, NoOptInAt);
   }
 
   void listKernels() {
@@ -217,6 +235,8 @@ private:
   llvm::DenseMap<SourceLocation, size_t> SitesByPlace;
   llvm::MapVector<const FunctionDecl *, KernelLaunches> Uses;
   llvm::DenseSet<const FunctionDecl *> Unfinished;
+  /// The launches at which an opt-in could lower the allowance.
+  llvm::DenseSet<SourceLocation> NoOptInAt;
   Analysis Result;
 };
 } // namespace

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "launchcheck/Analysis/ArchDependence.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
-#include "clang/AST/ExprCXX.h"
+#include "clang/AST/Decl.h"
+#include "clang/AST/Stmt.h"
 #include "clang/Basic/CharInfo.h"
 
 using namespace clang;
@@ -31,6 +31,19 @@ public:
   Watcher(std::shared_ptr<ArchDependence> Out, Preprocessor &PP)
       : Out(std::move(Out)), PP(PP), SM(PP.getSourceManager()) {
     Macros[PP.getIdentifierInfo(ArchMacro)] = Varies::BetweenTargets;
+  }
+
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                        SrcMgr::CharacteristicKind Kind, FileID Previous,
+                        SourceLocation) override {
+    PastPredefines |= Reason == LexedFileChangeReason::ExitFile &&
+                      Previous == PP.getPredefinesFileID();
+    // Clang's own prelude chooses among CUDA's headers, to the same effect.
+    if (Reason == LexedFileChangeReason::EnterFile &&
+        (PastPredefines || !SrcMgr::isSystem(Kind)))
+      for (Conditional &C : Open)
+        if (C.Level != Varies::Never)
+          C.Included.push_back(File);
   }
 
   void If(SourceLocation Loc, SourceRange Condition,
@@ -64,6 +77,9 @@ public:
       mark(Closed.Start, Loc, Closed.Level);
     for (const IdentifierInfo *Name : Closed.Defined)
       taint(Name, Closed.Level);
+    for (FileID File : Closed.Included)
+      mark(SM.getLocForStartOfFile(File), SM.getLocForEndOfFile(File),
+           Closed.Level);
   }
 
   /// Comes after the #else or #endif that ends the skipping.
@@ -78,23 +94,15 @@ public:
         (Text.contains("<<<") || Text.contains("LaunchKernel") ||
          Text.contains("LaunchCooperative")))
       Out->HiddenLaunch = Range.getBegin();
-    if (InSystemHeader)
-      return;
-    forEachWord(Text, [&](StringRef Word, StringRef Previous) {
-      if (Previous == "define" || Previous == "undef")
-        taint(PP.getIdentifierInfo(Word),
-              Text.contains(ArchMacro) && Text.count(ArchMacro) > 1
-                  ? Varies::BetweenTargets
-                  : Level);
-    });
+    if (!InSystemHeader)
+      readSkipped(Text, Range.getBegin(),
+                  Text.count(ArchMacro) > 1 ? Varies::BetweenTargets : Level);
   }
 
   void MacroDefined(const Token &Name,
                     const MacroDirective *Directive) override {
     const IdentifierInfo *Id = Name.getIdentifierInfo();
-    // CUDA's own spellings of attributes are guarded by __CUDA_ARCH__ too.
-    if (Id->getName().starts_with("_") &&
-        SM.isInSystemHeader(Name.getLocation()))
+    if (isCudasOwn(Id, Name.getLocation()))
       return;
     for (Conditional &C : Open)
       if (C.Level != Varies::Never) {
@@ -103,12 +111,12 @@ public:
       }
     for (const Token &T : Directive->getMacroInfo()->tokens())
       if (T.is(tok::identifier))
-        taint(Id, Macros.lookup(T.getIdentifierInfo()));
+        taint(Id, ofMacro(T.getIdentifierInfo()));
   }
 
   void MacroExpands(const Token &Name, const MacroDefinition &,
                     SourceRange Range, const MacroArgs *) override {
-    if (Varies Level = Macros.lookup(Name.getIdentifierInfo());
+    if (Varies Level = ofMacro(Name.getIdentifierInfo());
         Level != Varies::Never)
       mark(SM.getExpansionLoc(Range.getBegin()),
            SM.getExpansionLoc(Range.getBegin()), Level);
@@ -120,7 +128,43 @@ private:
     Varies Level;
     /// A later #elif can raise the level of what has been defined.
     SmallVector<const IdentifierInfo *, 0> Defined;
+    SmallVector<FileID, 0> Included;
   };
+
+  /// CUDA's own spellings of attributes are guarded by __CUDA_ARCH__ too.
+  bool isCudasOwn(const IdentifierInfo *Macro,
+                  SourceLocation Definition) const {
+    return Macro->getName().starts_with("_") && SM.isInSystemHeader(Definition);
+  }
+
+  Varies ofMacro(const IdentifierInfo *Name) const {
+    const MacroInfo *Info = Name->isFromAST() ? PP.getMacroInfo(Name) : nullptr;
+    return Info && SM.isLoadedSourceLocation(Info->getDefinitionLoc()) &&
+                   !isCudasOwn(Name, Info->getDefinitionLoc())
+               ? std::max(Macros.lookup(Name), Out->ofPrecompiled(SM.getFileID(
+                                                   Info->getDefinitionLoc())))
+               : Macros.lookup(Name);
+  }
+
+  /// Notes what the text, and the headers that it includes by a quoted name,
+  /// would have declared.
+  void readSkipped(StringRef Text, SourceLocation Where, Varies Level) {
+    forEachWord(Text, [&](StringRef Word, StringRef Previous) {
+      const IdentifierInfo *Name = PP.getIdentifierInfo(Word);
+      Out->SkippedNames[Name] = std::max(Out->SkippedNames[Name], Level);
+      if (Previous == "define" || Previous == "undef")
+        taint(Name, Level);
+      StringRef Rest = Text.drop_front(Word.end() - Text.begin()).ltrim(" \t");
+      if (Word != "include" || !Rest.consume_front("\""))
+        return;
+      OptionalFileEntryRef File = PP.LookupFile(
+          Where, Rest.split('"').first, /*isAngled=*/false, nullptr, nullptr,
+          nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
+      if (File && SkippedFiles.insert(*File).second)
+        if (auto Buffer = PP.getFileManager().getBufferForFile(*File))
+          readSkipped((*Buffer)->getBuffer(), Where, Level);
+    });
+  }
 
   StringRef text(SourceRange Range) const {
     return Lexer::getSourceText(SM.getExpansionRange(Range), SM,
@@ -134,7 +178,7 @@ private:
 
   Varies ofDefined(const IdentifierInfo *Name) const {
     return Name->getName() == ArchMacro ? Varies::BetweenHostAndDevice
-                                        : Macros.lookup(Name);
+                                        : ofMacro(Name);
   }
 
   /// An undefined macro is never expanded, so the text has to be read.
@@ -144,9 +188,8 @@ private:
     forEachWord(text(Condition), [&](StringRef Word, StringRef Previous) {
       if (auto It = PP.getIdentifierTable().find(Word);
           It != PP.getIdentifierTable().end())
-        Level =
-            std::max(Level, Previous == "defined" ? ofDefined(It->second)
-                                                  : Macros.lookup(It->second));
+        Level = std::max(Level, Previous == "defined" ? ofDefined(It->second)
+                                                      : ofMacro(It->second));
     });
     return Level;
   }
@@ -168,7 +211,9 @@ private:
   const SourceManager &SM;
   llvm::DenseMap<const IdentifierInfo *, Varies> Macros;
   SmallVector<Conditional> Open;
+  llvm::DenseSet<FileEntryRef> SkippedFiles;
   Varies JustClosed = Varies::Never;
+  bool PastPredefines = false;
 };
 
 std::shared_ptr<ArchDependence> ArchDependence::watch(Preprocessor &PP) {
@@ -183,13 +228,35 @@ bool ArchDependence::variesInUserCode() const {
   });
 }
 
+Varies ArchDependence::ofPrecompiled(FileID File) const {
+  if (File.isInvalid() || !SM.isLoadedFileID(File))
+    return Varies::Never;
+  auto HasName = [&](FileID Each) {
+    return SM.getBufferData(Each).contains(ArchMacro);
+  };
+  bool IsSystem = SM.isInSystemHeader(SM.getLocForStartOfFile(File));
+  auto [It, IsNew] = NamesMacro.try_emplace(IsSystem ? File : FileID());
+  if (IsNew && IsSystem)
+    It->second = HasName(File);
+  // One user's header can pass its choice on to another.
+  for (unsigned I = 0;
+       IsNew && !IsSystem && !It->second && I < SM.loaded_sloc_entry_size();
+       ++I)
+    if (const SrcMgr::SLocEntry &Entry = SM.getLoadedSLocEntry(I);
+        Entry.isFile() && Entry.getFile().getContentCache().OrigEntry &&
+        !SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+      It->second = HasName(
+          SM.getFileID(SourceLocation::getFromRawEncoding(Entry.getOffset())));
+  return It->second ? Varies::BetweenTargets : Varies::Never;
+}
+
 Varies ArchDependence::of(SourceRange Range) const {
   if (Range.isInvalid())
     return Varies::Never;
   auto [File, Start] = SM.getDecomposedExpansionLoc(Range.getBegin());
   unsigned End =
       SM.getFileOffset(SM.getExpansionRange(Range.getEnd()).getEnd());
-  Varies Level = Varies::Never;
+  Varies Level = ofPrecompiled(File);
   if (auto InFile = Regions.find(File); InFile != Regions.end())
     for (auto It = std::make_reverse_iterator(InFile->second.upper_bound(End));
          It != InFile->second.rend() && It->second.End >= Start; ++It)
@@ -217,62 +284,4 @@ Varies ArchDependence::ofHeader(const Decl *Function) const {
           Text.count("define") == Text.count("defined"))
         Level = std::max(Level, It->second.Level);
   return Level;
-}
-
-namespace {
-/// Follows names to their declarations, up to a budget.
-class ValueWalker : public ConstDynamicRecursiveASTVisitor {
-public:
-  explicit ValueWalker(const ArchDependence &Arch) : Arch(Arch) {}
-
-  bool VisitStmt(const Stmt *S) override { return add(S->getSourceRange()); }
-  bool VisitDeclRefExpr(const DeclRefExpr *E) override {
-    return follow(E->getDecl());
-  }
-  bool VisitTypedefType(const TypedefType *T) override {
-    return follow(T->getDecl());
-  }
-  bool VisitRecordType(const RecordType *T) override {
-    return follow(T->getDecl()->getDefinitionOrSelf());
-  }
-  /// A template's arguments are part of the kernel's name on every target.
-  bool TraverseSubstNonTypeTemplateParmExpr(
-      const SubstNonTypeTemplateParmExpr *) override {
-    return true;
-  }
-
-  bool follow(const Decl *D) {
-    if (const auto *F = dyn_cast<FunctionDecl>(D); F && F->isDefined())
-      D = F->getDefinition();
-    if (!Seen.insert(D).second)
-      return true;
-    return add(D->getSourceRange()) && TraverseDecl(D);
-  }
-
-  Varies Level = Varies::Never;
-
-private:
-  bool add(SourceRange Range) {
-    constexpr unsigned Budget = 1000;
-    Level = ++Steps > Budget ? Varies::BetweenTargets
-                             : std::max(Level, Arch.of(Range));
-    return Level != Varies::BetweenTargets;
-  }
-
-  const ArchDependence &Arch;
-  llvm::SmallPtrSet<const Decl *, 8> Seen;
-  unsigned Steps = 0;
-};
-} // namespace
-
-Varies ArchDependence::ofValue(const Stmt *S) const {
-  ValueWalker Walker(*this);
-  Walker.TraverseStmt(S);
-  return Walker.Level;
-}
-
-Varies ArchDependence::ofValue(const Decl *D) const {
-  ValueWalker Walker(*this);
-  Walker.follow(D);
-  return Walker.Level;
 }

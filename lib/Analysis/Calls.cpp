@@ -5,8 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Interpreter.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
-#include "clang/Basic/SourceManager.h"
+#include "clang/Basic/Builtins.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -44,7 +45,10 @@ const Term *Interpreter::evaluateCall(const CallExpr *Call) {
       isa<CXXPseudoDestructorExpr>(Call->getCallee()->IgnoreParens()))
     return evaluateOther(Call);
   // These builtins do not evaluate their arguments.
-  if (Call->isUnevaluatedBuiltinCall(AST) || libraryName(Callee) == "assume")
+  if (Call->isUnevaluatedBuiltinCall(AST) ||
+      llvm::is_contained<unsigned>(
+          {Builtin::BI__builtin_assume, Builtin::BI__assume},
+          Call->getBuiltinCallee()))
     return unknown(Call);
 
   if (const Term *Result = modelOutputCall(Call))
@@ -103,7 +107,8 @@ const FunctionDecl *
 Interpreter::bodyToFollow(const FunctionDecl *Callee) const {
   const FunctionDecl *Definition = nullptr;
   if (!Callee || !Callee->hasBody(Definition) || Definition->isInvalidDecl() ||
-      Definition->isVariadic() || Definition->isWeak() ||
+      Definition->isVariadic() ||
+      effectOfAttributes(Definition) == AttributeEffect::Unknown ||
       Definition->isDependentContext() ||
       Current->Trace->Depth >= budget::CallDepth || variesByTarget(Definition))
     return nullptr;
@@ -120,8 +125,8 @@ Interpreter::bodyToFollow(const FunctionDecl *Callee) const {
   // Of a library, what computes sizes is constexpr, or as small as it.
   constexpr unsigned SmallBody = 24;
   if (File.CostlyHelpers.contains(Definition) || Callee->isNoReturn() ||
-      libraryName(Callee).starts_with("cuda") ||
-      (isInLibrary(Definition) && !Definition->isConstexpr() &&
+      !cudaName(Callee).empty() ||
+      (isInSystemHeader(Definition) && !Definition->isConstexpr() &&
        !carriesValues(Definition) && File.Calls.info(Callee).Size > SmallBody))
     return nullptr;
   return Definition;
@@ -153,7 +158,7 @@ const Term *Interpreter::call(const Expr *Call, const FunctionDecl *Callee,
   if (!Exhausted) {
     Out.FollowedCalls.insert(Call);
     // What a library requires of its arguments holds in any ordinary run.
-    if (IsHelper && isInLibrary(Definition)) {
+    if (IsHelper && isInSystemHeader(Definition)) {
       Store.markIncidental(S, Before.Reached);
       Result = libraryResult(Result, Call, Callee);
     }
@@ -212,7 +217,7 @@ const Term *Interpreter::runBody(const FunctionDecl *Function, const Expr *Call,
   const Path *Entry = S.Reached;
   size_t KillsAtEntry = Kills;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
-      Method && Method->getParent()->isLambda() &&
+      Method && isLambdaCallOperator(Method) &&
       Method->getParent()->capture_size()) {
     if (!New.This || Method->isExplicitObjectMemberFunction())
       giveUp();

@@ -96,6 +96,10 @@ APInt Case::computeIntended(const Term *T) {
                ? Actual
                : A;
   APInt B = intendedValueOf(T->Ops[1]);
+  // Unsigned arithmetic wraps by definition, as hashes and counters rely on.
+  if (T->Type.Kind == TermType::Unsigned && !Overflowed.contains(T->Ops[0]) &&
+      !Overflowed.contains(T->Ops[1]))
+    return Actual;
   if (std::max(A.getSignificantBits(), B.getSignificantBits()) > WideBits / 2)
     return Actual;
   switch (T->opcode()) {
@@ -119,6 +123,12 @@ APInt Case::intendedValueOf(const Term *T) {
   if (auto It = Intended.find(T); It != Intended.end())
     return It->second;
   APInt Value = computeIntended(T);
+  bool IsSigned = T->Type.Kind == TermType::Signed;
+  if (Value != APInt(WideBits, valueOf(T).value_or(0), IsSigned) &&
+      (IsSigned || llvm::any_of(T->Ops, [&](const Term *Operand) {
+         return Overflowed.contains(Operand);
+       })))
+    Overflowed.insert(T);
   return Intended[T] = Value;
 }
 

@@ -40,6 +40,8 @@ private:
   const Term *Open = nullptr;
   llvm::SmallDenseMap<const Term *, std::optional<uint64_t>> Values;
   llvm::SmallDenseMap<const Term *, llvm::APInt> Intended;
+  /// The terms that are not as intended since a signed value did not fit.
+  llvm::SmallPtrSet<const Term *, 4> Overflowed;
 };
 
 /// The terms of one part of a launch.

@@ -7,6 +7,7 @@
 #include "Explain.h"
 #include "Syntactic.h"
 #include "launchcheck/Rules/Text.h"
+#include "clang/Basic/CharInfo.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -34,8 +35,15 @@ void launchcheck::findCommaDim3s(const Index &Calls, const ASTContext &Context,
         concat("the comma operator keeps only its last value, so this is dim3(",
                Last.empty() ? "..." : Last, ", 1, 1)")};
     D.Notes.push_back({D.Loc, "call the dim3 constructor"});
-    if (Dropped < 3 && Paren->getSubExpr() == Comma && D.Loc.isFileID())
-      D.Fixes.push_back(FixItHint::CreateInsertion(D.Loc, "dim3"));
+    if (Dropped < 3 && Paren->getSubExpr() == Comma && D.Loc.isFileID()) {
+      const SourceManager &SM = Context.getSourceManager();
+      bool FollowsWord =
+          SM.getFileOffset(D.Loc) &&
+          isAsciiIdentifierContinue(SM.getCharacterData(D.Loc)[-1],
+                                    /*AllowDollar=*/true);
+      D.Fixes.push_back(
+          FixItHint::CreateInsertion(D.Loc, FollowsWord ? " dim3" : "dim3"));
+    }
     Out.push_back(std::move(D));
   }
 }

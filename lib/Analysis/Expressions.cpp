@@ -44,7 +44,7 @@ const Term *Interpreter::dispatch(const Expr *E) {
     return cast<ConstantExpr>(E)->hasAPValueResult() && E->isPRValue()
                ? fromConstant(cast<ConstantExpr>(E)->getAPValueResult(),
                               E->getType())
-               : evaluate(cast<ConstantExpr>(E)->getSubExpr());
+               : evaluateConstant(cast<ConstantExpr>(E)->getSubExpr());
   case Stmt::ExprWithCleanupsClass: {
     unsigned Outer = Current->OwnDestructors;
     const Term *Value = evaluate(cast<ExprWithCleanups>(E)->getSubExpr());
@@ -123,31 +123,64 @@ const Term *Interpreter::dispatch(const Expr *E) {
   }
 }
 
-/// Sound for any expression, whichever of its children it evaluates.
+const Term *Interpreter::evaluateConstant(const Expr *E) {
+  llvm::SaveAndRestore ByCompiler(InConstant, true);
+  return evaluate(E);
+}
+
+/// Whether \p E evaluates each of its children once, and then goes on.
+static bool isStrict(const Expr *E) {
+  return isa<ArraySubscriptExpr, AtomicExpr, BinaryOperator, CallExpr,
+             CXXDeleteExpr, CXXNewExpr, CXXParenListInitExpr, CXXThrowExpr,
+             InitListExpr, VAArgExpr>(E);
+}
+
+/// Whether \p E may run the program's own code, beyond that of its children.
+static bool mayCallUnseen(const Expr *E) {
+  if (const auto *New = dyn_cast<CXXNewExpr>(E))
+    return !New->getOperatorNew() || (New->getOperatorNew()->isDefined() &&
+                                      !isInSystemHeader(New->getOperatorNew()));
+  if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E))
+    return !Delete->getDestroyedType()->isScalarType();
+  return isa<CallExpr>(E) || !isStrict(E);
+}
+
+/// Sound for any expression. Of one that is not strict, no finding may take it
+/// that a child is evaluated, or that a child which may leave does not.
 const Term *Interpreter::evaluateOther(const Expr *E) {
   if (Expr::EvalResult Result; E->isPRValue() && typeOf(E) != AggregateType &&
-                               E->EvaluateAsRValue(Result, AST) &&
+                               E->EvaluateAsRValue(Result, AST, InConstant) &&
                                !Result.HasSideEffects && !Result.Val.isLValue())
     return fromConstant(Result.Val, E->getType());
   if (isa<CoroutineSuspendExpr, BlockExpr>(E))
     giveUp();
-  State Entry = S;
-  size_t LogStart = Store.Log.size();
+  auto InDoubt = [&](const State &Before) {
+    return Store.assume(Before, Terms.unknown(BoolType, Origin::Imprecise),
+                        true);
+  };
   auto Consume = [&](const Stmt *Child) {
-    if (const auto *Operand = dyn_cast_or_null<Expr>(Child)) {
-      Store.escape(S, evaluate(Operand));
-      S = Entry = forgetWrites(Entry, LogStart);
-      LogStart = Store.Log.size();
+    const auto *Operand = dyn_cast_or_null<Expr>(Child);
+    if (!Operand)
+      return Child ? giveUp() : void();
+    if (isStrict(E))
+      return Store.escape(S, evaluate(Operand));
+    State Entry = S;
+    size_t LogStart = Store.Log.size(), Before = departures() + jumps();
+    S = InDoubt(S);
+    Store.escape(S, evaluate(Operand));
+    S = forgetWrites(Entry, LogStart);
+    if (departures() + jumps() != Before) {
+      S = InDoubt(S);
+      ++Kills;
     }
   };
   if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(E))
     Consume(Opaque->getSourceExpr());
   llvm::for_each(E->children(), Consume);
   Store.forgetOutside(S);
-  if (isa<CXXNewExpr>(E))
-    return newAllocation(E);
-  return unknown(E,
-                 isa<PseudoObjectExpr>(E) ? Origin::Opaque : Origin::Imprecise);
+  if (mayCallUnseen(E))
+    Store.doubtAll(S);
+  return isa<CXXNewExpr>(E) ? newAllocation(E) : unknown(E);
 }
 
 const Term *Interpreter::evaluateName(const Expr *E, const ValueDecl *D) {
@@ -222,6 +255,9 @@ const Term *Interpreter::evaluateClassCast(const CastExpr *E,
 }
 
 const Term *Interpreter::evaluateCast(const CastExpr *E) {
+  // The size in such a type is code that no child shows.
+  if (isa<ExplicitCastExpr>(E) && E->getType()->isVariablyModifiedType())
+    giveUp();
   const Term *Value = evaluate(E->getSubExpr());
   switch (E->getCastKind()) {
   case CK_LValueToRValue:
@@ -237,6 +273,9 @@ const Term *Interpreter::evaluateCast(const CastExpr *E) {
   case CK_NullToPointer:
     return Terms.constant(0, PointerType);
   case CK_ArrayToPointerDecay:
+    if (const auto *Array =
+            AST.getAsConstantArrayType(E->getSubExpr()->getType()))
+      Store.setLength(Value, Array->getZExtSize());
     return Terms.member(Value, Terms.constant(0, IndexType));
   case CK_IntegralCast:
   case CK_IntegralToBoolean:
@@ -257,13 +296,22 @@ const Term *Interpreter::evaluateCast(const CastExpr *E) {
     if (Value->constant() == 0 || pointsOnlyToFunctions(Value))
       return Value;
     [[fallthrough]];
-  default:
+  case CK_LValueBitCast:
     // Memory that is seen as two types is not modelled.
+    if (typeOf(E) != PointerType || Value->Type != PointerType)
+      break;
     Store.escape(S, Value);
-    if (E->getCastKind() == CK_LValueToRValueBitCast)
-      return unknown(E);
+    return Terms.unknown(PointerType, Origin::Opaque, E, Value);
+  case CK_Dynamic:
+  case CK_PointerToIntegral:
+    // A caller's pointer may lead to any type, and have any alignment.
+    if (Value->HasAddress || !Store.isFreePointer(Value))
+      break;
     return Terms.unknown(typeOf(E), Origin::Opaque, E, Value);
+  default:
+    break;
   }
+  return lose(Value, typeOf(E));
 }
 
 const Term *Interpreter::offset(const Term *Pointer, const Term *Count,
@@ -294,7 +342,13 @@ const Term *Interpreter::evaluateUnary(const UnaryOperator *E) {
   case UO_Extension:
     return Value;
   case UO_Minus:
-    return Terms.binary(BO_Sub, Terms.constant(0, Value->Type), Value);
+    // Subtracting from +0.0 would lose the sign of a zero.
+    return Terms.binary(BO_Sub,
+                        Terms.constant(Value->Type.Kind == TermType::Float
+                                           ? llvm::bit_cast<uint64_t>(-0.0)
+                                           : 0,
+                                       Value->Type),
+                        Value);
   case UO_Not:
     return Terms.binary(BO_Xor, Value, Terms.constant(-1, Value->Type));
   case UO_LNot:

@@ -51,8 +51,10 @@ std::vector<FixItHint> launchcheck::launchBoundsFix(const FunctionDecl *Kernel,
   SourceLocation Name = Kernel->getQualifier()
                             ? Kernel->getQualifierLoc().getBeginLoc()
                             : Kernel->getLocation();
-  // A bound on a template would also bind its other instantiations.
-  if (Threads > Device().MaxThreadsPerBlock || Name.isMacroID() ||
+  // A bound on a template would also bind its other instantiations. One on a
+  // relocatable kernel does not bind its callees, and then fails to link.
+  if (Kernel->getLangOpts().GPURelocatableDeviceCode ||
+      Threads > Device().MaxThreadsPerBlock || Name.isMacroID() ||
       Kernel->getASTContext().getSourceManager().isInSystemHeader(Name) ||
       (Kernel->isTemplateInstantiation() &&
        (!Kernel->getPrimaryTemplate() ||
@@ -62,9 +64,14 @@ std::vector<FixItHint> launchcheck::launchBoundsFix(const FunctionDecl *Kernel,
       Name, concat("__launch_bounds__(", Threads, ") "))};
 }
 
-void launchcheck::reconcileFixes(std::vector<Diagnosis> &Findings) {
+void launchcheck::reconcileFixes(
+    std::vector<Diagnosis> &Findings,
+    const llvm::DenseSet<SourceLocation> &NoOptInAt) {
   llvm::DenseMap<SourceLocation, Diagnosis *> Largest;
   for (Diagnosis &D : Findings) {
+    if (D.Id == Rule::SharedOptIn && !D.Fixes.empty() &&
+        NoOptInAt.contains(D.Fixes[0].RemoveRange.getBegin()))
+      D.Fixes.clear();
     if (D.Id != Rule::Registers || D.Fixes.empty())
       continue;
     Diagnosis *&Best = Largest[D.Fixes[0].RemoveRange.getBegin()];

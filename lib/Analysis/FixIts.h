@@ -20,8 +20,10 @@ std::vector<clang::FixItHint> launchBoundsFix(const clang::FunctionDecl *Kernel,
                                               uint64_t Threads);
 /// \}
 
-/// Leaves each kernel one __launch_bounds__ edit, for its largest block.
-void reconcileFixes(std::vector<Diagnosis> &Findings);
+/// Leaves each kernel one __launch_bounds__ edit, for its largest block. Drops
+/// the opt-ins that would go at \p NoOptInAt.
+void reconcileFixes(std::vector<Diagnosis> &Findings,
+                    const llvm::DenseSet<clang::SourceLocation> &NoOptInAt);
 
 } // namespace launchcheck
 

@@ -19,7 +19,7 @@ const Term *Interpreter::initialValue(const VarDecl *Variable) {
   const CXXRecordDecl *Record =
       AST.getBaseElementType(Type)->getAsCXXRecordDecl();
   if (!Init || Init->isValueDependent() || Type.isVolatileQualified() ||
-      Definition->isWeak() ||
+      effectOfAttributes(Definition) == AttributeEffect::Unknown ||
       (Record && Record->hasDefinition() && Record->hasMutableFields()) ||
       (AST.getLangOpts().CUDAIsDevice &&
        File.Arch.ofValue(Definition) != Varies::Never))
@@ -37,7 +37,8 @@ const Term *Interpreter::presumedValue(const VarDecl *Variable) {
       Type.isVolatileQualified() || !Variable->hasDefinition() ||
       Writes.FromOutside)
     return nullptr;
-  if (Writes.Computed)
+  if (Writes.Computed ||
+      effectOfAttributes(Variable) == AttributeEffect::Unknown)
     return Terms.unknown(typeOf(Type), Origin::Imprecise);
   const Term *Value = initialValue(Variable);
   if (!Value && !Variable->getAnyInitializer() &&
@@ -50,6 +51,8 @@ const Term *Interpreter::presumedValue(const VarDecl *Variable) {
   return Value;
 }
 
+/// Also serves for a local of an enclosing function that a lambda need not
+/// capture.
 const Term *Interpreter::globalAddress(const VarDecl *Variable) {
   const Term *Known = Globals.lookup(Variable->getCanonicalDecl());
   if (!Known) {

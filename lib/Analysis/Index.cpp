@@ -8,39 +8,11 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
-#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace launchcheck;
-
-StringRef launchcheck::libraryName(const FunctionDecl *F) {
-  if (!F || !F->getIdentifier() ||
-      !(F->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
-        F->isInStdNamespace()))
-    return "";
-  StringRef Name = F->getName();
-  if (!F->isExternC() || F->isDefined()) {
-    const SourceManager &SM = F->getASTContext().getSourceManager();
-    SourceLocation Loc = SM.getExpansionLoc(F->getLocation());
-    if (!SM.isInSystemHeader(Loc) &&
-        !(Name.starts_with("cuda") &&
-          llvm::sys::path::filename(SM.getFilename(Loc)).starts_with("cuda_")))
-      return "";
-  }
-  Name.consume_back("_ptsz");
-  Name.consume_back("_v2");
-  Name.consume_front("__builtin_");
-  return Name;
-}
-
-bool launchcheck::isDim3(QualType Type) {
-  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
-  return Record && Record->getIdentifier() && Record->getName() == "dim3" &&
-         Record->getDeclContext()->getRedeclContext()->isTranslationUnit();
-}
 
 static std::optional<LaunchSite> classify(const CallExpr *Call,
                                           StringRef Name) {
@@ -48,7 +20,7 @@ static std::optional<LaunchSite> classify(const CallExpr *Call,
     return Chevrons->getConfig()
                ? std::optional(LaunchSite{Call, LaunchForm::Chevrons})
                : std::nullopt;
-  if (!Name.starts_with("cu"))
+  if (Name.empty())
     return std::nullopt;
   using Shape = std::optional<std::pair<LaunchForm, unsigned>>;
   Shape Found =
@@ -69,6 +41,24 @@ static std::optional<LaunchSite> classify(const CallExpr *Call,
   if (!Found || Call->getNumArgs() < Found->second)
     return std::nullopt;
   return LaunchSite{Call, Found->first, Name.contains("Cooperative")};
+}
+
+static bool maySetClusters(const CallExpr *Call, StringRef Name) {
+  unsigned Position = Name != "cuKernelSetAttribute";
+  if ((Position &&
+       !llvm::is_contained({"cudaFuncSetAttribute", "cuFuncSetAttribute",
+                            "cudaKernelSetAttributeForDevice"},
+                           Name)) ||
+      Call->getNumArgs() <= Position)
+    return false;
+  // In both APIs: the allowance, the carve-out, and two wishes about clusters.
+  constexpr int64_t Harmless[] = {8, 9, 14, 15};
+  const Expr *Attribute = Call->getArg(Position);
+  Expr::EvalResult Result;
+  return Attribute->isValueDependent() ||
+         !Attribute->EvaluateAsInt(Result,
+                                   Call->getDirectCallee()->getASTContext()) ||
+         !llvm::is_contained(Harmless, Result.Val.getInt().getExtValue());
 }
 
 /// The expression that \p Part is a field or element of, or \p Part itself.
@@ -100,40 +90,58 @@ static bool comesFromOutside(const Expr *Value) {
     return isa<ParmVarDecl>(Name->getDecl());
   const auto *Call = dyn_cast<CallExpr>(Value);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  return Callee &&
-         (!Callee->hasBody() || libraryName(Callee).starts_with("ato") ||
-          libraryName(Callee).starts_with("sto"));
+  return Callee && (!Callee->hasBody() || convertsInput(Callee));
 }
 
 namespace {
 class Indexer : public DynamicRecursiveASTVisitor {
 public:
-  Indexer(Index &Out, const SourceManager &SM) : Out(Out), SM(SM) {
+  explicit Indexer(Index &Out) : Out(Out) {
     ShouldVisitTemplateInstantiations = true;
     ShouldVisitImplicitCode = true;
   }
 
-  bool TraverseTypeLoc(TypeLoc, bool) override { return true; }
+  /// Only the size of a variable-length array is code that runs.
+  bool TraverseTypeLoc(TypeLoc Loc, bool Qualifier) override {
+    return !Loc || !Loc.getType()->isVariablyModifiedType() ||
+           DynamicRecursiveASTVisitor::TraverseTypeLoc(Loc, Qualifier);
+  }
   bool TraverseType(QualType, bool) override { return true; }
 
   bool TraverseDecl(Decl *D) override {
     if (!D || (D->isTemplated() && !isa<TemplateDecl, FriendDecl>(D)))
       return true;
+    Out.NamesSymbols |= (isa<FileScopeAsmDecl>(D) || D->hasAttr<AliasAttr>() ||
+                         D->hasAttr<IFuncAttr>()) &&
+                        !isInSystemHeader(D);
+    if (const auto *Cleanup = D->getAttr<CleanupAttr>())
+      Out.Functions[Cleanup->getFunctionDecl()->getCanonicalDecl()]
+          .AddressTaken = true;
     auto *F = dyn_cast<FunctionDecl>(D);
-    if (!F)
+    if (!F) {
+      llvm::SaveAndRestore InNoFunction(
+          Current, isa<ParmVarDecl, FieldDecl>(D) ? nullptr : Current);
       return DynamicRecursiveASTVisitor::TraverseDecl(D);
+    }
     // Most of a file is library code that nothing uses.
     if (!F->doesThisDeclarationHaveABody() ||
-        (!F->isUsed() && F->isInlined() &&
-         SM.isInSystemHeader(F->getLocation())) ||
-        libraryName(F).starts_with("cuda") || !Seen.insert(F).second)
+        (!F->isUsed() && F->isInlined() && isInSystemHeader(F)) ||
+        !cudaName(F).empty() || !Seen.insert(F).second)
       return true;
     llvm::SaveAndRestore InFunction(
         Current, static_cast<const FunctionDecl *>(F->getCanonicalDecl()));
     llvm::SaveAndRestore Counting(Size, 0U);
+    llvm::SaveAndRestore InOwnCode(InDefault, false);
     DynamicRecursiveASTVisitor::TraverseDecl(D);
     Out.Functions[Current].Size = Size;
     return true;
+  }
+
+  bool TraverseCXXDefaultArgExpr(CXXDefaultArgExpr *E) override {
+    return traverseDefault(E->getExpr());
+  }
+  bool TraverseCXXDefaultInitExpr(CXXDefaultInitExpr *E) override {
+    return traverseDefault(E->getExpr());
   }
 
   bool VisitStmt(Stmt *S) override {
@@ -144,10 +152,9 @@ public:
         const auto *Call = E && !E->getType()->isBooleanType()
                                ? dyn_cast<CallExpr>(E->IgnoreImplicit())
                                : nullptr;
-        if (Call &&
-            (isa<CUDAKernelCallExpr>(Call)
-                 ? isa<CompoundStmt>(S)
-                 : libraryName(Call->getDirectCallee()).starts_with("cu")))
+        if (Call && (isa<CUDAKernelCallExpr>(Call)
+                         ? isa<CompoundStmt>(S)
+                         : !cudaName(Call->getDirectCallee()).empty()))
           Discarded.insert(Call);
       }
     return true;
@@ -155,11 +162,11 @@ public:
 
   bool VisitCallExpr(CallExpr *Call) override {
     const FunctionDecl *Callee = Call->getDirectCallee();
-    StringRef Name = libraryName(Callee);
+    StringRef Name = cudaName(Callee);
     if (Callee)
       CalleeName = Call->getCallee()->IgnoreParenImpCasts();
     if (std::optional<LaunchSite> Site = classify(Call, Name)) {
-      Site->Within = Current;
+      Site->Within = InDefault ? nullptr : Current;
       Site->ResultIsUsed =
           Site->Form != LaunchForm::Chevrons && !Discarded.contains(Call);
       Site->IsStatement =
@@ -171,6 +178,7 @@ public:
       if (Callee->getOverloadedOperator() == OO_GreaterGreater ||
           (!Callee->hasBody() && !Callee->isInStdNamespace()))
         addHandedGlobals(Call);
+      Out.SetsClusters |= maySetClusters(Call, Name);
       if (Name == "cudaGetLastError" || Name == "cudaPeekAtLastError")
         Out.ErrorReaders.push_back(Callee->getCanonicalDecl());
     }
@@ -217,6 +225,12 @@ public:
   }
 
 private:
+  /// The code is the current function's, and that of its other users too.
+  bool traverseDefault(Expr *E) {
+    llvm::SaveAndRestore Entered(InDefault, true);
+    return TraverseStmt(E);
+  }
+
   void markRelevant() {
     if (Current)
       Out.Functions[Current].Relevant = Out.Functions[Current].UsesKernel =
@@ -293,12 +307,12 @@ private:
   }
 
   Index &Out;
-  const SourceManager &SM;
   const FunctionDecl *Current = nullptr;
   const Expr *CalleeName = nullptr;
   /// The name within the last read or write, which is visited next.
   const Expr *ExplainedName = nullptr;
   unsigned Size = 0;
+  bool InDefault = false;
   llvm::DenseSet<const Decl *> Seen;
   llvm::DenseSet<const Expr *> Discarded;
 
@@ -308,7 +322,7 @@ public:
 } // namespace
 
 Index::Index(ASTContext &Context) {
-  Indexer Walker(*this, Context.getSourceManager());
+  Indexer Walker(*this);
   Walker.TraverseDecl(Context.getTranslationUnitDecl());
 
   std::vector<const FunctionDecl *> Work;
@@ -336,13 +350,12 @@ const FunctionInfo &Index::info(const FunctionDecl *F) const {
 bool Index::isClosed(const FunctionDecl *F) const {
   const FunctionInfo &Info = info(F);
   const auto *Method = dyn_cast<CXXMethodDecl>(F);
-  // Constructors and destructors are also called where no expression says so.
-  if (Method && (Method->isVirtual() ||
-                 isa<CXXConstructorDecl, CXXDestructorDecl>(Method)))
+  // These are also called where no expression says so.
+  if ((Method && (Method->isVirtual() ||
+                  isa<CXXConstructorDecl, CXXDestructorDecl>(Method))) ||
+      F->getDeclName().isAnyOperatorNewOrDelete())
     return false;
-  F = F->getMostRecentDecl();
-  return !F->isExternallyVisible() && !Info.AddressTaken &&
-         !Info.NamedByGlobal && !F->hasAttr<UsedAttr>() &&
-         !F->hasAttr<ConstructorAttr>() && !F->hasAttr<DestructorAttr>() &&
-         !F->hasAttr<CUDAGlobalAttr>();
+  return !F->getMostRecentDecl()->isExternallyVisible() && !Info.AddressTaken &&
+         !Info.NamedByGlobal && !NamesSymbols &&
+         effectOfAttributes(F) == AttributeEffect::None;
 }

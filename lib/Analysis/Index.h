@@ -7,6 +7,7 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_INDEX_H
 #define LAUNCHCHECK_LIB_ANALYSIS_INDEX_H
 
+#include "Known.h"
 #include "launchcheck/Rules/Launch.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -35,7 +36,8 @@ struct LaunchSite {
   const clang::CallExpr *Call;
   LaunchForm Form;
   bool Cooperative = false;
-  /// Null in the initializer of a global.
+  /// Null in the initializer of a global, and in a default argument or member
+  /// initializer, which many functions may run.
   const clang::FunctionDecl *Within = nullptr;
   bool ResultIsUsed = false;
   /// It is a <<<>>> directly in a block, so a statement can go before it.
@@ -49,7 +51,7 @@ struct FunctionInfo {
       Calls;
   /// The number of statements and expressions in its body.
   unsigned Size = 0;
-  /// It is named other than in a direct call or launch.
+  /// It is named other than in a direct call or launch, as in an attribute.
   bool AddressTaken = false;
   /// It is named outside any function.
   bool NamedByGlobal = false;
@@ -70,12 +72,6 @@ struct GlobalWrites {
   bool Computed = false;
 };
 
-/// The name of a function of CUDA or the C library, less any version or stream
-/// suffix. Empty for any other function.
-llvm::StringRef libraryName(const clang::FunctionDecl *F);
-
-bool isDim3(clang::QualType Type);
-
 /// One walk over the file. Functions are keyed by their first declaration.
 struct Index {
   explicit Index(clang::ASTContext &Context);
@@ -93,6 +89,10 @@ struct Index {
   std::vector<const clang::ParenExpr *> CommaDim3s;
   /// The functions that read CUDA's last error directly.
   std::vector<const clang::FunctionDecl *> ErrorReaders;
+  /// An alias or assembly may call any function by its symbol.
+  bool NamesSymbols = false;
+  /// A call may set a kernel attribute that makes its launches need clusters.
+  bool SetsClusters = false;
 };
 
 } // namespace launchcheck

@@ -15,14 +15,41 @@ static bool hasDestructor(QualType Type) {
   return Type.isDestructedType() != QualType::DK_none;
 }
 
-/// Whether destroying it runs code outside the system headers.
+static bool hasOwnDestructor(QualType Type);
+
+/// Whether a library's class may own or call the program's, as a unique_ptr or
+/// a scope guard does.
+static bool mayRunOwnCode(const TemplateArgument &Argument) {
+  if (Argument.getKind() == TemplateArgument::Pack)
+    return llvm::any_of(Argument.pack_elements(), mayRunOwnCode);
+  if (Argument.getKind() != TemplateArgument::Type)
+    return false;
+  QualType Type = Argument.getAsType();
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  if (!Record || !Record->hasDefinition())
+    return Type->isFunctionType() || Type->isFunctionPointerType();
+  // A class may hold a container of itself.
+  return isInSystemHeader(Record)
+             ? hasOwnDestructor(Type)
+             : !Record->hasTrivialDestructor() ||
+                   llvm::any_of(Record->decls(), [](const Decl *D) {
+                     return D->getAsFunction() &&
+                            D->getAsFunction()->getOverloadedOperator() ==
+                                OO_Call;
+                   });
+}
+
+/// Whether destroying it may run code outside the system headers.
 static bool hasOwnDestructor(QualType Type) {
   const CXXRecordDecl *Record =
       Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (!Record || !Record->hasDefinition() || Record->hasTrivialDestructor() ||
-      Record->getASTContext().getSourceManager().isInSystemHeader(
-          Record->getLocation()))
+  if (!Record || !Record->hasDefinition() || Record->hasTrivialDestructor())
     return false;
+  if (isInSystemHeader(Record)) {
+    const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+    return Instance &&
+           llvm::any_of(Instance->getTemplateArgs().asArray(), mayRunOwnCode);
+  }
   const CXXDestructorDecl *Destructor = Record->getDestructor();
   return (Destructor && Destructor->isUserProvided() && Destructor->hasBody() &&
           !Destructor->hasTrivialBody()) ||
@@ -68,12 +95,22 @@ const Term *Interpreter::temporary(const Expr *E) {
 void Interpreter::declare(const VarDecl *Variable) {
   const Expr *Init = Variable->getInit();
   QualType Type = Variable->getType();
-  // These run code that no expression shows.
-  const VariableArrayType *Sized = AST.getAsVariableArrayType(Type);
-  if (Variable->isInvalidDecl() || Variable->hasAttr<CleanupAttr>() ||
-      (Sized && Sized->getSizeExpr()->HasSideEffects(
-                    AST, /*IncludePossibleEffects=*/false)))
+  if (const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+      Variable->isInvalidDecl() ||
+      effectOfAttributes(Variable) == AttributeEffect::Unknown ||
+      (Record && Record->hasDefinition() && Record->isAnyDestructorNoReturn()))
     return giveUp();
+  for (QualType Rest = Type; Rest->isVariablyModifiedType();) {
+    const auto *Array = dyn_cast<ArrayType>(Rest);
+    if (!Array)
+      return giveUp();
+    if (const auto *Sized = dyn_cast<VariableArrayType>(Array))
+      execute(Sized->getSizeExpr());
+    Rest = Array->getElementType();
+  }
+  llvm::SaveAndRestore ByCompiler(
+      InConstant, InConstant || (Init && !Init->isValueDependent() &&
+                                 Variable->isUsableInConstantExpressions(AST)));
   if (!Variable->hasLocalStorage()) {
     // Only the first run gets here.
     if (Init && !Variable->hasConstantInitialization())
@@ -175,7 +212,10 @@ void Interpreter::initializeList(const Term *Address, const Expr *List,
   const RecordDecl *Record = List->getType()->getAsRecordDecl();
   bool IsArray = List->getType()->isArrayType();
   if ((!Record && !IsArray) || Items.size() > budget::ArrayElements ||
-      llvm::is_contained(Items, nullptr) ||
+      llvm::any_of(Items,
+                   [](const Expr *Item) {
+                     return !Item || isa<EmbedExpr>(Item->IgnoreImpCasts());
+                   }) ||
       (Items.size() == 1 && IsArray &&
        isa<StringLiteral>(Items[0]->IgnoreParens())))
     return Store.store(S, Address, evaluateOther(List));
@@ -186,6 +226,12 @@ void Interpreter::initializeList(const Term *Address, const Expr *List,
     for (auto [Position, Item] : llvm::enumerate(Items))
       initialize(Terms.member(Address, Terms.constant(Position, IndexType)),
                  Item);
+    // The code that makes the other elements is not followed.
+    if (!RestIsZero && Filler->HasSideEffects(AST)) {
+      Store.escape(S, Address);
+      Store.forgetOutside(S);
+      Store.doubtAll(S);
+    }
     return;
   }
   if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
@@ -305,6 +351,3 @@ Interpreter::evaluateInitializerList(const CXXStdInitializerListExpr *E) {
             : Terms.constant(Size, typeOf(Field->getType())));
   return Result;
 }
-
-/// Also serves for a local of an enclosing function that a lambda need not
-/// capture.

@@ -67,10 +67,6 @@ bool Interpreter::variesByTarget(const FunctionDecl *F) const {
          File.Arch.of(F->getSourceRange()) != Varies::Never;
 }
 
-bool Interpreter::isInLibrary(const FunctionDecl *F) const {
-  return AST.getSourceManager().isInSystemHeader(F->getLocation());
-}
-
 bool Interpreter::step() {
   Steps += 1 + std::exchange(Store.Sweeps, 0) / budget::SweepsPerStep;
   if (Steps > StepLimit || Nesting > budget::Nesting || Terms.lostAddress())

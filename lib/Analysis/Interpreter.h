@@ -104,7 +104,6 @@ private:
   /// \p Entry, its conditions are all that hold.
   void rejoin(States &Others, const Path *Entry, size_t DeparturesAtEntry);
   bool variesByTarget(const clang::FunctionDecl *F) const;
-  bool isInLibrary(const clang::FunctionDecl *F) const;
   /// Joins the arms of a branch that was entered at \p Entry.
   void joinArms(const State &First, const Path *Entry, size_t JumpsAtEntry,
                 const Term **InFirst = nullptr);
@@ -118,6 +117,7 @@ private:
     return Terms.truth(evaluate(E));
   }
   const Term *read(const clang::Expr *LValue, const Term *Address);
+  const Term *evaluateConstant(const clang::Expr *E);
   const Term *evaluateOther(const clang::Expr *E);
   const Term *evaluateName(const clang::Expr *E, const clang::ValueDecl *D);
   const Term *evaluateMember(const clang::MemberExpr *E);
@@ -259,6 +259,8 @@ private:
   size_t Kills = 0;
   unsigned Nesting = 0, LoopDepth = 0;
   bool Exhausted = false;
+  /// The compiler evaluates this code, so std::is_constant_evaluated holds.
+  bool InConstant = false;
 };
 
 } // namespace launchcheck

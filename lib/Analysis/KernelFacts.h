@@ -37,6 +37,9 @@ struct KernelFacts {
 KernelFacts readKernelAttributes(const clang::FunctionDecl *Kernel,
                                  const ArchDependence &Arch);
 
+/// An access to extern __shared__ memory that every thread makes, or null.
+const clang::Expr *findDynamicSharedAccess(const clang::FunctionDecl *Kernel);
+
 /// Adds the static shared bytes, which takes a walk over all the device code.
 void measureStaticShared(KernelFacts &Facts, const ArchDependence &Arch);
 

@@ -65,6 +65,21 @@ void KernelTable::note(const Run &R, bool IsMain) {
                         : UINT64_MAX,
            IsMain ? Change.VisitsBefore : 0});
     });
+  for (const Term *Value : R.HandedOut)
+    forEachKernel(
+        Value, [&](const FunctionDecl *Kernel) { HandedOut.insert(Kernel); });
+}
+
+bool KernelTable::mayGainClusters(const FunctionDecl *Kernel) const {
+  return HandedOut.contains(Kernel) ||
+         (File.Calls.SetsClusters && File.Calls.info(Kernel).AddressTaken);
+}
+
+uint64_t KernelTable::largestOptIn(const FunctionDecl *Kernel) const {
+  uint64_t Largest = 0;
+  for (const OptIn &Each : OptIns.lookup(Kernel))
+    Largest = std::max(Largest, Each.Bytes);
+  return Largest;
 }
 
 bool KernelTable::isSealed(const FunctionDecl *Kernel) const {

@@ -38,6 +38,10 @@ public:
   /// Whether every use of the kernel is in sight.
   bool isSealed(const clang::FunctionDecl *Kernel) const;
   bool keepsDefaultAttributes(const clang::FunctionDecl *Kernel) const;
+  /// Whether this file may make the kernel require clusters as it runs.
+  bool mayGainClusters(const clang::FunctionDecl *Kernel) const;
+  /// The most dynamic bytes that any part of the file asks for.
+  uint64_t largestOptIn(const clang::FunctionDecl *Kernel) const;
   /// The most dynamic bytes that were asked for before \p V, which is in \p R.
   /// Returns nothing if that is not known.
   std::optional<uint64_t> largestOptIn(const clang::FunctionDecl *Kernel,
@@ -57,6 +61,7 @@ private:
   llvm::StringMap<std::map<unsigned, uint32_t>> Registers;
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<OptIn>> OptIns;
   llvm::DenseSet<const clang::NamedDecl *> Escaped;
+  llvm::DenseSet<const clang::FunctionDecl *> HandedOut;
   bool AllComplete = true;
 };
 

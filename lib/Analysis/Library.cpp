@@ -6,7 +6,7 @@
 
 #include "Interpreter.h"
 #include "launchcheck/Rules/Device.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "clang/Basic/Builtins.h"
 #include <cmath>
 
 using namespace clang;
@@ -159,13 +159,13 @@ const Term *Interpreter::modelCuda(StringRef Name, const CallExpr *Call,
 /// These write only the variable that they are given, and do not keep its
 /// address, so the object that it is part of stays known.
 const Term *Interpreter::modelOutputCall(const CallExpr *Call) {
-  StringRef Name = libraryName(Call->getDirectCallee());
+  const FunctionDecl *Callee = Call->getDirectCallee();
   bool Creates = llvm::is_contained(
       {"cudaMalloc", "cudaMallocManaged", "cudaMallocHost", "cudaHostAlloc",
        "cudaStreamCreate", "cudaStreamCreateWithFlags", "cudaEventCreate",
        "cudaEventCreateWithFlags"},
-      Name);
-  if ((!Creates && Name != "memset") || !Call->getNumArgs())
+      cudaName(Callee));
+  if ((!Creates && standardName(Callee) != "memset") || !Call->getNumArgs())
     return nullptr;
   const auto *Address =
       dyn_cast<UnaryOperator>(Call->getArg(0)->IgnoreParenCasts());
@@ -237,33 +237,33 @@ const Term *Interpreter::modelMath(StringRef Name, const CallExpr *Call,
     return Terms.select(Terms.binary(BO_LT, A, Zero),
                         Terms.binary(BO_Sub, Zero, A), A);
   }
-  if (Values.size() == 2 && Type.isInteger() &&
-      llvm::is_contained(
-          {"min", "max", "umin", "umax", "llmin", "llmax", "ullmin", "ullmax"},
-          Name)) {
-    const Term *B = Terms.cast(Values[1], Type);
-    return Terms.select(
-        Terms.binary(Name.ends_with("min") ? BO_LT : BO_GT, A, B), A, B);
-  }
   return nullptr;
 }
 
 const Term *Interpreter::modelCall(const CallExpr *Call,
                                    const Arguments &Values) {
-  StringRef Name = libraryName(Call->getDirectCallee());
-  if (Name.empty() || !S)
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  if (!Callee || !S)
     return nullptr;
-  if (Name.starts_with("cuda"))
+  switch (Callee->getBuiltinID()) {
+  // Clang treats the standard ones as casts, and instantiates no body.
+  case Builtin::BI__addressof:
+  case Builtin::BI__builtin_addressof:
+  case Builtin::BI__builtin_expect:
+  case Builtin::BI__builtin_expect_with_probability:
+  case Builtin::BIaddressof:
+  case Builtin::BIas_const:
+  case Builtin::BIforward:
+  case Builtin::BImove:
+  case Builtin::BImove_if_noexcept:
+    return Values[0];
+  case Builtin::BI__builtin_is_constant_evaluated:
+    return Terms.boolean(InConstant);
+  default:
+    break;
+  }
+  if (StringRef Name = cudaName(Callee); !Name.empty())
     return modelCuda(Name, Call, Values);
-  if (Name.starts_with("expect") && Call->getBuiltinCallee())
-    return Values[0];
-  // Clang treats these as casts, and does not instantiate their bodies.
-  if (Values.size() == 1 &&
-      llvm::is_contained({"move", "forward", "addressof", "__addressof",
-                          "as_const", "move_if_noexcept"},
-                         Name))
-    return Values[0];
-  if (Name == "is_constant_evaluated" || Name == "__is_constant_evaluated")
-    return Terms.boolean(false);
-  return modelMath(Name, Call, Values);
+  StringRef Name = standardName(Callee);
+  return Name.empty() ? nullptr : modelMath(Name, Call, Values);
 }

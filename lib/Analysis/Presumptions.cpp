@@ -12,18 +12,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Witness.h"
-#include "clang/AST/Expr.h"
 
 using namespace launchcheck;
-
-/// What \p Pointer was before a cast made it unknown, or null.
-static const Term *beforeCast(const Term *Pointer) {
-  return Pointer->Kind == Term::Unknown && Pointer->Ops[0] &&
-                 Pointer->Ops[0]->Type == PointerType &&
-                 llvm::isa_and_nonnull<clang::CastExpr>(Pointer->Source)
-             ? Pointer->Ops[0]
-             : nullptr;
-}
 
 /// The sum of a pointer and a count that \p Pointer stands for, or null.
 static const Term *asOffset(const Term *Pointer) {

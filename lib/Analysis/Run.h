@@ -54,6 +54,8 @@ struct Run {
 
   std::vector<Visit> Visits;
   std::vector<AttributeChange> Changes;
+  /// The addresses that it gives to functions of other files, CUDA's aside.
+  std::vector<const Term *> HandedOut;
   /// If so, the visits cover every way to reach their sites from the function,
   /// except through the functions that were skipped.
   bool Complete = true;

@@ -34,15 +34,32 @@ bool Memory::hasEscaped(const State &S, const Term *Object) const {
   return Value && !*Value;
 }
 
-/// Addresses with many possible targets would take exponential time.
-static bool isTooTangled(const Term *Address) {
-  return Address->Kind == Term::Select && Address->Depth > 12;
+/// Whether the model cannot say what \p Address leads to.
+bool Memory::isUntracked(const State &S, const Term *Address) const {
+  // Addresses with many possible targets would take exponential time.
+  if (Address->Kind == Term::Select)
+    return Address->Depth > 12;
+  if (Address->Kind != Term::Member || Address->Ops[1]->Type != IndexType ||
+      Address->Ops[0]->Kind != Term::Member)
+    return false;
+  // Programs walk a whole matrix from its first row, and a whole record from
+  // its first array.
+  const Term *Index = Address->Ops[1], *Outer = Address->Ops[0];
+  auto Length = Lengths.find(Outer);
+  while (Outer->Kind == Term::Member && Outer->Ops[1]->Type != IndexType)
+    Outer = Outer->Ops[0];
+  return Length != Lengths.end() &&
+         (Index->constant() || Outer->Kind == Term::Member) &&
+         Ranges(S.Reached->Facts, FuelPerCondition)
+             .of(Index)
+             .getUnsignedMax()
+             .uge(Length->second);
 }
 
 const Term *Memory::load(State &S, const Term *Address, TermType Type,
                          const clang::Expr *Source) {
   Address = Address->Canonical;
-  if (!S || isTooTangled(Address)) {
+  if (!S || isUntracked(S, Address)) {
     escape(S, Address);
     return Terms.unknown(Type, Origin::Imprecise);
   }
@@ -72,7 +89,7 @@ void Memory::store(State &S, const Term *Address, const Term *Value) {
   Address = Address->Canonical;
   if (!S)
     return;
-  if (isTooTangled(Address)) {
+  if (isUntracked(S, Address)) {
     escape(S, Address);
     escape(S, Value);
     forgetOutside(S);

@@ -63,6 +63,9 @@ public:
   const Term *load(State &S, const Term *Address, TermType Type,
                    const clang::Expr *Source = nullptr);
   void store(State &S, const Term *Address, const Term *Value);
+  void setLength(const Term *Array, uint64_t Length) {
+    Lengths[Array->Canonical] = Length;
+  }
   /// Unseen code now has every address within \p Value.
   void escape(State &S, const Term *Value);
   /// Unseen code has run.
@@ -119,6 +122,7 @@ public:
 
 private:
   void set(State &S, const Term *Object, const Term *Value);
+  bool isUntracked(const State &S, const Term *Address) const;
   void record(State &S, const Term *Address, const Term *Value);
   void presume(State &S, const Term *Address, const Term *Value);
   void mergePresumed(const State &A, const State &B, const Term *Choice,
@@ -136,6 +140,7 @@ private:
   std::deque<Path> Paths;
   std::deque<Trail> Trails;
   llvm::SmallPtrSet<const Term *, 8> Exposed;
+  llvm::DenseMap<const Term *, uint64_t> Lengths;
   /// What each outside address held when it was first read.
   llvm::DenseMap<const Term *, const Term *> FirstSeen;
   const Term *Lost = Terms.unknown(AggregateType, Origin::Imprecise);

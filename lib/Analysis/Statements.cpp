@@ -5,10 +5,25 @@
 //===----------------------------------------------------------------------===//
 
 #include "Interpreter.h"
+#include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace launchcheck;
+
+static bool runsNothing(const Decl *D) {
+  if (const auto *Alias = dyn_cast<TypedefNameDecl>(D))
+    return !Alias->getUnderlyingType()->isVariablyModifiedType();
+  return isa<BaseUsingDecl, EmptyDecl, FunctionDecl, LabelDecl,
+             NamespaceAliasDecl, StaticAssertDecl, TagDecl, UsingDirectiveDecl,
+             UsingShadowDecl>(D);
+}
+
+static bool isHint(const Attr *A) {
+  return isa<AlwaysInlineAttr, CodeAlignAttr, CXXAssumeAttr, FallThroughAttr,
+             LikelyAttr, LoopHintAttr, MustTailAttr, NoInlineAttr, NoMergeAttr,
+             SuppressAttr, UnlikelyAttr>(A);
+}
 
 /// Ends the current path at a jump, and returns the state that jumps.
 State Interpreter::leave() {
@@ -35,6 +50,8 @@ void Interpreter::execute(const Stmt *Statement) {
     executeBlock(cast<CompoundStmt>(Statement));
     break;
   case Stmt::AttributedStmtClass:
+    if (!llvm::all_of(cast<AttributedStmt>(Statement)->getAttrs(), isHint))
+      return giveUp();
     return execute(cast<AttributedStmt>(Statement)->getSubStmt());
   case Stmt::LabelStmtClass:
     return execute(cast<LabelStmt>(Statement)->getSubStmt());
@@ -42,6 +59,8 @@ void Interpreter::execute(const Stmt *Statement) {
     for (const Decl *D : cast<DeclStmt>(Statement)->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(D))
         declare(Variable);
+      else if (!runsNothing(D))
+        giveUp();
     return;
   case Stmt::IfStmtClass:
     executeIf(cast<IfStmt>(Statement));
@@ -101,6 +120,7 @@ void Interpreter::execute(const Stmt *Statement) {
       return giveUp();
     for (const Stmt *Operand : Statement->children())
       Store.escape(S, evaluate(cast<Expr>(Operand)));
+    Store.doubtAll(S);
     return Store.forgetOutside(S);
   default:
     return giveUp();
@@ -140,10 +160,13 @@ void Interpreter::executeBlock(
 
 void Interpreter::executeIf(const IfStmt *If) {
   if (If->isConsteval())
-    return execute(If->isNegatedConsteval() ? If->getThen() : If->getElse());
+    return execute(If->isNegatedConsteval() != InConstant ? If->getThen()
+                                                          : If->getElse());
   execute(If->getInit());
   execute(If->getConditionVariableDeclStmt());
-  const Term *Condition = condition(If->getCond());
+  const Term *Condition = If->isConstexpr()
+                              ? Terms.truth(evaluateConstant(If->getCond()))
+                              : condition(If->getCond());
   const Path *Entry = S.Reached;
   size_t Jumps = jumps();
   State Otherwise = Store.assume(S, Condition, false);

@@ -5,11 +5,20 @@
 //===----------------------------------------------------------------------===//
 
 #include "Term.h"
+#include "clang/AST/Expr.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 using namespace clang;
 using namespace launchcheck;
+
+const Term *launchcheck::beforeCast(const Term *Pointer) {
+  const auto *Cast = llvm::dyn_cast_or_null<CastExpr>(Pointer->Source);
+  return Pointer->Kind == Term::Unknown && Pointer->Ops[0] &&
+                 Pointer->Ops[0]->Type == PointerType && Cast
+             ? Pointer->Ops[0]
+             : nullptr;
+}
 
 void launchcheck::walkTerms(llvm::ArrayRef<const Term *> Roots,
                             llvm::function_ref<bool(const Term *)> Visit) {

@@ -128,6 +128,9 @@ inline bool isComparison(clang::BinaryOperatorKind Op) {
   return Op >= clang::BO_LT && Op <= clang::BO_NE;
 }
 
+/// What \p Pointer was before a cast made it unknown, or null.
+const Term *beforeCast(const Term *Pointer);
+
 /// Calls \p Visit once on each term below \p Roots, and descends where it
 /// returns true.
 void walkTerms(llvm::ArrayRef<const Term *> Roots,

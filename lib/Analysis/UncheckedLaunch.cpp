@@ -56,9 +56,9 @@ public:
   }
 
 private:
-  bool isUnseenCheck(const FunctionDecl *F) const {
-    return !F->isDefined() && F->getIdentifier() && libraryName(F).empty() &&
-           !SM.isInSystemHeader(F->getLocation()) &&
+  static bool isUnseenCheck(const FunctionDecl *F) {
+    return !F->isDefined() && F->getIdentifier() && cudaName(F).empty() &&
+           !isInSystemHeader(F) &&
            (F->getName().contains_insensitive("check") ||
             F->getName().contains_insensitive("lasterr"));
   }
@@ -76,9 +76,8 @@ void launchcheck::findUncheckedLaunches(const Index &Calls,
   const SourceManager &SM = Context.getSourceManager();
   ErrorReads Reads(Calls, SM);
   for (const auto &[Call, Site] : Calls.Sites) {
-    bool SetsLastError =
-        Site.Form == LaunchForm::Chevrons ||
-        libraryName(Call->getDirectCallee()).starts_with("cuda");
+    bool SetsLastError = Site.Form == LaunchForm::Chevrons ||
+                         cudaName(Call->getDirectCallee()).starts_with("cuda");
     if (Site.ResultIsUsed || SM.isInSystemHeader(Call->getBeginLoc()) ||
         (SetsLastError && Reads.isReadAfter(Call, Site.Within)))
       continue;

@@ -11,7 +11,6 @@
 
 #include "Interpreter.h"
 #include "clang/AST/Attr.h"
-#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -90,7 +89,7 @@ Origin Interpreter::originOf(const UnseenCall &C) {
   else if (isDispatched(C.Call, C.Callee))
     IsOwn = C.This && !Store.holdsInput(S, C.This);
   else if (C.Callee->hasBody(Definition))
-    IsOwn = libraryName(C.Callee).empty() && !isInLibrary(Definition);
+    IsOwn = cudaName(C.Callee).empty() && !isInSystemHeader(Definition);
   return IsOwn ? Origin::Imprecise : Origin::Opaque;
 }
 
@@ -125,7 +124,7 @@ const Term *Interpreter::asAnsweredBefore(const UnseenCall &C,
                                           const Term *Answer) {
   if (!C.Callee || Answer->Type == AggregateType || Answer->isLost() ||
       Answer->origin() == Origin::Status ||
-      llvm::is_contained({"rand", "random"}, libraryName(C.Callee)))
+      llvm::is_contained({"rand", "random"}, standardName(C.Callee)))
     return Answer;
   llvm::FoldingSetNodeID Question;
   Question.AddPointer(C.Callee->getCanonicalDecl());
@@ -174,8 +173,12 @@ const Term *Interpreter::callUnseen(const UnseenCall &C) {
         Value->Kind == Term::Object ? S.Values.lookup(Value) : nullptr;
     Inputs = Terms.pair(Pointee && *Pointee ? *Pointee : Value, Inputs);
   }
-  for (const Term *Value : Passed)
+  for (const Term *Value : Passed) {
+    if (Value->HasAddress &&
+        !(Callee && (Callee->hasBody() || !cudaName(Callee).empty())))
+      Out.HandedOut.push_back(Value);
     Store.escape(S, Value);
+  }
   if (!Callee ||
       (!Callee->hasAttr<ConstAttr>() && !Callee->hasAttr<PureAttr>()))
     Store.forgetOutside(S);
@@ -186,15 +189,12 @@ const Term *Interpreter::callUnseen(const UnseenCall &C) {
   if (endsProgram(C))
     kill();
 
-  StringRef Name = libraryName(Callee);
   if (llvm::is_contained({"malloc", "calloc", "realloc", "aligned_alloc"},
-                         Name))
+                         standardName(Callee)))
     return newAllocation(C.Call);
-  if (isStatus(C.Call->getType()) && Name.starts_with("cu"))
+  if (isStatus(C.Call->getType()) && !cudaName(Callee).empty())
     From = Origin::Status;
-  else if (llvm::is_contained({"atoi", "atol", "atoll", "strtol", "strtoul",
-                               "strtoll", "stoi", "stol", "stoul", "getenv"},
-                              Name))
+  else if (convertsInput(Callee))
     From = Origin::Input;
   return asAnsweredBefore(
       C, Terms.unknown(typeOf(C.Call), From, C.Call,

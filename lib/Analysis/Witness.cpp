@@ -100,6 +100,9 @@ void Witness::set(const Term *Unknown, uint64_t Bits) {
 std::optional<uint64_t> Witness::compute(const Term *T) {
   if (const Term *Presumed = T->presumption())
     return evaluate(Presumed);
+  // An object's address is no free choice, whatever type it is given.
+  if (const Term *Original = beforeCast(T); Original && Original->HasAddress)
+    return evaluate(Original->Canonical);
   if (T->Kind == Term::Unknown)
     return T->isLost() ? std::nullopt : std::optional(valueOf(T));
   // Any number serves for an address, so long as no other has it.

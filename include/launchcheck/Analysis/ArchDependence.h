@@ -40,6 +40,11 @@ public:
   Varies ofValue(const clang::Stmt *S) const;
   Varies ofValue(const clang::Decl *D) const;
 
+  /// Whether skipped code has this word, and so may overload or specialise it.
+  Varies ofSkippedName(const clang::IdentifierInfo *Name) const {
+    return SkippedNames.lookup(Name);
+  }
+
   /// Whether anything outside the system headers varies.
   bool variesInUserCode() const;
 
@@ -53,7 +58,14 @@ private:
     Varies Level;
   };
 
+  /// Nothing watched a precompiled header being read, so its text has to tell.
+  Varies ofPrecompiled(clang::FileID File) const;
+
   const clang::SourceManager &SM;
+  /// For each precompiled file, whether it has the macro's name. The invalid
+  /// file stands for all outside the system headers.
+  mutable std::map<clang::FileID, bool> NamesMacro;
+  llvm::DenseMap<const clang::IdentifierInfo *, Varies> SkippedNames;
   /// For each file, regions by their start. They do not overlap.
   llvm::DenseMap<clang::FileID, std::map<unsigned, Region>> Regions;
   clang::SourceLocation HiddenLaunch;
