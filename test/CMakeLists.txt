@@ -33,3 +33,6 @@ add_custom_target(check-launchcheck
   COMMAND ${LAUNCHCHECK_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR} USES_TERMINAL)
 add_dependencies(check-launchcheck LaunchCheckTidy launchcheck launchcheck-clang++ launchcheck-run
   StandIn SoundnessHarness TwinHarness UnitTests)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_subdirectory(Fuzz)
+endif()

@@ -20,6 +20,8 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["CUDA_HOME"] = config.cuda
 if Path("/dev/nvidiactl").exists():
     config.available_features.add("gpu")
+if Path(f"{config.build}/test/Fuzz/OptionsFuzzer").exists():
+    config.available_features.add("fuzzers")
 
 flags = f"-std=c++17 --cuda-path={config.cuda} -Wno-unknown-cuda-version -Wno-unused-value"
 config.substitutions += [

@@ -1,0 +1,21 @@
+# The parsers are compiled again, with coverage and the sanitizers.
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+set(root ${PROJECT_SOURCE_DIR})
+add_library(FuzzedParsers OBJECT EXCLUDE_FROM_ALL
+  ${root}/lib/Instrument/JudgeAssembly.cpp
+  ${root}/lib/Nvcc/Command.cpp
+  ${root}/lib/Nvcc/NvccFlags.cpp
+  ${root}/lib/Rules/Device.cpp
+  ${root}/runtime/Options.cpp
+  ${root}/runtime/Suppressions.cpp)
+set_target_properties(FuzzedParsers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_compile_options(FuzzedParsers PUBLIC -O1 ${sanitizers})
+target_link_options(FuzzedParsers PUBLIC ${sanitizers})
+target_link_libraries(FuzzedParsers PUBLIC LaunchCheckNvcc LLVM)
+
+foreach(name Assembly Command Options Suppressions)
+  add_executable(${name}Fuzzer EXCLUDE_FROM_ALL ${name}Fuzzer.cpp Fuzzer.cpp)
+  target_link_libraries(${name}Fuzzer PRIVATE FuzzedParsers)
+  set_target_properties(${name}Fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+  add_dependencies(check-launchcheck ${name}Fuzzer)
+endforeach()
