@@ -16,6 +16,7 @@ add_library(LaunchCheckRuntime OBJECT
   Services.cpp
   Session.cpp
   Suppressions.cpp
+  TwinNeeds.cpp
   ValidCache.cpp)
 target_include_directories(LaunchCheckRuntime SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/backtrace)
 target_link_libraries(LaunchCheckRuntime PUBLIC LaunchCheckCUDAHeaders ${CMAKE_DL_LIBS} Threads::Threads)

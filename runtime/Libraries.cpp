@@ -28,6 +28,7 @@ static const Driver *loadDriver() {
     return nullptr;
   bool Complete = true;
   LAUNCHCHECK_DRIVER_FUNCTIONS(RESOLVE)
+  resolve(Library, "cuCtxRecordEvent", Table.cuCtxRecordEvent);
   resolve(Library, "cuLogsDumpToMemory", Table.cuLogsDumpToMemory);
   return Complete ? &Table : nullptr;
 }

@@ -17,12 +17,16 @@
 namespace launchcheck {
 
 #define LAUNCHCHECK_DRIVER_FUNCTIONS(X)                                        \
+  X(cuCtxGetCurrent)                                                           \
   X(cuCtxGetDevice)                                                            \
   X(cuCtxGetId)                                                                \
   X(cuCtxGetLimit)                                                             \
   X(cuDeviceGetAttribute)                                                      \
   X(cuDeviceGetCount)                                                          \
   X(cuDeviceGetName)                                                           \
+  X(cuEventCreate)                                                             \
+  X(cuEventDestroy)                                                            \
+  X(cuEventQuery)                                                              \
   X(cuFuncGetAttribute)                                                        \
   X(cuFuncGetModule)                                                           \
   X(cuFuncGetName)                                                             \
@@ -40,6 +44,7 @@ namespace launchcheck {
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor)                               \
   X(cuStreamCreate)                                                            \
   X(cuStreamDestroy)                                                           \
+  X(cuStreamIsCapturing)                                                       \
   X(cuStreamSynchronize)                                                       \
   X(cuThreadExchangeStreamCaptureMode)
 
@@ -54,6 +59,8 @@ namespace launchcheck {
 #define LAUNCHCHECK_MEMBER(Name) decltype(&::Name) Name;
 struct Driver {
   LAUNCHCHECK_DRIVER_FUNCTIONS(LAUNCHCHECK_MEMBER)
+  /// Null in a driver for CUDA 12.4.
+  LAUNCHCHECK_MEMBER(cuCtxRecordEvent)
   /// Null in a driver that keeps no log.
   CUresult (*cuLogsDumpToMemory)(unsigned *, char *, size_t *, unsigned);
 };

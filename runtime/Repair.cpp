@@ -7,6 +7,7 @@
 #include "Repair.h"
 #include "Libraries.h"
 #include "Lock.h"
+#include "TwinNeeds.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/TwinShape.h"
 #include <atomic>
@@ -189,46 +190,6 @@ private:
            raiseAllowance(OfTwin, Twin.Function, R.Shape.DynamicShared);
   }
 
-  bool mayWaitForOtherBlocks(const Facts &Twin) const {
-    CUdeviceptr Address;
-    size_t Size;
-    return !CanSplit && driver()->cuModuleGetGlobal(
-                            &Address, &Size, Module,
-                            concat(Twin.Symbol, suffix::Independent).c_str());
-  }
-
-  /// Whether the twin has as many blocks running at once as the program can
-  /// have counted on.
-  bool keepsResidency(const Facts &Twin) const {
-    auto Resident = [&](const Facts &F) {
-      int Blocks = 0;
-      driver()->cuOccupancyMaxActiveBlocksPerMultiprocessor(
-          &Blocks, F.Function, volume(R.Shape.Block), R.Shape.DynamicShared);
-      return uint32_t(Blocks);
-    };
-    const Device &D = *Original.Target;
-    uint32_t OfTwin = Resident(Twin), Expected = Resident(Original);
-    // A kernel that cannot run this block sets no bound but the device's.
-    if (!Expected)
-      Expected =
-          residentBlocks(R.Shape, {0, Original.Resources.StaticShared}, D)
-              .value_or(UINT32_MAX);
-    return OfTwin >= Expected ||
-           volume(R.Shape.Grid) <= uint64_t(OfTwin) * D.Multiprocessors;
-  }
-
-  /// The driver waits for all running kernels before it enlarges the stacks.
-  bool needsLargerStack(const Facts &Twin) const {
-    auto BytesOf = [](const Facts &F) -> size_t {
-      return functionAttribute(F.Function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
-    };
-    size_t Needed = BytesOf(Twin), Limit = 0;
-    if (!Needed)
-      return false;
-    driver()->cuCtxGetLimit(&Limit, CU_LIMIT_STACK_SIZE);
-    return Needed > Limit && BytesOf(Original) <= Limit;
-  }
-
   Correction launch(const Facts &Twin, uint32_t MaxThreads,
                     const Device &Limits) const {
     std::optional<TwinShape> Shape = planTwinShape(R.Shape, MaxThreads, Limits);
@@ -238,11 +199,16 @@ private:
       return explainMissing();
     if (!copyAttributes(Twin))
       return refuse("the twin's shared memory does not fit");
-    if (needsLargerStack(Twin))
-      return refuse("the twin needs more stack than cudaLimitStackSize gives");
-    if (mayWaitForOtherBlocks(Twin) && !keepsResidency(Twin))
+    CUstream Stream = !R.Stream && (R.Site->Flags & abi::PerThreadStream)
+                          ? CU_STREAM_PER_THREAD
+                          : R.Stream;
+    if (!CanSplit && !keepsResidency(R.Shape, Original, Twin, Module))
       return refuse("the kernel's blocks may wait for each other, and fewer of "
                     "a twin's would run at once");
+    if (!hasStackFor(Original, Twin, Stream))
+      return refuse("the twin needs a larger stack, which the driver cannot "
+                    "give while other work runs or is captured; raise "
+                    "cudaLimitStackSize beforehand");
 
     size_t Count = rememberedParameters(Twin);
     if (!Count)
@@ -252,9 +218,6 @@ private:
     std::vector<void *> Arguments(R.Arguments, R.Arguments + Count - 1);
     Arguments.push_back(&Shape->Parameter);
 
-    CUstream Stream = !R.Stream && (R.Site->Flags & abi::PerThreadStream)
-                          ? CU_STREAM_PER_THREAD
-                          : R.Stream;
     const Extent &Grid = Shape->Grid;
     CUlaunchConfig Config{Grid[0],
                           Grid[1],

@@ -1,6 +1,7 @@
 // A twin is other machine code, and is launched only if its needs change nothing.
 // RUN: %link --launchcheck=repair -O2 %s -o %t
-// RUN: not %run STANDIN_TRACE=1 %t 2>&1 | FileCheck %s --implicit-check-not='ran '
+// RUN: not %run STANDIN_TRACE=1 STANDIN_RUNNING=1 %t 2>&1 | FileCheck %s --implicit-check-not='ran '
+// RUN: not %run STANDIN_TRACE=1 %t 2>&1 | grep 'ran deepTwinStack1032__lc2_split'
 
 extern "C" __global__ void waitsTwinNeeds64(volatile int *flag) { while (!*flag) {} }
 extern "C" __global__ void waitsAlike(volatile int *flag) { while (!*flag) {} }
@@ -23,7 +24,7 @@ int main(int one, char **) {
   fitsTwinStack1024<<<1, deep>>>();
   // CHECK: ran fitsTwinStack1024__lc2_split
   deepTwinStack1032<<<1, deep>>>();
-  // CHECK: not corrected: the twin needs more stack than cudaLimitStackSize gives
+  // CHECK: not corrected: the twin needs a larger stack, which the driver cannot give while other work runs
 
   cudaLaunchAttribute later{cudaLaunchAttributeID(99)};
   cudaLaunchConfig_t config{1, deep, 0, nullptr, &later, 1};

@@ -225,6 +225,16 @@ API cuKernelGetAttribute(int *, CUfunction_attribute, CUkernel, CUdevice) {
 API cuKernelSetAttribute(CUfunction_attribute, int, CUkernel, CUdevice) {
   return CUDA_ERROR_INVALID_HANDLE;
 }
+API cuCtxGetCurrent(CUcontext *Out) { return give(Out, nullptr); }
+API cuCtxRecordEvent(CUcontext, CUevent) { return CUDA_SUCCESS; }
+API cuEventCreate(CUevent *Out, unsigned) { return give(Out, nullptr); }
+API cuEventDestroy(CUevent) { return CUDA_SUCCESS; }
+API cuEventQuery(CUevent) {
+  return std::getenv("STANDIN_RUNNING") ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
+}
+API cuStreamIsCapturing(CUstream, CUstreamCaptureStatus *Out) {
+  return give(Out, CU_STREAM_CAPTURE_STATUS_NONE);
+}
 API cuStreamCreate(CUstream *Out, unsigned) { return give(Out, nullptr); }
 API cuStreamDestroy(CUstream) { return CUDA_SUCCESS; }
 API cuStreamSynchronize(CUstream) { return CUDA_SUCCESS; }

@@ -10,6 +10,7 @@
 //   STANDIN_TRACE     print each launch that is accepted
 //   STANDIN_FAIL=N    answer every launch with the error N
 //   STANDIN_CUDA12    cudart refuses a bad grid or block by itself
+//   STANDIN_RUNNING   some kernel never ends
 //   STANDIN_BUSY      another tool holds CUPTI
 //
 // A kernel with "Regs200" in its name has 200 registers. With "TwinNeeds64"
