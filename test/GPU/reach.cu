@@ -12,6 +12,7 @@
 // TRY: ./reach-targets; test $? = 1
 // SEE: ^all right
 // SEE: reach.cu:\d+:\d+: error: grid.y
+// SEE: not corrected: the kernel is recursive
 // SEE: not corrected: the kernel's file was not built with
 // TRY: ./reach-debug; test $? = 1
 // SEE: ^all right
@@ -123,7 +124,7 @@ int main() {
   dim3 Tall(2, 70000);
   check("noinline", Right, Tall, 3, LAUNCH(callsApart));
   check("noinline, split", Right, 3, 1500, LAUNCH(callsApart));
-  check("recursive", Right, Tall, 3, LAUNCH(recursive, 1));
+  check("recursive", Untouched, Tall, 3, LAUNCH(recursive, 1));
   auto Body = [] __device__(Word * Out) { sign(Out); };
   check("lambda", Right, Tall, 3, LAUNCH(apply, Body));
   check("anonymous namespace", Right, Tall, 3, LAUNCH(hidden));

@@ -18,7 +18,7 @@ OPERANDS = [f"{part}.{axis}" for part in ("grid", "block") for axis in "xyz"] + 
 
 
 def compare(seeds: range, build: Path, folder: Path) -> Counter[str]:
-    source, program = folder / f"{seeds.start}.cu", folder / str(seeds.start)
+    source, program = folder / f"cuda_{seeds.start}.cu", folder / str(seeds.start)
     source.write_text(programs.write(seeds))
     said = subprocess.run(
         [
@@ -41,7 +41,7 @@ def compare(seeds: range, build: Path, folder: Path) -> Counter[str]:
         text=True,
     )
     if said.returncode:
-        sys.exit(said.stderr[-3000:])
+        sys.exit("\n".join(line for line in said.stderr.splitlines() if ": remark: " not in line)[-3000:])
     # The driver accepts some sizes that overflowed, so those are known by their value.
     refusals = set(re.findall(r":(\d+):\d+: warning: .*\[launchcheck-(?!size-overflow)", said.stderr))
     overflows = re.findall(r":(\d+):\d+: warning: (.*?) (?:should be .* as|is) (\d+).*size-overflow]", said.stderr)
@@ -57,10 +57,11 @@ def compare(seeds: range, build: Path, folder: Path) -> Counter[str]:
         return hungry, missed | (refusals - refused)
 
     hungry, unmet = run(set())
+    lines = source.read_text().split("\n")
     if unmet:
-        lines = source.read_text().split("\n")
-        starts = [number for number, text in enumerate(lines, 1) if text.startswith("static void program")]
+        starts = [number for number, text in enumerate(lines, 1) if re.match(r"static void program\d+Launch", text)]
         hungry, unmet = run({bisect(starts, int(line)) - 1 for line in unmet})
+    unmet |= {line for line, _, _ in overflows if programs.WRAPS_ON_PURPOSE in lines[int(line) - 1]}
     program.unlink()
     verdicts = re.findall(r":(\d+):\d+: remark: launch is (\w+)", said.stderr)
     counts = Counter(verdict for _, verdict in verdicts)

@@ -41,11 +41,34 @@ struct Owner {
 static int halvings(int v) { return v > 1 ? 1 + halvings(v / 2) : 0; }
 static void countDown(int &v) { again: if (v > 64) { v /= 2; goto again; } }
 static std::optional<int> positive(int v) { if (v < 1) return std::nullopt; return v; }
+struct Counted {
+  int value, *copies;
+  Counted(int v, int *c) : value(v), copies(c) {}
+  Counted(const Counted &other) : value(other.value * 2), copies(other.copies) { *copies += 32; }
+  ~Counted() { *copies += value & 64; }
+};
+static int byValue(Counted c) { return c.value; }
+template <class F> int callCopy(const F &f) { F copy(f); return copy(); }
+template <class T, int N = 2> struct Box { T items[N]; T &last() { return items[N - 1]; } };
+template <class... T> int sum(T... v) { return (0 + ... + v); }
+struct Bits { unsigned low : 6; int high : 10; };
+union Pun { int whole; short half[2]; unsigned char byte; };
+static int bumpGlobal();
+static int scaled(int v, int by = 4, int = bumpGlobal()) { return v * by; }
+struct Defaults { int a = 48, b = a * 2, c = scaled(b); };
+static void doubleAtEnd(int **p) { **p *= 2; }
+static void cleanedUp(int &v) { int *held __attribute__((cleanup(doubleAtEnd))) = &v; }
+extern "C" int forward(int);
+static int move(int v) { return v * 8; }
+static int ceil(int v) { return v + 1000; }
+int cudaPick(int v) { return v * 16; }
 int global;
+static int bumpGlobal() { return global += 8; }
 static int untouched = 64;
 """
 CONSTANTS = [1, 1, 2, 2, 4, 8, 16, 32, 32, 64, 65, 128, 256, 256, 512, 1024, 0, 2048, 49152, 65535, 65536]
-VARIABLES = ["u", "v", "w", "s.threads", "s.rows", "t[0]", "t[1]", "*p"]
+WRAPS_ON_PURPOSE = "// wraps on purpose"
+VARIABLES = ["u", "v", "w", "s.threads", "s.rows", "t[0]", "t[1]", "*p", "m[1][0]", "box.last()"]
 
 
 class Writer:
@@ -98,6 +121,22 @@ class Writer:
             "t[a & 1]",
             "[&] { return $E; }()",
             "(int)((unsigned)$E / 16u)",
+            "(int)(((unsigned)$E * 1103515245u + 12345u) / 16777216u)",
+            "byValue(Counted($E, &spare))",
+            "callCopy([c = Counted($K, &spare)] { return c.value; })",
+            "callCopy([=] { return u + t[1]; })",
+            "sum($K, $E)",
+            "Box<int, 3>{{1, $E}}.items[1]",
+            "(int)bits.low",
+            "(int)bits.high",
+            "pun.whole",
+            "(int)pun.byte",
+            "m[a & 1][b & 1]",
+            "Defaults{$K}.b",
+            "forward($K)",
+            "move($E)",
+            "ceil($E)",
+            "cudaPick($E)",
         )
 
     def condition(self) -> str:
@@ -128,6 +167,8 @@ class Writer:
             [
                 *[f"{kernel}<<<{grid}, {block}, {shared}>>>(__LINE__);"] * 4,
                 f"{self.name}Launch({kernel}, {grid}, {block});",
+                f"cuda_{self.name}({kernel}, {grid}, {block});",
+                self.pick("plain<<<($Ku - 4294900000u) / 64, 32>>>(__LINE__); " + WRAPS_ON_PURPOSE),
                 f"{{ cudaLaunchConfig_t c{{}}; c.gridDim = {grid}; c.blockDim = {block};"
                 f" cudaLaunchKernelEx(&c, {kernel}, __LINE__); }}",
             ]
@@ -164,6 +205,19 @@ class Writer:
                 "{ Owner o($E); o.target = &$V; o.items.push_back(1); $V = o.size; }",
                 "std::tie($V, $V) = std::make_tuple($E, $K);",
                 "{ int &r = $V; r = $E; }",
+                "{ Counted first($E, &$V); Counted second = first; $V = second.value; }",
+                "{ auto set = [&, c = Counted($K, &$V)]() mutable { $V = c.value; }; auto again = set; again(); }",
+                "bits.low = $E;",
+                "bits.high += $E;",
+                "$V = (bits.high = $E);",
+                "pun.whole = $E;",
+                "pun.half[a & 1] = $E;",
+                "(&m[0][0])[a & 3] = $E;",
+                "for (int *q = m[0], i = 0; i < 4; ++i) q[i] = $K;",
+                "$V = scaled($K);",
+                "$V = Defaults().c;",
+                "cleanedUp($V);",
+                "$V = spare;",
             )
         if kind < 0.68:
             jumps = ["if ($C) break;", "if ($C) continue;"] if in_loop else []
@@ -197,8 +251,13 @@ class Writer:
         return (
             f"static void {self.name}Launch(void (*kernel)(int), dim3 grid, dim3 block) {{\n"
             "kernel<<<grid, block>>>(__LINE__); }\n"
+            f"static void {self.name}Inner(void (*kernel)(int), dim3 grid, dim3 block) {{\n"
+            "kernel<<<grid, block>>>(__LINE__); }\n"
+            f"void cuda_{self.name}(void (*kernel)(int), dim3 grid, dim3 block) {{\n"
+            f"{self.name}Inner(plain, 1, 32); {self.name}Inner(kernel, grid, block); }}\n"
             f"void {self.name}(int a, int b, int n) {{\n"
             + self.pick("int u = $K, v = 64, w = 32, t[2] = {16, $K}, *p = &w; Shape s(128); dim3 g(4); global = 8;\n")
+            + self.pick("int spare = 0, m[2][2] = {{8, 64}, {$K, 256}}; Box<int> box{{1, $K}}; Bits bits{}; Pun pun{$K};\n")
             + self.block(0, False)
             + "\nend:; }\n"
         )

@@ -28,10 +28,12 @@ __device__ inline Word linearThread() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
 
+__device__ inline Word linearBlock() {
+  return (Word(blockIdx.z) * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+}
+
 __device__ inline void sign(Word *Out, Word Extra = 0) {
-  Word Block =
-      (Word(blockIdx.z) * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-  Out[Block * volume(blockDim) + linearThread()] +=
+  Out[linearBlock() * volume(blockDim) + linearThread()] +=
       signature(gridDim, blockDim, blockIdx, threadIdx) + Extra;
 }
 
@@ -53,12 +55,12 @@ template <int N> __device__ __forceinline__ unsigned churn(int Rounds) {
   return Sum * Rounds;
 }
 
-enum Outcome { Right, Untouched };
+enum Outcome { Right, Untouched, Either };
 
-/// Calls Launch(Grid, Block, Out), and checks what it wrote.
+/// Calls Launch(Grid, Block, Out), and checks what it wrote. Returns which it was.
 template <typename Launcher>
-void check(const char *What, Outcome Wanted, dim3 Grid, dim3 Block,
-           Launcher Launch) {
+Outcome check(const char *What, Outcome Wanted, dim3 Grid, dim3 Block,
+              Launcher Launch) {
   auto At = [](Word I, dim3 D) {
     return dim3(I % D.x, I / D.x % D.y, I / D.x / D.y);
   };
@@ -69,18 +71,20 @@ void check(const char *What, Outcome Wanted, dim3 Grid, dim3 Block,
              !cudaDeviceSynchronize(),
          "set-up");
   Launch(Grid, Block, Out);
-  expect((cudaGetLastError() == cudaSuccess) == (Wanted == Right), What);
+  Outcome Got = cudaGetLastError() ? Untouched : Right;
+  expect(Got == Wanted || Wanted == Either, What);
   expect(!cudaDeviceSynchronize() &&
              !cudaMemcpy(Host.data(), Out, Host.size() * sizeof(Word),
                          cudaMemcpyDeviceToHost),
          What);
   for (Word I = 0; I < Host.size(); ++I)
-    expect(Host[I] == (Wanted == Right && I < Count
+    expect(Host[I] == (Got == Right && I < Count
                            ? signature(Grid, Block, At(I / volume(Block), Grid),
                                        At(I % volume(Block), Block))
                            : 0),
            What);
   cudaFree(Out);
+  return Got;
 }
 
 #define LAUNCH(Kernel, ...)                                                    \

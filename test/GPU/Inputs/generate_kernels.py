@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Prints random kernels whose results do not depend on the order of threads."""
+"""Prints random kernels whose results do not depend on the order of threads.
+
+Usage: generate_kernels.py SEED COUNT [hazards]
+"""
 
 import random
 import sys
@@ -28,6 +31,44 @@ TOGETHER = [
     "V += __syncthreads_count(V & 1);",
     "if (!Local) Fixed[0] = 0; __syncthreads(); atomicAdd(Fixed, V); __syncthreads(); V ^= Fixed[0]; __syncthreads();",
 ]
+# Each relies on something that a twin may lack, and adds to Error if that fails. hazards.cu has the helpers.
+HAZARDS = [
+    "Error += descend({depth}) - {depth} * position();",
+    "Error += apart(blockIdx.{axis}) - blockIdx.{axis} - threadIdx.y;",
+    "Error += through(indexed) - blockIdx.y / 65536;",
+    "assert(Out);",
+    'asm("mov.u32 %0, %%ctaid.{axis};" : "=r"(V)); Error += V - blockIdx.{axis};',
+    'asm("{{ .reg .u32 t; mov.u32 t, %%tid.{axis}; add.u32 %0, t, 0; }}" : "=r"(V)); Error += V - threadIdx.{axis};',
+    "Error += mirrorByName();",
+    "Error += mirror<{tile}>();",
+    "__builtin_assume({limit}); Error += {quotient};",
+    "if (!({limit})) __builtin_unreachable(); Error += {quotient};",
+    "require({limit}); Error += {quotient};",
+    "Error += awaitLastThread(Flags);",
+    "if (AllResident) Error += awaitAllBlocks(Flags);",
+    "Error += churn<{registers}>(Rounds);",
+    "cuda::atomic_ref<unsigned, cuda::thread_scope_device>(Flags[1]).fetch_add(1);",
+    "Error += cg::this_grid().block_rank() - linearBlock();",
+]
+LIMITS = [("blockIdx.y", 65535), ("blockIdx.z", 65535), ("threadIdx.z", 63), ("threadIdx.x", 1023)]
+
+
+def hazardous_kernel(number: int, chance: random.Random) -> str:
+    bound = chance.choice([None, None, 128])
+    body = ""
+    for step in [HAZARDS[number % len(HAZARDS)], *chance.sample(HAZARDS, chance.randint(0, 2))]:
+        index, most = chance.choice(LIMITS)
+        text = step.format(
+            depth=chance.choice([2, 12, 20]),
+            axis=chance.choice("xyz"),
+            tile=bound or 1024,
+            limit=f"{index} <= {most}",
+            quotient=f"{index} / {most + 1} - opaque({index}) / {most + 1}",
+            registers=chance.choice([20, 28, 60]),
+        )
+        body += f"  {text}\n" * (text not in body)
+    attribute = f"__launch_bounds__({bound}) " if bound else ""
+    return f"KERNEL({attribute}generated{number}) {{\n  unsigned Error = 0, V;\n{body}  sign(Out, Error);\n}}\n"
 
 
 def kernel(number: int, chance: random.Random) -> str:
@@ -48,9 +89,10 @@ def kernel(number: int, chance: random.Random) -> str:
 
 
 def main() -> None:
-    seed, count = map(int, sys.argv[1:])
+    seed, count = map(int, sys.argv[1:3])
+    write = hazardous_kernel if sys.argv[3:] == ["hazards"] else kernel
     chance = random.Random(seed)
-    print(*(kernel(number, chance) for number in range(count)), sep="")
+    print(*(write(number, chance) for number in range(count)), sep="")
     print("#define ALL_KERNELS", ", ".join(f"generated{number}" for number in range(count)))
 
 
