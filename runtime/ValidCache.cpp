@@ -99,12 +99,17 @@ static bool inSameObject(const void *A, const void *B) {
 
 /// The CUkernel of a runtime launch, if its allowance is the one that counts.
 /// One that cuFuncSetAttribute sets hides it, so a program that links that
-/// function has its CUfunction asked.
+/// function has its CUfunction asked. So has one on CUDA 12, whose runtime
+/// library calls it.
 static void *kernelToAsk(const Request &R, const Facts &F) {
   static const bool LinksSetter = dlsym(RTLD_DEFAULT, "cuFuncSetAttribute");
   const abi::Module &Owner = *R.Site->Owner;
   void *Kernel = nullptr;
-  if (Owner.Version < 2 || LinksSetter ||
+  constexpr int Cuda13 = 13000;
+  int Version = 0;
+  if (Owner.Version < 3 || LinksSetter ||
+      reinterpret_cast<int (*)(int *)>(Owner.RuntimeGetVersion)(&Version) ||
+      Version < Cuda13 ||
       reinterpret_cast<int (*)(void **, const void *)>(Owner.GetKernel)(
           &Kernel, R.Handle))
     return nullptr;

@@ -38,12 +38,12 @@ Constant *SiteEmitter::emit(const SiteRecord &Record, uint32_t Flags) {
   IRBuilder<> B(M.getContext());
   if (!Owner) {
     Type *Ptr = B.getPtrTy();
-    Owner =
-        new GlobalVariable(M,
-                           StructType::get(B.getInt32Ty(), B.getInt32Ty(),
-                                           B.getInt64Ty(), Ptr, Ptr, Ptr, Ptr),
-                           /*isConstant=*/false, GlobalValue::InternalLinkage,
-                           nullptr, "launchcheck.module");
+    Owner = new GlobalVariable(
+        M,
+        StructType::get(B.getInt32Ty(), B.getInt32Ty(), B.getInt64Ty(), Ptr,
+                        Ptr, Ptr, Ptr, Ptr),
+        /*isConstant=*/false, GlobalValue::InternalLinkage, nullptr,
+        "launchcheck.module");
   }
   UsesRuntimeApi |= !(Flags & abi::DriverApi);
   Constant *Fields = ConstantStruct::getAnon(
@@ -72,8 +72,8 @@ void SiteEmitter::finish() {
       {B.getInt32(abi::Version), B.getInt32(ThePlan.Repair), B.getInt64(0),
        Cudart("cudaGetFuncBySymbol", {Ptr, Ptr}),
        Cudart("cudaFuncSetAttribute", {Ptr, B.getInt32Ty(), B.getInt32Ty()}),
-       Cudart("cudaPeekAtLastError", {}),
-       Cudart("cudaGetKernel", {Ptr, Ptr})}));
+       Cudart("cudaPeekAtLastError", {}), Cudart("cudaGetKernel", {Ptr, Ptr}),
+       Cudart("cudaRuntimeGetVersion", {Ptr})}));
 
   // The first priority open to programs, since their constructors may launch.
   constexpr int Priority = 101;

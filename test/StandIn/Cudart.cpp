@@ -190,6 +190,11 @@ API cudaGetKernel(cudaKernel_t *, const void *) {
   return cudaErrorNotSupported;
 }
 
+API cudaRuntimeGetVersion(int *Version) {
+  *Version = CUDART_VERSION;
+  return cudaSuccess;
+}
+
 API cudaSetDevice(int Device) {
   currentDevice() = Device;
   return cudaSuccess;

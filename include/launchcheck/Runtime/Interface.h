@@ -16,7 +16,7 @@
 
 namespace launchcheck::abi {
 
-inline constexpr uint32_t Version = 2;
+inline constexpr uint32_t Version = 3;
 
 /// One for each instrumented file.
 struct Module {
@@ -31,6 +31,8 @@ struct Module {
   void *PeekAtLastError;
   /// Since version 2.
   void *GetKernel;
+  /// Since version 3.
+  void *RuntimeGetVersion;
 };
 
 enum SiteFlags : uint32_t {
