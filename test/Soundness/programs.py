@@ -257,7 +257,9 @@ class Writer:
             f"{self.name}Inner(plain, 1, 32); {self.name}Inner(kernel, grid, block); }}\n"
             f"void {self.name}(int a, int b, int n) {{\n"
             + self.pick("int u = $K, v = 64, w = 32, t[2] = {16, $K}, *p = &w; Shape s(128); dim3 g(4); global = 8;\n")
-            + self.pick("int spare = 0, m[2][2] = {{8, 64}, {$K, 256}}; Box<int> box{{1, $K}}; Bits bits{}; Pun pun{$K};\n")
+            + self.pick(
+                "int spare = 0, m[2][2] = {{8, 64}, {$K, 256}}; Box<int> box{{1, $K}}; Bits bits{}; Pun pun{$K};\n"
+            )
             + self.block(0, False)
             + "\nend:; }\n"
         )
