@@ -161,20 +161,20 @@ private:
   }
 
   Correction explainMissing() const {
-    return {Correction::None, [Module = Module, Symbol = Original.Symbol,
-                               HasTwin = Plain.has_value()] {
-              std::string Reason =
-                  Module
-                      ? readDeviceString(Module, concat(Symbol, suffix::Reason))
-                      : "";
-              if (Reason.empty())
-                return std::string("the kernel has no twin; compile it with "
-                                   "launchcheck-clang++ --launchcheck=repair");
-              return concat(HasTwin
-                                ? "the block cannot be split, since the kernel "
+    return {
+        Correction::None, [Module = Module, Symbol = Original.Symbol,
+                           HasTwin = Plain.has_value()] {
+          std::string Reason;
+          for (std::string_view Suffix : {suffix::Reason, suffix::MergedReason})
+            if (Module && Reason.empty())
+              Reason = readDeviceString(Module, concat(Symbol, Suffix));
+          if (Reason.empty())
+            return std::string("the kernel has no twin; compile it with "
+                               "launchcheck-clang++ --launchcheck=repair");
+          return concat(HasTwin ? "the block cannot be split, since the kernel "
                                 : "the kernel ",
-                            Reason);
-            }};
+                        Reason);
+        }};
   }
 
   /// Gives the twin the kernel's opt-ins.

@@ -12,6 +12,7 @@
 #include "Twins.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -24,9 +25,13 @@ static bool mayStop(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
   if (!Call)
     return I.isVolatile();
+  if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
+    return Asm->hasSideEffects() && !Asm->getAsmString().trim().empty();
   const Function *Callee = calleeOf(*Call);
-  return (!Callee || Callee->isDeclaration()) &&
-         !Call->hasFnAttr(Attribute::WillReturn) && Call->mayWriteToMemory();
+  if (Callee && (Callee->isIntrinsic() || Callee->getName() == "vprintf"))
+    return Call->doesNotReturn() ||
+           Call->getIntrinsicID() == Intrinsic::debugtrap;
+  return !Call->hasFnAttr(Attribute::WillReturn);
 }
 
 /// The blocks from which a thread can only reach undefined behaviour.

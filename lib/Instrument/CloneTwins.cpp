@@ -135,6 +135,13 @@ private:
       Copy = cloneWithParameter(Callee, indicesType(Callee.getContext()));
       Copy->setLinkage(GlobalValue::InternalLinkage);
       Copy->addFnAttr(CopyAttribute);
+      // Without optimisation, only inlining can show the target of its call.
+      if (Copy->hasOptNone() &&
+          any_of(callsIn(*Copy), std::mem_fn(&CallInst::isIndirectCall))) {
+        Copy->removeFnAttr(Attribute::OptimizeNone);
+        Copy->removeFnAttr(Attribute::NoInline);
+        Copy->addFnAttr(Attribute::AlwaysInline);
+      }
       Unwritten.push_back(Copy);
     }
     return Copy;
@@ -183,7 +190,7 @@ void launchcheck::cloneTwins(Module &M, const Plan &P) {
     if (!P.needOf(Kernel->getName()).Any)
       continue;
     if (const char *Reason = Obstacles.findIn(*Kernel))
-      emitReason(*Kernel, Reason);
+      emitReason(*Kernel, Reason, P);
     else
       Cloner.cloneKernel(*Kernel);
   }

@@ -9,6 +9,7 @@
 #include "launchcheck/Rules/TwinShape.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -28,10 +29,18 @@ static void emitVariable(Module &M, const Twine &Name, Constant *Value) {
                      NVPTXAS::ADDRESS_SPACE_GLOBAL);
 }
 
-void launchcheck::emitReason(Function &Kernel, StringRef Reason) {
+void launchcheck::emitReason(Function &Kernel, StringRef Reason,
+                             const Plan &P) {
+  // Each file may have its own reason, and nvlink wants one size for all.
+  constexpr size_t MergedSize = 255;
+  bool IsMerged = P.RelocatableDeviceCode && Kernel.isWeakForLinker();
+  std::string Text = Reason.str();
+  if (IsMerged)
+    Text.resize(MergedSize);
   emitVariable(*Kernel.getParent(),
-               Kernel.getName() + StringRef(suffix::Reason),
-               ConstantDataArray::getString(Kernel.getContext(), Reason));
+               Kernel.getName() +
+                   StringRef(IsMerged ? suffix::MergedReason : suffix::Reason),
+               ConstantDataArray::getString(Kernel.getContext(), Text));
 }
 
 static bool makesCalls(Function &F) {
@@ -89,12 +98,28 @@ static uint64_t staticSharedBytes(Function &Root) {
       }));
   uint64_t Bytes = 0;
   for (size_t Next = 0; Next < Used.size(); ++Next)
-    if (const auto *Variable = dyn_cast<GlobalVariable>(Used[Next]))
+    if (const auto *Variable = dyn_cast<GlobalVariable>(Used[Next]);
+        Variable &&
+        Variable->getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED)
       Bytes += Root.getDataLayout().getTypeAllocSize(Variable->getValueType());
     else
       Used.insert_range(make_filter_range(
           cast<User>(Used[Next])->operand_values(), isSharedMemory));
   return Bytes;
+}
+
+/// The most assembly statements in one function that declare a name in it.
+static size_t mostDeclarations(Function &Root) {
+  size_t Most = 0;
+  for (Function *F : reachableFrom(Root))
+    Most = std::max<size_t>(
+        Most, count_if(instructions(F), [](Instruction &I) {
+          auto *Call = dyn_cast<CallBase>(&I);
+          return Call && Call->isInlineAsm() &&
+                 declaresInFunction(
+                     cast<InlineAsm>(Call->getCalledOperand())->getAsmString());
+        }));
+  return Most;
 }
 
 /// Without optimisation, every loop would seem to wait on its own counter.
@@ -125,8 +150,11 @@ static void finishTwin(Function &Twin, const Plan &P) {
   // ptxas would reject one that does not fit.
   if (staticSharedBytes(Twin) > staticSharedBytes(*Kernel))
     J.add({"would need more shared memory as a twin"});
+  // It would also reject a name that more inlining has declared twice.
+  if (mostDeclarations(Twin) > std::max<size_t>(mostDeclarations(*Kernel), 1))
+    J.add({"has PTX that declares a name outside braces"});
   if (!J.Refusal.empty() || !J.Meeting.empty())
-    emitReason(*Kernel, J.Refusal.empty() ? J.Meeting : J.Refusal);
+    emitReason(*Kernel, J.Refusal.empty() ? J.Meeting : J.Refusal, P);
   if (!J.Refusal.empty())
     return Twin.eraseFromParent();
 

@@ -75,7 +75,10 @@ bool launchcheck::isSharedMemory(const Value *V) {
   if (V->getType()->isPointerTy() &&
       V->getType()->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED)
     return true;
-  return isa<ConstantExpr, ConstantAggregate>(V) &&
+  // Clang keeps the initializer of a local table in a private constant.
+  const auto *Table = dyn_cast<GlobalVariable>(V);
+  return (isa<ConstantExpr, ConstantAggregate>(V) ||
+          (Table && Table->hasPrivateLinkage())) &&
          any_of(cast<User>(V)->operand_values(), isSharedMemory);
 }
 

@@ -151,6 +151,20 @@ static Judgement judgeInstruction(StringRef Statement) {
   return J;
 }
 
+bool launchcheck::declaresInFunction(StringRef Text) {
+  std::string Code = withoutComments(Text);
+  int Depth = 0;
+  for (size_t I = 0; I < Code.size(); ++I) {
+    StringRef Rest = StringRef(Code).drop_front(I);
+    Depth += (Code[I] == '{') - (Code[I] == '}');
+    bool EndsLabel = I && isNameCharacter(Code[I - 1]) && Code[I] == ':' &&
+                     !Rest.starts_with("::");
+    if (Depth <= 0 && (EndsLabel || Rest.starts_with(".reg")))
+      return true;
+  }
+  return false;
+}
+
 bool launchcheck::assemblyNames(StringRef Text, StringRef Symbol) {
   while (!(Text = Text.drop_until(isNameCharacter)).empty()) {
     if (Text.take_while(isNameCharacter) == Symbol)

@@ -38,6 +38,9 @@ struct Judgement {
 Judgement judgeAssembly(llvm::StringRef Text);
 Judgement judgeSpecialRegister(llvm::StringRef Name);
 
+/// Whether the assembly declares a register or a fixed label outside braces.
+bool declaresInFunction(llvm::StringRef Text);
+
 /// Whether \p Symbol is one of the words of the assembly \p Text.
 bool assemblyNames(llvm::StringRef Text, llvm::StringRef Symbol);
 

@@ -113,6 +113,15 @@ const char *ObstacleFinder::findIn(Function &Kernel) const {
   return nullptr;
 }
 
+static bool isInInitializer(const Value &V) {
+  return any_of(V.users(), [](const User *U) {
+    const auto *Table = dyn_cast<GlobalVariable>(U);
+    return Table ? !Table->getName().starts_with("llvm.")
+                 : isa<Constant>(U) && isInInitializer(*U);
+  });
+}
+
 bool ObstacleFinder::mustBeShared(const GlobalVariable &Variable) const {
-  return !Variable.hasLocalLinkage() && is_contained(NamedShared, &Variable);
+  return isInInitializer(Variable) ||
+         (!Variable.hasLocalLinkage() && is_contained(NamedShared, &Variable));
 }

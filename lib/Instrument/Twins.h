@@ -38,7 +38,8 @@ public:
 
   /// Why the kernel gets no twin, or null.
   const char *findIn(llvm::Function &Kernel) const;
-  /// Whether twins must use this variable itself, since assembly names it.
+  /// Whether twins must use this variable itself, since assembly or an
+  /// initializer names it.
   bool mustBeShared(const llvm::GlobalVariable &Variable) const;
 
 private:
@@ -73,7 +74,7 @@ unsigned estimateRegisters(llvm::Function &Kernel);
 
 /// Records why a kernel has no twin, or none that can be split. \p Reason
 /// continues the words "the kernel".
-void emitReason(llvm::Function &Kernel, llvm::StringRef Reason);
+void emitReason(llvm::Function &Kernel, llvm::StringRef Reason, const Plan &P);
 
 Judgement judgeTwin(llvm::Function &Twin);
 Judgement judgeOperation(const llvm::Instruction &I);

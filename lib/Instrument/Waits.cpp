@@ -94,10 +94,13 @@ private:
     } else if (Call && !I.isLifetimeStartOrEnd() && !isa<MemSetInst>(I)) {
       Result.IsBarrier =
           Call->mayWriteToMemory() && !Call->onlyAccessesInaccessibleMemory();
-      Result.ReadsGlobal = Call->mayReadFromMemory() &&
-                           any_of(Call->args(), [](const Value *Operand) {
-                             return Operand->getType()->isPointerTy();
-                           });
+      const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand());
+      Result.ReadsGlobal =
+          Asm ? Asm->getAsmString().contains("ld.")
+              : Call->mayReadFromMemory() &&
+                    any_of(Call->args(), [](const Value *Operand) {
+                      return Operand->getType()->isPointerTy();
+                    });
     }
     Result.Polls = judgeOperation(I).Polls;
     return Result;

@@ -65,6 +65,21 @@ __device__ __forceinline__ unsigned mirrorByName() {
   return V - Named[Other];
 }
 
+__shared__ unsigned Front[1024], Back[1024];
+__device__ __forceinline__ unsigned mirrorByTable() {
+#ifdef __OPTIMIZE__
+  unsigned *Buffers[] = {Front, Back};
+#else
+  // Clang's own unoptimised code for such a table does not assemble.
+  unsigned *Buffers[1];
+  Buffers[0] = Front;
+#endif
+  unsigned Own = linearThread(), Other = volume(blockDim) - 1 - Own;
+  Front[Own] = Own + 1;
+  __syncthreads();
+  return Buffers[0][Other] - Other - 1;
+}
+
 __device__ __forceinline__ unsigned awaitLastThread(unsigned *Flags) {
   unsigned *Flag = Flags + 2 + linearBlock();
   if (linearThread() == volume(blockDim) - 1)

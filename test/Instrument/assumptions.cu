@@ -17,7 +17,8 @@ KERNEL(returns, if (y > 65535) empty())
 KERNEL(ends, y = fallsOff(y))
 KERNEL(cases, switch (y / 65536) { case 0: break; default: impossible(); })
 KERNEL(later, if (y > 65535) { note(p); impossible(); })
-// CHECK-COUNT-9: lshr i32 %{{.*}}, 19
+KERNEL(prints, if (y > 65535) { __syncwarp(); printf("never"); impossible(); })
+// CHECK-COUNT-10: lshr i32 %{{.*}}, 19
 
 // A check is no assumption.
 KERNEL(traps, if (y > 65535) { __trap(); __builtin_unreachable(); })

@@ -1,8 +1,9 @@
-// Assembly and C++ mean the same shared variable in a twin, and the twin fits.
+// Assembly, tables and C++ mean the same shared variable in a twin, and the twin fits.
 // RUN: %clang -fplugin=%plugin %option-repair -O2 --offload-arch=sm_90 --cuda-device-only -c %s -o %t.o
 // RUN: %clang -fplugin=%plugin %option-repair -O2 --offload-arch=sm_90 --cuda-device-only -S -emit-llvm %s -o - \
-// RUN:   | FileCheck %s --implicit-check-not=@tile__lc2
+// RUN:   | FileCheck %s --implicit-check-not='{{@(tile|front|back)__lc2}}'
 // CHECK-DAG: define {{.*}} @named__lc2_whole(
+// CHECK-DAG: define {{.*}} @buffered__lc2_whole(
 // CHECK-DAG: @inner__lc1_reason = {{.*}} c"has PTX that names an internal shared variable
 // CHECK-DAG: @larger__lc1_reason = {{.*}} c"would need more shared memory as a twin
 
@@ -28,4 +29,12 @@ extern "C" __global__ void larger(int *p) {
   __shared__ int first[8192], second[8192];
   p[0] = exchange(first, p[0]);
   if (threadIdx.z > 64) p[1] = exchange(second, p[1]);
+}
+
+__shared__ int front[128], back[128];
+extern "C" __global__ void buffered(int *p) {
+  int *buffers[2] = {front, back};
+  front[threadIdx.x] = p[0];
+  __syncthreads();
+  p[1] = buffers[0][p[2]];
 }

@@ -19,6 +19,7 @@ WAITS(nested) { while (true) { FENCE; if (*p) { q[1] = 2; if (threadIdx.x < n) b
 WAITS(relayed) { __shared__ int done; do { if (!threadIdx.x) done = *p; __syncthreads(); } while (!done); *q = 1; }
 WAITS(withBarrier) { __syncthreads(); while (atomicAdd(p, 0) < n) {} }
 WAITS(assembled) { asm volatile("{ .reg .pred s; .reg .u32 v; again: ld.u32 v, [%0]; setp.eq.u32 s, v, 0; @s bra again; }" :: "l"(p)); }
+WAITS(cached) { for (int v = 0; !v;) asm volatile("ld.global.nc.u32 %0, [%1];" : "=r"(v) : "l"(size_t(p)) : "memory"); *q = 1; }
 
 ENDS(strided) { for (int i = threadIdx.x; i < n; i += 32) if (p[i]) q[i] = *p; }
 ENDS(tiled) { for (int i = 0; i < n; ++i) { q[i] = p[i]; __syncthreads(); } }

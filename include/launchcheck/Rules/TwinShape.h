@@ -38,6 +38,8 @@ inline constexpr std::string_view Independent = "_independent";
 /// Directly after a kernel's symbol: a string that says why there is no
 /// splittable twin.
 inline constexpr std::string_view Reason = "__lc1_reason";
+/// The same, of a fixed size, for a kernel that several files may define.
+inline constexpr std::string_view MergedReason = "__lc2_reason";
 } // namespace suffix
 
 /// Divides by multiplying: N / Value is mulhi(2 * N, Multiplier) >> Shift for

@@ -41,6 +41,7 @@ HAZARDS = [
     'asm("{{ .reg .u32 t; mov.u32 t, %%tid.{axis}; add.u32 %0, t, 0; }}" : "=r"(V)); Error += V - threadIdx.{axis};',
     "Error += mirrorByName();",
     "Error += mirror<{tile}>();",
+    "Error += mirrorByTable();",
     "__builtin_assume({limit}); Error += {quotient};",
     "if (!({limit})) __builtin_unreachable(); Error += {quotient};",
     "require({limit}); Error += {quotient};",
