@@ -29,7 +29,7 @@ struct Journal::Record {
 };
 
 /// Closes \p File, since a program may close and reuse any descriptor.
-static std::unique_ptr<Journal> map(int File) {
+static std::unique_ptr<Journal> map(int File, const std::string &Path) {
   // With the space reserved, a full disk cannot fault a later store.
   void *Memory = File < 0 || posix_fallocate(File, 0, Capacity)
                      ? MAP_FAILED
@@ -39,24 +39,27 @@ static std::unique_ptr<Journal> map(int File) {
     close(File);
   return Memory == MAP_FAILED
              ? nullptr
-             : std::make_unique<Journal>(static_cast<char *>(Memory));
+             : std::make_unique<Journal>(Path, static_cast<char *>(Memory));
 }
 
 std::unique_ptr<Journal> Journal::create(const std::string &Prefix,
                                          const std::string &ProfilePath) {
   std::string Path = Prefix + "XXXXXX";
-  std::unique_ptr<Journal> New = map(mkostemp(Path.data(), O_CLOEXEC));
+  int File = mkostemp(Path.data(), O_CLOEXEC);
+  std::unique_ptr<Journal> New = map(File, Path);
   if (New)
     ProfilePath.copy(New->Memory, FirstRecord - 1);
   return New;
 }
 
 Failure Journal::recover(const std::string &Path) {
-  std::unique_ptr<Journal> Left = map(open(Path.c_str(), O_RDWR | O_CLOEXEC));
+  std::unique_ptr<Journal> Left =
+      map(open(Path.c_str(), O_RDWR | O_CLOEXEC), Path);
   if (!Left)
     return concat("cannot read '", Path, "', so the profile may lack launches");
   Profile Kernels;
-  Left->takeCounts(Kernels);
+  // A process that outlives launchcheck-run must not add them again.
+  Left->addCountsTo(Kernels, /*Take=*/true);
   return Kernels.kernels().empty() ? std::nullopt
                                    : Kernels.mergeInto(Left->Memory);
 }
@@ -95,13 +98,15 @@ bool Journal::add(const KernelProfile &K, const Launch &L, bool Refused) {
   return true;
 }
 
-void Journal::takeCounts(Profile &Out) {
+void Journal::addCountsTo(Profile &Out, bool Take) {
   for (size_t At = FirstRecord; At + sizeof(Record) <= Capacity;) {
     auto &R = *reinterpret_cast<Record *>(Memory + At);
     uint32_t Size = __atomic_load_n(&R.Size, __ATOMIC_ACQUIRE);
     if (!Size)
       return;
-    if (uint64_t Count = __atomic_exchange_n(&R.Count, 0, __ATOMIC_RELAXED))
+    if (uint64_t Count =
+            Take ? __atomic_exchange_n(&R.Count, 0, __ATOMIC_RELAXED)
+                 : __atomic_load_n(&R.Count, __ATOMIC_RELAXED))
       Out.addLaunch({Memory + At + sizeof(Record), R.Capability, R.Registers,
                      R.StaticShared, R.LocalBytes, R.LargestBlock},
                     {R.Grid, R.Block, R.DynamicShared, bool(R.Cooperative),
@@ -111,9 +116,4 @@ void Journal::takeCounts(Profile &Out) {
   }
 }
 
-void Journal::drainInto(Profile &Out) {
-  takeCounts(Out);
-  std::memset(Memory + FirstRecord, 0, Used);
-  Used = 0;
-  Known.clear();
-}
+void Journal::discard() const { unlink(Path.c_str()); }

@@ -6,7 +6,7 @@
 //
 // A pool's workers are killed or leave by _exit, and never write their profile.
 // Under launchcheck-run a process counts its launches in a mapped file, and
-// whichever of the two takes a count adds it to the profile.
+// launchcheck-run adds what is left of those files to the profile.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,20 +27,22 @@ public:
   /// Adds what the file at \p Path still holds to its profile.
   [[nodiscard]] static Failure recover(const std::string &Path);
 
-  explicit Journal(char *Memory) : Memory(Memory) {}
+  Journal(std::string Path, char *Memory)
+      : Path(std::move(Path)), Memory(Memory) {}
   Journal(const Journal &) = delete;
   ~Journal();
 
   /// Returns false if there is no room.
   bool add(const KernelProfile &K, const Launch &L, bool Refused);
-  /// Moves the counts to \p Out, which makes room.
-  void drainInto(Profile &Out);
+  /// With \p Take, the counts become 0.
+  void addCountsTo(Profile &Out, bool Take);
+  /// Removes the file, once its counts are in the profile.
+  void discard() const;
 
 private:
   struct Record;
 
-  void takeCounts(Profile &Out);
-
+  std::string Path;
   /// The profile's path, then records, each followed by its symbol.
   char *Memory;
   size_t Used = 0;

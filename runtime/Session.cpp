@@ -132,14 +132,19 @@ void Session::flushProfile() {
   if (!Profiling)
     return;
   Profile Kernels;
+  std::unique_ptr<Journal> Counts;
   {
     Lock Guard;
     std::swap(Kernels, Seen.Kernels);
-    if (Seen.Counts && *Seen.Counts)
-      (*Seen.Counts)->drainInto(Kernels);
+    Counts = std::exchange(Seen.Counts, std::nullopt).value_or(nullptr);
   }
+  // The journal stays until the merge is done, which may wait for a lock.
+  if (Counts)
+    Counts->addCountsTo(Kernels, /*Take=*/false);
   if (Failure F = Kernels.mergeInto(expandPath(Settings.ProfilePath)))
     warnOnce(*F);
+  if (Counts)
+    Counts->discard();
 }
 
 void Session::finish(int Status) {
