@@ -16,7 +16,8 @@ using namespace launchcheck;
 StringRef launchcheck::sourceLine(SourceLocation Loc, const SourceManager &SM) {
   auto [File, Offset] = SM.getDecomposedLoc(Loc);
   return SM.getBufferData(File)
-      .substr(Offset + 1 - SM.getColumnNumber(File, Offset))
+      .substr(Offset + 1 - SM.getColumnNumber(File, Offset),
+              Finding::MaxSourceBytes)
       .take_until([](char C) { return C == '\n' || C == '\r'; });
 }
 

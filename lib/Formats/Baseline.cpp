@@ -39,6 +39,8 @@ static std::string identity(const std::string &File, const std::string &RuleId,
   Source.erase(std::remove_if(Source.begin(), Source.end(),
                               [](unsigned char C) { return std::isspace(C); }),
                Source.end());
+  // Findings hold only the start of a long line, and older baselines all of it.
+  Source.resize(std::min(Source.size(), Finding::MaxSourceBytes / 4));
   return dump(JSON::array({File, RuleId, Source}), -1);
 }
 

@@ -23,10 +23,12 @@ inline JSON newDocument(const char *Format) {
   return {{"format", Format}, {"version", FormatVersion}};
 }
 
-/// Paths and source lines need not be UTF-8, and JSON has to be.
+/// Paths and source lines need not be UTF-8, and JSON has to be. Escaping
+/// all but ASCII keeps control characters from a terminal.
 template <typename Tree = JSON>
 std::string dump(const Tree &Value, int Indent) {
-  return Value.dump(Indent, ' ', false, Tree::error_handler_t::replace);
+  return Value.dump(Indent, ' ', /*ensure_ascii=*/true,
+                    Tree::error_handler_t::replace);
 }
 
 /// The library's own conversion would wrap a negative or large number.

@@ -37,6 +37,7 @@ void Profile::add(const KernelProfile &K) {
   if (IsNew)
     return;
   KernelProfile &Sum = It->second;
+  Sum.IsPartial &= K.IsPartial;
   Sum.Launches += K.Launches;
   Sum.Refused += K.Refused;
   raise(Sum.Largest, K.Largest);
@@ -80,21 +81,24 @@ static JSON write(const KernelProfile &K) {
   JSON Configurations = JSON::array();
   for (const Configuration &C : K.Configurations)
     Configurations.push_back(write(C));
-  return {{"symbol", K.Symbol},
-          {"name", K.name()},
-          {"arch", concat("sm_", K.Capability)},
-          {"registers", K.Registers},
-          {"static_shared", K.StaticShared},
-          {"local", K.LocalBytes},
-          {"largest_block", K.LargestBlock},
-          {"launches", K.Launches},
-          {"refused", K.Refused},
-          {"peaks",
-           {{"grid", K.Largest.Grid},
-            {"block", K.Largest.Block},
-            {"threads", K.Largest.Threads},
-            {"dynamic_shared", K.Largest.DynamicShared}}},
-          {"configurations", Configurations}};
+  JSON Value = {{"symbol", K.Symbol},
+                {"name", K.name()},
+                {"arch", concat("sm_", K.Capability)},
+                {"registers", K.Registers},
+                {"static_shared", K.StaticShared},
+                {"local", K.LocalBytes},
+                {"largest_block", K.LargestBlock},
+                {"launches", K.Launches},
+                {"refused", K.Refused},
+                {"peaks",
+                 {{"grid", K.Largest.Grid},
+                  {"block", K.Largest.Block},
+                  {"threads", K.Largest.Threads},
+                  {"dynamic_shared", K.Largest.DynamicShared}}},
+                {"configurations", Configurations}};
+  if (K.IsPartial)
+    Value["partial"] = true;
+  return Value;
 }
 
 std::string Profile::toJSON() const {
@@ -143,6 +147,7 @@ static KernelProfile readKernel(const ParsedJSON &Value) {
                   Count(Value, "refused"),
                   {readExtent(P.at("grid")), readExtent(P.at("block")),
                    Count(P, "threads"), Count(P, "dynamic_shared")}};
+  K.IsPartial = Value.value("partial", false);
   K.StoredName = readName(Value, K.Symbol);
   for (const ParsedJSON &C : readList(Value, "configurations")) {
     Launch L{readExtent(C.at("grid")), readExtent(C.at("block")),

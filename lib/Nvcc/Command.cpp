@@ -86,6 +86,8 @@ Failure launchcheck::translateCommand(ArrayRef<std::string> Arguments,
                                       const std::string &File,
                                       const std::string &CompatFolder,
                                       Command &Out) {
+  // A caller needs this of a command that cannot be translated, too.
+  Out.IsCuda = sys::path::extension(File) == ".cu";
   Arguments = Arguments.drop_while(isLauncher);
   // Kokkos's launcher takes its wrapper, the compiler to stand in for, and then
   // the command.
@@ -110,7 +112,7 @@ Failure launchcheck::translateCommand(ArrayRef<std::string> Arguments,
   Out.Own = withoutOutputs(Expanded);
   if (Out.Own.empty())
     return "its command names no compiler";
-  Out.IsCuda = sys::path::extension(File) == ".cu" || Name == "nvcc_wrapper";
+  Out.IsCuda |= Name == "nvcc_wrapper";
 
   ArrayRef<std::string> Options = ArrayRef(Out.Own).drop_front();
   Toolkit Cuda =

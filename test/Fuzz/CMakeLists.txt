@@ -8,14 +8,15 @@ add_library(FuzzedParsers OBJECT EXCLUDE_FROM_ALL
   ${root}/lib/Rules/Device.cpp
   ${root}/runtime/Options.cpp
   ${root}/runtime/Suppressions.cpp)
+add_library(FuzzerEntry OBJECT EXCLUDE_FROM_ALL Fuzzer.cpp)
 set_target_properties(FuzzedParsers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(FuzzedParsers PUBLIC -O1 ${sanitizers})
 target_link_options(FuzzedParsers PUBLIC ${sanitizers})
 target_link_libraries(FuzzedParsers PUBLIC LaunchCheckNvcc LLVM)
 
 foreach(name Assembly Command Options Suppressions)
-  add_executable(${name}Fuzzer EXCLUDE_FROM_ALL ${name}Fuzzer.cpp Fuzzer.cpp)
-  target_link_libraries(${name}Fuzzer PRIVATE FuzzedParsers)
+  add_executable(${name}Fuzzer EXCLUDE_FROM_ALL ${name}Fuzzer.cpp)
+  target_link_libraries(${name}Fuzzer PRIVATE FuzzerEntry FuzzedParsers)
   set_target_properties(${name}Fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
   add_dependencies(check-launchcheck ${name}Fuzzer)
 endforeach()

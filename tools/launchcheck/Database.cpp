@@ -90,8 +90,9 @@ Failure launchcheck::loadJobs(std::string Path, const Selection &Wanted,
     Failure F =
         translateCommand(Entry.CommandLine, New.Directory, Entry.Filename,
                          installed("share/launchcheck/compat"), New.Translated);
-    bool MayLaunch =
-        New.Translated.IsCuda || New.Translated.Compiler == CompilerKind::Nvcc;
+    bool MayLaunch = New.Translated.IsCuda ||
+                     New.Translated.Compiler == CompilerKind::Nvcc ||
+                     (F && is_contained(Entry.CommandLine, "cuda"));
     // bear also records the programs that nvcc runs, on files that are now
     // gone.
     if (contains(New.File, "/tmpxft_") ||

@@ -156,9 +156,6 @@ static AnalysisOptions readAnalysisOptions(const CommandLine &Line) {
     require(parseArchitectures(Line.Arch, Options.Targets));
   if (!Line.Registers.empty())
     require(Options.Registers.read(Line.Registers));
-  if (!Line.Registers.empty() && Options.Registers.kernels().empty())
-    errs() << "launchcheck: warning: " << printable(Line.Registers)
-           << " holds no kernel, so registers are not checked\n";
   return Options;
 }
 
@@ -179,9 +176,24 @@ static void warnOfTargets(const std::vector<Job> &Jobs,
     errs() << "launchcheck: warning: " << Message << '\n';
 }
 
+static void noteGaps(const Profile &Counts, const std::string &Path,
+                     Results &Out) {
+  if (Counts.kernels().empty())
+    Out.Notices.push_back(
+        {Path, "it holds no kernel, so registers are not checked"});
+  if (size_t Partial = count_if(Counts.kernels(), [](const auto &Entry) {
+        return Entry.second.IsPartial;
+      }))
+    Out.Notices.push_back(
+        {Path, concat("the register counts are partial for ", Partial,
+                      " of its kernels, whose callees may be in other files")});
+}
+
 static int check(const CommandLine &Line) {
   AnalysisOptions Options = readAnalysisOptions(Line);
   Results All;
+  if (!Line.Registers.empty())
+    noteGaps(Options.Registers, Line.Registers, All);
   // A bad baseline should not cost a whole run.
   if (!Line.Baseline.empty())
     require(applyBaseline(Line.Baseline, All.Findings));
@@ -240,6 +252,7 @@ static void exitUnlessPrinted() {
     errs() << "launchcheck: error: " << *F << '\n';
     std::_Exit(CouldNotCheck);
   }
+  errs().clear_error();
 }
 
 int main(int Argc, char **Argv) {

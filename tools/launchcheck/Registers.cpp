@@ -86,8 +86,13 @@ static Failure measureLinked(const Job &J, const std::vector<std::string> &Own,
       run({Linker.empty() ? "nvlink" : Linker, "-v", "-ignore-host-info",
            "-arch", Arch, Object, "-o", Linked.Path.c_str()},
           Log);
-  parsePtxasLog(Log, Out.Kernels, Arch);
+  Profile Counted;
+  parsePtxasLog(Log, Counted, Arch);
   std::vector<std::string> Missing = undefinedSymbols(Log);
+  for (KernelProfile K : make_second_range(Counted.kernels())) {
+    K.IsPartial = !Missing.empty();
+    Out.Kernels.add(K);
+  }
   if (Missing.empty())
     return Error;
   Out.Notices.push_back(

@@ -42,10 +42,9 @@ public:
     sigprocmask(SIG_BLOCK, &Watched, &Before);
     // The compilers of a worker that is killed become our children.
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    if (llvm::sys::fs::createUniqueDirectory("launchcheck", Folder))
+    if (llvm::sys::fs::createUniqueDirectory("launchcheck", Folder) ||
+        llvm::sys::fs::make_absolute(Folder))
       Folder.clear();
-    else
-      llvm::sys::fs::make_absolute(Folder);
   }
   Pool(const Pool &) = delete;
   ~Pool() { close(); }

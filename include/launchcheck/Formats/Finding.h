@@ -36,6 +36,9 @@ struct Edit {
 };
 
 struct Finding {
+  /// Generated code may have all its launches on one line.
+  static constexpr size_t MaxSourceBytes = 1024;
+
   Rule Id = Rule::DriverRefused;
   bool IsError = false;
   Place Where;

@@ -44,6 +44,8 @@ struct KernelProfile {
   uint64_t Refused = 0;
   Peaks Largest;
   std::vector<Configuration> Configurations;
+  /// Registers may leave out a callee that another file defines.
+  bool IsPartial = false;
   /// Set for a kernel that was read from a file.
   std::string StoredName;
 
