@@ -66,9 +66,11 @@ add_library(LaunchCheckAnalysis STATIC
   Analysis/KernelTable.cpp
   Analysis/Known.cpp
   Analysis/Launches.cpp
+  Analysis/LeastShared.cpp
   Analysis/Library.cpp
   Analysis/ListLoops.cpp
   Analysis/Loops.cpp
+  Analysis/MostShared.cpp
   Analysis/NoLint.cpp
   Analysis/Presumptions.cpp
   Analysis/Proof.cpp
@@ -76,7 +78,6 @@ add_library(LaunchCheckAnalysis STATIC
   Analysis/Roots.cpp
   Analysis/State.cpp
   Analysis/Statements.cpp
-  Analysis/StaticShared.cpp
   Analysis/Targets.cpp
   Analysis/Term.cpp
   Analysis/UnboundedDim.cpp

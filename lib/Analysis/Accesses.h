@@ -43,6 +43,16 @@ inline bool isDynamicShared(const clang::VarDecl *V) {
   return V->hasAttr<clang::CUDASharedAttr>() && V->hasExternalStorage();
 }
 
+inline bool isStaticShared(const clang::VarDecl *V) {
+  return V->hasAttr<clang::CUDASharedAttr>() && !V->hasExternalStorage();
+}
+
+/// False for the host's overload, which the host's parse of device code finds.
+inline bool isDeviceCode(const clang::FunctionDecl *F) {
+  return F->hasAttr<clang::CUDADeviceAttr>() ||
+         F->hasAttr<clang::CUDAGlobalAttr>();
+}
+
 /// The lvalue that \p S reads, or null.
 inline const clang::Expr *readBy(const clang::Stmt *S) {
   const auto *Cast = clang::dyn_cast<clang::ImplicitCastExpr>(S);

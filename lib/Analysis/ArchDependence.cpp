@@ -222,10 +222,15 @@ std::shared_ptr<ArchDependence> ArchDependence::watch(Preprocessor &PP) {
   return Result;
 }
 
-bool ArchDependence::variesInUserCode() const {
-  return llvm::any_of(Regions, [&](const auto &InFile) {
-    return !SM.isInSystemHeader(SM.getLocForStartOfFile(InFile.first));
-  });
+Varies ArchDependence::ofUserCode() const {
+  if (UserCode)
+    return *UserCode;
+  Varies Level = Varies::Never;
+  for (const auto &[File, InFile] : Regions)
+    if (!SM.isInSystemHeader(SM.getLocForStartOfFile(File)))
+      for (const auto &[Start, Each] : InFile)
+        Level = std::max(Level, Each.Level);
+  return UserCode.emplace(Level);
 }
 
 Varies ArchDependence::ofPrecompiled(FileID File) const {

@@ -28,6 +28,16 @@ static bool isOverloadedBySide(const FunctionDecl *F) {
       });
 }
 
+/// What \p D is a specialisation of, unless it is a kernel.
+static const TemplateDecl *templateOf(const Decl *D) {
+  if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(D))
+    return Class->getSpecializedTemplate();
+  if (const auto *Variable = dyn_cast<VarTemplateSpecializationDecl>(D))
+    return Variable->getSpecializedTemplate();
+  const auto *F = dyn_cast<FunctionDecl>(D);
+  return F && !F->hasAttr<CUDAGlobalAttr>() ? F->getPrimaryTemplate() : nullptr;
+}
+
 namespace {
 /// Follows names to their declarations, up to a budget.
 class ValueWalker : public ConstDynamicRecursiveASTVisitor {
@@ -50,10 +60,15 @@ public:
   bool VisitTypedefType(const TypedefType *T) override {
     return follow(T->getDecl());
   }
+  bool VisitTemplateSpecializationType(
+      const TemplateSpecializationType *T) override {
+    return followTemplate(T->getTemplateName().getAsTemplateDecl());
+  }
   bool VisitRecordType(const RecordType *T) override {
     return follow(T->getDecl()->getDefinitionOrSelf());
   }
-  /// A template's arguments are part of the kernel's name on every target.
+  /// A kernel's own arguments are part of its name on every target. Those of
+  /// other templates count where the template is named.
   bool TraverseSubstNonTypeTemplateParmExpr(
       const SubstNonTypeTemplateParmExpr *) override {
     return true;
@@ -65,23 +80,35 @@ public:
     if (!Seen.insert(D).second)
       return true;
     Level = std::max(Level, ofAlternatives(D));
+    for (const Decl *Scope = D; isa<NamedDecl>(Scope);
+         Scope = cast<Decl>(Scope->getDeclContext()))
+      if (!followTemplate(templateOf(Scope)))
+        return false;
     return add(D->getSourceRange()) && TraverseDecl(D);
   }
 
   Varies Level = Varies::Never;
 
 private:
+  /// An argument can come by a default, a base or a partial specialisation, so
+  /// anything that varies in the user's code may reach it.
+  bool followTemplate(const TemplateDecl *Template) {
+    if (!Template || !Seen.insert(Template).second)
+      return true;
+    Level = std::max(Level, Arch.ofUserCode());
+    return llvm::all_of(
+        *Template->getTemplateParameters(),
+        [&](const NamedDecl *Parameter) { return TraverseDecl(Parameter); });
+  }
+
   /// Whether another parse could find another declaration by this name.
   Varies ofAlternatives(const Decl *D) const {
     const auto *F = dyn_cast<FunctionDecl>(D);
     Varies Result = F && isOverloadedBySide(F) ? Varies::BetweenHostAndDevice
                                                : Varies::Never;
+    if (F)
+      Result = std::max(Result, Arch.ofSkippedName(F->getIdentifier()));
     for (; isa<NamedDecl>(D); D = cast<Decl>(D->getDeclContext())) {
-      if (D == F ||
-          isa<ClassTemplateSpecializationDecl, VarTemplateSpecializationDecl>(
-              D))
-        Result = std::max(
-            Result, Arch.ofSkippedName(cast<NamedDecl>(D)->getIdentifier()));
       if (const auto *Space = dyn_cast<NamespaceDecl>(D))
         for (const UsingDirectiveDecl *Using :
              Space->getParent()->using_directives())

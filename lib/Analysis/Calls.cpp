@@ -107,7 +107,6 @@ const FunctionDecl *
 Interpreter::bodyToFollow(const FunctionDecl *Callee) const {
   const FunctionDecl *Definition = nullptr;
   if (!Callee || !Callee->hasBody(Definition) || Definition->isInvalidDecl() ||
-      Definition->isVariadic() ||
       effectOfAttributes(Definition) == AttributeEffect::Unknown ||
       Definition->isDependentContext() ||
       Current->Trace->Depth >= budget::CallDepth || variesByTarget(Definition))
@@ -136,8 +135,13 @@ const Term *Interpreter::call(const Expr *Call, const FunctionDecl *Callee,
                               const Term *This, ArrayRef<const Expr *> Sources,
                               const Arguments &Values) {
   const FunctionDecl *Definition = S ? bodyToFollow(Callee) : nullptr;
-  if (!Definition || Definition->getNumParams() != Values.size())
+  if (!Definition ||
+      (Definition->isVariadic() ? Definition->getNumParams() > Values.size()
+                                : Definition->getNumParams() != Values.size()))
     return callUnseen({Call, Callee, This, Values});
+  // What va_arg gives is unknown.
+  for (const Term *Value : llvm::drop_begin(Values, Definition->getNumParams()))
+    Store.escape(S, Value);
   State Before = S;
   Frame New;
   New.This = This;

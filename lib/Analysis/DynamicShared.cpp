@@ -13,14 +13,15 @@
 using namespace clang;
 using namespace launchcheck;
 
-/// Whether every child of \p S is evaluated whenever \p S is.
+/// Whether every child of \p S is evaluated whenever \p S is. The compiler
+/// drops the initializer of a variable that goes unused.
 static bool evaluatesAllChildren(const Stmt *S) {
   if (const auto *Binary = dyn_cast<BinaryOperator>(S))
     return !Binary->isLogicalOp();
   if (const auto *Call = dyn_cast<CallExpr>(S))
     return !Call->getBuiltinCallee();
   return isa<ArraySubscriptExpr, CastExpr, CompoundStmt, CXXBindTemporaryExpr,
-             CXXConstructExpr, DeclStmt, ExprWithCleanups, InitListExpr,
+             CXXConstructExpr, ExprWithCleanups, InitListExpr,
              MaterializeTemporaryExpr, MemberExpr, ParenExpr, UnaryOperator>(S);
 }
 
@@ -29,7 +30,8 @@ namespace {
 /// runs: from the start of the kernel, outside branches, until one may leave.
 class AccessFinder {
 public:
-  explicit AccessFinder(const ASTContext &Context) : Context(Context) {}
+  AccessFinder(const ASTContext &Context, const ArchDependence &Arch)
+      : Context(Context), Arch(Arch) {}
 
   void visit(const Stmt *S, bool Certain, unsigned Depth = 0) {
     if (!S || Found || MayHaveLeft || isa<UnaryExprOrTypeTraitExpr>(S))
@@ -55,7 +57,11 @@ public:
             V && V->getType()->isPointerType() && V->getInit() &&
             pointsToDynamic(V->getInit()))
           Pointers.insert(V);
-    MayHaveLeft |= isa<ReturnStmt>(S) || callMayExit(S, Depth);
+    // Another target may have a branch that this one discards.
+    const auto *If = dyn_cast<IfStmt>(S);
+    MayHaveLeft |= (If && If->isConstexpr() &&
+                    Arch.ofValue(If->getCond()) != Varies::Never) ||
+                   isa<ReturnStmt>(S) || callMayExit(S, Depth);
   }
 
   const Expr *Found = nullptr;
@@ -95,14 +101,16 @@ private:
   }
 
   const ASTContext &Context;
+  const ArchDependence &Arch;
   llvm::SmallPtrSet<const ValueDecl *, 4> Pointers;
   llvm::SmallPtrSet<const FunctionDecl *, 8> Entered;
   bool MayHaveLeft = false;
 };
 } // namespace
 
-const Expr *launchcheck::findDynamicSharedAccess(const FunctionDecl *Kernel) {
-  AccessFinder Finder(Kernel->getASTContext());
+const Expr *launchcheck::findDynamicSharedAccess(const FunctionDecl *Kernel,
+                                                 const ArchDependence &Arch) {
+  AccessFinder Finder(Kernel->getASTContext(), Arch);
   Finder.visit(Kernel->getBody(), /*Certain=*/true);
   return Finder.Found;
 }

@@ -46,7 +46,7 @@ const Term *Interpreter::dispatch(const Expr *E) {
                               E->getType())
                : evaluateConstant(cast<ConstantExpr>(E)->getSubExpr());
   case Stmt::ExprWithCleanupsClass: {
-    unsigned Outer = Current->OwnDestructors;
+    unsigned Outer = Current->OwnDestructors.size();
     const Term *Value = evaluate(cast<ExprWithCleanups>(E)->getSubExpr());
     // A temporary that a reference is bound to lives on.
     if (!E->isGLValue())
@@ -65,7 +65,7 @@ const Term *Interpreter::dispatch(const Expr *E) {
     return Current->This ? Current->This : unknown(E);
   case Stmt::StringLiteralClass:
   case Stmt::PredefinedExprClass:
-    return unknown(E, Origin::Opaque);
+    return unknown(E, Origin::Computed);
   case Stmt::ImplicitValueInitExprClass:
   case Stmt::CXXScalarValueInitExprClass:
   case Stmt::CXXNullPtrLiteralExprClass:
@@ -154,10 +154,6 @@ const Term *Interpreter::evaluateOther(const Expr *E) {
     return fromConstant(Result.Val, E->getType());
   if (isa<CoroutineSuspendExpr, BlockExpr>(E))
     giveUp();
-  auto InDoubt = [&](const State &Before) {
-    return Store.assume(Before, Terms.unknown(BoolType, Origin::Imprecise),
-                        true);
-  };
   auto Consume = [&](const Stmt *Child) {
     const auto *Operand = dyn_cast_or_null<Expr>(Child);
     if (!Operand)
@@ -166,13 +162,11 @@ const Term *Interpreter::evaluateOther(const Expr *E) {
       return Store.escape(S, evaluate(Operand));
     State Entry = S;
     size_t LogStart = Store.Log.size(), Before = departures() + jumps();
-    S = InDoubt(S);
+    S = Store.assume(S, Terms.unknown(BoolType, Origin::Imprecise), true);
     Store.escape(S, evaluate(Operand));
     S = forgetWrites(Entry, LogStart);
-    if (departures() + jumps() != Before) {
-      S = InDoubt(S);
-      ++Kills;
-    }
+    if (departures() + jumps() != Before)
+      doubtPath();
   };
   if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(E))
     Consume(Opaque->getSourceExpr());

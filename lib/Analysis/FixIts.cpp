@@ -21,7 +21,11 @@ static bool namesOneFunction(const Expr *Callee) {
   const auto *Function = dyn_cast<FunctionDecl>(Name->getDecl());
   const TemplateArgumentList *Arguments =
       Function ? Function->getTemplateSpecializationArgs() : nullptr;
-  return !Arguments || Arguments->size() == Name->getNumTemplateArgs();
+  // The call's arguments may add to a pack.
+  return !Arguments || (Arguments->size() == Name->getNumTemplateArgs() &&
+                        !Function->getPrimaryTemplate()
+                             ->getTemplateParameters()
+                             ->hasParameterPack());
 }
 
 std::vector<FixItHint> launchcheck::optInFix(const LaunchSite &Site,

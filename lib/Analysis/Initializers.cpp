@@ -65,12 +65,25 @@ static bool hasOwnDestructor(QualType Type) {
 void Interpreter::expectDestructor(const Term *Address, QualType Type) {
   Store.exposeContents(S, Address);
   Current->HasDestructors = true;
-  Current->OwnDestructors += hasOwnDestructor(Type);
+  if (hasOwnDestructor(Type))
+    Current->OwnDestructors.push_back(mayNotReturn(
+        Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl()->getDestructor(),
+        /*Always=*/false));
+}
+
+void Interpreter::doubtDestructors(unsigned Outer) {
+  auto Ending =
+      llvm::drop_begin(Current->OwnDestructors,
+                       std::min<size_t>(Outer, Current->OwnDestructors.size()));
+  if (!Ending.empty())
+    Store.doubtAll(S);
+  if (llvm::is_contained(Ending, true))
+    doubtPath();
 }
 
 void Interpreter::runDestructors(unsigned Outer) {
-  if (std::exchange(Current->OwnDestructors, Outer) > Outer)
-    Store.doubtAll(S);
+  doubtDestructors(Outer);
+  Current->OwnDestructors.resize(Outer);
 }
 
 static bool isTuple(const CXXRecordDecl *Record) {
@@ -156,7 +169,7 @@ void Interpreter::initialize(const Term *Address, const Expr *E,
                Cast->getCastKind() == CK_ConstructorConversion)) {
     initialize(Address, Cast->getSubExpr());
   } else if (const auto *Full = dyn_cast<ExprWithCleanups>(E)) {
-    unsigned Outer = Current->OwnDestructors;
+    unsigned Outer = Current->OwnDestructors.size();
     initialize(Address, Full->getSubExpr());
     runDestructors(Outer);
     if (Full->cleanupsHaveSideEffects())
@@ -284,7 +297,7 @@ void Interpreter::constructInherited(const Term *Address,
   const FunctionDecl *Own = Current->Trace->Function;
   const FunctionDecl *Definition = bodyToFollow(E->getConstructor());
   // The index has no such call, so a launch behind it would go unaccounted.
-  if (!Definition || E->inheritedFromVBase() ||
+  if (!Definition || E->inheritedFromVBase() || Definition->isVariadic() ||
       File.Calls.info(Definition).Relevant ||
       Definition->getNumParams() != Own->getNumParams())
     return giveUp();

@@ -86,6 +86,11 @@ void Interpreter::kill() {
   S = {};
 }
 
+void Interpreter::doubtPath() {
+  ++Kills;
+  S = Store.assume(S, Terms.unknown(BoolType, Origin::Imprecise), true);
+}
+
 TermType Interpreter::typeOf(QualType Type) const {
   if (Type.isNull() || Type->isDependentType() || Type->isIncompleteType())
     return AggregateType;

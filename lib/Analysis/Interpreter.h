@@ -38,6 +38,11 @@ inline constexpr unsigned ArrayElements = 64;
 /// Whether the call picks its function by the dynamic type.
 bool isDispatched(const clang::Expr *E, const clang::FunctionDecl *Callee);
 
+/// Whether \p F or its callees throw or end the program: on any path, or with
+/// \p Always on the straight one.
+bool mayNotReturn(const clang::FunctionDecl *F, bool Always,
+                  unsigned Depth = 0);
+
 inline bool isPassedByAddress(const clang::Expr *Argument) {
   return Argument->isPRValue() && Argument->getType()->isRecordType();
 }
@@ -74,8 +79,9 @@ private:
     States *Breaks = nullptr, *Continues = nullptr;
     /// Leaving a scope may run a destructor, which is unseen code.
     bool HasDestructors = false;
-    /// The live objects whose destructor is the program's own code.
-    unsigned OwnDestructors = 0;
+    /// For each live object whose destructor is the program's own code, whether
+    /// that may end the program.
+    llvm::SmallVector<bool, 4> OwnDestructors;
   };
 
   // Interpreter.cpp
@@ -83,6 +89,8 @@ private:
   void giveUp();
   /// The program does not continue from here.
   void kill();
+  /// No finding may take it that the program continues from here.
+  void doubtPath();
   TermType typeOf(clang::QualType Type) const;
   TermType typeOf(const clang::Expr *E) const {
     return E->isGLValue() ? PointerType : typeOf(E->getType());
@@ -149,8 +157,10 @@ private:
   void runMemberInitializers(const clang::CXXConstructorDecl *Constructor);
   const Term *temporary(const clang::Expr *E);
   void expectDestructor(const Term *Address, clang::QualType Type);
-  /// Ends the objects made since Frame::OwnDestructors was \p Outer.
+  /// Ends the objects made since Frame::OwnDestructors had \p Outer entries.
   void runDestructors(unsigned Outer);
+  /// Their effects, for a jump, after which other paths still have the objects.
+  void doubtDestructors(unsigned Outer);
   const Term *
   evaluateInitializerList(const clang::CXXStdInitializerListExpr *E);
   // Globals.cpp

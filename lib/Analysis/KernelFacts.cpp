@@ -57,7 +57,7 @@ KernelFacts launchcheck::readKernelAttributes(const FunctionDecl *Kernel,
     Facts.Attributes = std::max(Facts.Attributes, Arch.ofHeader(Declaration));
 
   if (const Expr *Access =
-          Facts.IsDefined ? findDynamicSharedAccess(Facts.Decl) : nullptr;
+          Facts.IsDefined ? findDynamicSharedAccess(Facts.Decl, Arch) : nullptr;
       Access && Arch.of({Facts.Decl->getBeginLoc(), Access->getEndLoc()}) ==
                     Varies::Never)
     Facts.DynamicSharedAccess = Access;

@@ -38,7 +38,12 @@ KernelFacts readKernelAttributes(const clang::FunctionDecl *Kernel,
                                  const ArchDependence &Arch);
 
 /// An access to extern __shared__ memory that every thread makes, or null.
-const clang::Expr *findDynamicSharedAccess(const clang::FunctionDecl *Kernel);
+const clang::Expr *findDynamicSharedAccess(const clang::FunctionDecl *Kernel,
+                                           const ArchDependence &Arch);
+
+/// Nothing if some code is out of sight, or may vary by target.
+std::optional<uint64_t> mostStaticShared(const clang::FunctionDecl *Kernel,
+                                         const ArchDependence &Arch);
 
 /// Adds the static shared bytes, which takes a walk over all the device code.
 void measureStaticShared(KernelFacts &Facts, const ArchDependence &Arch);

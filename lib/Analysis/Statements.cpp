@@ -29,8 +29,7 @@ static bool isHint(const Attr *A) {
 State Interpreter::leave() {
   if (Current->HasDestructors)
     Store.forgetOutside(S);
-  if (Current->OwnDestructors)
-    Store.doubtAll(S);
+  doubtDestructors(0);
   return std::exchange(S, {});
 }
 
@@ -42,7 +41,7 @@ void Interpreter::execute(const Stmt *Statement) {
     evaluate(E);
     return;
   }
-  unsigned Outer = Current->OwnDestructors;
+  unsigned Outer = Current->OwnDestructors.size();
   switch (Statement->getStmtClass()) {
   case Stmt::NullStmtClass:
     return;

@@ -148,6 +148,26 @@ const Term *Interpreter::newAllocation(const Expr *E) {
   return Address;
 }
 
+static bool mayLeave(const Stmt *S, bool Always, unsigned Depth) {
+  if (!S || isa<LambdaExpr>(S) ||
+      (Always &&
+       !isa<CompoundStmt, CallExpr, CXXThrowExpr, ExprWithCleanups>(S)))
+    return false;
+  const auto *Call = dyn_cast<CallExpr>(S);
+  return isa<CXXThrowExpr>(S) ||
+         (Call && mayNotReturn(Call->getDirectCallee(), Always, Depth + 1)) ||
+         llvm::any_of(S->children(), [&](const Stmt *Child) {
+           return mayLeave(Child, Always, Depth);
+         });
+}
+
+bool launchcheck::mayNotReturn(const FunctionDecl *F, bool Always,
+                               unsigned Depth) {
+  constexpr unsigned Deepest = 3;
+  return F && (F->isNoReturn() || (Depth < Deepest && !isInSystemHeader(F) &&
+                                   mayLeave(F->getBody(), Always, Depth)));
+}
+
 static bool endsProgram(const UnseenCall &C) {
   if (C.Callee)
     return C.Callee->isNoReturn() || C.Callee->isAnalyzerNoReturn();
@@ -188,6 +208,8 @@ const Term *Interpreter::callUnseen(const UnseenCall &C) {
     giveUp();
   if (endsProgram(C))
     kill();
+  else if (mayNotReturn(Callee, /*Always=*/true))
+    doubtPath();
 
   if (llvm::is_contained({"malloc", "calloc", "realloc", "aligned_alloc"},
                          standardName(Callee)))
@@ -195,7 +217,8 @@ const Term *Interpreter::callUnseen(const UnseenCall &C) {
   if (isStatus(C.Call->getType()) && !cudaName(Callee).empty())
     From = Origin::Status;
   else if (convertsInput(Callee))
-    From = Origin::Input;
+    From = standardName(Callee) == "getenv" || readsInput(C) ? Origin::Input
+                                                             : Origin::Computed;
   return asAnsweredBefore(
       C, Terms.unknown(typeOf(C.Call), From, C.Call,
                        From == Origin::Input ? nullptr : Inputs));

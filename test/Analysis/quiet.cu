@@ -77,3 +77,41 @@ void silenced() {
   k<<<1, 2048>>>();
   // NOLINTEND
 }
+
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+static void require(bool holds, const char *format, ...) {
+  va_list values;
+  va_start(values, format);
+  if (!holds) { vfprintf(stderr, format, values); exit(1); }
+  va_end(values);
+}
+static void die(int code) { again: if (code-- > 0) goto again; exit(1); }
+struct Fatal { ~Fatal() { abort(); } Fatal &operator<<(int) { return *this; } };
+static void required(int n) { require(n <= 1024, "%d", n); k<<<1, n>>>(); }
+static void died(int n) { if (n > 1024) die(n); k<<<1, n>>>(); }
+static void logged(int n) { if (n > 1024) Fatal() << n; k<<<1, n>>>(); }
+void ends(int which) { which == 0 ? required(2048) : which == 1 ? died(2048) : logged(2048); }
+
+static void byName(const char *name) { if (!strcmp(name, "big") || *name == 'b' || atoi(name)) k<<<1, 2048>>>(); }
+void literal() { byName("small"); }
+
+// The compiler drops these 32000 static bytes.
+__device__ void tile(float *p) { __shared__ float t[8000]; t[threadIdx.x] = *p; __syncthreads(); *p = t[threadIdx.x ^ 1]; }
+__device__ void maybe(float *p, bool wanted) { if (wanted) tile(p); }
+#define DEAD(name, ...) template <int N> static __global__ void name(float *p) { __VA_ARGS__; } \
+  void name##Launch() { name<0><<<1, 32, 20000>>>(nullptr); }
+DEAD(otherwise, if constexpr (N) *p = 1; else return; tile(p))
+DEAD(switched, switch (N) { case 1: tile(p); default:; })
+DEAD(looped, for (int i = 0; i < N; ++i) tile(p))
+DEAD(argued, maybe(p, N))
+DEAD(skipped, for (int i = 0; i < *p; ++i) { if (!N) continue; tile(p); })
+DEAD(anded, if (*p && N) tile(p))
+static __global__ void hostOnly(float *p) {
+#if __CUDA_ARCH__ >= 800
+  return;
+#endif
+  tile(p);
+}
+void launchHostOnly() { hostOnly<<<1, 32, 20000>>>(nullptr); }

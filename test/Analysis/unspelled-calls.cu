@@ -74,5 +74,9 @@ STAGED(initializer, Filled f{}) // expected-remark {{dynamic}}
 STAGED(filler, Filled f[3] = {{1}}) // expected-remark {{dynamic}}
 STAGED(inherited, Heir h(1)) // expected-remark {{dynamic}}
 STAGED(attribute, int x __attribute__((cleanup(atEnd)))) // expected-remark {{dynamic}}
+__host__ void side() {}
+__device__ void side() { tile(); }
+__host__ __device__ void either() { side(); }
+STAGED(overload, either()) // expected-remark {{dynamic}}
 STAGED(library, vendorTile()) // expected-remark {{dynamic}}
 STAGED(assembly, asm(".shared\t.b8 t[40000];")) // expected-remark {{dynamic}}

@@ -118,3 +118,14 @@ void afterHandler() {
   try { std::cout << "trying"; } catch (std::exception &) {}
   k<<<1, threads>>>(); // expected-warning {{block.x is 1029}}
 }
+
+template <int N> __device__ void sum(float *p, int count) {
+  __shared__ float t[N][N];
+  for (int start = 0; start < count; start += N) {
+    if (threadIdx.x < N) t[threadIdx.y][threadIdx.x] = p[start];
+    __syncthreads();
+    for (int i = 0; i < N; ++i) *p += t[i][threadIdx.x];
+  }
+}
+static __global__ void liveTile(float *p, int count) { if (count < 0) return; if (sizeof(*p) == 4) sum<100>(p, count); }
+void launchLiveTile() { liveTile<<<1, 32, 20000>>>(nullptr, 1); } // expected-warning {{40000 static and 20000 dynamic}}

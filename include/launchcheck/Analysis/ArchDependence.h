@@ -40,13 +40,14 @@ public:
   Varies ofValue(const clang::Stmt *S) const;
   Varies ofValue(const clang::Decl *D) const;
 
-  /// Whether skipped code has this word, and so may overload or specialise it.
+  /// Whether skipped code has this word, and so may overload it.
   Varies ofSkippedName(const clang::IdentifierInfo *Name) const {
     return SkippedNames.lookup(Name);
   }
 
-  /// Whether anything outside the system headers varies.
-  bool variesInUserCode() const;
+  /// The most that anything outside the system headers varies. Call it once the
+  /// whole file has been read.
+  Varies ofUserCode() const;
 
   /// A place where launches were skipped for the sake of __CUDA_ARCH__.
   clang::SourceLocation hiddenLaunch() const { return HiddenLaunch; }
@@ -69,6 +70,7 @@ private:
   /// For each file, regions by their start. They do not overlap.
   llvm::DenseMap<clang::FileID, std::map<unsigned, Region>> Regions;
   clang::SourceLocation HiddenLaunch;
+  mutable std::optional<Varies> UserCode;
 };
 
 } // namespace launchcheck

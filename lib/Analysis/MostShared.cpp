@@ -1,4 +1,4 @@
-//===- StaticShared.cpp - A kernel's __shared__ variables -----------------===//
+//===- MostShared.cpp - The shared bytes that a kernel may have -----------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -10,7 +10,6 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
-#include "llvm/ADT/MapVector.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -35,48 +34,44 @@ static bool isModelled(const Stmt *S) {
       UnaryOperator, WhileStmt>(S);
 }
 
+static bool isChosenByTypes(const Stmt *S) {
+  if (const auto *Call = dyn_cast<CallExpr>(S))
+    return !Call->getDirectCallee() ||
+           !(Call->getBuiltinCallee() ||
+             isInToolkit(Call->getDirectCallee())) ||
+           Call->getDirectCallee()->isTemplateInstantiation();
+  const auto *If = dyn_cast<IfStmt>(S);
+  return (If && If->isConstexpr()) || isa<CXXConstructExpr, InitListExpr>(S);
+}
+
 namespace {
-/// Finds the shared variables of a kernel and of what it calls.
+/// Finds every shared variable that a kernel and its callees may use.
 class SharedFinder {
 public:
   SharedFinder(const ASTContext &Context, const ArchDependence &Arch)
       : Context(Context), Arch(Arch) {}
 
-  void run(KernelFacts &Facts) {
-    enter(Facts.Decl, /*Live=*/true);
+  std::optional<uint64_t> run(const FunctionDecl *Kernel) {
+    enter(Kernel);
     constexpr unsigned Budget = 200000;
-    for (unsigned Steps = 0; !Work.empty() && Steps < Budget; ++Steps) {
-      auto [S, Live] = Work.pop_back_val();
-      visit(S, Live);
-    }
-    uint64_t Most = 0;
-    for (const auto &[V, Use] : Variables) {
-      if (V->getType()->isIncompleteType() || V->isInvalidDecl())
-        continue;
-      uint64_t Size = Context.getTypeSizeInChars(V->getType()).getQuantity();
+    for (unsigned Steps = 0; Complete && !Work.empty() && Steps < Budget;
+         ++Steps)
+      visit(Work.pop_back_val());
+    uint64_t Bytes = 0;
+    for (const VarDecl *V : Variables) {
+      if (V->getType()->isIncompleteType() || V->isInvalidDecl() ||
+          Arch.ofValue(V) != Varies::Never)
+        return std::nullopt;
       // Each variable may be padded, and the dynamic part starts aligned.
-      Most += llvm::alignTo(
-          Size, std::max<uint64_t>(Context.getDeclAlign(V).getQuantity(), 16));
-      Varies Level = std::max(Use.Level, Arch.ofValue(V));
-      Complete &= Level == Varies::Never;
-      // The optimiser splits an array that has only constant indices.
-      if (Use.Read && Use.Written &&
-          (Use.Indexed || (HasBarrier && V->getType()->isScalarType()))) {
-        Facts.LeastStaticShared += Size;
-        Facts.StaticShared = std::max(Facts.StaticShared, Level);
-      }
+      Bytes += llvm::alignTo(
+          Context.getTypeSizeInChars(V->getType()).getQuantity(),
+          std::max<uint64_t>(Context.getDeclAlign(V).getQuantity(), 16));
     }
-    if (Complete && Work.empty())
-      Facts.MostStaticShared = Most;
+    return Complete && Work.empty() ? std::optional(Bytes) : std::nullopt;
   }
 
 private:
-  struct Uses {
-    bool Read = false, Written = false, Indexed = false;
-    Varies Level = Varies::Never;
-  };
-
-  void enter(const FunctionDecl *F, bool Live) {
+  void enter(const FunctionDecl *F) {
     const FunctionDecl *Definition = nullptr;
     const auto *Method = dyn_cast<CXXMethodDecl>(F);
     if (!F->hasBody(Definition) || (Method && Method->isVirtual())) {
@@ -88,63 +83,60 @@ private:
       return;
     // CUDA's own C functions vary by target, and have no shared variables.
     Complete &=
-        !Definition->isWeak() &&
+        isDeviceCode(Definition) && !Definition->isWeak() &&
         (Arch.of(Definition->getSourceRange()) == Varies::Never ||
          (F->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
           isInToolkit(Definition)));
-    Work.emplace_back(Definition->getBody(), Live);
+    Work.push_back(Definition->getBody());
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))
       for (const CXXCtorInitializer *Initializer : Constructor->inits())
-        Work.emplace_back(Initializer->getInit(), Live);
+        Work.push_back(Initializer->getInit());
   }
 
-  void enterDestructor(QualType Type, bool Live) {
+  void enterDestructor(QualType Type) {
     const CXXRecordDecl *Record =
         Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
     if (!Record || !Record->hasDefinition() || Record->hasTrivialDestructor() ||
         !Destroyed.insert(Record).second)
       return;
     if (const CXXDestructorDecl *Destructor = Record->getDestructor())
-      enter(Destructor, Live);
+      enter(Destructor);
     for (const CXXBaseSpecifier &Base : Record->bases())
-      enterDestructor(Base.getType(), Live);
+      enterDestructor(Base.getType());
     for (const FieldDecl *Field : Record->fields())
-      enterDestructor(Field->getType(), Live && !Record->isUnion());
+      enterDestructor(Field->getType());
   }
 
   void enterDeclared(const VarDecl *V) {
     Complete &= effectOfAttributes(V) != AttributeEffect::Unknown;
-    enterDestructor(V->getType(), /*Live=*/false);
+    enterDestructor(V->getType());
     if (const auto *Decomposition = dyn_cast<DecompositionDecl>(V))
       for (const BindingDecl *Binding : Decomposition->flat_bindings())
         if (const VarDecl *Holder = Binding->getHoldingVar())
-          Work.emplace_back(Holder->getInit(), false);
+          Work.push_back(Holder->getInit());
   }
 
-  /// What the source does not spell counts for the upper bound only.
-  void enterCalls(const Stmt *S, bool Live) {
+  void enterCalls(const Stmt *S) {
     if (const auto *E = dyn_cast<Expr>(S);
         E && E->isPRValue() && !E->getType().isNull())
-      enterDestructor(E->getType(), /*Live=*/false);
+      enterDestructor(E->getType());
     if (const auto *Call = dyn_cast<CallExpr>(S)) {
       const FunctionDecl *Callee = Call->getDirectCallee();
       Complete &= Callee != nullptr;
       if (Callee && !isa<CUDAKernelCallExpr>(Call))
-        enter(Callee, Live);
+        enter(Callee);
       if (const auto *Destructor = dyn_cast_or_null<CXXDestructorDecl>(Callee))
-        enterDestructor(Destructor->getFunctionObjectParameterType(), false);
-      HasBarrier |= Callee && Callee->getBuiltinID() &&
-                    Callee->getName() == "__syncthreads";
+        enterDestructor(Destructor->getFunctionObjectParameterType());
     } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
-      enter(Construct->getConstructor(), Live);
+      enter(Construct->getConstructor());
     } else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S)) {
-      Work.emplace_back(Argument->getExpr(), false);
+      Work.push_back(Argument->getExpr());
     } else if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(S)) {
-      Work.emplace_back(Member->getExpr(), false);
+      Work.push_back(Member->getExpr());
     } else if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(S)) {
-      Work.emplace_back(Opaque->getSourceExpr(), false);
+      Work.push_back(Opaque->getSourceExpr());
     } else if (const auto *List = dyn_cast<InitListExpr>(S)) {
-      Work.emplace_back(List->getArrayFiller(), false);
+      Work.push_back(List->getArrayFiller());
     } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
       for (const Decl *D : Declaration->decls())
         if (const auto *V = dyn_cast<VarDecl>(D))
@@ -152,34 +144,17 @@ private:
     }
   }
 
-  void noteAccess(const Expr *Target, bool Uses::*Kind) {
-    bool Indexed = false;
-    const VarDecl *V =
-        Target ? baseVariable(Target, Context, Indexed) : nullptr;
-    if (!V || !V->hasAttr<CUDASharedAttr>() || isDynamicShared(V))
-      return;
-    Uses &Use = Variables[V];
-    Use.*Kind = true;
-    Use.Indexed |= Indexed;
-    Use.Level = std::max(Use.Level, Arch.of(Target->getSourceRange()));
-  }
-
-  bool isConstant(const Expr *Condition, bool &Value) const {
-    return Condition && !Condition->isValueDependent() &&
-           Condition->EvaluateAsBooleanCondition(Value, Context);
-  }
-
-  void visit(const Stmt *S, bool Live) {
+  void visit(const Stmt *S) {
     if (!S || isa<UnaryExprOrTypeTraitExpr>(S))
       return;
-    if (Live) {
-      noteAccess(readBy(S), &Uses::Read);
-      noteAccess(writtenBy(S), &Uses::Written);
-    }
+    // Overloading, a template's argument or a discarded branch can bring in any
+    // choice that the user's code makes by target.
+    Complete &= isModelled(S) &&
+                (Arch.ofUserCode() == Varies::Never || !isChosenByTypes(S));
     if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
       if (const auto *V = dyn_cast<VarDecl>(Name->getDecl());
-          V && V->hasAttr<CUDASharedAttr>() && !isDynamicShared(V))
-        Variables[V];
+          V && isStaticShared(V))
+        Variables.insert(V);
     } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
       // Assembly can declare or name a variable. A library's names none of
       // ours.
@@ -187,49 +162,22 @@ private:
           Context.getSourceManager().isInSystemHeader(Asm->getAsmLoc()) &&
           !StringRef(Asm->getAsmString()).contains(".shared");
     }
-    Complete &= isModelled(S);
-    enterCalls(S, Live);
-
-    const auto *If = dyn_cast<IfStmt>(S);
-    bool Value = false;
-    bool Decided = If && isConstant(If->getCond(), Value);
-    const auto *Declaration = dyn_cast<DeclStmt>(S);
-    if (const auto *V = Declaration && Declaration->isSingleDecl()
-                            ? dyn_cast<VarDecl>(Declaration->getSingleDecl())
-                            : nullptr)
-      Live &= V->isUsed();
-    for (const Stmt *Child : S->children()) {
-      Work.emplace_back(Child,
-                        Live && !(Decided && Child == (Value ? If->getElse()
-                                                             : If->getThen())));
-      // What follows a branch on a constant may be dead, if that branch
-      // returns.
-      if (const auto *Branch = dyn_cast_or_null<IfStmt>(Child);
-          Branch && isConstant(Branch->getCond(), Value) && Value &&
-          endsInReturn(Branch->getThen()))
-        Live = false;
-    }
-  }
-
-  static bool endsInReturn(const Stmt *S) {
-    const auto *Block = dyn_cast<CompoundStmt>(S);
-    return isa_and_nonnull<ReturnStmt>(Block ? Block->body_back() : S);
+    enterCalls(S);
+    llvm::append_range(Work, S->children());
   }
 
   const ASTContext &Context;
   const ArchDependence &Arch;
-  /// With false for code that the compiler may drop.
-  SmallVector<std::pair<const Stmt *, bool>> Work;
+  SmallVector<const Stmt *> Work;
   llvm::SmallPtrSet<const FunctionDecl *, 16> Entered;
   llvm::SmallPtrSet<const CXXRecordDecl *, 8> Destroyed;
-  llvm::MapVector<const VarDecl *, Uses> Variables;
+  llvm::SmallPtrSet<const VarDecl *, 8> Variables;
   bool Complete = true;
-  bool HasBarrier = false;
 };
 } // namespace
 
-void launchcheck::measureStaticShared(KernelFacts &Facts,
-                                      const ArchDependence &Arch) {
-  if (Facts.IsDefined)
-    SharedFinder(Facts.Decl->getASTContext(), Arch).run(Facts);
+std::optional<uint64_t>
+launchcheck::mostStaticShared(const FunctionDecl *Kernel,
+                              const ArchDependence &Arch) {
+  return SharedFinder(Kernel->getASTContext(), Arch).run(Kernel);
 }
