@@ -14,11 +14,14 @@ using namespace launchcheck;
 
 bool launchcheck::keepsResidency(const Launch &L, const Facts &Kernel,
                                  const Facts &Twin, CUmodule Module) {
-  CUdeviceptr Address;
-  size_t Size;
-  if (!driver()->cuModuleGetGlobal(
-          &Address, &Size, Module,
-          std::string(Twin.Symbol).append(suffix::Independent).c_str()))
+  auto IsMarked = [&](std::string_view Suffix) {
+    CUdeviceptr Address;
+    size_t Size;
+    return !driver()->cuModuleGetGlobal(
+        &Address, &Size, Module,
+        std::string(Twin.Symbol).append(Suffix).c_str());
+  };
+  if (IsMarked(suffix::Independent))
     return true;
   auto Resident = [&](const Facts &F) {
     int Blocks = 0;
@@ -29,6 +32,11 @@ bool launchcheck::keepsResidency(const Launch &L, const Facts &Kernel,
   };
   const Device &D = *Kernel.Target;
   uint32_t OfTwin = Resident(Twin), Expected = Resident(Kernel);
+  // An older object does not say whether its blocks wait. It keeps its
+  // corrections, but for a grid that its kernel would have held all at once.
+  if (!IsMarked(suffix::Waiting) &&
+      volume(L.Grid) > uint64_t(Expected) * D.Multiprocessors)
+    return true;
   // A kernel that cannot run this block sets no bound but the device's.
   if (!Expected)
     Expected = residentBlocks(L, {0, Kernel.Resources.StaticShared}, D)
