@@ -43,47 +43,10 @@ add_library(LaunchCheckInstrument STATIC
   Instrument/Waits.cpp)
 target_link_libraries(LaunchCheckInstrument PUBLIC LaunchCheckClang LaunchCheckSupport)
 
-add_library(LaunchCheckAnalysis STATIC
-  Analysis/Analysis.cpp
-  Analysis/ArchDependence.cpp
-  Analysis/ArchValues.cpp
-  Analysis/Arithmetic.cpp
-  Analysis/Calls.cpp
-  Analysis/Cases.cpp
-  Analysis/CommaDim3.cpp
-  Analysis/Conversion.cpp
-  Analysis/DynamicShared.cpp
-  Analysis/Explain.cpp
-  Analysis/Expressions.cpp
-  Analysis/Faults.cpp
-  Analysis/FixIts.cpp
-  Analysis/Globals.cpp
-  Analysis/Guards.cpp
-  Analysis/Index.cpp
-  Analysis/Initializers.cpp
-  Analysis/Interpreter.cpp
-  Analysis/KernelFacts.cpp
-  Analysis/KernelTable.cpp
-  Analysis/Known.cpp
-  Analysis/Launches.cpp
-  Analysis/LeastShared.cpp
-  Analysis/Library.cpp
-  Analysis/ListLoops.cpp
-  Analysis/Loops.cpp
-  Analysis/MostShared.cpp
-  Analysis/NoLint.cpp
-  Analysis/Presumptions.cpp
-  Analysis/Proof.cpp
-  Analysis/Ranges.cpp
-  Analysis/Roots.cpp
-  Analysis/State.cpp
-  Analysis/Statements.cpp
-  Analysis/Targets.cpp
-  Analysis/Term.cpp
-  Analysis/UnboundedDim.cpp
-  Analysis/UncheckedLaunch.cpp
-  Analysis/UnseenCalls.cpp
-  Analysis/Witness.cpp)
+# A new model or check is one file and its table row.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS Analysis/*.cpp)
+add_library(LaunchCheckAnalysis STATIC ${sources})
+target_include_directories(LaunchCheckAnalysis PRIVATE Analysis)
 target_link_libraries(LaunchCheckAnalysis PUBLIC LaunchCheckClang LaunchCheckSupport)
 target_precompile_headers(LaunchCheckAnalysis PRIVATE
   <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/ExprCXX.h> <clang/Lex/Preprocessor.h>)

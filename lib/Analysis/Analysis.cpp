@@ -5,11 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "launchcheck/Analysis/Analysis.h"
-#include "FixIts.h"
-#include "NoLint.h"
-#include "Proof.h"
-#include "Roots.h"
-#include "Syntactic.h"
+#include "Checks/Syntactic.h"
+#include "Engine/Roots.h"
+#include "Source/NoLint.h"
+#include "Verdicts/FixIts.h"
+#include "Verdicts/Proof.h"
 #include "llvm/Support/TimeProfiler.h"
 #include <set>
 

@@ -1,0 +1,84 @@
+//===- Run.h - What interpreting one function finds -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_ENGINE_RUN_H
+#define LAUNCHCHECK_LIB_ANALYSIS_ENGINE_RUN_H
+
+#include "Memory/State.h"
+#include "Source/Index.h"
+#include "launchcheck/Analysis/ArchDependence.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace launchcheck {
+
+struct CallFrame {
+  const CallFrame *Caller;
+  const clang::FunctionDecl *Function;
+  /// Null in the outermost frame.
+  const clang::Expr *Call;
+  unsigned Depth;
+};
+
+using Axes = std::array<const Term *, 3>;
+
+/// A launch site, as it is reached in one context.
+struct Visit {
+  const LaunchSite *Site;
+  const Term *Kernel;
+  Axes Grid, Block;
+  const Term *Shared;
+  std::optional<Axes> Cluster;
+  /// Launch attributes can give the driver other reasons to refuse.
+  bool MayHaveAttributes = false;
+  bool InLoop = false;
+  const Path *Reached = nullptr;
+  const CallFrame *Stack = nullptr;
+};
+
+/// A call that sets a kernel's allowance or cluster requirements.
+struct AttributeChange {
+  const Term *Kernel;
+  /// Null unless it is known to set the dynamic shared size.
+  const Term *Bytes;
+  size_t VisitsBefore;
+};
+
+/// Owns the terms that it refers to.
+struct Run {
+  TermBuilder Terms;
+  Memory Store{Terms};
+  std::deque<CallFrame> Frames;
+
+  std::vector<Visit> Visits;
+  std::vector<AttributeChange> Changes;
+  /// The addresses that it gives to functions of other files, CUDA's aside.
+  std::vector<const Term *> HandedOut;
+  /// If so, the visits cover every way to reach their sites from the function,
+  /// except through the functions that were skipped.
+  bool Complete = true;
+  llvm::SmallSetVector<const clang::FunctionDecl *, 4> Skipped;
+  llvm::SmallPtrSet<const clang::Expr *, 8> FollowedCalls;
+};
+
+/// What the runs of one file share.
+struct FileContext {
+  clang::ASTContext &AST;
+  const Index &Calls;
+  const ArchDependence &Arch;
+  /// Helpers that ran out of budget once, and are not tried again.
+  llvm::DenseSet<const clang::FunctionDecl *> CostlyHelpers;
+};
+
+/// Interprets \p Root for all its inputs.
+std::unique_ptr<Run> interpretFunction(FileContext &File,
+                                       const clang::FunctionDecl *Root);
+
+/// Interprets a launch that is in no function, with every variable unknown.
+std::unique_ptr<Run> interpretSite(FileContext &File, const LaunchSite &Site);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_ENGINE_RUN_H

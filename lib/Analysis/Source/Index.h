@@ -1,0 +1,100 @@
+//===- Index.h - The launches and calls of a file -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_SOURCE_INDEX_H
+#define LAUNCHCHECK_LIB_ANALYSIS_SOURCE_INDEX_H
+
+#include "Source/Known.h"
+#include "launchcheck/Rules/Launch.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace launchcheck {
+
+/// How a call passes a launch's configuration.
+enum class LaunchForm {
+  /// k<<<grid, block, shared>>>()
+  Chevrons,
+  /// (kernel, grid, block, arguments, shared, stream)
+  Runtime,
+  /// (cudaLaunchConfig_t *, kernel, ...)
+  RuntimeConfig,
+  /// (kernel, six axes, shared, ...)
+  Driver,
+  /// (CUlaunchConfig *, kernel, ...)
+  DriverConfig,
+  /// The last argument points to a graph node's parameters.
+  Node
+};
+
+struct LaunchSite {
+  const clang::CallExpr *Call;
+  LaunchForm Form;
+  bool Cooperative = false;
+  /// Null in the initializer of a global, and in a default argument or member
+  /// initializer, which many functions may run.
+  const clang::FunctionDecl *Within = nullptr;
+  bool ResultIsUsed = false;
+  /// It is a <<<>>> directly in a block, so a statement can go before it.
+  bool IsStatement = false;
+};
+
+struct FunctionInfo {
+  /// Direct calls to this function, each with the function that it is in.
+  llvm::SmallVector<std::pair<const clang::Expr *, const clang::FunctionDecl *>,
+                    2>
+      Calls;
+  /// The number of statements and expressions in its body.
+  unsigned Size = 0;
+  /// It is named other than in a direct call or launch, as in an attribute.
+  bool AddressTaken = false;
+  /// It is named outside any function.
+  bool NamedByGlobal = false;
+  /// It launches a kernel or passes one on.
+  bool UsesKernel = false;
+  /// It, or something that it calls, does.
+  bool Relevant = false;
+};
+
+/// How the file changes a variable of static storage.
+struct GlobalWrites {
+  /// The integers that it assigns to the whole variable.
+  llvm::SmallSetVector<uint64_t, 2> Constants;
+  /// It stores a parameter or a result from another file, or lets that file
+  /// write.
+  bool FromOutside = false;
+  /// It stores something else, or may.
+  bool Computed = false;
+};
+
+/// One walk over the file. Functions are keyed by their first declaration.
+struct Index {
+  explicit Index(clang::ASTContext &Context);
+
+  const FunctionInfo &info(const clang::FunctionDecl *F) const;
+
+  /// Whether the file holds every call that the function can get. The linker
+  /// merges inline functions and templates, so those are not closed.
+  bool isClosed(const clang::FunctionDecl *F) const;
+
+  llvm::MapVector<const clang::CallExpr *, LaunchSite> Sites;
+  llvm::MapVector<const clang::FunctionDecl *, FunctionInfo> Functions;
+  llvm::DenseMap<const clang::VarDecl *, GlobalWrites> Writes;
+  /// Constructions of a dim3 from one parenthesised comma expression.
+  std::vector<const clang::ParenExpr *> CommaDim3s;
+  /// The functions that read CUDA's last error directly.
+  std::vector<const clang::FunctionDecl *> ErrorReaders;
+  /// An alias or assembly may call any function by its symbol.
+  bool NamesSymbols = false;
+  /// A call may set a kernel attribute that makes its launches need clusters.
+  bool SetsClusters = false;
+};
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_SOURCE_INDEX_H

@@ -1,0 +1,50 @@
+//===- Known.h - Whose function a declaration is --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A name alone says nothing: users have their own "cuda_init", "forward" and
+// "dim3". These also ask where it is declared.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_SOURCE_KNOWN_H
+#define LAUNCHCHECK_LIB_ANALYSIS_SOURCE_KNOWN_H
+
+#include "clang/AST/Decl.h"
+
+namespace launchcheck {
+
+bool isInSystemHeader(const clang::Decl *D);
+
+/// Whether it comes from the CUDA Toolkit's headers, or from Clang's for CUDA.
+bool isInToolkit(const clang::Decl *D);
+
+/// The name of a function of CUDA's runtime or driver API, less any version or
+/// stream suffix. Empty for any other function, and for null.
+llvm::StringRef cudaName(const clang::FunctionDecl *F);
+
+/// The same for the C and C++ standard libraries, and their builtins.
+llvm::StringRef standardName(const clang::FunctionDecl *F);
+
+/// Whether it gives the program's input, as atoi and getenv do.
+bool convertsInput(const clang::FunctionDecl *F);
+
+bool isDim3(clang::QualType Type);
+
+/// In increasing order.
+enum class AttributeEffect {
+  None,
+  /// Code that the file does not show may use it.
+  UsedUnseen,
+  /// It may not mean what its definition says.
+  Unknown
+};
+
+/// Of all the attributes of a function or variable.
+AttributeEffect effectOfAttributes(const clang::Decl *D);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_SOURCE_KNOWN_H

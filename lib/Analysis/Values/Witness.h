@@ -1,0 +1,69 @@
+//===- Witness.h - Values that take a path --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Ranges can only show that a path is impossible. A finding needs the
+// opposite, so it rests on values that are evaluated to take the path.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_VALUES_WITNESS_H
+#define LAUNCHCHECK_LIB_ANALYSIS_VALUES_WITNESS_H
+
+#include "Memory/State.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace launchcheck {
+
+/// A term of BoolType, and the value that it must have.
+using Requirement = std::pair<const Term *, bool>;
+
+/// The significant conditions of a path, or nothing if they are too many.
+std::optional<std::vector<Requirement>> requirementsOf(const Path *Reached);
+
+/// The unknowns that the values of \p Roots depend on.
+llvm::SmallVector<const Term *> unknownsOf(llvm::ArrayRef<const Term *> Roots);
+
+/// The same, with presumptions followed.
+llvm::SmallVector<const Term *>
+presumedUnknownsOf(llvm::ArrayRef<const Term *> Roots);
+
+/// Those of them that a witness can choose.
+llvm::SmallVector<const Term *>
+freeUnknownsOf(llvm::ArrayRef<const Term *> Roots);
+
+/// A value for each unknown that is not lost. Every CUDA call succeeds.
+class Witness {
+public:
+  /// \p Required must outlive the witness.
+  Witness(const Path *Reached, llvm::ArrayRef<Requirement> Required);
+
+  /// Searches, within a budget, for values that meet the requirements. It
+  /// leaves the value of \p Fixed alone.
+  bool solve(const Term *Fixed = nullptr);
+  /// Nothing if an operation is undefined, or needs a value that is lost.
+  std::optional<uint64_t> evaluate(const Term *T);
+  void set(const Term *Unknown, uint64_t Bits);
+  llvm::ConstantRange rangeOf(const Term *T) const;
+
+private:
+  std::optional<uint64_t> compute(const Term *T);
+  uint64_t valueOf(const Term *Unknown);
+  bool holdsUpTo(size_t Last);
+  bool adjust(size_t Last, llvm::ArrayRef<const Term *> Unknowns,
+              unsigned Changes);
+  llvm::SmallVector<uint64_t, 32> candidates(const Term *Unknown,
+                                             const Term *Condition);
+
+  const Path *Reached;
+  llvm::ArrayRef<Requirement> Required;
+  llvm::DenseMap<const Term *, uint64_t> Values;
+  llvm::DenseMap<const Term *, std::optional<uint64_t>> Cache;
+  int64_t Fuel;
+};
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_VALUES_WITNESS_H

@@ -1,0 +1,44 @@
+//===- Explain.h - Where a finding goes, and its notes --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_EXPLAIN_H
+#define LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_EXPLAIN_H
+
+#include "Values/Cases.h"
+#include "launchcheck/Analysis/Analysis.h"
+
+namespace launchcheck {
+
+/// The argument that gives a part of the launch, or null if none does alone.
+const clang::Expr *operandExpression(const LaunchSite &Site, Operand Part,
+                                     int Axis);
+
+/// The code as it is written, or empty if it is long or comes from a macro.
+llvm::StringRef shortText(const clang::Expr *E,
+                          const clang::ASTContext &Context);
+
+/// What the source calls an unknown that \p Roots use. Empty if it has no name.
+std::string inputName(const Term *Unknown, llvm::ArrayRef<const Term *> Roots,
+                      const clang::ASTContext &Context);
+
+std::string formatValue(uint64_t Bits, TermType Type);
+
+/// Places a finding on the launch, or, for a launch in a system header, on the
+/// user's call. The place is invalid if the user's code has no part in it.
+Diagnosis placeDiagnosis(Rule Id, const Visit &V, Operand Part, int Axis,
+                         const clang::ASTContext &Context);
+
+/// Adds a note for each variable that the values came through, nearest first.
+void addValueNotes(Diagnosis &D, llvm::ArrayRef<const Term *> Roots, Case &C,
+                   const clang::ASTContext &Context);
+
+/// Adds the calls and the instantiation that led to the launch.
+void addContextNotes(Diagnosis &D, const Visit &V,
+                     const clang::ASTContext &Context);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_EXPLAIN_H

@@ -1,0 +1,36 @@
+//===- Guards.h - Conditions that may be protecting a launch --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A path can be possible for the analysis and not for the program, if one of
+// its conditions asks the device, or unseen code, whether the launch fits.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_GUARDS_H
+#define LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_GUARDS_H
+
+#include "Values/Witness.h"
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace launchcheck {
+
+/// Whether \p Unknown is a call's pointer or status, which judges no size.
+bool isBystander(const Term *Unknown);
+
+/// Whether a condition, or unseen code that decides it, uses a term for which
+/// \p IsSubject holds.
+bool mentions(llvm::ArrayRef<Requirement> Required,
+              llvm::function_ref<bool(const Term *)> IsSubject);
+
+/// Whether \p Unknown could be how the program tells one device from another.
+bool mayDescribeDevice(const Term *Unknown, const clang::ASTContext &Context);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_GUARDS_H
