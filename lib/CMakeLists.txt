@@ -29,18 +29,9 @@ add_library(LaunchCheckNvcc STATIC
 target_link_libraries(LaunchCheckNvcc PUBLIC LaunchCheckClang LaunchCheckSupport)
 target_compile_definitions(LaunchCheckNvcc PRIVATE LAUNCHCHECK_CUDA_ROOT="${LAUNCHCHECK_CUDA_ROOT}")
 
-add_library(LaunchCheckInstrument STATIC
-  Instrument/Assumptions.cpp
-  Instrument/CloneTwins.cpp
-  Instrument/FinishTwins.cpp
-  Instrument/Host.cpp
-  Instrument/Indices.cpp
-  Instrument/Judge.cpp
-  Instrument/JudgeAssembly.cpp
-  Instrument/Obstacles.cpp
-  Instrument/Pressure.cpp
-  Instrument/SiteEmitter.cpp
-  Instrument/Waits.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS Instrument/*.cpp)
+add_library(LaunchCheckInstrument STATIC ${sources})
+target_include_directories(LaunchCheckInstrument PRIVATE Instrument)
 target_link_libraries(LaunchCheckInstrument PUBLIC LaunchCheckClang LaunchCheckSupport)
 
 # A new model or check is one file and its table row.

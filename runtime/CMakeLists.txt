@@ -1,27 +1,17 @@
 # The part that launchcheck-run shares.
-add_library(LaunchCheckSetup OBJECT Journal.cpp Libraries.cpp Options.cpp)
+set(setup Driver/Libraries.cpp Report/Journal.cpp Report/Options.cpp)
+add_library(LaunchCheckSetup OBJECT ${setup})
+target_include_directories(LaunchCheckSetup PUBLIC .)
 target_link_libraries(LaunchCheckSetup PUBLIC LaunchCheckCUDAHeaders ${CMAKE_DL_LIBS})
 
-add_library(LaunchCheckRuntime OBJECT
-  Callbacks.cpp
-  Checker.cpp
-  Entry.cpp
-  Facts.cpp
-  FoundFunctions.cpp
-  Frames.cpp
-  LaunchCalls.cpp
-  PythonFrames.cpp
-  Repair.cpp
-  Reporter.cpp
-  Services.cpp
-  Session.cpp
-  Suppressions.cpp
-  TwinNeeds.cpp
-  ValidCache.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(REMOVE_ITEM sources ${setup} Intercept/Injection.cpp)
+add_library(LaunchCheckRuntime OBJECT ${sources})
+target_include_directories(LaunchCheckRuntime PUBLIC .)
 target_include_directories(LaunchCheckRuntime SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/backtrace)
 target_link_libraries(LaunchCheckRuntime PUBLIC LaunchCheckCUDAHeaders ${CMAKE_DL_LIBS} Threads::Threads)
 # An entry point's frame marks where ours end in a stack trace.
-set_source_files_properties(Entry.cpp PROPERTIES COMPILE_OPTIONS -fno-optimize-sibling-calls)
+set_source_files_properties(Intercept/Entry.cpp PROPERTIES COMPILE_OPTIONS -fno-optimize-sibling-calls)
 
 # libbacktrace as one object, which exports only the functions that Frames.cpp names.
 set(backtrace ${PROJECT_BINARY_DIR}/backtrace/backtrace.o)
@@ -41,7 +31,7 @@ add_library(launchcheck_rt STATIC ${backtrace}
 target_link_libraries(launchcheck_rt INTERFACE -Wl,--export-dynamic-symbol=__launchcheck_services)
 
 # launchcheck-run injects the shared library.
-add_library(launchcheck_rt_shared SHARED Injection.cpp ${backtrace})
+add_library(launchcheck_rt_shared SHARED Intercept/Injection.cpp ${backtrace})
 set_target_properties(launchcheck_rt_shared PROPERTIES OUTPUT_NAME launchcheck_rt)
 target_link_libraries(launchcheck_rt_shared PRIVATE LaunchCheckRuntime LaunchCheckSetup LaunchCheckSupport)
 # Two targets must not make the object at once.

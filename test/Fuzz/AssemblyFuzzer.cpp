@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../../lib/Instrument/Judgement.h"
+#include "Device/Judgement.h"
 #include "Fuzzer.h"
 
 using namespace launchcheck;

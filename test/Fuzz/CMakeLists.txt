@@ -2,15 +2,16 @@
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 set(root ${PROJECT_SOURCE_DIR})
 add_library(FuzzedParsers OBJECT EXCLUDE_FROM_ALL
-  ${root}/lib/Instrument/JudgeAssembly.cpp
+  ${root}/lib/Instrument/Device/JudgeAssembly.cpp
   ${root}/lib/Nvcc/Command.cpp
   ${root}/lib/Nvcc/NvccFlags.cpp
   ${root}/lib/Rules/Device.cpp
-  ${root}/runtime/Options.cpp
-  ${root}/runtime/Suppressions.cpp)
+  ${root}/runtime/Report/Options.cpp
+  ${root}/runtime/Report/Suppressions.cpp)
 add_library(FuzzerEntry OBJECT EXCLUDE_FROM_ALL Fuzzer.cpp)
 set_target_properties(FuzzedParsers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(FuzzedParsers PUBLIC -O1 ${sanitizers})
+target_include_directories(FuzzedParsers PUBLIC ${root}/lib/Instrument ${root}/runtime)
 target_link_options(FuzzedParsers PUBLIC ${sanitizers})
 target_link_libraries(FuzzedParsers PUBLIC LaunchCheckNvcc LLVM)
 

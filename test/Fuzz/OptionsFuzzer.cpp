@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../../runtime/Options.h"
 #include "Fuzzer.h"
+#include "Report/Options.h"
 #include "launchcheck/Rules/Text.h"
 
 using namespace launchcheck;

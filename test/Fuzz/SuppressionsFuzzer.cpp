@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../../runtime/Suppressions.h"
 #include "Fuzzer.h"
+#include "Report/Suppressions.h"
 #include "launchcheck/Rules/Text.h"
 
 using namespace launchcheck;

@@ -4,11 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../../runtime/Journal.h"
-#include "../../runtime/Libraries.h"
-#include "../../runtime/Options.h"
 #include "../Installation.h"
 #include "Child.h"
+#include "Driver/Libraries.h"
+#include "Report/Journal.h"
+#include "Report/Options.h"
 #include "launchcheck/Formats/File.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"

@@ -1,0 +1,201 @@
+//===- JudgeAssembly.cpp - What inline PTX a twin may contain -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Device/Judgement.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+using namespace launchcheck;
+
+/// Opcodes that concern one thread or one warp, unless a modifier says more.
+static constexpr StringLiteral Harmless[] = {"abs",          "activemask",
+                                             "add",          "addc",
+                                             "and",          "bfe",
+                                             "bfi",          "bfind",
+                                             "bmsk",         "brev",
+                                             "clz",          "cnot",
+                                             "copysign",     "cos",
+                                             "createpolicy", "cvt",
+                                             "cvta",         "div",
+                                             "dp2a",         "dp4a",
+                                             "elect",        "ex2",
+                                             "exit",         "fma",
+                                             "fns",          "griddepcontrol",
+                                             "isspacep",     "ldu",
+                                             "lg2",          "lop3",
+                                             "mad",          "mad24",
+                                             "madc",         "match",
+                                             "max",          "min",
+                                             "mma",          "mov",
+                                             "movmatrix",    "mul",
+                                             "mul24",        "neg",
+                                             "not",          "or",
+                                             "popc",         "prefetch",
+                                             "prefetchu",    "prmt",
+                                             "rcp",          "red",
+                                             "redux",        "rem",
+                                             "rsqrt",        "sad",
+                                             "selp",         "set",
+                                             "setp",         "shf",
+                                             "shfl",         "shl",
+                                             "shr",          "sin",
+                                             "slct",         "sqrt",
+                                             "st",           "sub",
+                                             "subc",         "sust",
+                                             "szext",        "tanh",
+                                             "testp",        "tex",
+                                             "tld4",         "trap",
+                                             "vabsdiff",     "vabsdiff2",
+                                             "vabsdiff4",    "vadd",
+                                             "vadd2",        "vadd4",
+                                             "vavrg2",       "vavrg4",
+                                             "vmad",         "vmax",
+                                             "vmax2",        "vmax4",
+                                             "vmin",         "vmin2",
+                                             "vmin4",        "vote",
+                                             "vset",         "vset2",
+                                             "vset4",        "vshl",
+                                             "vshr",         "vsub",
+                                             "vsub2",        "vsub4",
+                                             "wmma",         "xor"};
+static constexpr StringLiteral Polling[] = {"atom",   "fence",     "ld",
+                                            "membar", "nanosleep", "suld"};
+static constexpr StringLiteral Meeting[] = {
+    "bar", "barrier", "bra", "cp", "ldmatrix", "mbarrier", "stmatrix"};
+
+static bool isNameCharacter(char C) {
+  return isAlnum(C) || C == '_' || C == '$';
+}
+
+static std::string withoutComments(StringRef Text) {
+  std::string Code;
+  while (!Text.empty()) {
+    if (Text.consume_front("//")) {
+      Text = Text.drop_until([](char C) { return C == '\n'; });
+    } else if (Text.consume_front("/*")) {
+      Text = Text.split("*/").second;
+      Code += ' ';
+    } else {
+      Code += Text.front();
+      Text = Text.drop_front();
+    }
+  }
+  return Code;
+}
+
+/// Skips the braces, labels and predicate before an opcode.
+static StringRef skipToOpcode(StringRef Statement) {
+  while (true) {
+    Statement = Statement.ltrim(" \t\r\n{}");
+    StringRef Rest = Statement.drop_while(isNameCharacter);
+    // The suffix that makes a label unique.
+    if (Rest.consume_front("{:uid}"))
+      Rest = Rest.drop_while(isNameCharacter);
+    if (Rest.consume_front(":"))
+      Statement = Rest;
+    else if (Statement.consume_front("@"))
+      Statement = Statement.ltrim(" !%").drop_while(isNameCharacter);
+    else
+      return Statement;
+  }
+}
+
+Judgement launchcheck::judgeSpecialRegister(StringRef Name) {
+  auto StartsWithAny = [&](std::initializer_list<StringRef> Prefixes) {
+    return any_of(Prefixes,
+                  [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+  };
+  // The two environment registers hold a cooperative launch's workspace, and no
+  // such launch gets a twin.
+  if (StartsWithAny({"laneid", "lanemask", "warpsize", "nwarpid", "nsmid",
+                     "gridid", "clock", "globaltimer"}) ||
+      Name == "envreg1" || Name == "envreg2")
+    return {};
+  if (StartsWithAny({"warpid", "smid", "dynamic_smem_size", "total_smem_size",
+                     "reserved_smem_"}))
+    return {"", ("reads %" + Name + ", which belongs to the block").str()};
+  return {("reads %" + Name + ", which shows the physical launch").str()};
+}
+
+/// White space may come between an opcode and its modifiers.
+static Judgement judgeInstruction(StringRef Statement) {
+  StringRef Instruction = Statement.take_until(isSpace);
+  StringRef Opcode = Instruction.split('.').first;
+  if (Instruction.contains("cluster") || Statement.contains(".cluster") ||
+      Statement.contains("::cluster"))
+    return {"uses clusters"};
+  // A twin's parameters and stack have other names than its kernel's.
+  if (Statement.contains("_param_") || Statement.contains("__local_depot"))
+    return {"has PTX that names its function's parameters or stack"};
+  if (Instruction.starts_with("bar.warp"))
+    return {};
+  bool Polls = is_contained(Polling, Opcode),
+       Meets = is_contained(Meeting, Opcode);
+  if (!Polls && !Meets && !is_contained(Harmless, Opcode))
+    return {("has the PTX instruction '" + Instruction +
+             "', which is not known to be safe")
+                .str()};
+  bool IsShared = Statement.contains(".shared");
+  Judgement J;
+  if (Meets || IsShared || Statement.contains(".cta"))
+    J.Meeting = ("has the PTX instruction '" + Instruction +
+                 "', through which threads may meet")
+                    .str();
+  J.Polls = Polls && !IsShared && !Instruction.contains(".nc");
+  // Its label may be in another statement, and any code between the two.
+  J.Waits = Opcode == "bra";
+  return J;
+}
+
+bool launchcheck::declaresInFunction(StringRef Text) {
+  std::string Code = withoutComments(Text);
+  int Depth = 0;
+  for (size_t I = 0; I < Code.size(); ++I) {
+    StringRef Rest = StringRef(Code).drop_front(I);
+    Depth += (Code[I] == '{') - (Code[I] == '}');
+    bool EndsLabel = I && isNameCharacter(Code[I - 1]) && Code[I] == ':' &&
+                     !Rest.starts_with("::");
+    if (Depth <= 0 && (EndsLabel || Rest.starts_with(".reg")))
+      return true;
+  }
+  return false;
+}
+
+bool launchcheck::assemblyNames(StringRef Text, StringRef Symbol) {
+  while (!(Text = Text.drop_until(isNameCharacter)).empty()) {
+    if (Text.take_while(isNameCharacter) == Symbol)
+      return true;
+    Text = Text.drop_while(isNameCharacter);
+  }
+  return false;
+}
+
+Judgement launchcheck::judgeAssembly(StringRef Text) {
+  Judgement Total;
+  StringSet<> Declared;
+  std::string Code = withoutComments(Text);
+  for (StringRef Statement : split(Code, ';')) {
+    Statement = skipToOpcode(Statement);
+    if (Statement.empty())
+      continue;
+    bool Declares = Statement.starts_with(".reg");
+    if (!Declares)
+      Total.add(judgeInstruction(Statement));
+    for (StringRef Rest = Statement;
+         !(Rest = Rest.split('%').second).empty();) {
+      StringRef Name = Rest.take_while(isNameCharacter);
+      // Scopes are not followed, so a declared name must be no index
+      // register's.
+      if (Declares && !Name.ends_with("id") && !Name.contains("cluster"))
+        Declared.insert(Name);
+      else if (!Declared.contains(Name) &&
+               !Declared.contains(Name.rtrim("0123456789")))
+        Total.add(judgeSpecialRegister(Name));
+    }
+  }
+  return Total;
+}

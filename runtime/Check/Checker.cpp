@@ -1,0 +1,316 @@
+//===- Checker.cpp - One checker for every source of launches -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Check/Checker.h"
+#include "Check/ValidCache.h"
+#include "Driver/Libraries.h"
+#include "Repair/Repair.h"
+#include "Report/Frames.h"
+#include "Report/Reporter.h"
+#include "Report/Session.h"
+#include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/Wording.h"
+#include <memory>
+#include <utility>
+
+using namespace launchcheck;
+
+/// Why the launch that this thread is making was not corrected.
+static thread_local struct {
+  const void *Handle;
+  /// Plain data, since a thread's destructors run before static ones do.
+  std::function<std::string()> *Explain;
+} Uncorrected;
+
+static void abortIfAsked(const abi::Site *Site, bool Reported) {
+  if (!Reported || Session::get().mode(Site) != Mode::Abort)
+    return;
+  Session::get().flushProfile();
+  std::abort();
+}
+
+static void reportFaults(const Request &R, const Facts &F,
+                         const std::vector<Fault> &Faults, bool Corrected,
+                         const std::function<std::string()> &Outcome) {
+  bool Reported = false;
+  for (const Fault &Each : Faults)
+    Reported |= report(
+        R.Site, F.Symbol, Each.Id, Corrected,
+        [&]() -> std::vector<std::string> {
+          std::string Name = *F.Symbol ? F.kernelName() : "the kernel";
+          Wording W =
+              describeFault(Each, R.Shape, F.Resources, *F.Target, Name);
+          return {
+              W.Message,
+              concat("'", Name, "' was launched with ", formatLaunch(R.Shape)),
+              W.Advice,
+              Outcome ? concat(Corrected ? "corrected: " : "not corrected: ",
+                               Outcome())
+                      : ""};
+        });
+  abortIfAsked(R.Site, Reported);
+}
+
+/// Whether a library would launch another kernel on \p Other. NVIDIA's choose
+/// by the device, and others put an architecture into a kernel's name.
+static bool isChosenForDevice(const Request &R, const Facts &F,
+                              const Device &Other) {
+  if (F.Target->Capability != Other.Capability)
+    for (const char *Prefix : {"sm", "sm_", "Sm", "SM"})
+      if (contains(F.Symbol, concat(Prefix, F.Target->Capability)))
+        return true;
+  return !R.Site && nativeStack("").WithinVendorLibrary;
+}
+
+/// Reports what works here and would fail on the architectures of arch=.
+static void checkOtherTargets(const Request &R, const Facts &Here) {
+  Facts F = Here;
+  // Registers and opt-ins belong to the code for this device.
+  F.Resources.Registers = 0;
+  F.Resources.SharedAllowance.reset();
+  for (const Device &Other : Session::get().options().OtherTargets) {
+    F.Target = &Other;
+    std::vector<Fault> Faults = checkLaunch(R.Shape, F.Resources, Other);
+    if (!Faults.empty() && isChosenForDevice(R, Here, Other)) {
+      Session::get().warnOnce("arch= does not cover the kernels that a library "
+                              "chooses for this device");
+      continue;
+    }
+    for (const Fault &Each : Faults)
+      abortIfAsked(
+          R.Site, report(R.Site, F.Symbol, Each.Id, /*Corrected=*/false,
+                         [&]() -> std::vector<std::string> {
+                           Wording W = describeFault(Each, R.Shape, F.Resources,
+                                                     Other, F.kernelName());
+                           return {W.Message,
+                                   concat("'", F.kernelName(),
+                                          "' runs on this device with ",
+                                          formatLaunch(R.Shape),
+                                          ", and would fail on ", Other.Name),
+                                   W.Advice};
+                         }));
+  }
+}
+
+static bool handleValid(const Request &R, const Facts &F) {
+  Session &S = Session::get();
+  // These options have work to do for a valid launch too.
+  if (S.options().Forced == ForcedTwin::None &&
+      S.options().OtherTargets.empty())
+    rememberLimits(R, F, S.mode(R.Site) == Mode::Repair);
+  checkOtherTargets(R, F);
+  if (S.options().Forced == ForcedTwin::None || R.NoTwinBecause)
+    return false;
+  Correction C = forceTwin(R, F, S.options().Forced);
+  S.countForcedTwin(C.Result == Correction::Done
+                        ? "through a twin"
+                        : "as they were: " + C.Explain());
+  return C.Result == Correction::Done;
+}
+
+static bool handleFaulty(const Request &R, const Facts &F,
+                         const std::vector<Fault> &Faults) {
+  Session &S = Session::get();
+  // The driver accepts this size, cut to 32 bits, so no refusal may follow.
+  if (R.Shape.DynamicShared > UINT32_MAX) {
+    reportFaults(R, F, Faults, /*Corrected=*/false, nullptr);
+    return false;
+  }
+  Correction C;
+  if (S.options().SkipEmpty && !R.NoTwinBecause && Faults.size() == 1 &&
+      Faults[0].Id == Rule::EmptyLaunch)
+    C = {Correction::Done,
+         [] { return "skipped the launch, which has no threads"; }};
+  else if (S.mode(R.Site) == Mode::Repair)
+    C = correct(R, F, Faults);
+
+  if (C.Result == Correction::None) {
+    // The driver has the last word, so the report waits for its refusal.
+    delete Uncorrected.Explain;
+    Uncorrected = {R.Handle, new std::function(std::move(C.Explain))};
+    return false;
+  }
+  // CUPTI does not see a launch that never reaches the driver.
+  if (C.Result == Correction::Done && S.isProfiling())
+    S.recordLaunch(F, R.Shape, /*Refused=*/true);
+  reportFaults(R, F, Faults, /*Corrected=*/true, C.Explain);
+  return C.Result == Correction::Done;
+}
+
+bool launchcheck::beforeLaunch(const Request &R) {
+  if (isKnownValid(R))
+    return false;
+  std::optional<Facts> F = queryFacts(R);
+  if (!F)
+    return false;
+  std::vector<Fault> Faults = checkLaunch(R.Shape, F->Resources, *F->Target);
+  return Faults.empty() ? handleValid(R, *F) : handleFaulty(R, *F, Faults);
+}
+
+bool launchcheck::breaksRule(const Request &R) {
+  std::optional<Facts> F = queryFacts(R);
+  return F && !checkLaunch(R.Shape, F->Resources, *F->Target).empty();
+}
+
+/// Errors that an earlier kernel left, which every later call returns.
+static bool isSticky(int Result) {
+  return Result == CUDA_ERROR_ILLEGAL_ADDRESS ||
+         Result == CUDA_ERROR_LAUNCH_TIMEOUT || Result == CUDA_ERROR_ASSERT ||
+         Result == CUDA_ERROR_ECC_UNCORRECTABLE ||
+         (Result >= CUDA_ERROR_HARDWARE_STACK_ERROR &&
+          Result <= CUDA_ERROR_LAUNCH_FAILED);
+}
+
+/// The runtime API's codes for a machine that cannot run any launch.
+static bool isNoDevice(int Result) {
+  constexpr int InsufficientDriver = 35;
+  return Result == CUDA_ERROR_NO_DEVICE || Result == CUDA_ERROR_STUB_LIBRARY ||
+         Result == InsufficientDriver;
+}
+
+void launchcheck::reportMissingImage(const abi::Site *Site,
+                                     const std::string &Symbol) {
+  abortIfAsked(
+      Site,
+      report(Site, Symbol, Rule::KernelImage, /*Corrected=*/false,
+             []() -> std::vector<std::string> {
+               const Device *D = currentDevice();
+               if (!D)
+                 return {std::string(ruleInfo(Rule::KernelImage).Summary)};
+               return {concat("the binary has no code for ", D->Name, " (sm_",
+                              D->Capability, ')'),
+                       concat("build with --offload-arch=sm_", D->Capability,
+                              ", or nvcc's -arch=sm_", D->Capability)};
+             }));
+}
+
+/// The driver gives one limit for registers and launch bounds. Where both
+/// could be its cause, the error tells: only registers are "out of resources".
+static void settleLaunchBound(const Request &R, int Result, Facts &F) {
+  std::vector<Fault> Faults = checkLaunch(R.Shape, F.Resources, *F.Target);
+  if (Faults.size() == 1 && Faults[0].Id == Rule::Registers &&
+      Result == CUDA_ERROR_INVALID_VALUE)
+    F.Resources.LaunchBound = F.MaxThreads;
+}
+
+/// Deals with the results that are not about the launch's configuration.
+static bool reportCircumstance(const Request &R, int Result) {
+  Session &S = Session::get();
+  if (!driver())
+    S.warnOnce(concat(NoDriver, ", so launches are not checked"));
+  else if (isNoDevice(Result))
+    S.warnOnce("there is no usable CUDA device, so launches are not checked");
+  else if (isSticky(Result))
+    S.warnOnce(concat("an earlier kernel failed with ", errorName(Result),
+                      ", so the driver refuses every launch"));
+  else if (Result == CUDA_ERROR_NO_BINARY_FOR_GPU)
+    reportMissingImage(R.Site, "");
+  else
+    return false;
+  return true;
+}
+
+/// Reports the rules that a refused launch broke. Returns false if none.
+static bool reportBrokenRules(const Request &R, const Facts &F,
+                              std::function<std::string()> Explain) {
+  std::vector<Fault> Faults = checkLaunch(R.Shape, F.Resources, *F.Target);
+  if (Faults.empty())
+    return false;
+  // A launch that was not seen beforehand had no chance of a correction.
+  Session &S = Session::get();
+  if (!Explain && R.NoTwinBecause && Faults[0].Id != Rule::SharedOptIn &&
+      (S.mode(R.Site) == Mode::Repair ||
+       (S.options().SkipEmpty && Faults[0].Id == Rule::EmptyLaunch)))
+    Explain = correct(R, F, Faults).Explain;
+  // Instrumented code has reported a size that the driver would cut.
+  if (R.Shape.DynamicShared <= UINT32_MAX || !R.Site)
+    reportFaults(R, F, Faults, /*Corrected=*/false, Explain);
+  return true;
+}
+
+static void reportUnexplained(const Request &R, const char *Symbol,
+                              const char *Refuser, int Result,
+                              const std::string &DriverSays) {
+  abortIfAsked(
+      R.Site,
+      report(
+          R.Site, Symbol, Rule::DriverRefused,
+          /*Corrected=*/false, [&]() -> std::vector<std::string> {
+            return {
+                concat(Refuser, " refused the launch with ", errorName(Result)),
+                concat(*Symbol ? concat("'", shortenName(demangle(Symbol)), "'")
+                               : "the kernel",
+                       " was launched with ", formatLaunch(R.Shape)),
+                DriverSays.empty() ? "" : "the driver says: " + DriverSays};
+          }));
+}
+
+void launchcheck::afterRefusal(const Request &R, int Result,
+                               std::optional<std::string> DriverSays) {
+  std::unique_ptr<std::function<std::string()>> Explain(
+      std::exchange(Uncorrected.Explain, nullptr));
+  forgetLimits(R);
+  if (Uncorrected.Handle != R.Handle)
+    Explain.reset();
+  if (reportCircumstance(R, Result))
+    return;
+
+  // Our own questions to the driver can add to its log. Reading it is slow, and
+  // a refusal that was foreseen needs none.
+  if (!DriverSays)
+    DriverSays = Explain ? "" : lastDriverMessage();
+  std::optional<Facts> F =
+      R.usesRuntimeApi() && !currentDevice() ? std::nullopt : queryFacts(R);
+  if (F)
+    settleLaunchBound(R, Result, *F);
+  if (!F || !reportBrokenRules(R, *F, Explain ? *Explain : nullptr))
+    reportUnexplained(R, F ? F->Symbol : "", "the driver", Result, *DriverSays);
+}
+
+void launchcheck::afterRuntimeRefusal(const Request &R, int Result,
+                                      const char *Symbol) {
+  if (reportCircumstance(R, Result))
+    return;
+  // The library checks the device's limits only, so those explain its refusal.
+  Facts F = queryFacts(R).value_or(Facts{nullptr, Symbol, {}, currentDevice()});
+  if (!F.Target || !reportBrokenRules(R, F, nullptr))
+    reportUnexplained(R, F.Symbol, "CUDA's runtime library", Result, "");
+}
+
+void launchcheck::afterRefusedOptIn(const void *Handle, int Bytes) {
+  Request R;
+  R.Handle = Handle;
+  R.Shape.DynamicShared = int64_t(Bytes);
+  std::optional<Facts> F = queryFacts(R);
+  if (!F)
+    return;
+  for (const Fault &Each : checkLaunch(R.Shape, F->Resources, *F->Target))
+    if (Each.Part == Operand::Shared && Each.Id != Rule::SharedOptIn)
+      abortIfAsked(
+          nullptr,
+          report(nullptr, F->Symbol, Each.Id, /*Corrected=*/false,
+                 [&]() -> std::vector<std::string> {
+                   Wording W = describeFault(Each, R.Shape, F->Resources,
+                                             *F->Target, F->kernelName());
+                   return {W.Message,
+                           concat("the driver refused this opt-in for '",
+                                  F->kernelName(), "'"),
+                           W.Advice};
+                 }));
+}
+
+bool launchcheck::mayAccessNode(const abi::Site *Site, CUgraphNode Node) {
+  std::optional<Rule> Cause = correctedNodeRule(Node);
+  if (Cause)
+    report(Site, "", *Cause, /*Corrected=*/false,
+           []() -> std::vector<std::string> {
+             return {"this graph node holds a corrected launch, so it cannot "
+                     "be read or edited",
+                     "the call fails, since it would see the twin; fix the "
+                     "launch that was captured"};
+           });
+  return !Cause;
+}

@@ -1,0 +1,42 @@
+//===- Checker.h - One checker for every source of launches ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_RUNTIME_CHECK_CHECKER_H
+#define LAUNCHCHECK_RUNTIME_CHECK_CHECKER_H
+
+#include "Driver/Request.h"
+
+namespace launchcheck {
+
+/// Checks a launch that is about to be made, and corrects it if the mode says
+/// so. Returns true if that dealt with it, so that it must not be made.
+bool beforeLaunch(const Request &R);
+
+/// Whether the launch breaks a limit of its kernel or the current device.
+bool breaksRule(const Request &R);
+
+/// Explains why the driver refused a launch with \p Result. \p DriverSays is
+/// its log text, if the caller has already read it.
+void afterRefusal(const Request &R, int Result,
+                  std::optional<std::string> DriverSays = std::nullopt);
+
+/// Explains why CUDA's runtime library refused a launch of \p Symbol that the
+/// driver never saw. \p R may have no handle.
+void afterRuntimeRefusal(const Request &R, int Result, const char *Symbol);
+
+/// Explains a refused request for \p Bytes of dynamic shared memory.
+void afterRefusedOptIn(const void *Handle, int Bytes);
+
+/// Reports that a launch failed since the kernel has no code for the device.
+void reportMissingImage(const abi::Site *Site, const std::string &Symbol);
+
+/// Returns false, after a report, if the node holds a corrected launch. Its
+/// parameters are the twin's, which the program would misread.
+bool mayAccessNode(const abi::Site *Site, CUgraphNode Node);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_RUNTIME_CHECK_CHECKER_H

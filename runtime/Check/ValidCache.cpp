@@ -1,0 +1,144 @@
+//===- ValidCache.cpp - Launches known to be valid, without a lock --------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Check/ValidCache.h"
+#include "Driver/Libraries.h"
+#include "launchcheck/Rules/Check.h"
+#include <dlfcn.h>
+
+using namespace launchcheck;
+
+static constexpr CUfunction_attribute AllowanceAttribute =
+    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+
+namespace {
+/// Where the current shared-memory allowance comes from.
+enum class Ask : uint8_t { Nobody, Kernel, Function };
+
+/// One cache line: the driver's work evicts ours between launches.
+struct alignas(64) Entry {
+  const void *Handle;
+  /// Ids are never reused, unlike addresses after a reset or dlclose.
+  unsigned long long ContextId;
+  uint64_t ModuleId;
+  /// The CUkernel or CUfunction to ask. Null unless it lives as long as the
+  /// launching module does.
+  void *Subject;
+  Extent MaxGrid;
+  std::array<uint16_t, 3> MaxBlock;
+  uint16_t MaxThreads;
+  uint32_t Allowance;
+  /// With one device, a kernel's largest block is the same in every context.
+  bool OneDevice;
+  Ask Source;
+};
+} // namespace
+
+static Entry &slot(const void *Handle) {
+  constexpr unsigned Bits = 8;
+  static thread_local Entry Entries[1 << Bits];
+  return Entries[reinterpret_cast<uintptr_t>(Handle) * 0x9E3779B97F4A7C15 >>
+                 (64 - Bits)];
+}
+
+static unsigned long long currentContextId() {
+  unsigned long long Id = 0;
+  return driver()->cuCtxGetId(nullptr, &Id) ? ~0ULL : Id;
+}
+
+static uint64_t moduleId(const Request &R) {
+  return R.Site ? R.Site->Owner->Id : 0;
+}
+
+template <typename Limits>
+static bool within(const Extent &Size, const Limits &Max) {
+  // An axis of 0 wraps around, and fails too.
+  return Size[0] - 1 < Max[0] && Size[1] - 1 < Max[1] && Size[2] - 1 < Max[2];
+}
+
+/// With one device. A CUkernel outlives contexts, which saves asking for
+/// theirs.
+static int kernelAllowance(void *Kernel) {
+  int Bytes = 0;
+  driver()->cuKernelGetAttribute(&Bytes, AllowanceAttribute,
+                                 static_cast<CUkernel>(Kernel), 0);
+  return Bytes;
+}
+
+[[gnu::hot]] bool launchcheck::isKnownValid(const Request &R) {
+  const Entry &E = slot(R.Handle);
+  const Launch &L = R.Shape;
+  Ask Source = L.DynamicShared ? E.Source : Ask::Nobody;
+  if (E.Handle != R.Handle || E.ModuleId != moduleId(R) ||
+      !within(L.Grid, E.MaxGrid) || !within(L.Block, E.MaxBlock) ||
+      L.Block[0] * L.Block[1] * L.Block[2] > E.MaxThreads ||
+      L.DynamicShared > E.Allowance ||
+      ((Source == Ask::Function || !E.OneDevice) &&
+       E.ContextId != currentContextId()))
+    return false;
+  // Faults of clusters and cooperative grids are never corrected, so they can
+  // wait for the driver's refusal.
+  if (Source == Ask::Nobody)
+    return true;
+  return int(L.DynamicShared) <=
+         (Source == Ask::Kernel
+              ? kernelAllowance(E.Subject)
+              : functionAttribute(E.Subject ? static_cast<CUfunction>(E.Subject)
+                                            : resolveFunction(R),
+                                  AllowanceAttribute));
+}
+
+static bool inSameObject(const void *A, const void *B) {
+  dl_find_object Object;
+  return B && !_dl_find_object(const_cast<void *>(A), &Object) &&
+         B >= Object.dlfo_map_start && B < Object.dlfo_map_end;
+}
+
+/// The CUkernel of a runtime launch, if its allowance is the one that counts.
+/// One that cuFuncSetAttribute sets hides it, so a program that links that
+/// function has its CUfunction asked. So has one on CUDA 12, whose runtime
+/// library calls it.
+static void *kernelToAsk(const Request &R, const Facts &F) {
+  static const bool LinksSetter = dlsym(RTLD_DEFAULT, "cuFuncSetAttribute");
+  const abi::Module &Owner = *R.Site->Owner;
+  void *Kernel = nullptr;
+  constexpr int Cuda13 = 13000;
+  int Version = 0;
+  if (Owner.Version < 3 || LinksSetter ||
+      reinterpret_cast<int (*)(int *)>(Owner.RuntimeGetVersion)(&Version) ||
+      Version < Cuda13 ||
+      reinterpret_cast<int (*)(void **, const void *)>(Owner.GetKernel)(
+          &Kernel, R.Handle))
+    return nullptr;
+  return F.Resources.SharedAllowance == kernelAllowance(Kernel) ? Kernel
+                                                                : nullptr;
+}
+
+void launchcheck::rememberLimits(const Request &R, const Facts &F,
+                                 bool LiveAllowance) {
+  int Devices = 0;
+  driver()->cuDeviceGetCount(&Devices);
+  auto [X, Y, Z] = F.Target->MaxBlock;
+  Entry &E = slot(R.Handle);
+  E = {R.Handle,
+       currentContextId(),
+       moduleId(R),
+       inSameObject(R.Handle, R.Site) ? F.Function : nullptr,
+       F.Target->MaxGrid,
+       {uint16_t(X), uint16_t(Y), uint16_t(Z)},
+       uint16_t(F.MaxThreads),
+       uint32_t(*F.Resources.SharedAllowance),
+       Devices == 1 && R.usesRuntimeApi(),
+       LiveAllowance ? Ask::Function : Ask::Nobody};
+  if (void *Kernel = LiveAllowance && E.OneDevice && E.Subject
+                         ? kernelToAsk(R, F)
+                         : nullptr) {
+    E.Subject = Kernel;
+    E.Source = Ask::Kernel;
+  }
+}
+
+void launchcheck::forgetLimits(const Request &R) { slot(R.Handle) = {}; }

@@ -1,0 +1,57 @@
+//===- Facts.h - What the driver says of devices and kernels --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// None of this sets or clears the CUDA runtime's last error, unless the launch
+// itself is about to set the same one.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_RUNTIME_DRIVER_FACTS_H
+#define LAUNCHCHECK_RUNTIME_DRIVER_FACTS_H
+
+#include "Driver/Request.h"
+#include "launchcheck/Formats/Profile.h"
+#include "launchcheck/Rules/Device.h"
+
+namespace launchcheck {
+
+struct Facts {
+  CUfunction Function = nullptr;
+  /// The driver's own string, which lives as long as the function.
+  const char *Symbol = "";
+  Kernel Resources;
+  const Device *Target = nullptr;
+  /// The driver's own limit, from registers and launch bounds alike.
+  uint32_t MaxThreads = 0;
+
+  std::string kernelName() const;
+  KernelProfile profile() const;
+};
+
+/// The device of the calling thread's context, or null if there is none.
+const Device *currentDevice();
+
+/// The function that a launch would run in the current context, or null.
+CUfunction resolveFunction(const Request &R);
+
+/// \p BoundHint tells launch bounds from a register limit of the same size.
+std::optional<Facts> queryFacts(CUfunction Function, uint32_t BoundHint = 0);
+
+inline std::optional<Facts> queryFacts(const Request &R) {
+  return queryFacts(resolveFunction(R), R.Site ? R.Site->LaunchBound : 0);
+}
+
+int functionAttribute(CUfunction Function, CUfunction_attribute Attribute);
+
+/// What the driver logged for the calling thread's last failed call.
+std::string lastDriverMessage();
+
+/// For example "CUDA_ERROR_INVALID_VALUE".
+std::string errorName(int Result);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_RUNTIME_DRIVER_FACTS_H

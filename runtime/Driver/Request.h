@@ -1,0 +1,107 @@
+//===- Request.h - A launch as the program asked for it -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_RUNTIME_DRIVER_REQUEST_H
+#define LAUNCHCHECK_RUNTIME_DRIVER_REQUEST_H
+
+#include "launchcheck/Rules/Launch.h"
+#include "launchcheck/Runtime/Interface.h"
+#include <cuda.h>
+#include <driver_types.h>
+#include <vector_types.h>
+
+namespace launchcheck {
+
+/// Copies of the runtime hand these to each other, so the layout is fixed for
+/// each LAUNCHCHECK_VERSION.
+struct Request {
+  /// Null for a launch that CUPTI saw.
+  const abi::Site *Site = nullptr;
+  /// A host stub, a CUkernel or a CUfunction.
+  const void *Handle = nullptr;
+  Launch Shape;
+  CUstream Stream = nullptr;
+  void **Arguments = nullptr;
+  CUlaunchAttribute *Attributes = nullptr;
+  unsigned NumAttributes = 0;
+  /// Why no twin can be launched in its place, if none can.
+  const char *NoTwinBecause = nullptr;
+
+  bool usesRuntimeApi() const {
+    return Site && !(Site->Flags & abi::DriverApi);
+  }
+
+  void setAttributes(CUlaunchAttribute *List, unsigned Count) {
+    Attributes = List;
+    NumAttributes = List ? Count : 0;
+    for (const CUlaunchAttribute *A = List; A != List + NumAttributes; ++A) {
+      const auto &Cluster = A->value.clusterDim;
+      // The driver reads a cluster of zeros as no cluster.
+      if (A->id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION &&
+          (Cluster.x || Cluster.y || Cluster.z))
+        Shape.Cluster = Extent{Cluster.x, Cluster.y, Cluster.z};
+      else if (A->id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE)
+        Shape.Cooperative = A->value.cooperative;
+      else if (A->id == CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE &&
+               A->value.deviceUpdatableKernelNode.deviceUpdatable)
+        NoTwinBecause = "its graph node can be edited from the device";
+    }
+  }
+};
+
+/// From any of the driver's structures that name their sizes this way.
+template <typename Parameters>
+Request makeRequest(const void *Handle, const Parameters &P) {
+  Request R;
+  R.Handle = Handle;
+  R.Shape.Grid = {P.gridDimX, P.gridDimY, P.gridDimZ};
+  R.Shape.Block = {P.blockDimX, P.blockDimY, P.blockDimZ};
+  R.Shape.DynamicShared = P.sharedMemBytes;
+  return R;
+}
+
+inline Request makeRequest(const CUlaunchConfig &Config, CUfunction Function) {
+  Request R = makeRequest(Function, Config);
+  R.Stream = Config.hStream;
+  R.setAttributes(Config.attrs, Config.numAttrs);
+  return R;
+}
+
+inline Request makeRequest(const void *Handle, dim3 Grid, dim3 Block,
+                           size_t Shared, cudaStream_t Stream) {
+  Request R;
+  R.Handle = Handle;
+  R.Shape.Grid = {Grid.x, Grid.y, Grid.z};
+  R.Shape.Block = {Block.x, Block.y, Block.z};
+  R.Shape.DynamicShared = Shared;
+  R.Stream = Stream;
+  return R;
+}
+
+inline Request makeRequest(const cudaLaunchConfig_t &Config,
+                           const void *Handle) {
+  static_assert(sizeof(cudaLaunchAttribute) == sizeof(CUlaunchAttribute) &&
+                int(cudaLaunchAttributeClusterDimension) ==
+                    CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION);
+  Request R = makeRequest(Handle, Config.gridDim, Config.blockDim,
+                          Config.dynamicSmemBytes, Config.stream);
+  R.setAttributes(reinterpret_cast<CUlaunchAttribute *>(Config.attrs),
+                  Config.numAttrs);
+  return R;
+}
+
+inline constexpr const char *BuiltAsNode =
+    "it is a graph node that the program built itself";
+
+template <typename Parameters> Request makeNodeRequest(const Parameters &P) {
+  Request R = makeRequest(P.func ? static_cast<void *>(P.func) : P.kern, P);
+  R.NoTwinBecause = BuiltAsNode;
+  return R;
+}
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_RUNTIME_DRIVER_REQUEST_H

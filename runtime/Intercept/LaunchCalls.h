@@ -1,0 +1,31 @@
+//===- LaunchCalls.h - The calls that CUPTI shows a launch in -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_RUNTIME_INTERCEPT_LAUNCHCALLS_H
+#define LAUNCHCHECK_RUNTIME_INTERCEPT_LAUNCHCALLS_H
+
+#include "Driver/Request.h"
+#include <cupti_callbacks.h>
+#include <vector>
+
+namespace launchcheck {
+
+/// How to read the launch out of one function's arguments.
+struct LaunchCall {
+  CUpti_CallbackDomain Domain;
+  CUpti_CallbackId Id;
+  /// A request of the runtime API has no handle.
+  std::optional<Request> (*Read)(const void *Parameters);
+};
+
+const std::vector<LaunchCall> &launchCalls();
+/// Null if that function launches nothing.
+const LaunchCall *findLaunchCall(CUpti_CallbackDomain Domain,
+                                 CUpti_CallbackId Id);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_RUNTIME_INTERCEPT_LAUNCHCALLS_H

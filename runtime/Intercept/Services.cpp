@@ -1,0 +1,140 @@
+//===- Services.cpp - What serves instrumented code -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Intercept/Services.h"
+#include "Check/Checker.h"
+#include "Check/ValidCache.h"
+#include "Intercept/Callbacks.h"
+#include "Report/Session.h"
+#include <dlfcn.h>
+#include <link.h>
+#include <utility>
+
+using namespace launchcheck;
+
+ThreadState &launchcheck::threadState() {
+  static thread_local ThreadState State;
+  return State;
+}
+
+namespace {
+/// A launch whose stub is being called.
+struct StubCall {
+  Request Asked;
+  int ErrorBefore = 0;
+  bool Active = false;
+};
+} // namespace
+
+static thread_local StubCall Pending;
+
+static int peekAtLastError(const Request &R) {
+  return reinterpret_cast<int (*)()>(R.Site->Owner->PeekAtLastError)();
+}
+
+static void addModule(abi::Module &M) {
+  static std::atomic<uint64_t> Count;
+  M.Id = ++Count;
+  if (!Session::get().options().ProfilePath.empty() &&
+      !std::getenv(environment::Injected))
+    subscribe(/*Check=*/false);
+}
+
+/// A stub does not know its caller's place, which the caller left for it.
+static const Request &withCallerSite(const Request &R, Request &Storage,
+                                     abi::Site &Site) {
+  if (R.Site->File || !Pending.Asked.Site || Pending.Asked.Handle != R.Handle)
+    return R; // NOLINT(bugprone-return-const-ref-from-parameter)
+  Pending.Active = false;
+  Site = *Pending.Asked.Site;
+  Site.Owner = R.Site->Owner;
+  Site.Flags = R.Site->Flags;
+  Storage = R;
+  Storage.Site = &Site;
+  return Storage;
+}
+
+[[gnu::noinline]] static bool judge(const Request &R) {
+  Request Storage;
+  abi::Site Site;
+  bool Done = beforeLaunch(withCallerSite(R, Storage, Site));
+  threadState().Claimed = !Done;
+  return Done;
+}
+
+// What a valid launch runs is marked hot, so that it shares one page.
+[[gnu::hot]] static bool before(const Request &R) {
+  threadState() = {/*Claimed=*/true, /*Explained=*/false};
+  return !(R.Site->File && isKnownValid(R)) && judge(R);
+}
+
+[[gnu::hot]] static void after(const Request &R, int Result) {
+  ThreadState &State = threadState();
+  if (Result && !State.Explained) {
+    Request Storage;
+    abi::Site Site;
+    afterRefusal(withCallerSite(R, Storage, Site), Result);
+  }
+  State = {};
+}
+
+static void beforeStub(const Request &R) {
+  // Only an opt-in can be made here. An instrumented stub does the rest.
+  if (R.Shape.DynamicShared && R.Shape.DynamicShared <= UINT32_MAX &&
+      Session::get().mode(R.Site) == Mode::Repair)
+    before(R);
+  threadState() = {/*Claimed=*/true, /*Explained=*/false};
+  Pending = {R, peekAtLastError(R), /*Active=*/true};
+}
+
+static void afterStub() {
+  StubCall Call = std::exchange(Pending, {});
+  if (!Call.Active)
+    return;
+  // The stub drops the result. An error that was there before tells nothing.
+  int Error = peekAtLastError(Call.Asked);
+  after(Call.Asked,
+        Error && (Error != Call.ErrorBefore || breaksRule(Call.Asked)) ? Error
+                                                                       : 0);
+}
+
+static constexpr Services Own = {addModule,  before,    after,
+                                 beforeStub, afterStub, mayAccessNode};
+
+/// Copies share services only within one release, whose structures agree.
+extern "C" __attribute__((visibility("default"))) const Services *
+__launchcheck_services(const char *Release) {
+  return std::string_view(Release) == LAUNCHCHECK_VERSION ? &Own : nullptr;
+}
+
+static const Services *servicesOf(const char *Path) {
+  void *Library = dlopen(Path, RTLD_LAZY);
+  if (!Library)
+    return nullptr;
+  auto Get = reinterpret_cast<decltype(&__launchcheck_services)>(
+      dlsym(Library, "__launchcheck_services"));
+  return Get ? Get(LAUNCHCHECK_VERSION) : nullptr;
+}
+
+[[gnu::noinline]] static const Services &findServices() {
+  const char *Injected = std::getenv(environment::Injected);
+  const Services *Found = Injected ? servicesOf(Injected) : nullptr;
+  if (!Found)
+    Found = servicesOf(nullptr);
+  if (!Found)
+    Found = &Own;
+  // The serving copy has an exit handler, so its library has to stay loaded.
+  if (dl_find_object Object;
+      !_dl_find_object(const_cast<Services *>(Found), &Object))
+    dlopen(Object.dlfo_link_map->l_name,
+           RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+  return *Found;
+}
+
+[[gnu::hot]] const Services &launchcheck::services() {
+  static const Services &Found = findServices();
+  return Found;
+}

@@ -1,0 +1,47 @@
+//===- Services.h - What serves instrumented code -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A process can hold a copy of the runtime in each of its libraries. The entry
+// points of all copies use the services of one, so that there is one set of
+// counts, one profile and one CUPTI subscriber. A library that is opened with
+// RTLD_LOCAL, by a program with no copy, serves itself.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_RUNTIME_INTERCEPT_SERVICES_H
+#define LAUNCHCHECK_RUNTIME_INTERCEPT_SERVICES_H
+
+#include "Driver/Request.h"
+
+namespace launchcheck {
+
+struct Services {
+  void (*AddModule)(abi::Module &);
+  /// Returns true if the launch has been dealt with. If not, the caller makes
+  /// it and calls \c After.
+  bool (*Before)(const Request &);
+  void (*After)(const Request &, int Result);
+  /// Brackets a call to a host stub that may or may not be instrumented.
+  void (*BeforeStub)(const Request &);
+  void (*AfterStub)();
+  bool (*MayAccessNode)(const abi::Site *, CUgraphNode);
+};
+
+/// The services of the copy that serves this process.
+const Services &services();
+
+/// Keeps instrumented code and CUPTI from both checking one launch.
+struct ThreadState {
+  /// Instrumented code has the current launch in hand.
+  bool Claimed;
+  /// CUPTI's callback has explained the last launch.
+  bool Explained;
+};
+ThreadState &threadState();
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_RUNTIME_INTERCEPT_SERVICES_H

@@ -1,0 +1,203 @@
+//===- Frames.cpp - The native calls that led to a launch -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Report/Frames.h"
+#include "Driver/Lock.h"
+#include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/Wording.h"
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <link.h>
+#include <unordered_map>
+#include <utility>
+
+// The build gives our copy of libbacktrace these names, and hides its others,
+// since the program may have a copy of its own.
+// NOLINTBEGIN(readability-identifier-naming)
+#define backtrace_create_state __launchcheck_backtrace_create_state
+#define backtrace_pcinfo __launchcheck_backtrace_pcinfo
+#define backtrace_syminfo __launchcheck_backtrace_syminfo
+// NOLINTEND(readability-identifier-naming)
+#pragma GCC visibility push(hidden)
+#include <backtrace.h>
+#pragma GCC visibility pop
+
+using namespace launchcheck;
+
+static bool containsAny(std::string_view Text,
+                        std::initializer_list<std::string_view> Parts) {
+  return std::any_of(Parts.begin(), Parts.end(), [&](std::string_view Part) {
+    return contains(Text, Part);
+  });
+}
+
+static bool isLibraryHeader(std::string_view File) {
+  return containsAny(File, {"/usr/include/", "/include/c++/", "/include/cccl/",
+                            "/include/cub/", "/include/thrust/",
+                            "/include/cuda/", "/include/crt/",
+                            "/site-packages/", "/sysdeps/", "/csu/", "/nptl/"});
+}
+
+namespace {
+/// Remembers each address, since a faulty launch may repeat millions of times.
+class Symbolizer {
+public:
+  /// Starts afresh if a library came or went, which libbacktrace cannot follow.
+  void refresh() {
+    unsigned long long Changes = 0;
+    dl_iterate_phdr(
+        [](dl_phdr_info *Info, size_t, void *Out) {
+          *static_cast<unsigned long long *>(Out) =
+              Info->dlpi_adds + Info->dlpi_subs;
+          return 1;
+        },
+        &Changes);
+    if (std::exchange(SeenChanges, Changes) == Changes)
+      return;
+    Known.clear();
+    State = backtrace_create_state(nullptr, /*threaded=*/0, ignore, nullptr);
+  }
+
+  /// Inlining gives one address several frames.
+  const std::vector<Frame> &lookUp(uintptr_t Address) {
+    auto [It, IsNew] = Known.try_emplace(Address);
+    std::vector<Frame> &Frames = It->second;
+    if (!IsNew)
+      return Frames;
+    backtrace_pcinfo(State, Address, addFrame, ignore, &Frames);
+    if (Frames.empty())
+      Frames.emplace_back();
+    if (Frames.back().Function.empty())
+      backtrace_syminfo(State, Address, setName, ignore, &Frames.back());
+    // Unlike dladdr, this does not wait for a thread that is inside dlopen.
+    dl_find_object Object;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    if (_dl_find_object(reinterpret_cast<void *>(Address), &Object))
+      return Frames;
+    const link_map &Map = *Object.dlfo_link_map;
+    for (Frame &F : Frames) {
+      F.Module = *Map.l_name ? Map.l_name : program_invocation_name;
+      F.Offset = Address - Map.l_addr;
+      F.IsUserCode &= !contains(F.Module, "-packages/") &&
+                      !startsWith(F.Module, "/usr/lib/");
+    }
+    return Frames;
+  }
+
+private:
+  static void ignore(void *, const char *, int) {}
+
+  static int addFrame(void *Out, uintptr_t, const char *File, int Line,
+                      const char *Function) {
+    Frame &F = static_cast<std::vector<Frame> *>(Out)->emplace_back();
+    if (File && Line > 0)
+      F.Where = {File, unsigned(Line)};
+    F.IsUserCode = F.Where.Line && !isLibraryHeader(File);
+    setName(&F, 0, Function, 0, 0);
+    return 0;
+  }
+
+  static void setName(void *Out, uintptr_t, const char *Name, uintptr_t,
+                      uintptr_t) {
+    if (Name)
+      static_cast<Frame *>(Out)->Function = shortenName(demangle(Name));
+  }
+
+  backtrace_state *State = nullptr;
+  unsigned long long SeenChanges = 0;
+  std::unordered_map<uintptr_t, std::vector<Frame>> Known;
+};
+} // namespace
+
+/// "fill" for "ns::fill<float>".
+static std::string_view baseName(std::string_view Name) {
+  Name = Name.substr(0, Name.find('<'));
+  return Name.substr(Name.find_last_of(": ") + 1);
+}
+
+/// Whether the frame is in one of these functions, or in its per-thread form. A
+/// user's function may start with the same words.
+static bool isOneOf(const Frame &F,
+                    std::initializer_list<std::string_view> Names) {
+  std::string_view Name = baseName(F.Function);
+  return std::find(Names.begin(), Names.end(),
+                   Name.substr(0, Name.rfind("_ptsz"))) != Names.end();
+}
+
+static bool isLaunchCall(const Frame &F) {
+  return contains(F.Function, "__device_stub_") ||
+         startsWith(baseName(F.Function), "__cudaLaunch") ||
+         isOneOf(F, {"cudaLaunchKernel", "cudaLaunchKernelEx",
+                     "cudaLaunchKernelExC", "cudaLaunchCooperativeKernel"});
+}
+
+static bool isVendorLibrary(const Frame &F) {
+  return containsAny(F.Module, {"/libcublas", "/libcudnn", "/libcudss",
+                                "/libcufft", "/libcurand", "/libcusolver",
+                                "/libcusparse", "/libcutensor", "/libnccl",
+                                "/libnpp", "/libnvinfer", "/libnvjpeg"}) ||
+         // Linked statically, they come with names and no lines.
+         (!F.Where.Line && containsAny(F.Function, {"cublas", "cudnn", "cufft",
+                                                    "cusolver", "cusparse"}));
+}
+
+static bool isMachinery(const Frame &F) {
+  return isLaunchCall(F) ||
+         startsWith(baseName(F.Function), "__launchcheck_") ||
+         isOneOf(F,
+                 {"cudaFuncSetAttribute", "cudaGraphAddKernelNode",
+                  "cudaGraphAddNode", "cudaGraphAddNode_v2",
+                  "cudaGraphExecKernelNodeSetParams",
+                  "cudaGraphExecNodeSetParams", "cudaGraphKernelNodeSetParams",
+                  "cudaGraphNodeSetParams"}) ||
+         containsAny(F.Module, {"/libcuda.so", "/libcudart.so", "/libcudart-",
+                                "/libcupti", "/liblaunchcheck_rt"}) ||
+         containsAny(F.Where.File, {"/cuda_runtime.h", ".stub.c"});
+}
+
+Stack launchcheck::nativeStack(std::string_view KernelName) {
+  constexpr int MaxDepth = 64;
+  void *Addresses[MaxDepth];
+  int Depth = backtrace(Addresses, MaxDepth);
+
+  Stack S;
+  {
+    Lock Guard;
+    static auto &Symbols = *new Symbolizer;
+    Symbols.refresh();
+    for (int I = 0; I < Depth; ++I)
+      // A return address is just past its call.
+      for (const Frame &F :
+           Symbols.lookUp(reinterpret_cast<uintptr_t>(Addresses[I]) - 1))
+        S.Frames.push_back(F);
+  }
+
+  std::vector<Frame> &Frames = S.Frames;
+  S.WithinLaunch = std::any_of(Frames.begin(), Frames.end(), isLaunchCall);
+  S.WithinVendorLibrary =
+      std::any_of(Frames.begin(), Frames.end(), isVendorLibrary);
+  auto First = std::find_if(Frames.rbegin(), Frames.rend(), isMachinery).base();
+  // nvcc wraps each stub in a function with the kernel's name, and Clang's line
+  // tables give the stub itself that name.
+  if (First != Frames.begin() && First != Frames.end() &&
+      isLaunchCall(First[-1]) &&
+      (KernelName.empty()
+           ? contains(First[-1].Function, baseName(First->Function)) &&
+                 contains(First[-1].Function, "__Z")
+           : baseName(First->Function) == baseName(KernelName)))
+    ++First;
+  Frames.erase(Frames.begin(), First);
+  auto Main = std::find_if(Frames.begin(), Frames.end(),
+                           [](const Frame &F) { return F.Function == "main"; });
+  Frames.erase(Main == Frames.end() ? Main : Main + 1, Frames.end());
+  Frames.erase(std::remove_if(Frames.begin(), Frames.end(),
+                              [](const Frame &F) {
+                                return contains(F.Module, "/libc.so") ||
+                                       F.Function == "_start";
+                              }),
+               Frames.end());
+  return S;
+}

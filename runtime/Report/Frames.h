@@ -1,0 +1,42 @@
+//===- Frames.h - The calls that led to a launch --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_RUNTIME_REPORT_FRAMES_H
+#define LAUNCHCHECK_RUNTIME_REPORT_FRAMES_H
+
+#include "launchcheck/Formats/Finding.h"
+
+namespace launchcheck {
+
+struct Frame {
+  /// Has no line if there is no debug information.
+  Place Where;
+  std::string Function;
+  std::string Module;
+  uintptr_t Offset = 0;
+  /// False within CUDA's headers, the system's, or an installed package.
+  bool IsUserCode = false;
+};
+
+struct Stack {
+  /// Innermost first, from the caller of the launch machinery on.
+  std::vector<Frame> Frames;
+  /// Whether the machinery was that of a kernel launch.
+  bool WithinLaunch = false;
+  /// Whether one of NVIDIA's compute libraries made the call.
+  bool WithinVendorLibrary = false;
+};
+
+/// \p KernelName identifies the wrapper that nvcc puts around each stub.
+Stack nativeStack(std::string_view KernelName);
+
+/// Empty unless Python code is running on this thread. It takes Python's lock,
+/// so the caller must hold none of ours.
+std::vector<Frame> pythonFrames();
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_RUNTIME_REPORT_FRAMES_H

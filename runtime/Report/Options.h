@@ -1,0 +1,59 @@
+//===- Options.h - The runtime's options ----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_RUNTIME_REPORT_OPTIONS_H
+#define LAUNCHCHECK_RUNTIME_REPORT_OPTIONS_H
+
+#include "launchcheck/Rules/Device.h"
+
+namespace launchcheck {
+
+enum class Mode { Report, Repair, Abort };
+
+/// The shape in which a valid launch is sent through its twin, for testing.
+enum class ForcedTwin { None, Flatten, Fold, Split, Cap };
+
+struct Options {
+  /// Unset means repair for code that was built for it, else report.
+  std::optional<Mode> ChosenMode;
+  int ExitCode = 1;
+  std::string LogPath;
+  std::string ProfilePath;
+  std::string SuppressionsPath;
+  bool SkipEmpty = false;
+  std::vector<Device> OtherTargets;
+  ForcedTwin Forced = ForcedTwin::None;
+  bool Help = false;
+
+  /// Parses "key=value:key=value", where a value in quotes may hold colons.
+  /// Returns a message for each item that it had to ignore.
+  std::vector<std::string> parse(std::string_view Text);
+
+  /// A line for each option, with \p Prefix before its name.
+  static std::string help(std::string_view Prefix);
+};
+
+/// Replaces each "%p" by the process id.
+std::string expandPath(std::string Path);
+
+namespace environment {
+inline constexpr const char *Options = "LAUNCHCHECK_OPTIONS";
+/// Set by launchcheck-run: the library that it injects.
+inline constexpr const char *Injected = "LAUNCHCHECK_INJECTED";
+/// Set by launchcheck-run: a file in which every process notes its outcome.
+/// Each Journal is beside it.
+inline constexpr const char *Status = "LAUNCHCHECK_STATUS";
+} // namespace environment
+
+/// The lines of the status file.
+namespace status {
+inline constexpr const char *Failed = "failed";
+inline constexpr const char *Unchecked = "unchecked";
+} // namespace status
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_RUNTIME_REPORT_OPTIONS_H

@@ -1,0 +1,168 @@
+//===- Session.cpp - The state of one checked process ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Report/Session.h"
+#include "Driver/Facts.h"
+#include "Driver/Lock.h"
+#include "launchcheck/Formats/Results.h"
+#include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/Wording.h"
+#include <pthread.h>
+#include <unistd.h>
+#include <utility>
+
+using namespace launchcheck;
+
+static void print(const std::string &Text) { std::fputs(Text.c_str(), stderr); }
+
+Session &Session::get() {
+  static Session &Instance = *new Session;
+  return Instance;
+}
+
+Session::Session() {
+  const char *Text = std::getenv(environment::Options);
+  for (const std::string &Message : Settings.parse(Text ? Text : ""))
+    warnOnce(concat(Message, " in ", environment::Options,
+                    "; help=1 lists the options"));
+  if (Settings.Help)
+    print(concat(environment::Options,
+                 " is a list of these, with colons between:\n",
+                 Options::help("")));
+  for (const Device &D : Settings.OtherTargets)
+    if (!D.Known)
+      warnOnce(unknownArchitectureMessage(D));
+  if (const std::string &Path = Settings.SuppressionsPath; !Path.empty()) {
+    std::string Lines;
+    if (Failure F = readFile(Path, Lines))
+      warnOnce(*F);
+    for (const std::string &Message : Waived.parse(Lines, Path))
+      warnOnce(Message);
+  }
+  hookExit();
+  pthread_atfork([] { Lock::Mutex.lock(); }, [] { Lock::Mutex.unlock(); },
+                 [] {
+                   get().Seen = {};
+                   Lock::Mutex.unlock();
+                 });
+}
+
+/// Also called for what happens after the hook has run, in a late destructor.
+void Session::hookExit() {
+  if (!std::exchange(ExitHooked, true))
+    on_exit([](int Status, void *) { get().finish(Status); }, nullptr);
+}
+
+Tally Session::count(const std::string &Where, Rule Id, bool Corrected) {
+  Tally Before;
+  {
+    Lock Guard;
+    Tally &T = Seen.Tallies[{Where, Id}];
+    Before = T;
+    ++(Corrected ? T.Corrected : T.Uncorrected);
+  }
+  if (!Corrected && !Before.Uncorrected)
+    markFailed(status::Failed);
+  return Before;
+}
+
+void Session::countForcedTwin(const std::string &Outcome) {
+  Lock Guard;
+  ++Seen.ForcedTwins[Outcome];
+}
+
+void Session::markFailed(const char *Status) {
+  // launchcheck-run learns of it even if this process's status is ignored. The
+  // file is gone if the process has outlived launchcheck-run.
+  if (const char *Path = std::getenv(environment::Status);
+      Path && !access(Path, F_OK))
+    if (Failure F = appendLine(Path, Status))
+      warnOnce(*F);
+  Lock Guard;
+  Seen.Failed = true;
+  hookExit();
+}
+
+void Session::emit(const Finding &F) {
+  print(formatFinding(F, isatty(STDERR_FILENO) && !std::getenv("NO_COLOR")));
+  if (!Settings.LogPath.empty())
+    if (Failure Error =
+            appendLine(expandPath(Settings.LogPath), toLogLine(F, getpid())))
+      warnOnce(*Error);
+  // The program may be about to die of this finding.
+  flushProfile();
+}
+
+void Session::warnOnce(const std::string &Message) {
+  Lock Guard;
+  if (Warnings.insert(Message).second)
+    print(concat("launchcheck: warning: ", printable(Message), '\n'));
+}
+
+void Session::warnUnchecked(const std::string &Message) {
+  warnOnce(Message);
+  markFailed(status::Unchecked);
+}
+
+void Session::recordLaunch(const Facts &F, const Launch &L, bool Refused) {
+  KernelProfile K = F.profile();
+  {
+    Lock Guard;
+    hookExit();
+    if (!Seen.Counts) {
+      const char *Status = std::getenv(environment::Status);
+      Seen.Counts =
+          Status ? Journal::create(Status, expandPath(Settings.ProfilePath))
+                 : nullptr;
+    }
+    Journal *Counts = Seen.Counts->get();
+    if (Counts && Counts->add(K, L, Refused))
+      return;
+    Seen.Kernels.addLaunch(std::move(K), L, Refused);
+    if (!Counts)
+      return;
+  }
+  flushProfile();
+}
+
+void Session::flushProfile() {
+  if (!Profiling)
+    return;
+  Profile Kernels;
+  std::unique_ptr<Journal> Counts;
+  {
+    Lock Guard;
+    std::swap(Kernels, Seen.Kernels);
+    Counts = std::exchange(Seen.Counts, std::nullopt).value_or(nullptr);
+  }
+  // The journal stays until the merge is done, which may wait for a lock.
+  if (Counts)
+    Counts->addCountsTo(Kernels, /*Take=*/false);
+  if (Failure F = Kernels.mergeInto(expandPath(Settings.ProfilePath)))
+    warnOnce(*F);
+  if (Counts)
+    Counts->discard();
+}
+
+void Session::finish(int Status) {
+  flushProfile();
+  History Final;
+  {
+    Lock Guard;
+    std::swap(Final, Seen);
+    ExitHooked = false;
+  }
+  for (const auto &[Key, T] : Final.Tallies)
+    print(concat("launchcheck: ", printable(Key.first), ": ",
+                 ruleInfo(Key.second).Name, " in ", T.Corrected + T.Uncorrected,
+                 T.Corrected + T.Uncorrected == 1 ? " launch, " : " launches, ",
+                 T.Corrected, " corrected\n"));
+  for (const auto &[Outcome, Count] : Final.ForcedTwins)
+    print(concat("launchcheck: force_twin: ", Count, ' ', Outcome, '\n'));
+  // glibc lets a handler call exit again, and still runs the other handlers.
+  if (Final.Failed && !Status && Settings.ExitCode)
+    std::exit(Settings.ExitCode);
+}

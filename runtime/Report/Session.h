@@ -1,0 +1,83 @@
+//===- Session.h - The state of one checked process -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_RUNTIME_REPORT_SESSION_H
+#define LAUNCHCHECK_RUNTIME_REPORT_SESSION_H
+
+#include "Report/Journal.h"
+#include "Report/Options.h"
+#include "Report/Suppressions.h"
+#include "launchcheck/Formats/Profile.h"
+#include "launchcheck/Runtime/Interface.h"
+#include <atomic>
+#include <set>
+
+namespace launchcheck {
+
+struct Facts;
+
+struct Tally {
+  uint64_t Corrected = 0;
+  uint64_t Uncorrected = 0;
+};
+
+/// Never destroyed, since static destructors may launch kernels. The Lock
+/// guards every member that changes after construction.
+class Session {
+public:
+  static Session &get();
+
+  const Options &options() const { return Settings; }
+  const Suppressions &suppressions() const { return Waived; }
+
+  Mode mode(const abi::Site *Site) const {
+    return Settings.ChosenMode.value_or(
+        Site && Site->Owner->BuiltForRepair ? Mode::Repair : Mode::Report);
+  }
+
+  /// Counts one launch against a place and rule. Returns the counts before it.
+  Tally count(const std::string &Where, Rule Id, bool Corrected);
+  void countForcedTwin(const std::string &Outcome);
+
+  /// Prints and logs a finding.
+  void emit(const Finding &F);
+  /// Prints a message about the runtime itself, unless it was printed before.
+  void warnOnce(const std::string &Message);
+  /// The same, for a run that must not pass as clean.
+  void warnUnchecked(const std::string &Message);
+
+  void startProfile() { Profiling = true; }
+  bool isProfiling() const { return Profiling; }
+  void recordLaunch(const Facts &F, const Launch &L, bool Refused);
+  /// Moves the launches recorded so far to the profile file.
+  void flushProfile();
+
+private:
+  Session();
+  void markFailed(const char *Status);
+  void hookExit();
+  void finish(int Status);
+
+  Options Settings;
+  Suppressions Waived;
+  std::atomic<bool> Profiling = false;
+
+  /// What a forked child does not inherit.
+  struct History {
+    std::map<std::pair<std::string, Rule>, Tally> Tallies;
+    std::map<std::string, uint64_t> ForcedTwins;
+    Profile Kernels;
+    /// Unset until the first launch, and null without launchcheck-run.
+    std::optional<std::unique_ptr<Journal>> Counts;
+    bool Failed = false;
+  } Seen;
+  std::set<std::string> Warnings;
+  bool ExitHooked = false;
+};
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_RUNTIME_REPORT_SESSION_H
