@@ -133,7 +133,7 @@ private:
         State.SharedAtFault = std::min(
             State.SharedAtFault, V.Shared->constant().value_or(UINT64_MAX));
       // A library's launch is reported at each of the user's calls.
-      if (!AST.getSourceManager().isInSystemHeader(V.Site->Call->getBeginLoc()))
+      if (!isInLibrary(V.Site->Call, AST))
         State.Reported.set(D.Id);
       Result.Findings.push_back(std::move(D));
     }
@@ -178,6 +178,7 @@ private:
       Use.MostThreads = std::max(Use.MostThreads, State.MostThreads);
     }
     State.Summary.Call = Site.Call;
+    State.Summary.InLibrary = isInLibrary(Site.Call, AST);
     if (State.Launched.size() == 1)
       if (const KernelFacts &Facts =
               Kernels.facts(State.Launched.front(), false);
@@ -244,12 +245,11 @@ private:
 Analysis launchcheck::analyze(ASTContext &Context, const ArchDependence &Arch,
                               const AnalysisOptions &Options) {
   llvm::TimeTraceScope Timing("LaunchCheck");
-  // Most files of a project have no CUDA in them, and cost one lookup.
+  // Most files of a project have no CUDA in them, and cost a few lookups.
   bool UsesCuda =
       Context.getLangOpts().CUDA ||
-      llvm::any_of(std::array{"cudaLaunchKernel", "cuLaunchKernel"},
-                   [&](StringRef Name) {
-                     return Context.Idents.find(Name) != Context.Idents.end();
-                   });
+      llvm::any_of(LaunchApis, [&](const LaunchApi &Api) {
+        return Context.Idents.find(Api.Name) != Context.Idents.end();
+      });
   return UsesCuda ? Analyzer(Context, Arch, Options).run() : Analysis();
 }

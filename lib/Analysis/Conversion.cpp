@@ -57,7 +57,7 @@ void launchcheck::addToResults(const Analysis &From, const SourceManager &SM,
   for (const Diagnosis &D : From.Findings)
     To.Findings.push_back(toFinding(D, SM));
   for (const SiteVerdict &Site : From.Sites)
-    if (!SM.isInSystemHeader(Site.Call->getBeginLoc()))
+    if (!Site.InLibrary)
       To.Sites.push_back({placeOf(Site.Call->getBeginLoc(), SM),
                           verdictName(Site.Outcome), Site.BlockProved,
                           Site.Reason});

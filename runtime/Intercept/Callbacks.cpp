@@ -91,7 +91,10 @@ static void recordInProfile(const Request &R, bool Refused) {
 static std::optional<Request> readRequest(const LaunchCall &Call,
                                           const CUpti_CallbackData &Data) {
   std::optional<Request> R = Call.Read(Data.functionParams);
-  if (R && !R->NoTwinBecause)
+  if (!R)
+    return R;
+  R->Shape.Cooperative |= Call.Cooperative;
+  if (!R->NoTwinBecause)
     R->NoTwinBecause = "that takes a twin; build the program with "
                        "launchcheck-clang++ --launchcheck=repair";
   return R;

@@ -19,6 +19,7 @@ struct LaunchCall {
   CUpti_CallbackId Id;
   /// A request of the runtime API has no handle.
   std::optional<Request> (*Read)(const void *Parameters);
+  bool Cooperative;
 };
 
 const std::vector<LaunchCall> &launchCalls();

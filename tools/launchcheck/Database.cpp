@@ -6,7 +6,7 @@
 
 #include "Database.h"
 #include "../Installation.h"
-#include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/LaunchApi.h"
 #include "clang/Basic/OffloadArch.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -36,9 +36,15 @@ static std::string resolved(const fs::path &Path) {
 
 static bool mentionsLaunch(const std::string &File) {
   std::string Text;
-  return !readFile(File, Text) && (contains(Text, "LaunchKernel") ||
-                                   contains(Text, "LaunchCooperativeKernel") ||
-                                   contains(Text, "KernelNode"));
+  return !readFile(File, Text) &&
+         llvm::any_of(LaunchApis, [&](const LaunchApi &Api) {
+           // A part of the name also matches the wrappers that are named after
+           // it.
+           return Api.isSite() &&
+                  contains(Text, Api.Form == LaunchForm::Node
+                                     ? "KernelNode"
+                                     : Api.Name.substr(Api.Name.find('L')));
+         });
 }
 
 static Failure readCommands(const std::string &Path,

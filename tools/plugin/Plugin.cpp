@@ -76,9 +76,8 @@ private:
   }
 
   void remark(const SiteVerdict &Site) {
-    SourceLocation Loc = Site.Call->getBeginLoc();
-    if (!Compiler.getSourceManager().isInSystemHeader(Loc))
-      say(Engine, DiagnosticsEngine::Remark, Loc,
+    if (!Site.InLibrary)
+      say(Engine, DiagnosticsEngine::Remark, Site.Call->getBeginLoc(),
           Twine("launch is ") + verdictName(Site.Outcome) +
               (Site.Reason.empty() ? " valid" : ": " + Site.Reason));
   }

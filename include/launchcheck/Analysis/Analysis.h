@@ -60,6 +60,8 @@ const char *verdictName(Verdict V);
 /// One launch in the source, over all its instantiations.
 struct SiteVerdict {
   const clang::CallExpr *Call;
+  /// It is not in the user's code, so its verdict is not shown.
+  bool InLibrary = false;
   Verdict Outcome = Verdict::Proved;
   /// The block is within the hardware's limits, registers aside.
   bool BlockProved = true;

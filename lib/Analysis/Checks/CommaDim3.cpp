@@ -27,7 +27,7 @@ void launchcheck::findCommaDim3s(const Index &Calls, const ASTContext &Context,
     if (!AreSizes ||
         Comma->getLHS()->HasSideEffects(Context,
                                         /*IncludePossibleEffects=*/false) ||
-        Context.getSourceManager().isInSystemHeader(Paren->getBeginLoc()))
+        isInLibrary(Paren, Context))
       continue;
     std::string Last = shortText(Comma->getRHS(), Context).str();
     Diagnosis D{

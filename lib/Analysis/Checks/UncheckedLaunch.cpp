@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checks/Syntactic.h"
-#include "clang/AST/ASTContext.h"
+#include "Source/KnownFunctions.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
@@ -58,7 +58,7 @@ public:
 private:
   static bool isUnseenCheck(const FunctionDecl *F) {
     return !F->isDefined() && F->getIdentifier() && cudaName(F).empty() &&
-           !isInSystemHeader(F) &&
+           !isInLibrary(F) &&
            (F->getName().contains_insensitive("check") ||
             F->getName().contains_insensitive("lasterr"));
   }
@@ -78,7 +78,7 @@ void launchcheck::findUncheckedLaunches(const Index &Calls,
   for (const auto &[Call, Site] : Calls.Sites) {
     bool SetsLastError = Site.Form == LaunchForm::Chevrons ||
                          cudaName(Call->getDirectCallee()).starts_with("cuda");
-    if (Site.ResultIsUsed || SM.isInSystemHeader(Call->getBeginLoc()) ||
+    if (Site.ResultIsUsed || isInLibrary(Call, Context) ||
         (SetsLastError && Reads.isReadAfter(Call, Site.Within)))
       continue;
     Diagnosis D{Rule::UncheckedLaunch, Call->getBeginLoc(),

@@ -125,7 +125,7 @@ Interpreter::bodyToFollow(const FunctionDecl *Callee) const {
   constexpr unsigned SmallBody = 24;
   if (File.CostlyHelpers.contains(Definition) || Callee->isNoReturn() ||
       !cudaName(Callee).empty() ||
-      (isInSystemHeader(Definition) && !Definition->isConstexpr() &&
+      (isInLibrary(Definition) && !Definition->isConstexpr() &&
        !carriesValues(Definition) && File.Calls.info(Callee).Size > SmallBody))
     return nullptr;
   return Definition;
@@ -162,7 +162,7 @@ const Term *Interpreter::call(const Expr *Call, const FunctionDecl *Callee,
   if (!Exhausted) {
     Out.FollowedCalls.insert(Call);
     // What a library requires of its arguments holds in any ordinary run.
-    if (IsHelper && isInSystemHeader(Definition)) {
+    if (IsHelper && isInLibrary(Definition)) {
       Store.markIncidental(S, Before.Reached);
       Result = libraryResult(Result, Call, Callee);
     }

@@ -139,7 +139,7 @@ static bool isStrict(const Expr *E) {
 static bool mayCallUnseen(const Expr *E) {
   if (const auto *New = dyn_cast<CXXNewExpr>(E))
     return !New->getOperatorNew() || (New->getOperatorNew()->isDefined() &&
-                                      !isInSystemHeader(New->getOperatorNew()));
+                                      !isInLibrary(New->getOperatorNew()));
   if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E))
     return !Delete->getDestroyedType()->isScalarType();
   return isa<CallExpr>(E) || !isStrict(E);

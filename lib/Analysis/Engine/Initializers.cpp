@@ -29,7 +29,7 @@ static bool mayRunOwnCode(const TemplateArgument &Argument) {
   if (!Record || !Record->hasDefinition())
     return Type->isFunctionType() || Type->isFunctionPointerType();
   // A class may hold a container of itself.
-  return isInSystemHeader(Record)
+  return isInLibrary(Record)
              ? hasOwnDestructor(Type)
              : !Record->hasTrivialDestructor() ||
                    llvm::any_of(Record->decls(), [](const Decl *D) {
@@ -45,7 +45,7 @@ static bool hasOwnDestructor(QualType Type) {
       Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (!Record || !Record->hasDefinition() || Record->hasTrivialDestructor())
     return false;
-  if (isInSystemHeader(Record)) {
+  if (isInLibrary(Record)) {
     const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
     return Instance &&
            llvm::any_of(Instance->getTemplateArgs().asArray(), mayRunOwnCode);

@@ -130,7 +130,7 @@ const Term *Interpreter::fieldOf(const Term *Address, const FieldDecl *Field) {
 const Term *Interpreter::named(const Term *Value, const NamedDecl *Variable,
                                const Expr *Source) {
   if (!Variable || !Variable->getIdentifier() || Value->Type == AggregateType ||
-      AST.getSourceManager().isInSystemHeader(Source->getExprLoc()))
+      isInLibrary(Source->getExprLoc(), AST.getSourceManager()))
     return Value;
   return Terms.named(Value, Variable, Source);
 }

@@ -14,6 +14,8 @@
 #define LAUNCHCHECK_LIB_ANALYSIS_ENGINE_INTERPRETER_H
 
 #include "Engine/Run.h"
+#include "Source/Attributes.h"
+#include "Source/KnownFunctions.h"
 #include "clang/AST/StmtCXX.h"
 #include <map>
 

@@ -89,7 +89,7 @@ Origin Interpreter::originOf(const UnseenCall &C) {
   else if (isDispatched(C.Call, C.Callee))
     IsOwn = C.This && !Store.holdsInput(S, C.This);
   else if (C.Callee->hasBody(Definition))
-    IsOwn = cudaName(C.Callee).empty() && !isInSystemHeader(Definition);
+    IsOwn = cudaName(C.Callee).empty() && !isInLibrary(Definition);
   return IsOwn ? Origin::Imprecise : Origin::Opaque;
 }
 
@@ -164,7 +164,7 @@ static bool mayLeave(const Stmt *S, bool Always, unsigned Depth) {
 bool launchcheck::mayNotReturn(const FunctionDecl *F, bool Always,
                                unsigned Depth) {
   constexpr unsigned Deepest = 3;
-  return F && (F->isNoReturn() || (Depth < Deepest && !isInSystemHeader(F) &&
+  return F && (F->isNoReturn() || (Depth < Deepest && !isInLibrary(F) &&
                                    mayLeave(F->getBody(), Always, Depth)));
 }
 

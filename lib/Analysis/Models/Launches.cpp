@@ -83,9 +83,7 @@ void Interpreter::readConfiguration(Structure Config, Visit &V) {
 
 const Term *Interpreter::evaluateLaunch(const LaunchSite &Site) {
   const CallExpr *Call = Site.Call;
-  const CallExpr *Config = Site.Form == LaunchForm::Chevrons
-                               ? cast<CUDAKernelCallExpr>(Call)->getConfig()
-                               : Call;
+  const CallExpr *Config = Site.configuration();
   Arguments Values =
       evaluateArguments({Config->getArgs(), Config->getNumArgs()});
   auto At = [&](unsigned I) {
@@ -134,6 +132,9 @@ const Term *Interpreter::evaluateLaunch(const LaunchSite &Site) {
     readConfiguration(At(Values.size() - 1), V);
     OnlyRead = {unsigned(Values.size() - 1)};
     break;
+  case LaunchForm::AnyNode:
+  case LaunchForm::NodeAccess:
+    llvm_unreachable("not the form of a site");
   }
   if (Config != Call)
     for (const Term *Argument :

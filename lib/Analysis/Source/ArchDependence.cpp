@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "launchcheck/Analysis/ArchDependence.h"
+#include "Source/Libraries.h"
 #include "clang/AST/Decl.h"
 #include "clang/AST/Stmt.h"
 #include "clang/Basic/CharInfo.h"
@@ -89,12 +90,12 @@ public:
     if (Level == Varies::Never)
       return;
     StringRef Text = text(Range);
-    bool InSystemHeader = SM.isInSystemHeader(Range.getBegin());
-    if (!InSystemHeader && Out->HiddenLaunch.isInvalid() &&
+    bool InLibrary = isInLibrary(Range.getBegin(), SM);
+    if (!InLibrary && Out->HiddenLaunch.isInvalid() &&
         (Text.contains("<<<") || Text.contains("LaunchKernel") ||
          Text.contains("LaunchCooperative")))
       Out->HiddenLaunch = Range.getBegin();
-    if (!InSystemHeader)
+    if (!InLibrary)
       readSkipped(Text, Range.getBegin(),
                   Text.count(ArchMacro) > 1 ? Varies::BetweenTargets : Level);
   }
@@ -134,7 +135,7 @@ private:
   /// CUDA's own spellings of attributes are guarded by __CUDA_ARCH__ too.
   bool isCudasOwn(const IdentifierInfo *Macro,
                   SourceLocation Definition) const {
-    return Macro->getName().starts_with("_") && SM.isInSystemHeader(Definition);
+    return Macro->getName().starts_with("_") && isInLibrary(Definition, SM);
   }
 
   Varies ofMacro(const IdentifierInfo *Name) const {
@@ -227,7 +228,7 @@ Varies ArchDependence::ofUserCode() const {
     return *UserCode;
   Varies Level = Varies::Never;
   for (const auto &[File, InFile] : Regions)
-    if (!SM.isInSystemHeader(SM.getLocForStartOfFile(File)))
+    if (!isInLibrary(SM.getLocForStartOfFile(File), SM))
       for (const auto &[Start, Each] : InFile)
         Level = std::max(Level, Each.Level);
   return UserCode.emplace(Level);
@@ -239,7 +240,7 @@ Varies ArchDependence::ofPrecompiled(FileID File) const {
   auto HasName = [&](FileID Each) {
     return SM.getBufferData(Each).contains(ArchMacro);
   };
-  bool IsSystem = SM.isInSystemHeader(SM.getLocForStartOfFile(File));
+  bool IsSystem = isInLibrary(SM.getLocForStartOfFile(File), SM);
   auto [It, IsNew] = NamesMacro.try_emplace(IsSystem ? File : FileID());
   if (IsNew && IsSystem)
     It->second = HasName(File);

@@ -6,7 +6,7 @@
 
 #include "Source/Accesses.h"
 #include "Source/KernelFacts.h"
-#include "Source/Known.h"
+#include "Source/KnownFunctions.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 

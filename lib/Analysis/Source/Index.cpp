@@ -5,43 +5,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "Source/Index.h"
+#include "Source/Attributes.h"
+#include "Source/KnownFunctions.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
-#include "llvm/ADT/StringSwitch.h"
+
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace launchcheck;
-
-static std::optional<LaunchSite> classify(const CallExpr *Call,
-                                          StringRef Name) {
-  if (const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Call))
-    return Chevrons->getConfig()
-               ? std::optional(LaunchSite{Call, LaunchForm::Chevrons})
-               : std::nullopt;
-  if (Name.empty())
-    return std::nullopt;
-  using Shape = std::optional<std::pair<LaunchForm, unsigned>>;
-  Shape Found =
-      llvm::StringSwitch<Shape>(Name)
-          .Cases({"cudaLaunchKernel", "cudaLaunchCooperativeKernel"},
-                 std::pair(LaunchForm::Runtime, 6))
-          .Cases({"cudaLaunchKernelEx", "cudaLaunchKernelExC"},
-                 std::pair(LaunchForm::RuntimeConfig, 2))
-          .Cases({"cuLaunchKernel", "cuLaunchCooperativeKernel"},
-                 std::pair(LaunchForm::Driver, 10))
-          .Case("cuLaunchKernelEx", std::pair(LaunchForm::DriverConfig, 4))
-          .Cases({"cudaGraphAddKernelNode", "cudaGraphKernelNodeSetParams",
-                  "cudaGraphExecKernelNodeSetParams", "cuGraphAddKernelNode",
-                  "cuGraphKernelNodeSetParams",
-                  "cuGraphExecKernelNodeSetParams"},
-                 std::pair(LaunchForm::Node, 2))
-          .Default(std::nullopt);
-  if (!Found || Call->getNumArgs() < Found->second)
-    return std::nullopt;
-  return LaunchSite{Call, Found->first, Name.contains("Cooperative")};
-}
 
 static bool maySetClusters(const CallExpr *Call, StringRef Name) {
   unsigned Position = Name != "cuKernelSetAttribute";
@@ -113,7 +86,7 @@ public:
       return true;
     Out.NamesSymbols |= (isa<FileScopeAsmDecl>(D) || D->hasAttr<AliasAttr>() ||
                          D->hasAttr<IFuncAttr>()) &&
-                        !isInSystemHeader(D);
+                        !isInLibrary(D);
     if (const auto *Cleanup = D->getAttr<CleanupAttr>())
       Out.Functions[Cleanup->getFunctionDecl()->getCanonicalDecl()]
           .AddressTaken = true;
@@ -125,7 +98,7 @@ public:
     }
     // Most of a file is library code that nothing uses.
     if (!F->doesThisDeclarationHaveABody() ||
-        (!F->isUsed() && F->isInlined() && isInSystemHeader(F)) ||
+        (!F->isUsed() && F->isInlined() && isInLibrary(F)) ||
         !cudaName(F).empty() || !Seen.insert(F).second)
       return true;
     llvm::SaveAndRestore InFunction(
@@ -165,7 +138,7 @@ public:
     StringRef Name = cudaName(Callee);
     if (Callee)
       CalleeName = Call->getCallee()->IgnoreParenImpCasts();
-    if (std::optional<LaunchSite> Site = classify(Call, Name)) {
+    if (std::optional<LaunchSite> Site = LaunchSite::classify(Call, Name)) {
       Site->Within = InDefault ? nullptr : Current;
       Site->ResultIsUsed =
           Site->Form != LaunchForm::Chevrons && !Discarded.contains(Call);

@@ -7,42 +7,13 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_SOURCE_INDEX_H
 #define LAUNCHCHECK_LIB_ANALYSIS_SOURCE_INDEX_H
 
-#include "Source/Known.h"
-#include "launchcheck/Rules/Launch.h"
+#include "Source/LaunchSite.h"
+#include "Source/Libraries.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace launchcheck {
-
-/// How a call passes a launch's configuration.
-enum class LaunchForm {
-  /// k<<<grid, block, shared>>>()
-  Chevrons,
-  /// (kernel, grid, block, arguments, shared, stream)
-  Runtime,
-  /// (cudaLaunchConfig_t *, kernel, ...)
-  RuntimeConfig,
-  /// (kernel, six axes, shared, ...)
-  Driver,
-  /// (CUlaunchConfig *, kernel, ...)
-  DriverConfig,
-  /// The last argument points to a graph node's parameters.
-  Node
-};
-
-struct LaunchSite {
-  const clang::CallExpr *Call;
-  LaunchForm Form;
-  bool Cooperative = false;
-  /// Null in the initializer of a global, and in a default argument or member
-  /// initializer, which many functions may run.
-  const clang::FunctionDecl *Within = nullptr;
-  bool ResultIsUsed = false;
-  /// It is a <<<>>> directly in a block, so a statement can go before it.
-  bool IsStatement = false;
-};
 
 struct FunctionInfo {
   /// Direct calls to this function, each with the function that it is in.

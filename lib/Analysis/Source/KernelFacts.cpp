@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Source/KernelFacts.h"
-#include "Source/Known.h"
+#include "Source/Libraries.h"
 #include "launchcheck/Rules/Wording.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -35,7 +35,7 @@ KernelFacts launchcheck::readKernelAttributes(const FunctionDecl *Kernel,
   auto Read = [&](const Expr *E) {
     if (E) {
       // Libraries choose their bounds by target, through layers of templates.
-      bool InLibrary = isInSystemHeader(Kernel);
+      bool InLibrary = isInLibrary(Kernel);
       bool IsPlain = isa<IntegerLiteral, SubstNonTypeTemplateParmExpr>(
                          E->IgnoreParenImpCasts()) ||
                      isa<SubstNonTypeTemplateParmExpr>(E->IgnoreImpCasts());

@@ -5,9 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Source/Accesses.h"
+#include "Source/Attributes.h"
 #include "Source/KernelFacts.h"
-#include "Source/Known.h"
-#include "clang/AST/ASTContext.h"
+#include "Source/KnownFunctions.h"
+#include "Source/Libraries.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -158,9 +159,8 @@ private:
     } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
       // Assembly can declare or name a variable. A library's names none of
       // ours.
-      Complete &=
-          Context.getSourceManager().isInSystemHeader(Asm->getAsmLoc()) &&
-          !StringRef(Asm->getAsmString()).contains(".shared");
+      Complete &= isInLibrary(Asm, Context) &&
+                  !StringRef(Asm->getAsmString()).contains(".shared");
     }
     enterCalls(S);
     llvm::append_range(Work, S->children());

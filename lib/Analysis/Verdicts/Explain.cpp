@@ -17,36 +17,6 @@ using namespace launchcheck;
 static constexpr unsigned MostValueNotes = 6;
 static constexpr unsigned MostCallNotes = 10;
 
-const Expr *launchcheck::operandExpression(const LaunchSite &Site, Operand Part,
-                                           int Axis) {
-  const CallExpr *Call = Site.Form == LaunchForm::Chevrons
-                             ? cast<CUDAKernelCallExpr>(Site.Call)->getConfig()
-                             : Site.Call;
-  unsigned Position = Part == Operand::Block;
-  if (Part == Operand::Cluster)
-    return nullptr;
-  if (Site.Form == LaunchForm::Driver)
-    Position =
-        Part == Operand::Shared ? 7 : 1 + 3 * Position + std::max(Axis, 0);
-  else if (Site.Form == LaunchForm::Runtime)
-    Position = Part == Operand::Shared ? 4 : 1 + Position;
-  else if (Site.Form == LaunchForm::Chevrons)
-    Position = Part == Operand::Shared ? 2 : Position;
-  else
-    return nullptr;
-  if (Position >= Call->getNumArgs() ||
-      isa<CXXDefaultArgExpr>(Call->getArg(Position)))
-    return nullptr;
-  const Expr *Argument = Call->getArg(Position)->IgnoreImplicit();
-  if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(Argument))
-    Argument = Cast->getSubExpr()->IgnoreImplicit();
-  const auto *Sizes = dyn_cast<CXXConstructExpr>(Argument);
-  if (Sizes && Sizes->getNumArgs() == 3 && Axis >= 0 &&
-      !isa<CXXDefaultArgExpr>(Sizes->getArg(Axis)))
-    return Sizes->getArg(Axis);
-  return Call->getArg(Position);
-}
-
 StringRef launchcheck::shortText(const Expr *E, const ASTContext &Context) {
   constexpr size_t Longest = 60;
   StringRef Text =
@@ -56,7 +26,7 @@ StringRef launchcheck::shortText(const Expr *E, const ASTContext &Context) {
 }
 
 static bool isUsers(SourceLocation Loc, const SourceManager &SM) {
-  return Loc.isValid() && !SM.isInSystemHeader(Loc);
+  return Loc.isValid() && !isInLibrary(Loc, SM);
 }
 
 /// For example "shape.rows", for a part of a parameter.
@@ -116,7 +86,7 @@ std::string launchcheck::formatValue(uint64_t Bits, TermType Type) {
 Diagnosis launchcheck::placeDiagnosis(Rule Id, const Visit &V, Operand Part,
                                       int Axis, const ASTContext &Context) {
   const SourceManager &SM = Context.getSourceManager();
-  const Expr *Argument = operandExpression(*V.Site, Part, Axis);
+  const Expr *Argument = V.Site->operand(Part, Axis);
   SourceLocation Launch = V.Site->Call->getBeginLoc();
   Diagnosis D{Id};
   if (isUsers(Launch, SM)) {

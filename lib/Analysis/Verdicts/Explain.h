@@ -12,10 +12,6 @@
 
 namespace launchcheck {
 
-/// The argument that gives a part of the launch, or null if none does alone.
-const clang::Expr *operandExpression(const LaunchSite &Site, Operand Part,
-                                     int Axis);
-
 /// The code as it is written, or empty if it is long or comes from a macro.
 llvm::StringRef shortText(const clang::Expr *E,
                           const clang::ASTContext &Context);

@@ -31,10 +31,10 @@ static bool namesOneFunction(const Expr *Callee) {
 std::vector<FixItHint> launchcheck::optInFix(const LaunchSite &Site,
                                              const ASTContext &Context) {
   const SourceManager &SM = Context.getSourceManager();
-  const Expr *Bytes = operandExpression(Site, Operand::Shared, -1);
+  const Expr *Bytes = Site.operand(Operand::Shared, -1);
   SourceLocation Start = Site.Call->getBeginLoc();
   if (!Site.IsStatement || !Bytes || Start.isMacroID() ||
-      SM.isInSystemHeader(Start) || Bytes->HasSideEffects(Context) ||
+      isInLibrary(Start, SM) || Bytes->HasSideEffects(Context) ||
       !namesOneFunction(Site.Call->getCallee()))
     return {};
   std::string Kernel = shortText(Site.Call->getCallee(), Context).str(),
@@ -59,7 +59,7 @@ std::vector<FixItHint> launchcheck::launchBoundsFix(const FunctionDecl *Kernel,
   // relocatable kernel does not bind its callees, and then fails to link.
   if (Kernel->getLangOpts().GPURelocatableDeviceCode ||
       Threads > Device().MaxThreadsPerBlock || Name.isMacroID() ||
-      Kernel->getASTContext().getSourceManager().isInSystemHeader(Name) ||
+      isInLibrary(Name, Kernel->getASTContext().getSourceManager()) ||
       (Kernel->isTemplateInstantiation() &&
        (!Kernel->getPrimaryTemplate() ||
         llvm::range_size(Kernel->getPrimaryTemplate()->specializations()) > 1)))

@@ -12,9 +12,9 @@
 
 #include "Host/SiteEmitter.h"
 #include "launchcheck/Instrument/Passes.h"
+#include "launchcheck/Rules/LaunchApi.h"
 #include "launchcheck/Runtime/Interface.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -28,11 +28,8 @@ using namespace llvm;
 using namespace launchcheck;
 
 namespace {
-struct Api {
-  enum { Launches, DescribesNode, AccessesNode } Kind;
-  /// The runtime's entry point.
-  const char *Entry;
-  uint32_t Flags = 0;
+struct Api : LaunchApi {
+  uint32_t Flags;
 };
 
 class HostInstrumenter {
@@ -59,40 +56,17 @@ static std::optional<Api> classifyApi(const Function *Callee) {
     return std::nullopt;
   StringRef Name = Callee->getName();
   bool PerThread = Name.consume_back("_ptsz");
-  bool Driver = !Name.consume_front("cuda");
-  if (Driver && !Name.consume_front("cu"))
-    return std::nullopt;
-  Api Describes{Api::DescribesNode, "__launchcheck_node_refused"};
-  Api Accesses{Api::AccessesNode, "__launchcheck_guard_node"};
-  // Without its suffix, a driver function takes a structure that we do not
+  bool IsVersion2 = Name.consume_back("_v2");
+  const LaunchApi *Found = findLaunchApi(Name);
+  // Without its suffix, such a driver function takes a structure that we do not
   // read.
-  if (Driver && Name.ends_with("Params") && !Name.contains("Get"))
+  if (!Found || !Found->Entry ||
+      (Found->isDriver() && !IsVersion2 && Name.ends_with("SetParams")))
     return std::nullopt;
-  Name.consume_back("_v2");
-  auto Info =
-      StringSwitch<std::optional<Api>>(Name)
-          .Case("LaunchKernel",
-                Api{Api::Launches, Driver ? "__launchcheck_driver_launch"
-                                          : "__launchcheck_launch"})
-          .Case("LaunchCooperativeKernel",
-                Api{Api::Launches,
-                    Driver ? "__launchcheck_driver_launch_cooperative"
-                           : "__launchcheck_launch",
-                    abi::Cooperative})
-          .Case(Driver ? StringLiteral("LaunchKernelEx")
-                       : StringLiteral("LaunchKernelExC"),
-                Api{Api::Launches, Driver ? "__launchcheck_driver_launch_ex"
-                                          : "__launchcheck_launch_ex"})
-          .Cases({"GraphAddKernelNode", "GraphKernelNodeSetParams",
-                  "GraphExecKernelNodeSetParams"},
-                 Describes)
-          .Cases({"GraphKernelNodeGetParams", "GraphKernelNodeSetAttribute"},
-                 Accesses)
-          .Default(std::nullopt);
-  if (Info)
-    Info->Flags |= (PerThread ? uint32_t(abi::PerThreadStream) : 0) |
-                   (Driver ? uint32_t(abi::DriverApi) : 0);
-  return Info;
+  return Api{*Found,
+             (PerThread ? uint32_t(abi::PerThreadStream) : 0) |
+                 (Found->isDriver() ? uint32_t(abi::DriverApi) : 0) |
+                 (Found->isCooperative() ? uint32_t(abi::Cooperative) : 0)};
 }
 
 /// A stub, or one of the C++ wrappers in cuda_runtime.h, whose body is here.
@@ -106,12 +80,12 @@ static bool isForwarder(const Function *F) {
       return Call && Call->getCalledOperand()->getName() ==
                          "__cudaPopCallConfiguration";
     });
+  if (!Name.consume_front("_ZL") && !Name.consume_front("_ZZL"))
+    return false;
   // The per-thread default stream adds a suffix, and so changes the length.
-  return (Name.consume_front("_ZL") || Name.consume_front("_ZZL")) &&
-         is_contained({"cudaLaunchKernel", "cudaLaunchKernel_ptsz",
-                       "cudaLaunchKernelEx", "cudaLaunchCooperativeKernel",
-                       "cudaLaunchCooperativeKernel_ptsz"},
-                      Name.ltrim("0123456789").split('I').first);
+  Name = Name.ltrim("0123456789").split('I').first;
+  Name.consume_back("_ptsz");
+  return findLaunchApi(Name);
 }
 
 /// Clang branches on the result of \p Push. One arm evaluates the arguments,
@@ -164,13 +138,13 @@ void HostInstrumenter::instrumentApi(CallBase &Call, const Api &Info,
     return;
   Constant *Site = Sites.emit(Record, Info.Flags);
   IRBuilder<> B(&Call);
-  if (Info.Kind == Api::AccessesNode) {
+  if (Info.Form == LaunchForm::NodeAccess) {
     Call.setArgOperand(0, callRuntime(B, Info.Entry, B.getPtrTy(),
                                       {Call.getArgOperand(0), Site}));
     return;
   }
   SmallVector<Value *> Arguments(Call.args());
-  if (Info.Kind == Api::Launches && !Record.Proved) {
+  if (Info.Form != LaunchForm::Node && !Record.Proved) {
     // These are C functions, which do not throw.
     CallBase *Plain =
         isa<InvokeInst>(Call) ? changeToCall(cast<InvokeInst>(&Call)) : &Call;
@@ -187,7 +161,7 @@ void HostInstrumenter::instrumentApi(CallBase &Call, const Api &Info,
       B.CreateIsNotNull(&Call), Next, /*Unreachable=*/false,
       MDBuilder(M.getContext()).createUnlikelyBranchWeights()));
   B.SetCurrentDebugLocation(Call.getDebugLoc());
-  if (Info.Kind == Api::DescribesNode) {
+  if (Info.Form == LaunchForm::Node) {
     callRuntime(B, Info.Entry, B.getVoidTy(), {Arguments.back(), Site, &Call});
     return;
   }

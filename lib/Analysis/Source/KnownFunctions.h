@@ -1,4 +1,4 @@
-//===- Known.h - Whose function a declaration is --------------------------===//
+//===- KnownFunctions.h - Whose function a declaration is -----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -9,14 +9,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LAUNCHCHECK_LIB_ANALYSIS_SOURCE_KNOWN_H
-#define LAUNCHCHECK_LIB_ANALYSIS_SOURCE_KNOWN_H
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_SOURCE_KNOWNFUNCTIONS_H
+#define LAUNCHCHECK_LIB_ANALYSIS_SOURCE_KNOWNFUNCTIONS_H
 
 #include "clang/AST/Decl.h"
 
 namespace launchcheck {
-
-bool isInSystemHeader(const clang::Decl *D);
 
 /// Whether it comes from the CUDA Toolkit's headers, or from Clang's for CUDA.
 bool isInToolkit(const clang::Decl *D);
@@ -33,18 +31,6 @@ bool convertsInput(const clang::FunctionDecl *F);
 
 bool isDim3(clang::QualType Type);
 
-/// In increasing order.
-enum class AttributeEffect {
-  None,
-  /// Code that the file does not show may use it.
-  UsedUnseen,
-  /// It may not mean what its definition says.
-  Unknown
-};
-
-/// Of all the attributes of a function or variable.
-AttributeEffect effectOfAttributes(const clang::Decl *D);
-
 } // namespace launchcheck
 
-#endif // LAUNCHCHECK_LIB_ANALYSIS_SOURCE_KNOWN_H
+#endif // LAUNCHCHECK_LIB_ANALYSIS_SOURCE_KNOWNFUNCTIONS_H
