@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Values/ForFindings.h"
 #include "Verdicts/Explain.h"
 #include "Verdicts/Faults.h"
 #include "Verdicts/Guards.h"
@@ -22,7 +23,7 @@ using namespace launchcheck;
 static constexpr unsigned MostInputs = 8;
 
 /// A block that unseen code chose was most likely chosen to fit.
-static bool isInput(const Term *Unknown, Operand Part) {
+static bool isInput(const UnknownTerm *Unknown, Operand Part) {
   return Unknown->origin() == Origin::Input ||
          (Unknown->origin() == Origin::Opaque && Part == Operand::Grid);
 }
@@ -33,7 +34,7 @@ public:
   Prober(const Visit &V, const VisitContext &Context,
          ArrayRef<Requirement> Required, Operand Part, int Axis)
       : V(V), Context(Context), Required(Required), Part(Part), Axis(Axis),
-        Sizes(termsOf(V, Part, Axis)) {
+        Sizes(V.sizes(Part, Axis)) {
     if (const FunctionDecl *Function = asKernel(V.Kernel)) {
       Name = kernelName(Function);
       if (const KernelFacts &Facts = Context.Kernels.facts(Function, false);
@@ -43,14 +44,14 @@ public:
   }
 
   std::optional<Diagnosis> run() {
-    SmallVector<const Term *> Inputs = freeUnknownsOf(Sizes);
-    auto IsInput = [&](const Term *U) { return isInput(U, Part); };
+    Unknowns Inputs = ForFindings::freeUnknownsOf(Sizes);
+    auto IsInput = [&](const UnknownTerm *U) { return isInput(U, Part); };
     if (Inputs.size() > MostInputs || !llvm::all_of(Inputs, IsInput) ||
         !llvm::all_of(unknownsOf(Sizes), IsInput))
       return std::nullopt;
-    for (const Term *Input : Inputs) {
+    for (const UnknownTerm *Input : Inputs) {
       std::string InputName = inputName(Input, Sizes, Context.AST);
-      if (!Input->Type.isInteger() || InputName.empty() ||
+      if (!Input->type().isInteger() || InputName.empty() ||
           isJudgedUnseen(Input) ||
           (Part == Operand::Block && mayDescribeDevice(Input, Context.AST)))
         continue;
@@ -62,23 +63,24 @@ public:
 
 private:
   /// A comparison with what is not known may well be the bound.
-  bool isJudgedUnseen(const Term *Input) const {
+  bool isJudgedUnseen(const UnknownTerm *Input) const {
     return llvm::any_of(Required, [&](const Requirement &R) {
       return mentions(R, [&](const Term *T) { return T == Input; }) &&
-             llvm::any_of(presumedUnknownsOf(R.first), [&](const Term *U) {
-               return U != Input && !isBystander(U) &&
-                      (U->origin() != Origin::Input ||
-                       mayDescribeDevice(U, Context.AST));
-             });
+             llvm::any_of(ForFindings::unknownsOf(R.first),
+                          [&](const UnknownTerm *U) {
+                            return U != Input && !isBystander(U) &&
+                                   (U->origin() != Origin::Input ||
+                                    mayDescribeDevice(U, Context.AST));
+                          });
     });
   }
 
   /// Leaves the launch and the other inputs' values in L and Values.
-  std::optional<Fault> faultAt(const Term *Input, uint64_t Value) {
+  std::optional<Fault> faultAt(const UnknownTerm *Input, uint64_t Value) {
     Values.emplace(V.Reached, Required);
     Values->set(Input, Value);
     if (!Values->rangeOf(Input).contains(
-            llvm::APInt(Input->Type.Bits, Value)) ||
+            llvm::APInt(Input->type().Bits, Value)) ||
         !Values->solve(Input))
       return std::nullopt;
     L = {};
@@ -91,13 +93,12 @@ private:
     return std::nullopt;
   }
 
-  std::optional<uint64_t> leastFailing(const Term *Input) {
+  std::optional<uint64_t> leastFailing(const UnknownTerm *Input) {
     llvm::ConstantRange Range = Witness(V.Reached, {}).rangeOf(Input);
-    llvm::APInt Largest = Input->Type.Kind == TermType::Signed
-                              ? Range.getSignedMax()
-                              : Range.getUnsignedMax();
-    if (Input->Type == BoolType ||
-        (Input->Type.Kind == TermType::Signed && Largest.isNegative()))
+    llvm::APInt Largest = Input->type().isSigned() ? Range.getSignedMax()
+                                                   : Range.getUnsignedMax();
+    if (Input->type() == BoolType ||
+        (Input->type().isSigned() && Largest.isNegative()))
       return std::nullopt;
     uint64_t Most = Largest.getLimitedValue(INT64_MAX), Works = 0, Fails = 1;
     while (!faultAt(Input, Fails)) {
@@ -116,8 +117,8 @@ private:
     return Fails;
   }
 
-  Diagnosis describe(const Term *Input, const std::string &InputName,
-                     uint64_t Least, ArrayRef<const Term *> Inputs) {
+  Diagnosis describe(const UnknownTerm *Input, const std::string &InputName,
+                     uint64_t Least, const Unknowns &Inputs) {
     Fault F = *faultAt(Input, Least);
     Wording W = describeFault(F, L, K, Context.Options.Targets.front(), Name);
     Diagnosis D =
@@ -127,15 +128,15 @@ private:
                ": the launch fails when '", InputName, "' > ", Least - 1);
     D.Kernel = Name;
     std::string Others;
-    for (const Term *Other : Inputs)
+    for (const UnknownTerm *Other : Inputs)
       if (std::string OtherName = inputName(Other, Sizes, Context.AST);
           Other != Input && !OtherName.empty())
         Others += concat(
             " and '", OtherName, "' is ",
-            formatValue(Values->evaluate(Other).value_or(0), Other->Type));
-    SourceLocation Source = Input->Decl     ? Input->Decl->getLocation()
-                            : Input->Source ? Input->Source->getBeginLoc()
-                                            : D.Loc;
+            formatValue(Values->evaluate(Other).value_or(0), Other->type()));
+    SourceLocation Source = Input->variable() ? Input->variable()->getLocation()
+                            : Input->source() ? Input->source()->getBeginLoc()
+                                              : D.Loc;
     D.Notes.push_back({Source, concat("when '", InputName, "' is ", Least,
                                       Others, ", ", W.Message)});
     addContextNotes(D, V, Context.AST);
@@ -161,7 +162,7 @@ launchcheck::findUnboundedSize(const Visit &V, const VisitContext &Context) {
   for (auto [Part, Axis] : {std::pair(Operand::Grid, 1),
                             {Operand::Grid, 2},
                             {Operand::Block, -1}}) {
-    if (llvm::all_of(termsOf(V, Part, Axis),
+    if (llvm::all_of(V.sizes(Part, Axis),
                      [](const Term *T) { return T->constant(); }))
       continue;
     if (std::optional<std::vector<Requirement>> Required =

@@ -61,9 +61,9 @@ const Term *Interpreter::evaluateCall(const CallExpr *Call) {
                                                 : evaluate(Member->getBase());
   } else if (!Callee ||
              !isa<DeclRefExpr>(Call->getCallee()->IgnoreParenImpCasts())) {
-    Target = evaluate(Call->getCallee())->Canonical;
-    if (Target->Kind == Term::Function)
-      Callee = cast<FunctionDecl>(Target->Decl);
+    Target = evaluate(Call->getCallee())->canonical();
+    if (const auto *Function = dyn_cast<FunctionTerm>(Target))
+      Callee = Function->decl();
   }
   Arguments Values;
   if (Method && isa<CXXOperatorCallExpr>(Call) &&
@@ -163,7 +163,7 @@ const Term *Interpreter::call(const Expr *Call, const FunctionDecl *Callee,
     Out.FollowedCalls.insert(Call);
     // What a library requires of its arguments holds in any ordinary run.
     if (IsHelper && isInLibrary(Definition)) {
-      Store.markIncidental(S, Before.Reached);
+      S.Reached = Out.Paths.markIncidental(S.Reached, Before.Reached);
       Result = libraryResult(Result, Call, Callee);
     }
     if (Callee->isNoReturn())
@@ -184,14 +184,13 @@ const Term *Interpreter::call(const Expr *Call, const FunctionDecl *Callee,
 
 const Term *Interpreter::libraryResult(const Term *Result, const Expr *Call,
                                        const FunctionDecl *Callee) {
-  if (Result->constant() || !Result->Type.isInteger())
+  if (Result->constant() || !Result->type().isInteger())
     return Result;
-  if (Result->Type == BoolType && Callee->getIdentifier() &&
+  if (Result->type() == BoolType && Callee->getIdentifier() &&
       Callee->getName() == "empty")
-    return Store.presumeIfComputed(Result, false);
+    return Presume.presumeIfComputed(Result, false);
   // An input is named by the user's call, not by what the library calls it.
-  return Result->Canonical->Kind == Term::Unknown ||
-                 Result->Canonical->Kind == Term::Cast
+  return isa<CastTerm, UnknownTerm>(Result->canonical())
              ? named(Result, Callee, Call)
              : Result;
 }
@@ -235,11 +234,11 @@ const Term *Interpreter::runBody(const FunctionDecl *Function, const Expr *Call,
     giveUp();
 
   TermType Type = typeOf(Function->getReturnType());
-  const Term *Result = Terms.unknown(Type, Origin::Imprecise);
+  const Term *Result = Terms.lost(Type);
   for (const auto &[Returned, Value] : llvm::reverse(New.Returns)) {
     const Term *Here;
     S = Store.merge(Returned, S, &Here);
-    if (Value->Type == Type && !Function->getReturnType()->isVoidType())
+    if (Value->type() == Type && !Function->getReturnType()->isVoidType())
       Result = Terms.select(Here, Value, Result);
   }
   if (Exhausted)

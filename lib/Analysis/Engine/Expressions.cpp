@@ -17,7 +17,7 @@ const Term *Interpreter::evaluate(const Expr *E) {
   if (!step())
     return unknown(E);
   const Term *Value = dispatch(E);
-  return Value->Type == typeOf(E) ? Value : lose(Value, typeOf(E));
+  return Value->type() == typeOf(E) ? Value : lose(Value, typeOf(E));
 }
 
 const Term *Interpreter::dispatch(const Expr *E) {
@@ -161,10 +161,10 @@ const Term *Interpreter::evaluateOther(const Expr *E) {
     if (isStrict(E))
       return Store.escape(S, evaluate(Operand));
     State Entry = S;
-    size_t LogStart = Store.Log.size(), Before = departures() + jumps();
-    S = Store.assume(S, Terms.unknown(BoolType, Origin::Imprecise), true);
+    size_t LogStart = Store.log().size(), Before = departures() + jumps();
+    S = Store.assume(S, Terms.lost(BoolType), true);
     Store.escape(S, evaluate(Operand));
-    S = forgetWrites(Entry, LogStart);
+    S = Store.forgetWrites(Entry, LogStart);
     if (departures() + jumps() != Before)
       doubtPath();
   };
@@ -173,7 +173,7 @@ const Term *Interpreter::evaluateOther(const Expr *E) {
   llvm::for_each(E->children(), Consume);
   Store.forgetOutside(S);
   if (mayCallUnseen(E))
-    Store.doubtAll(S);
+    Presume.doubtAll(S);
   return isa<CXXNewExpr>(E) ? newAllocation(E) : unknown(E);
 }
 
@@ -201,7 +201,7 @@ const Term *Interpreter::evaluateMember(const MemberExpr *E) {
   if (!Field)
     return evaluateName(E, E->getMemberDecl());
   const Term *Address =
-      fieldOf(Base->Type == PointerType ? Base : newObject(Base), Field);
+      fieldOf(Base->type() == PointerType ? Base : newObject(Base), Field);
   return Field->getType()->isReferenceType() || E->isPRValue()
              ? Store.load(S, Address, typeOf(E), E)
              : Address;
@@ -215,12 +215,9 @@ const Term *Interpreter::read(const Expr *LValue, const Term *Address) {
 }
 
 static bool pointsOnlyToFunctions(const Term *Value) {
-  bool Only = true;
-  walkTerms(Value, [&](const Term *T) {
-    Only &= T->Kind != Term::Object;
-    return T->HasAddress;
-  });
-  return Only && Value->HasAddress;
+  bool Only = Value->hasAddress();
+  forEachAddress(Value, [&](const Term *T) { Only &= isa<FunctionTerm>(T); });
+  return Only;
 }
 
 const Term *Interpreter::evaluateClassCast(const CastExpr *E,
@@ -229,8 +226,8 @@ const Term *Interpreter::evaluateClassCast(const CastExpr *E,
     return Terms.key(Base->getType()->getAsCXXRecordDecl()->getCanonicalDecl());
   };
   // A pointer that may be null stays null, which a Member would not.
-  if (Address->Type != PointerType || Address->constant() ||
-      Address->Canonical->Kind == Term::Select ||
+  if (Address->type() != PointerType || Address->constant() ||
+      isa<SelectTerm>(Address->canonical()) ||
       llvm::any_of(E->path(), [](const CXXBaseSpecifier *Base) {
         return Base->isVirtual();
       }))
@@ -241,9 +238,10 @@ const Term *Interpreter::evaluateClassCast(const CastExpr *E,
     return Address;
   }
   for (const CXXBaseSpecifier *Base : llvm::reverse(E->path())) {
-    if (Address->Kind != Term::Member || Address->Ops[1] != KeyOf(Base))
+    const auto *Part = dyn_cast<MemberTerm>(Address);
+    if (!Part || Part->key() != KeyOf(Base))
       return lose(Address, PointerType);
-    Address = Address->Ops[0];
+    Address = Part->base();
   }
   return Address;
 }
@@ -270,7 +268,7 @@ const Term *Interpreter::evaluateCast(const CastExpr *E) {
     if (const auto *Array =
             AST.getAsConstantArrayType(E->getSubExpr()->getType()))
       Store.setLength(Value, Array->getZExtSize());
-    return Terms.member(Value, Terms.constant(0, IndexType));
+    return Terms.member(Value, Terms.index(0));
   case CK_IntegralCast:
   case CK_IntegralToBoolean:
   case CK_IntegralToFloating:
@@ -279,8 +277,8 @@ const Term *Interpreter::evaluateCast(const CastExpr *E) {
   case CK_FloatingToIntegral:
   case CK_PointerToBoolean: {
     const auto *Implicit = dyn_cast<ImplicitCastExpr>(E);
-    return Terms.cast(Value, typeOf(E),
-                      !Implicit || Implicit->isPartOfExplicitCast());
+    return Terms.convert(Value, typeOf(E),
+                         !Implicit || Implicit->isPartOfExplicitCast());
   }
   case CK_DerivedToBase:
   case CK_UncheckedDerivedToBase:
@@ -292,14 +290,14 @@ const Term *Interpreter::evaluateCast(const CastExpr *E) {
     [[fallthrough]];
   case CK_LValueBitCast:
     // Memory that is seen as two types is not modelled.
-    if (typeOf(E) != PointerType || Value->Type != PointerType)
+    if (typeOf(E) != PointerType || Value->type() != PointerType)
       break;
     Store.escape(S, Value);
     return Terms.unknown(PointerType, Origin::Opaque, E, Value);
   case CK_Dynamic:
   case CK_PointerToIntegral:
     // A caller's pointer may lead to any type, and have any alignment.
-    if (Value->HasAddress || !Store.isFreePointer(Value))
+    if (Value->hasAddress() || !Presume.isFreePointer(Value))
       break;
     return Terms.unknown(typeOf(E), Origin::Opaque, E, Value);
   default:
@@ -310,21 +308,21 @@ const Term *Interpreter::evaluateCast(const CastExpr *E) {
 
 const Term *Interpreter::offset(const Term *Pointer, const Term *Count,
                                 bool Backwards) {
-  Pointer = Pointer->Canonical;
-  Count = Terms.cast(Count, IndexType)->Canonical;
+  Pointer = Pointer->canonical();
+  Count = Terms.convert(Count, IndexType)->canonical();
   BinaryOperatorKind Op = Backwards ? BO_Sub : BO_Add;
   if (Count->constant() == 0)
     return Pointer;
-  if (Pointer->Kind == Term::Member && Pointer->Ops[1]->Type == IndexType)
-    return Terms.member(Pointer->Ops[0],
-                        Pointer->Ops[1]->constant() == 0 && !Backwards
+  if (const MemberTerm *Element = asElement(Pointer))
+    return Terms.member(Element->base(),
+                        Element->key()->constant() == 0 && !Backwards
                             ? Count
-                            : Terms.binary(Op, Pointer->Ops[1], Count));
+                            : Terms.binary(Op, Element->key(), Count));
 
-  return Pointer->HasAddress || Pointer->constant()
+  return Pointer->hasAddress() || Pointer->constant()
              ? lose(Pointer, PointerType)
-             : Terms.opaqueFunctionOf(
-                   Terms.binary(Op, Pointer, Terms.cast(Count, PointerType)));
+             : Terms.opaqueFunctionOf(Terms.binary(
+                   Op, Pointer, Terms.convert(Count, PointerType)));
 }
 
 const Term *Interpreter::evaluateUnary(const UnaryOperator *E) {
@@ -338,13 +336,13 @@ const Term *Interpreter::evaluateUnary(const UnaryOperator *E) {
   case UO_Minus:
     // Subtracting from +0.0 would lose the sign of a zero.
     return Terms.binary(BO_Sub,
-                        Terms.constant(Value->Type.Kind == TermType::Float
+                        Terms.constant(Value->type().isFloat()
                                            ? llvm::bit_cast<uint64_t>(-0.0)
                                            : 0,
-                                       Value->Type),
+                                       Value->type()),
                         Value);
   case UO_Not:
-    return Terms.binary(BO_Xor, Value, Terms.constant(-1, Value->Type));
+    return Terms.binary(BO_Xor, Value, Terms.constant(-1, Value->type()));
   case UO_LNot:
     return Terms.negation(Terms.truth(Value));
   default:
@@ -353,15 +351,15 @@ const Term *Interpreter::evaluateUnary(const UnaryOperator *E) {
   if (!E->isIncrementDecrementOp())
     return lose(Value, typeOf(E));
   const Term *Old = read(E->getSubExpr(), Value);
-  const Term *One = Terms.constant(1, IndexType);
+  const Term *One = Terms.index(1);
   const Term *New = E->getType()->isPointerType()
                         ? offset(Old, One, E->isDecrementOp())
                         : Terms.binary(E->isIncrementOp() ? BO_Add : BO_Sub,
-                                       Old, Terms.cast(One, Old->Type));
+                                       Old, Terms.convert(One, Old->type()));
   // A counter's history explains nothing, and would grow without end.
   const auto *Name = dyn_cast<DeclRefExpr>(E->getSubExpr());
   Store.store(S, Value,
-              named(New->constant() ? New->Canonical : New,
+              named(New->constant() ? New->canonical() : New,
                     Name ? Name->getDecl() : nullptr, E));
   return E->isPostfix() ? Old : E->isGLValue() ? Value : New;
 }
@@ -390,13 +388,13 @@ const Term *Interpreter::evaluateAssignment(const BinaryOperator *E) {
         BinaryOperator::getOpForCompoundAssignment(E->getOpcode());
     Value = E->getType()->isPointerType()
                 ? offset(Old, Value, Op == BO_Sub)
-                : Terms.cast(
+                : Terms.convert(
                       Terms.binary(
                           Op,
-                          Terms.cast(Old,
-                                     typeOf(Compound->getComputationLHSType())),
+                          Terms.convert(
+                              Old, typeOf(Compound->getComputationLHSType())),
                           Value),
-                      Old->Type);
+                      Old->type());
   }
   const Expr *Target = E->getLHS()->IgnoreParens();
   const NamedDecl *Name =
@@ -429,11 +427,11 @@ const Term *Interpreter::evaluateBinary(const BinaryOperator *E) {
   if (LeftPoints != RightPoints && E->isAdditiveOp())
     return LeftPoints ? offset(Left, Right, Op == BO_Sub) : offset(Right, Left);
   if (LeftPoints && Op == BO_Sub) {
-    bool InOneArray = Left->Kind == Term::Member &&
-                      Right->Kind == Term::Member &&
-                      Left->Ops[0] == Right->Ops[0];
-    return InOneArray ? Terms.binary(BO_Sub, Left->Ops[1], Right->Ops[1])
-                      : Store.distance(Left, Right, unknown(E, Origin::Opaque));
+    const auto *To = dyn_cast<MemberTerm>(Left),
+               *From = dyn_cast<MemberTerm>(Right);
+    return To && From && To->base() == From->base()
+               ? Terms.binary(BO_Sub, To->key(), From->key())
+               : Presume.distance(Left, Right, unknown(E, Origin::Opaque));
   }
   return Terms.binary(Op, Left, Right);
 }

@@ -39,7 +39,7 @@ const Term *Interpreter::presumedValue(const VarDecl *Variable) {
     return nullptr;
   if (Writes.Computed ||
       effectOfAttributes(Variable) == AttributeEffect::Unknown)
-    return Terms.unknown(typeOf(Type), Origin::Imprecise);
+    return Terms.lost(typeOf(Type));
   const Term *Value = initialValue(Variable);
   if (!Value && !Variable->getAnyInitializer() &&
       !Variable->isExternallyVisible())
@@ -54,30 +54,30 @@ const Term *Interpreter::presumedValue(const VarDecl *Variable) {
 /// Also serves for a local of an enclosing function that a lambda need not
 /// capture.
 const Term *Interpreter::globalAddress(const VarDecl *Variable) {
-  const Term *Known = Globals.lookup(Variable->getCanonicalDecl());
-  if (!Known) {
+  Global Known = Globals.lookup(Variable->getCanonicalDecl());
+  if (!Known.Constant && !Known.Address) {
     bool IsConstant = Variable->getType().isConstant(AST);
     const Term *Value =
         IsConstant ? initialValue(Variable) : presumedValue(Variable);
     if (Value && IsConstant) {
-      Known = Terms.pair(Value, nullptr);
+      Known.Constant = Value;
     } else {
-      Known = Terms.unknown(PointerType, Origin::Opaque, nullptr, nullptr,
-                            Variable);
+      Known.Address = Terms.unknown(PointerType, Origin::Opaque, nullptr,
+                                    nullptr, Variable);
       if (Value)
-        Store.presumeInitial(Known, Value);
+        Presume.setInitial(Known.Address, Value);
     }
     Globals[Variable->getCanonicalDecl()] = Known;
   }
   // A constant gets a new object at each use, which nothing can have changed.
-  return Known->Kind == Term::Pair ? newObject(Known->Ops[0]) : Known;
+  return Known.Constant ? newObject(Known.Constant) : Known.Address;
 }
 
 const Term *Interpreter::fromConstant(const APValue &Value, QualType Type) {
   TermType Kind = typeOf(Type);
   if (Value.isInt() && Kind.isInteger())
     return Terms.constant(Value.getInt().extOrTrunc(64).getZExtValue(), Kind);
-  if (Value.isFloat() && Kind.Kind == TermType::Float)
+  if (Value.isFloat() && Kind.isFloat())
     return Terms.constant(
         llvm::bit_cast<uint64_t>(Value.getFloat().convertToDouble()), Kind);
   if (Value.isLValue() && Value.isNullPointer())
@@ -87,12 +87,12 @@ const Term *Interpreter::fromConstant(const APValue &Value, QualType Type) {
             Value.getLValueBase().dyn_cast<const ValueDecl *>()))
       return Terms.function(Function->getCanonicalDecl());
 
-  const Term *Result = Terms.unknown(Kind, Origin::Imprecise);
+  const Term *Result = Terms.lost(Kind);
   if (Value.isArray() && Value.getArraySize() <= budget::ArrayElements &&
       step()) {
     for (unsigned I = 0; I < Value.getArraySize(); ++I)
       Result = Terms.update(
-          Result, Terms.constant(I, IndexType),
+          Result, Terms.index(I),
           fromConstant(I < Value.getArrayInitializedElts()
                            ? Value.getArrayInitializedElt(I)
                            : Value.getArrayFiller(),

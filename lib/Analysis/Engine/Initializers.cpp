@@ -76,7 +76,7 @@ void Interpreter::doubtDestructors(unsigned Outer) {
       llvm::drop_begin(Current->OwnDestructors,
                        std::min<size_t>(Outer, Current->OwnDestructors.size()));
   if (!Ending.empty())
-    Store.doubtAll(S);
+    Presume.doubtAll(S);
   if (llvm::is_contained(Ending, true))
     doubtPath();
 }
@@ -237,13 +237,12 @@ void Interpreter::initializeList(const Term *Address, const Expr *List,
               RestIsZero ? Terms.constant(0, AggregateType) : unknown(List));
   if (IsArray) {
     for (auto [Position, Item] : llvm::enumerate(Items))
-      initialize(Terms.member(Address, Terms.constant(Position, IndexType)),
-                 Item);
+      initialize(Terms.member(Address, Terms.index(Position)), Item);
     // The code that makes the other elements is not followed.
     if (!RestIsZero && Filler->HasSideEffects(AST)) {
       Store.escape(S, Address);
       Store.forgetOutside(S);
-      Store.doubtAll(S);
+      Presume.doubtAll(S);
     }
     return;
   }
@@ -265,8 +264,8 @@ void Interpreter::initializeList(const Term *Address, const Expr *List,
 void Interpreter::construct(const Term *Address, const CXXConstructExpr *E) {
   const CXXConstructorDecl *Constructor = E->getConstructor();
   // What was there before is no input.
-  if (Address->Kind == Term::Unknown && !Address->isLost())
-    Store.handOver(S, Address, Origin::Computed);
+  if (isa<UnknownTerm>(Address) && !Address->isLost())
+    Presume.handOver(S, Address, Origin::Computed);
   if (E->requiresZeroInitialization())
     Store.store(S, Address, Terms.constant(0, AggregateType));
   if (Constructor->isTrivial()) {
@@ -359,8 +358,7 @@ Interpreter::evaluateInitializerList(const CXXStdInitializerListExpr *E) {
     Result = Terms.update(
         Result, Terms.key(Field),
         Field->getType()->isPointerType()
-            ? Terms.member(Array, Terms.constant(std::exchange(Position, Size),
-                                                 IndexType))
+            ? Terms.member(Array, Terms.index(std::exchange(Position, Size)))
             : Terms.constant(Size, typeOf(Field->getType())));
   return Result;
 }

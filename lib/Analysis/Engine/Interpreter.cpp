@@ -52,7 +52,7 @@ void Interpreter::runSite(const LaunchSite &Site) {
   Frame Only;
   Only.Trace =
       &Out.Frames.emplace_back(CallFrame{nullptr, nullptr, nullptr, 0});
-  Only.This = Terms.unknown(PointerType, Origin::Imprecise);
+  Only.This = Terms.lost(PointerType);
   Current = &Only;
   if (!AST.getLangOpts().CUDAIsDevice ||
       File.Arch.of(Site.Call->getSourceRange()) == Varies::Never)
@@ -68,7 +68,7 @@ bool Interpreter::variesByTarget(const FunctionDecl *F) const {
 }
 
 bool Interpreter::step() {
-  Steps += 1 + std::exchange(Store.Sweeps, 0) / budget::SweepsPerStep;
+  Steps += 1 + Presume.takeSweeps() / budget::SweepsPerStep;
   if (Steps > StepLimit || Nesting > budget::Nesting || Terms.lostAddress())
     giveUp();
   if (Exhausted)
@@ -88,7 +88,7 @@ void Interpreter::kill() {
 
 void Interpreter::doubtPath() {
   ++Kills;
-  S = Store.assume(S, Terms.unknown(BoolType, Origin::Imprecise), true);
+  S = Store.assume(S, Terms.lost(BoolType), true);
 }
 
 TermType Interpreter::typeOf(QualType Type) const {
@@ -129,7 +129,8 @@ const Term *Interpreter::fieldOf(const Term *Address, const FieldDecl *Field) {
 
 const Term *Interpreter::named(const Term *Value, const NamedDecl *Variable,
                                const Expr *Source) {
-  if (!Variable || !Variable->getIdentifier() || Value->Type == AggregateType ||
+  if (!Variable || !Variable->getIdentifier() ||
+      Value->type() == AggregateType ||
       isInLibrary(Source->getExprLoc(), AST.getSourceManager()))
     return Value;
   return Terms.named(Value, Variable, Source);
@@ -143,21 +144,7 @@ const Term *Interpreter::lose(const Term *Value, TermType Type) {
 void Interpreter::bound(const Term *Value, const llvm::ConstantRange &Range) {
   // The conditions here now say more than those on entry did.
   ++Kills;
-  Store.bound(S, Value, Range);
-}
-
-State Interpreter::forgetWrites(State Entry, size_t LogStart) {
-  for (size_t I = LogStart, End = Store.Log.size(); I != End && Entry; ++I) {
-    auto [Object, Value] = Store.Log[I];
-    if (Value)
-      Store.escape(Entry, Value);
-    if (Object->Kind == Term::Object && !Entry.Values.contains(Object))
-      continue;
-    Store.escape(Entry, Object);
-    Store.doubt(Entry, Object);
-  }
-  Store.forgetOutside(Entry);
-  return Entry;
+  S.Reached = Out.Paths.bound(S.Reached, Value, Range);
 }
 
 size_t Interpreter::departures() const {
@@ -173,8 +160,10 @@ void Interpreter::joinArms(const State &First, const Path *Entry,
                            size_t JumpsAtEntry, const Term **InFirst) {
   bool OneAborts = bool(First) != bool(S) && jumps() == JumpsAtEntry;
   S = Store.merge(First, S, InFirst);
-  if (OneAborts)
-    Store.passComputedChecks(S, Entry);
+  // A check of what a library computed is taken to pass, if failing is fatal.
+  if (OneAborts && S && S.Reached->Before == Entry && !S.Reached->Incidental)
+    S.Reached = Out.Paths.weaken(
+        S.Reached, Presume.presumeIfComputed(S.Reached->Condition, true));
 }
 
 void Interpreter::rejoin(States &Others, const Path *Entry,

@@ -106,8 +106,7 @@ private:
                     const clang::Expr *Source);
   const Term *lose(const Term *Value, TermType Type);
   void bound(const Term *Value, const llvm::ConstantRange &Range);
-  /// \p Entry, less all knowledge of what has been written since \p LogStart.
-  State forgetWrites(State Entry, size_t LogStart);
+
   /// A count that stays the same while all control flows on to the next point.
   size_t departures() const;
   /// Joins \p Others into the current state. If no control has left since
@@ -260,10 +259,14 @@ private:
   Run &Out;
   TermBuilder &Terms;
   Memory &Store;
+  Presumptions &Presume = Store.presumptions();
 
   State S;
   Frame *Current = nullptr;
-  llvm::DenseMap<const clang::VarDecl *, const Term *> Globals;
+  struct Global {
+    const Term *Constant, *Address;
+  };
+  llvm::DenseMap<const clang::VarDecl *, Global> Globals;
   std::map<llvm::FoldingSetNodeID, const Term *> Answers;
   /// The loops that could not be unrolled, and whether each launched.
   llvm::SmallDenseMap<const clang::Stmt *, bool, 8> LongLoops;

@@ -42,7 +42,7 @@ const Term *Interpreter::iterate(const Loop &L, States &Exits, bool IsFirst) {
     if (L.Condition)
       Condition = condition(L.Condition);
     if (IsFirst)
-      Condition = Store.presumeIfComputed(Condition, true);
+      Condition = Presume.presumeIfComputed(Condition, true);
     if (State Exit = Store.assume(S, Condition, false))
       Exits.push_back(Exit);
     S = Store.assume(S, Condition, true);
@@ -120,7 +120,7 @@ void Interpreter::applyEffects(const LoopEffects &Effects) {
   if (Effects.ChangesOutside)
     Store.forgetOutside(S);
   for (const Term *Address : Effects.Doubted)
-    Store.doubt(S, Address);
+    Presume.doubt(S, Address);
 }
 
 /// Collects the fields that a record's updates set, and what they start from.
@@ -133,16 +133,26 @@ static void collectFields(const Term *Record,
     const Term *T = Work.pop_back_val();
     if (!Seen.insert(T).second)
       continue;
-    if (T->Kind == Term::Select) {
-      Work.append({T->Ops[1], T->Ops[2]});
-    } else if (T->Kind == Term::Update && T->Ops[1]->Kind == Term::Key &&
-               !T->Ops[1]->Op) {
-      Fields.insert({T->Ops[1], T->Ops[2]->Type});
-      Work.push_back(T->Ops[0]);
+    const auto *Changed = dyn_cast<UpdateTerm>(T);
+    if (const auto *Choice = dyn_cast<SelectTerm>(T)) {
+      Work.append({Choice->arm(true), Choice->arm(false)});
+    } else if (Changed && isa<KeyTerm>(Changed->key()) &&
+               !isUnionKey(Changed->key())) {
+      Fields.insert({Changed->key(), Changed->value()->type()});
+      Work.push_back(Changed->base());
     } else {
       Bases.insert(T);
     }
   }
+}
+
+/// Whether every round of a loop has the same term for \p Address.
+static bool outlivesRound(const Term *Address, uint64_t Age) {
+  if (const auto *Object = dyn_cast<ObjectTerm>(Address))
+    return Object->age() < Age;
+  const auto *U = dyn_cast<UnknownTerm>(Address);
+  return U && !U->source() && (U->variable() || !U->arguments()) &&
+         !U->isLost();
 }
 
 /// Opens each end of \p Range that \p Wanted is beyond.
@@ -167,10 +177,10 @@ static ConstantRange widenRange(const ConstantRange &Range,
 /// Makes the effects cover the change of one value. Returns true if they grew.
 bool Interpreter::widen(LoopEffects &Effects, const Term *Address,
                         const Term *AtHead, const Term *AtEnd) {
-  if (AtHead->Canonical == AtEnd->Canonical)
+  if (AtHead->canonical() == AtEnd->canonical())
     return false;
   bool Grew = false;
-  if (AtEnd->Type == AggregateType && !Effects.Changed.contains(Address)) {
+  if (AtEnd->type() == AggregateType && !Effects.Changed.contains(Address)) {
     llvm::MapVector<const Term *, TermType> Fields;
     llvm::SmallPtrSet<const Term *, 4> Bases;
     collectFields(AtHead, Fields, Bases);
@@ -183,27 +193,24 @@ bool Interpreter::widen(LoopEffects &Effects, const Term *Address,
       return Grew;
     }
   }
-  walkTerms(AtEnd, [&](const Term *T) {
-    if (T->Kind == Term::Function ||
-        (T->Kind == Term::Object && T->Bits < Effects.Age))
+  forEachAddress(AtEnd, [&](const Term *T) {
+    if (isa<FunctionTerm>(T) || outlivesRound(T, Effects.Age))
       Grew |= Effects.Escaped.insert(T);
-    return T->HasAddress;
   });
   auto [It, IsNew] =
-      Effects.Changed.insert({Address, {AtEnd->Type, std::nullopt}});
+      Effects.Changed.insert({Address, {AtEnd->type(), std::nullopt}});
   std::optional<ConstantRange> &Range = It->second.Range;
-  if (IsNew && AtEnd->Type.isInteger() && AtEnd->Type != BoolType &&
-      !AtEnd->HasAddress && !AtHead->HasAddress)
-    Range = Ranges(Effects.Head->Facts, RangeFuel).of(AtHead);
+  if (IsNew && AtEnd->type().isInteger() && AtEnd->type() != BoolType &&
+      !AtEnd->hasAddress() && !AtHead->hasAddress())
+    Range = Effects.Head->ranges(RangeFuel).of(AtHead);
   if (!Range)
     return Grew || IsNew;
-  ConstantRange Wanted = Ranges(S.Reached->Facts, RangeFuel).of(AtEnd);
+  ConstantRange Wanted = S.Reached->ranges(RangeFuel).of(AtEnd);
   if (Range->contains(Wanted) && !Range->isEmptySet())
     return Grew || IsNew;
-  Range =
-      Range->isEmptySet()
-          ? ConstantRange::getFull(AtEnd->Type.Bits)
-          : widenRange(*Range, Wanted, AtEnd->Type.Kind == TermType::Signed);
+  Range = Range->isEmptySet()
+              ? ConstantRange::getFull(AtEnd->type().Bits)
+              : widenRange(*Range, Wanted, AtEnd->type().isSigned());
   return true;
 }
 
@@ -224,25 +231,17 @@ State Interpreter::skip(const Loop &L) {
 const Term *Interpreter::survival(const State &Head, const Term *Test,
                                   size_t Exits) {
   if (!S)
-    return Terms.unknown(BoolType, Origin::Imprecise);
+    return Terms.lost(BoolType);
   const Term *All = Terms.boolean(true);
   unsigned Conditions = 0;
   for (const Path *P = S.Reached->significant();
        P && P->Length > Head.Reached->Length; P = P->SignificantBefore) {
-    if (P->Condition->Canonical == Test->Canonical)
+    if (P->Condition->canonical() == Test->canonical())
       continue;
     ++Conditions;
-    All = Terms.select(P->Condition, All, Terms.boolean(false));
+    All = Terms.both(P->Condition, All);
   }
   return Conditions >= Exits ? All : nullptr;
-}
-
-/// Whether every round of a loop has the same term for \p Address.
-static bool outlivesRound(const Term *Address, uint64_t Age) {
-  return Address->Kind == Term::Object
-             ? Address->Bits < Age
-             : Address->Kind == Term::Unknown && !Address->Source &&
-                   (Address->Decl || !Address->Ops[0]) && !Address->isLost();
 }
 
 void Interpreter::summarize(const Loop &L) {
@@ -259,32 +258,27 @@ void Interpreter::summarize(const Loop &L) {
     applyEffects(Effects);
     State Head = S;
     Effects.Head = Head.Reached;
-    size_t LogStart = Store.Log.size();
+    size_t LogStart = Store.log().size();
     States Exits;
     const Term *Test = iterate(L, Exits);
 
-    bool Grew = S && S.Outside != Head.Outside &&
+    bool Grew = S && S.Certain.outside() != Head.Certain.outside() &&
                 !std::exchange(Effects.ChangesOutside, true);
     llvm::SetVector<const Term *> Written;
-    for (const Term *Address :
-         llvm::make_first_range(llvm::drop_begin(Store.Log, LogStart))) {
-      if (!S)
-        break;
-      if (Head.Values.contains(Address) && !Store.hasEscaped(Head, Address))
+    for (size_t I = LogStart; S && I != Store.log().size(); ++I) {
+      const Term *Address = Store.log()[I].Address;
+      if (Head.Certain.valueOf(Address))
         Written.insert(Address);
-      if (const Term *const *Now = S.Presumed.lookup(Address);
-          Now &&
-          (Address->Kind != Term::Object || Head.Values.contains(Address)) &&
-          (*Now)->Canonical !=
-              Store.presumed(Head, Address, (*Now)->Type)->Canonical)
+      if ((!isa<ObjectTerm>(Address) || Head.Certain.contains(Address)) &&
+          Presume.hasChanged(Head, S, Address))
         Grew |= Effects.Doubted.insert(Address) &&
                 outlivesRound(Address, Effects.Age);
     }
     for (const Term *Object : Written)
-      Grew |= Store.hasEscaped(S, Object)
+      Grew |= S.Certain.hasEscaped(Object)
                   ? Effects.Escaped.insert(Object)
-                  : widen(Effects, Object, *Head.Values.lookup(Object),
-                          *S.Values.lookup(Object));
+                  : widen(Effects, Object, Head.Certain.valueOf(Object),
+                          S.Certain.valueOf(Object));
 
     if (!Grew && !Exhausted) {
       bool OnlyEnds =
@@ -295,15 +289,13 @@ void Interpreter::summarize(const Loop &L) {
       kill();
       rejoin(Exits, nullptr, /*DeparturesAtEntry=*/SIZE_MAX);
       if (OnlyEnds)
-        Store.markIncidental(S, Entry.Reached);
-      // A status holds for findings, and tells a proof nothing.
+        S.Reached = Out.Paths.markIncidental(S.Reached, Entry.Reached);
+      // An iteration that gets through tells a proof nothing.
       if (Survives || !OnlyEnds)
         S = Store.assume(
             S,
-            Terms.select(Terms.unknown(BoolType, Origin::Status),
-                         Terms.boolean(true),
-                         OnlyEnds ? Survives
-                                  : Terms.unknown(BoolType, Origin::Imprecise)),
+            Terms.twoFaced(Terms.boolean(true),
+                           OnlyEnds ? Survives : Terms.lost(BoolType)),
             true);
       S = Store.merge(Skipped, S);
       return;
@@ -324,27 +316,28 @@ void Interpreter::tryLaterIterations(const Loop &L, const LoopEffects &Effects,
                                      const State &Entry, State Head, State End,
                                      const Term *Test, size_t FirstVisit) {
   auto IsUnconditional = [&](const Path *P) {
-    return P->significant() && P->significant()->Condition->Canonical == Test;
+    return P->significant() && P->significant()->Condition->canonical() == Test;
   };
-  Test = Test->Canonical;
-  if (isa<DoStmt>(L.Whole) || !IsUnconditional(End.Reached) ||
-      Test->Kind != Term::Binary ||
-      (Test->opcode() != BO_LT && Test->opcode() != BO_LE) ||
-      !Test->Ops[0]->Type.isInteger())
+  Test = Test->canonical();
+  const auto *Below = dyn_cast<BinaryTerm>(Test);
+  if (isa<DoStmt>(L.Whole) || !IsUnconditional(End.Reached) || !Below ||
+      (Below->opcode() != BO_LT && Below->opcode() != BO_LE) ||
+      !Below->left()->type().isInteger())
     return;
   bool HasConditionalLaunch =
       llvm::any_of(llvm::drop_begin(Out.Visits, FirstVisit),
                    [&](const Visit &V) { return !IsUnconditional(V.Reached); });
-  const Term *Counter = Test->Ops[0];
+  const Term *Counter = Below->left();
   for (const auto &[Address, Change] : Effects.Changed) {
-    if (Store.load(Head, Address, Change.Type)->Canonical != Counter)
+    if (Store.load(Head, Address, Change.Type)->canonical() != Counter)
       continue;
     State Before = Entry;
-    const Term *First = Store.load(Before, Address, Change.Type)->Canonical;
-    const Term *Next = Store.load(End, Address, Change.Type)->Canonical;
-    if (!First->constant() || Next->Kind != Term::Binary ||
-        Next->opcode() != BO_Add || Next->Ops[0] != Counter ||
-        int64_t(Next->Ops[1]->constant().value_or(0)) <= 0)
+    const Term *First = Store.load(Before, Address, Change.Type)->canonical();
+    const auto *Next = dyn_cast<BinaryTerm>(
+        Store.load(End, Address, Change.Type)->canonical());
+    if (!First->constant() || !Next || Next->opcode() != BO_Add ||
+        Next->left() != Counter ||
+        int64_t(Next->right()->constant().value_or(0)) <= 0)
       return;
     auto IterateAt = [&, At = Address](const Term *Count) {
       size_t Returns = Current->Returns.size(), Gotos = Current->Gotos.size();
@@ -352,23 +345,22 @@ void Interpreter::tryLaterIterations(const Loop &L, const LoopEffects &Effects,
       Store.store(
           S, At,
           Terms
-              .binary(BO_Add, First, Terms.binary(BO_Mul, Count, Next->Ops[1]))
-              ->Canonical);
+              .binary(BO_Add, First, Terms.binary(BO_Mul, Count, Next->right()))
+              ->canonical());
       States Ignored;
       iterate(L, Ignored);
       Current->Returns.truncate(Returns);
       Current->Gotos.truncate(Gotos);
     };
-    uint64_t Step = Next->Ops[1]->Bits;
-    if (std::optional<uint64_t> Bound = Test->Ops[1]->constant())
+    uint64_t Start = *First->constant(), Step = *Next->right()->constant();
+    if (std::optional<uint64_t> Bound = Below->right()->constant())
       IterateAt(Terms.constant(
-          (*Bound - (Test->opcode() == BO_LT) - First->Bits) / Step,
-          Change.Type));
+          (*Bound - (Below->opcode() == BO_LT) - Start) / Step, Change.Type));
     // These limits keep the counter from wrapping.
     constexpr TermType Few{TermType::Unsigned, 16};
     if (HasConditionalLaunch && Change.Type.Bits >= 32 && Step <= 1 << 12 &&
-        First->Bits <= 1 << 20)
-      IterateAt(Terms.cast(Terms.unknown(Few, Origin::Input), Change.Type));
+        Start <= 1 << 20)
+      IterateAt(Terms.convert(Terms.unknown(Few, Origin::Input), Change.Type));
     return;
   }
 }

@@ -7,7 +7,7 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_ENGINE_RUN_H
 #define LAUNCHCHECK_LIB_ANALYSIS_ENGINE_RUN_H
 
-#include "Memory/State.h"
+#include "Memory/Memory.h"
 #include "Source/Index.h"
 #include "launchcheck/Analysis/ArchDependence.h"
 #include "llvm/ADT/SetVector.h"
@@ -36,6 +36,16 @@ struct Visit {
   bool InLoop = false;
   const Path *Reached = nullptr;
   const CallFrame *Stack = nullptr;
+
+  /// One axis of a part of the launch, or with a negative axis all of them.
+  llvm::ArrayRef<const Term *> sizes(Operand Part, int Axis = -1) const {
+    if (Part == Operand::Shared)
+      return Shared;
+    if (Part == Operand::Cluster)
+      return Cluster ? *Cluster : llvm::ArrayRef<const Term *>();
+    llvm::ArrayRef<const Term *> All = Part == Operand::Grid ? Grid : Block;
+    return Axis < 0 ? All : All.slice(Axis, 1);
+  }
 };
 
 /// A call that sets a kernel's allowance or cluster requirements.
@@ -49,7 +59,8 @@ struct AttributeChange {
 /// Owns the terms that it refers to.
 struct Run {
   TermBuilder Terms;
-  Memory Store{Terms};
+  PathBuilder Paths{Terms};
+  Memory Store{Terms, Paths};
   std::deque<CallFrame> Frames;
 
   std::vector<Visit> Visits;

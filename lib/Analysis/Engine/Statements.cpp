@@ -119,7 +119,7 @@ void Interpreter::execute(const Stmt *Statement) {
       return giveUp();
     for (const Stmt *Operand : Statement->children())
       Store.escape(S, evaluate(cast<Expr>(Operand)));
-    Store.doubtAll(S);
+    Presume.doubtAll(S);
     return Store.forgetOutside(S);
   default:
     return giveUp();
@@ -196,15 +196,14 @@ void Interpreter::executeSwitch(const SwitchStmt *Switch) {
       Default = Label;
       continue;
     }
-    const Term *Low = Terms.cast(evaluate(Case->getLHS()), Value->Type);
+    const Term *Low = Terms.convert(evaluate(Case->getLHS()), Value->type());
     const Term *Matches =
         !Case->getRHS()
             ? Terms.binary(BO_EQ, Value, Low)
-            : Terms.select(Terms.binary(BO_GE, Value, Low),
-                           Terms.binary(BO_LE, Value,
-                                        Terms.cast(evaluate(Case->getRHS()),
-                                                   Value->Type)),
-                           Terms.boolean(false));
+            : Terms.both(Terms.binary(BO_GE, Value, Low),
+                         Terms.binary(BO_LE, Value,
+                                      Terms.convert(evaluate(Case->getRHS()),
+                                                    Value->type())));
     Arrivals[Case] = Store.assume(Start, Matches, true);
     Unmatched = Store.assume(Unmatched, Matches, false);
   }
@@ -237,14 +236,14 @@ void Interpreter::executeTry(const CXXTryStmt *Try) {
   const Term *Throws = Terms.unknown(BoolType, Origin::Status);
   const Path *Entry = S.Reached;
   State Thrown = Store.assume(S, Throws, true);
-  size_t LogStart = Store.Log.size();
+  size_t LogStart = Store.log().size();
   S = Store.assume(S, Throws, false);
   execute(Try->getTryBlock());
   bool EndsOrdinarily = S && S.Reached->significant() == Entry->significant();
   States Ends{S};
-  Thrown = forgetWrites(Thrown, LogStart);
+  Thrown = Store.forgetWrites(Thrown, LogStart);
   for (unsigned I = 0; I < Try->getNumHandlers(); ++I) {
-    const Term *Caught = Terms.unknown(BoolType, Origin::Imprecise);
+    const Term *Caught = Terms.lost(BoolType);
     S = Store.assume(Thrown, Caught, true);
     Thrown = Store.assume(Thrown, Caught, false);
     execute(Try->getHandler(I)->getHandlerBlock());
@@ -253,5 +252,5 @@ void Interpreter::executeTry(const CXXTryStmt *Try) {
   kill();
   rejoin(Ends, nullptr, /*DeparturesAtEntry=*/SIZE_MAX);
   if (EndsOrdinarily)
-    Store.markIncidental(S, Entry);
+    S.Reached = Out.Paths.markIncidental(S.Reached, Entry);
 }

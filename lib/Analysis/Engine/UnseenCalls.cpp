@@ -65,13 +65,13 @@ bool Interpreter::readsInput(const UnseenCall &C) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
   if (C.This && Method && !isa<CXXConstructorDecl>(Method) &&
       Method->getOverloadedOperator() != OO_Equal)
-    return Store.holdsInput(S, C.This);
+    return Presume.holdsInput(S, C.This);
   return llvm::any_of(pairArguments(C.Call, C.Values), [&](auto Argument) {
     auto [Source, Value] = Argument;
     return (Source->getType()->isPointerType() ||
             Source->getType()->isRecordType()) &&
            !isa<StringLiteral>(Source->IgnoreParenImpCasts()) &&
-           Store.holdsInput(S, Value);
+           Presume.holdsInput(S, Value);
   });
 }
 
@@ -85,9 +85,9 @@ Origin Interpreter::originOf(const UnseenCall &C) {
   // The program's own code does what it does, not what a finding would need.
   bool IsOwn = false;
   if (!C.Callee)
-    IsOwn = C.Target && !Store.isFreePointer(C.Target);
+    IsOwn = C.Target && !Presume.isFreePointer(C.Target);
   else if (isDispatched(C.Call, C.Callee))
-    IsOwn = C.This && !Store.holdsInput(S, C.This);
+    IsOwn = C.This && !Presume.holdsInput(S, C.This);
   else if (C.Callee->hasBody(Definition))
     IsOwn = cudaName(C.Callee).empty() && !isInLibrary(Definition);
   return IsOwn ? Origin::Imprecise : Origin::Opaque;
@@ -95,25 +95,26 @@ Origin Interpreter::originOf(const UnseenCall &C) {
 
 void Interpreter::presumeEffects(const UnseenCall &C, Origin From) {
   if (From == Origin::Imprecise)
-    Store.doubtAll(S);
+    Presume.doubtAll(S);
   bool GoesDeeper =
       From == Origin::Computed ||
       (C.Callee && C.Callee->hasBody() && !isDispatched(C.Call, C.Callee));
   auto Hand = [&](const Term *Address, bool IsWritable) {
     if (GoesDeeper)
-      Store.doubtPointees(S, Address);
+      Presume.doubtPointees(S, Address);
     if (IsWritable)
-      Store.handOver(S, Address, From);
+      Presume.handOver(S, Address, From);
   };
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
   if (C.This)
     Hand(C.This, !Method || !Method->isConst());
   for (auto [Source, Value] : pairArguments(C.Call, C.Values)) {
-    const Term *Address = Value->Canonical;
+    const Term *Address = Value->canonical();
     // A pointer to an element leads to the others, unless it is "&a[i]".
-    if (Address->Kind == Term::Member && Address->Ops[1]->Type == IndexType &&
-        !Source->isGLValue() && !isa<UnaryOperator>(Source->IgnoreParenCasts()))
-      Address = Address->Ops[0];
+    if (const MemberTerm *Element = asElement(Address);
+        Element && !Source->isGLValue() &&
+        !isa<UnaryOperator>(Source->IgnoreParenCasts()))
+      Address = Element->base();
     Hand(Address, isWritable(Source));
   }
 }
@@ -122,13 +123,13 @@ void Interpreter::presumeEffects(const UnseenCall &C, Origin From) {
 /// check of "t.size(0)" covers its next use.
 const Term *Interpreter::asAnsweredBefore(const UnseenCall &C,
                                           const Term *Answer) {
-  if (!C.Callee || Answer->Type == AggregateType || Answer->isLost() ||
-      Answer->origin() == Origin::Status ||
+  if (!C.Callee || Answer->type() == AggregateType || Answer->isLost() ||
+      Answer->is(Origin::Status) ||
       llvm::is_contained({"rand", "random"}, standardName(C.Callee)))
     return Answer;
   llvm::FoldingSetNodeID Question;
   Question.AddPointer(C.Callee->getCanonicalDecl());
-  Question.AddPointer(C.This ? Store.presumedAddress(C.This) : nullptr);
+  Question.AddPointer(C.This ? Presume.identityOf(C.This) : nullptr);
   for (auto [Source, Value] : pairArguments(C.Call, C.Values)) {
     // These have a new address each time.
     if (isa<StringLiteral, MaterializeTemporaryExpr>(
@@ -136,15 +137,15 @@ const Term *Interpreter::asAnsweredBefore(const UnseenCall &C,
         isa<MaterializeTemporaryExpr>(Source) || isPassedByAddress(Source))
       Source->Profile(Question, AST, /*Canonical=*/true);
     else
-      Question.AddPointer(Store.presumedAddress(Value));
+      Question.AddPointer(Presume.identityOf(Value));
   }
-  return Terms.presuming(Answer,
-                         Answers.try_emplace(Question, Answer).first->second);
+  return Terms.presuming(
+      Answer, Presumed(Answers.try_emplace(Question, Answer).first->second));
 }
 
 const Term *Interpreter::newAllocation(const Expr *E) {
   const Term *Address = unknown(E, Origin::Opaque);
-  Store.doubt(S, Address);
+  Presume.doubt(S, Address);
   return Address;
 }
 
@@ -189,12 +190,11 @@ const Term *Interpreter::callUnseen(const UnseenCall &C) {
     Passed.push_back(C.This);
   const Term *Inputs = nullptr;
   for (const Term *Value : Passed) {
-    const Term *const *Pointee =
-        Value->Kind == Term::Object ? S.Values.lookup(Value) : nullptr;
-    Inputs = Terms.pair(Pointee && *Pointee ? *Pointee : Value, Inputs);
+    const Term *Pointee = S.Certain.valueOf(Value);
+    Inputs = Terms.pair(Pointee ? Pointee : Value, Inputs);
   }
   for (const Term *Value : Passed) {
-    if (Value->HasAddress &&
+    if (Value->hasAddress() &&
         !(Callee && (Callee->hasBody() || !cudaName(Callee).empty())))
       Out.HandedOut.push_back(Value);
     Store.escape(S, Value);

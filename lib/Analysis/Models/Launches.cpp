@@ -33,8 +33,8 @@ const Term *Interpreter::readField(Structure Whole, StringRef Name,
                                    TermType Type) {
   const FieldDecl *Field = findField(Whole.Type, Name);
   if (!Field)
-    return Terms.unknown(Type, Origin::Imprecise);
-  return Terms.cast(
+    return Terms.lost(Type);
+  return Terms.convert(
       Store.load(S, fieldOf(Whole.Address, Field), typeOf(Field->getType())),
       Type);
 }
@@ -54,7 +54,7 @@ void Interpreter::readAttributes(Structure Config, Visit &V) {
   V.MayHaveAttributes = Count != 0;
   const Term *List = readField(Config, "attrs", PointerType);
   for (uint64_t I = 0; Count <= MostAttributes && I < Count.value_or(0); ++I) {
-    Structure Attribute{offset(List, Terms.constant(I, IndexType)),
+    Structure Attribute{offset(List, Terms.index(I)),
                         part(Config, "attrs").Type};
     std::optional<uint64_t> Id =
         readField(Attribute, "id", AxisType)->constant();
@@ -92,8 +92,8 @@ const Term *Interpreter::evaluateLaunch(const LaunchSite &Site) {
                : Structure{nullptr, nullptr};
   };
   auto Bytes = [&](unsigned I) {
-    return I < Values.size() ? Terms.cast(Values[I], PointerType)
-                             : Terms.unknown(PointerType, Origin::Imprecise);
+    return I < Values.size() ? Terms.convert(Values[I], PointerType)
+                             : Terms.lost(PointerType);
   };
 
   Visit V{&Site};
@@ -149,7 +149,7 @@ const Term *Interpreter::evaluateLaunch(const LaunchSite &Site) {
   V.InLoop = LoopDepth;
   V.Reached = S.Reached;
   V.Stack = Current->Trace;
-  auto IsAxis = [](const Term *T) { return T->Type == AxisType; };
+  auto IsAxis = [](const Term *T) { return T->type() == AxisType; };
   if (!llvm::all_of(V.Grid, IsAxis) || !llvm::all_of(V.Block, IsAxis))
     giveUp();
   if (S)

@@ -95,12 +95,13 @@ const Term *Interpreter::deviceProperties(const CallExpr *Call) {
 
 void Interpreter::setOnSuccess(const Term *Status, const Term *Address,
                                const Term *Value) {
-  const Term *Old = Store.load(S, Address, Value->Type);
+  const Term *Old = Store.load(S, Address, Value->type());
   // After a failure, a program that reads what it never set is undefined.
-  bool WasUnset =
-      Old->Kind == Term::Unknown && Old->origin() == Origin::Uninitialized;
+
   Store.store(S, Address,
-              WasUnset ? Value : Terms.select(Terms.truth(Status), Old, Value));
+              Old->is(Origin::Uninitialized)
+                  ? Value
+                  : Terms.select(Terms.truth(Status), Old, Value));
 }
 
 const Term *Interpreter::modelCuda(StringRef Name, const CallExpr *Call,
@@ -217,22 +218,21 @@ const Term *Interpreter::modelMath(StringRef Name, const CallExpr *Call,
         return E->isGLValue() || !E->getType()->isArithmeticType();
       }))
     return nullptr;
-  const Term *A = Terms.cast(Values[0], Type);
+  const Term *A = Terms.convert(Values[0], Type);
   SmallVector<double, 2> Constants;
   for (const Term *Value : Values)
-    if (std::optional<uint64_t> Bits = Terms.cast(Value, Type)->constant();
-        Bits && Type.Kind == TermType::Float)
+    if (std::optional<uint64_t> Bits = Terms.convert(Value, Type)->constant();
+        Bits && Type.isFloat())
       Constants.push_back(llvm::bit_cast<double>(*Bits));
   if (std::optional<double> Result = Constants.size() == Values.size()
                                          ? foldMath(Name, Constants)
                                          : std::nullopt)
     return Terms.constant(llvm::bit_cast<uint64_t>(*Result), Type);
-  if (Type.Kind == TermType::Float &&
+  if (Type.isFloat() &&
       llvm::is_contained({"ceil", "ceilf", "floor", "floorf"}, Name))
     return Terms.round(Name.starts_with("ceil") ? Rounding::Up : Rounding::Down,
                        A);
-  if (Type.Kind == TermType::Signed &&
-      llvm::is_contained({"abs", "labs", "llabs"}, Name)) {
+  if (Type.isSigned() && llvm::is_contained({"abs", "labs", "llabs"}, Name)) {
     const Term *Zero = Terms.constant(0, Type);
     return Terms.select(Terms.binary(BO_LT, A, Zero),
                         Terms.binary(BO_Sub, Zero, A), A);

@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Values/Term.h"
+#include "Values/Arithmetic.h"
+#include "launchcheck/Rules/Text.h"
 #include "llvm/Support/MathExtras.h"
 #include <cmath>
 
@@ -129,4 +130,12 @@ uint64_t launchcheck::applyRounding(Rounding Direction, uint64_t Bits) {
   double Value = bit_cast<double>(Bits);
   return bit_cast<uint64_t>(Direction == Rounding::Up ? std::ceil(Value)
                                                       : std::floor(Value));
+}
+
+std::string launchcheck::formatValue(uint64_t Bits, TermType Type) {
+  if (Type == BoolType)
+    return Bits ? "true" : "false";
+  if (Type.Kind == TermType::Float)
+    return concat(llvm::bit_cast<double>(Bits));
+  return Type.Kind == TermType::Signed ? concat(int64_t(Bits)) : concat(Bits);
 }

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Values/Cases.h"
+#include "clang/Basic/LLVM.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -15,59 +16,35 @@ static constexpr unsigned FuelPerCase = 1024;
 /// Holds the product of two values that are themselves out of range.
 static constexpr unsigned WideBits = 256;
 
-ArrayRef<const Term *> launchcheck::termsOf(const Visit &V, Operand Part,
-                                            int Axis) {
-  if (Part == Operand::Shared)
-    return V.Shared;
-  if (Part == Operand::Cluster)
-    return V.Cluster ? ArrayRef<const Term *>(*V.Cluster)
-                     : ArrayRef<const Term *>();
-  ArrayRef<const Term *> All = Part == Operand::Grid ? V.Grid : V.Block;
-  return Axis < 0 ? All : All.slice(Axis, 1);
-}
-
-Case::Case(const Visit &V) : V(V), Known(V.Reached->Facts, FuelPerCase) {}
+Case::Case(const Path *Reached)
+    : Reached(Reached), Known(Reached->ranges(FuelPerCase)) {}
 
 const Term *Case::resolve(const Term *T) {
-  while (T->Kind == Term::Select) {
-    const Term *Condition = T->Ops[0]->Canonical;
+  while (const auto *Choice = dyn_cast<SelectTerm>(T)) {
+    const Term *Condition = Choice->condition()->canonical();
     llvm::ConstantRange Truth = Known.of(Condition);
     std::optional<uint64_t> Value;
     if (Truth.isSingleElement()) {
       Value = Truth.getLower().isOne();
-    } else if (SmallVector<const Term *> Unknowns = unknownsOf(Condition);
-               Unknowns.empty()) {
-      Value = Witness(V.Reached, {}).evaluate(Condition);
-    } else if (!Open && llvm::all_of(Unknowns, [](const Term *U) {
-                 return U->origin() == Origin::Input;
+    } else if (Unknowns Deciding = unknownsOf(Condition); Deciding.empty()) {
+      Value = Witness(Reached, {}).evaluate(Condition);
+    } else if (!Open && llvm::all_of(Deciding, [](const Term *U) {
+                 return U->is(Origin::Input);
                })) {
-      Open = T->Ops[0];
+      Open = Choice->condition();
     }
     if (!Value)
       return nullptr;
-    T = T->Ops[*Value ? 1 : 2];
+    T = Choice->arm(*Value);
   }
   return T;
 }
 
 std::optional<uint64_t> Case::compute(const Term *T) {
-  if (T->Kind == Term::Select) {
-    const Term *Arm = resolve(T);
-    return Arm ? valueOf(Arm) : std::nullopt;
-  }
-  if (T->Kind != Term::Named && T->Kind != Term::Cast &&
-      T->Kind != Term::Round && T->Kind != Term::Binary)
-    return std::nullopt;
-  std::optional<uint64_t> First = valueOf(T->Ops[0]);
-  if (!First || T->Kind == Term::Named)
-    return First;
-  if (T->Kind == Term::Cast)
-    return applyCast(T->Ops[0]->Type, T->Type, *First);
-  if (T->Kind == Term::Round)
-    return applyRounding(Rounding(T->Op), *First);
-  std::optional<uint64_t> Second = valueOf(T->Ops[1]);
-  return Second ? applyBinary(T->opcode(), T->Ops[0]->Type, *First, *Second)
-                : std::nullopt;
+  if (!isa<SelectTerm>(T))
+    return applyOperation(T, [&](const Term *Part) { return valueOf(Part); });
+  const Term *Arm = resolve(T);
+  return Arm ? valueOf(Arm) : std::nullopt;
 }
 
 std::optional<uint64_t> Case::valueOf(const Term *T) {
@@ -80,29 +57,32 @@ std::optional<uint64_t> Case::valueOf(const Term *T) {
 }
 
 APInt Case::computeIntended(const Term *T) {
-  APInt Actual(WideBits, valueOf(T).value_or(0),
-               T->Type.Kind == TermType::Signed);
-  if (const Term *Inner = T->Kind == Term::Named ? T->Ops[0] : resolve(T);
-      Inner != T)
-    return Inner ? intendedValueOf(Inner) : Actual;
-  if ((T->Kind != Term::Cast && T->Kind != Term::Binary) ||
-      !T->Ops[0]->Type.isInteger() || !valueOf(T->Ops[0]))
+  APInt Actual(WideBits, valueOf(T).value_or(0), T->type().isSigned());
+  if (const auto *Variable = dyn_cast<NamedTerm>(T))
+    return intendedValueOf(Variable->value());
+  if (const Term *Arm = resolve(T); Arm != T)
+    return Arm ? intendedValueOf(Arm) : Actual;
+  const Term *First =
+      isa<BinaryTerm, CastTerm>(T) ? T->operands().front() : nullptr;
+  if (!First || !First->type().isInteger() || !valueOf(First))
     return Actual;
-  APInt A = intendedValueOf(T->Ops[0]);
+  APInt A = intendedValueOf(First);
+  bool IsUnsigned = T->type().Kind == TermType::Unsigned;
   // A cast to a small type is a mask, and -1 is how a maximum is spelled.
-  if (T->Kind == Term::Cast)
-    return (T->Op && T->Type.Bits < 32) ||
-                   (A.isAllOnes() && T->Type.Kind == TermType::Unsigned)
+  if (const auto *Cast = dyn_cast<CastTerm>(T))
+    return (Cast->isExplicit() && T->type().Bits < 32) ||
+                   (A.isAllOnes() && IsUnsigned)
                ? Actual
                : A;
-  APInt B = intendedValueOf(T->Ops[1]);
+  const auto *Both = cast<BinaryTerm>(T);
+  APInt B = intendedValueOf(Both->right());
   // Unsigned arithmetic wraps by definition, as hashes and counters rely on.
-  if (T->Type.Kind == TermType::Unsigned && !Overflowed.contains(T->Ops[0]) &&
-      !Overflowed.contains(T->Ops[1]))
+  if (IsUnsigned && !Overflowed.contains(First) &&
+      !Overflowed.contains(Both->right()))
     return Actual;
   if (std::max(A.getSignificantBits(), B.getSignificantBits()) > WideBits / 2)
     return Actual;
-  switch (T->opcode()) {
+  switch (Both->opcode()) {
   case BO_Add:
     return A + B;
   case BO_Sub:
@@ -123,29 +103,29 @@ APInt Case::intendedValueOf(const Term *T) {
   if (auto It = Intended.find(T); It != Intended.end())
     return It->second;
   APInt Value = computeIntended(T);
-  bool IsSigned = T->Type.Kind == TermType::Signed;
+  bool IsSigned = T->type().isSigned();
   if (Value != APInt(WideBits, valueOf(T).value_or(0), IsSigned) &&
-      (IsSigned || llvm::any_of(T->Ops, [&](const Term *Operand) {
+      (IsSigned || llvm::any_of(T->operands(), [&](const Term *Operand) {
          return Overflowed.contains(Operand);
        })))
     Overflowed.insert(T);
   return Intended[T] = Value;
 }
 
-void Case::forEach(const Visit &V, llvm::function_ref<void(Case &)> Examine) {
+void Case::forEach(const Path *Reached, const Term *Address,
+                   ArrayRef<const Term *> Sizes,
+                   llvm::function_ref<void(Case &)> Examine) {
   SmallVector<SmallVector<Requirement, 2>, 2> Work(1);
   for (unsigned Count = 0; !Work.empty() && Count < 2 * MostCases; ++Count) {
-    Case C(V);
+    Case C(Reached);
     C.Choices = Work.pop_back_val();
     if (!llvm::all_of(C.Choices, [&](const Requirement &R) {
           return C.Known.assume(R.first, R.second);
         }))
       continue;
-    C.resolve(V.Kernel);
-    for (Operand Part :
-         {Operand::Block, Operand::Shared, Operand::Cluster, Operand::Grid})
-      for (const Term *T : termsOf(V, Part))
-        C.valueOf(T);
+    C.resolve(Address);
+    for (const Term *T : Sizes)
+      C.valueOf(T);
     // The sizes that need no choice come first, and keep their findings plain.
     if (!C.Open || C.Choices.empty())
       Examine(C);

@@ -7,7 +7,6 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_VALUES_CASES_H
 #define LAUNCHCHECK_LIB_ANALYSIS_VALUES_CASES_H
 
-#include "Engine/Run.h"
 #include "Values/Witness.h"
 
 namespace launchcheck {
@@ -16,7 +15,7 @@ namespace launchcheck {
 /// value only if no unknown flows into it.
 class Case {
 public:
-  explicit Case(const Visit &V);
+  explicit Case(const Path *Reached);
 
   std::optional<uint64_t> valueOf(const Term *T);
   /// What \p T, which has a value, would be if no integer wrapped or was cut.
@@ -27,14 +26,17 @@ public:
   /// The choices that the path left open.
   llvm::SmallVector<Requirement, 2> Choices;
 
-  /// Calls \p Examine with each case of the visit, up to a budget.
-  static void forEach(const Visit &V, llvm::function_ref<void(Case &)> Examine);
+  /// Calls \p Examine with each case, up to a budget. The cases resolve
+  /// \p Address, and give \p Sizes their values.
+  static void forEach(const Path *Reached, const Term *Address,
+                      llvm::ArrayRef<const Term *> Sizes,
+                      llvm::function_ref<void(Case &)> Examine);
 
 private:
   std::optional<uint64_t> compute(const Term *T);
   llvm::APInt computeIntended(const Term *T);
 
-  const Visit &V;
+  const Path *Reached;
   Ranges Known;
   /// The first condition met that could be chosen and has not been.
   const Term *Open = nullptr;
@@ -43,10 +45,6 @@ private:
   /// The terms that are not as intended since a signed value did not fit.
   llvm::SmallPtrSet<const Term *, 4> Overflowed;
 };
-
-/// The terms of one part of a launch.
-llvm::ArrayRef<const Term *> termsOf(const Visit &V, Operand Part,
-                                     int Axis = -1);
 
 } // namespace launchcheck
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Values/Ranges.h"
+#include "clang/Basic/LLVM.h"
 #include "llvm/IR/Instructions.h"
 #include <cmath>
 
@@ -15,22 +16,22 @@ using llvm::bit_cast;
 using llvm::CmpInst;
 using llvm::ConstantRange;
 
-static bool isSigned(const Term *T) { return T->Type.Kind == TermType::Signed; }
+static bool isSigned(const Term *T) { return T->type().isSigned(); }
 
 static ConstantRange::PreferredRangeType preference(const Term *T) {
   return isSigned(T) ? ConstantRange::Signed : ConstantRange::Unsigned;
 }
 
 static ConstantRange full(const Term *T) {
-  return ConstantRange::getFull(T->Type.Bits);
+  return ConstantRange::getFull(T->type().Bits);
 }
 
 static APInt integer(uint64_t Bits, const Term *Like) {
-  return APInt(64, Bits).trunc(Like->Type.Bits);
+  return APInt(64, Bits).trunc(Like->type().Bits);
 }
 
-static CmpInst::Predicate predicate(const Term *Comparison) {
-  bool Signed = isSigned(Comparison->Ops[0]);
+static CmpInst::Predicate predicate(const BinaryTerm *Comparison) {
+  bool Signed = isSigned(Comparison->left());
   switch (Comparison->opcode()) {
   case BO_LT:
     return Signed ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT;
@@ -56,9 +57,10 @@ ConstantRange Ranges::recorded(const Term *T) const {
 }
 
 ConstantRange Ranges::of(const Term *T) {
-  T = T->Canonical;
-  if (T->Kind == Term::Constant)
-    return integer(T->Bits, T);
+  assert(T->type().isInteger());
+  T = T->canonical();
+  if (std::optional<uint64_t> Bits = T->constant())
+    return integer(*Bits, T);
   ConstantRange Recorded = recorded(T);
   if (!Fuel || Recorded.isSingleElement())
     return Recorded;
@@ -67,33 +69,32 @@ ConstantRange Ranges::of(const Term *T) {
 }
 
 ConstantRange Ranges::compute(const Term *T) {
-  switch (T->Kind) {
-  case Term::Binary:
-    return computeBinary(T);
-  case Term::Cast:
-    if (!T->Ops[0]->Type.isInteger())
-      return computeFromFloat(T);
-    return isSigned(T->Ops[0]) ? of(T->Ops[0]).sextOrTrunc(T->Type.Bits)
-                               : of(T->Ops[0]).zextOrTrunc(T->Type.Bits);
-  case Term::Select: {
-    ConstantRange Result = ConstantRange::getEmpty(T->Type.Bits);
-    size_t Before = Assumed.size();
-    for (bool Truth : {true, false}) {
-      if (assume(T->Ops[0], Truth))
-        Result = Result.unionWith(of(T->Ops[Truth ? 1 : 2]), preference(T));
-      retract(Before);
-    }
-    return Result;
+  if (const auto *Both = dyn_cast<BinaryTerm>(T))
+    return computeBinary(Both);
+  if (const auto *Cast = dyn_cast<CastTerm>(T)) {
+    const Term *From = Cast->operand();
+    if (!From->type().isInteger())
+      return computeFromFloat(Cast);
+    return isSigned(From) ? of(From).sextOrTrunc(T->type().Bits)
+                          : of(From).zextOrTrunc(T->type().Bits);
   }
-  default:
+  const auto *Choice = dyn_cast<SelectTerm>(T);
+  if (!Choice)
     return full(T);
+  ConstantRange Result = ConstantRange::getEmpty(T->type().Bits);
+  size_t Before = Assumed.size();
+  for (bool Truth : {true, false}) {
+    if (assume(Choice->condition(), Truth))
+      Result = Result.unionWith(of(Choice->arm(Truth)), preference(T));
+    retract(Before);
   }
+  return Result;
 }
 
-ConstantRange Ranges::computeBinary(const Term *T) {
-  if (!T->Ops[0]->Type.isInteger())
+ConstantRange Ranges::computeBinary(const BinaryTerm *T) {
+  if (!T->left()->type().isInteger())
     return full(T);
-  ConstantRange A = of(T->Ops[0]), B = of(T->Ops[1]);
+  ConstantRange A = of(T->left()), B = of(T->right());
   if (isComparison(T->opcode())) {
     if (A.icmp(predicate(T), B))
       return APInt(1, 1);
@@ -102,9 +103,9 @@ ConstantRange Ranges::computeBinary(const Term *T) {
   }
   // LLVM ignores undefined operations, and the machine does not.
   if (T->opcode() == BO_Shl || T->opcode() == BO_Shr) {
-    if (B.getUnsignedMax().uge(T->Type.Bits))
+    if (B.getUnsignedMax().uge(T->type().Bits))
       return full(T);
-    B = B.zextOrTrunc(T->Type.Bits);
+    B = B.zextOrTrunc(T->type().Bits);
   }
   switch (T->opcode()) {
   case BO_Add:
@@ -132,12 +133,13 @@ ConstantRange Ranges::computeBinary(const Term *T) {
   }
 }
 
-ConstantRange Ranges::computeFromFloat(const Term *T) {
-  std::optional<Interval> From = ofFloat(T->Ops[0]);
+ConstantRange Ranges::computeFromFloat(const CastTerm *T) {
+  std::optional<Interval> From = ofFloat(T->operand());
   if (!From)
     return full(T);
   auto Convert = [&](double Value) {
-    return applyCast(T->Ops[0]->Type, T->Type, bit_cast<uint64_t>(Value));
+    return applyCast(T->operand()->type(), T->type(),
+                     bit_cast<uint64_t>(Value));
   };
   std::optional<uint64_t> Low = Convert(From->Low), High = Convert(From->High);
   return Low && High ? ConstantRange::getNonEmpty(integer(*Low, T),
@@ -155,7 +157,7 @@ std::optional<Ranges::Interval> Ranges::ofFloat(const Term *T) {
     Corners.push_back(Bits ? bit_cast<double>(*Bits) : NAN);
   };
   auto Ends = [&](const Term *Operand) -> llvm::SmallVector<uint64_t, 2> {
-    if (Operand->Type.isInteger()) {
+    if (Operand->type().isInteger()) {
       ConstantRange R = of(Operand);
       if (isSigned(Operand))
         return {uint64_t(R.getSignedMin().getSExtValue()),
@@ -166,22 +168,21 @@ std::optional<Ranges::Interval> Ranges::ofFloat(const Term *T) {
     Interval I = ofFloat(Operand).value_or(Interval{NAN, NAN});
     return {bit_cast<uint64_t>(I.Low), bit_cast<uint64_t>(I.High)};
   };
-  if (T->Kind == Term::Constant) {
-    Add(T->Bits);
-  } else if (T->Kind == Term::Cast || T->Kind == Term::Round) {
-    for (uint64_t End : Ends(T->Ops[0]))
-      Add(T->Kind == Term::Cast ? applyCast(T->Ops[0]->Type, T->Type, End)
-                                : applyRounding(Rounding(T->Op), End));
-  } else if (T->Kind == Term::Select) {
-    for (const Term *Arm : {T->Ops[1], T->Ops[2]})
-      llvm::for_each(Ends(Arm), Add);
-  } else if (T->Kind == Term::Binary) {
-    llvm::SmallVector<uint64_t, 2> Right = Ends(T->Ops[1]);
-    if (T->opcode() == BO_Div && !(bit_cast<double>(Right[0]) > 0))
+  if (T->constant()) {
+    Add(T->constant());
+  } else if (isa<CastTerm, RoundTerm>(T)) {
+    for (uint64_t End : Ends(T->operands().front()))
+      Add(applyOperation(T, [&](const Term *) { return End; }));
+  } else if (const auto *Choice = dyn_cast<SelectTerm>(T)) {
+    for (bool Truth : {true, false})
+      llvm::for_each(Ends(Choice->arm(Truth)), Add);
+  } else if (const auto *Both = dyn_cast<BinaryTerm>(T)) {
+    llvm::SmallVector<uint64_t, 2> Right = Ends(Both->right());
+    if (Both->opcode() == BO_Div && !(bit_cast<double>(Right[0]) > 0))
       return std::nullopt;
-    for (uint64_t A : Ends(T->Ops[0]))
+    for (uint64_t A : Ends(Both->left()))
       for (uint64_t B : Right)
-        Add(applyBinary(T->opcode(), T->Type, A, B));
+        Add(applyBinary(Both->opcode(), T->type(), A, B));
   }
   if (Corners.empty() ||
       !llvm::all_of(Corners, [](double Value) { return std::isfinite(Value); }))
@@ -190,30 +191,31 @@ std::optional<Ranges::Interval> Ranges::ofFloat(const Term *T) {
 }
 
 bool Ranges::assume(const Term *Condition, bool Truth) {
-  return narrow(Condition->Canonical, APInt(1, Truth));
+  assert(Condition->type() == BoolType);
+  return narrow(Condition->canonical(), APInt(1, Truth));
 }
 
-bool Ranges::narrowComparison(const Term *T, bool Truth) {
-  const Term *A = T->Ops[0], *B = T->Ops[1];
-  if (!A->Type.isInteger())
+bool Ranges::narrowComparison(const BinaryTerm *T, bool Truth) {
+  const Term *A = T->left(), *B = T->right();
+  if (!A->type().isInteger())
     return true;
   CmpInst::Predicate P =
       Truth ? predicate(T) : CmpInst::getInversePredicate(predicate(T));
   if (!narrow(A, ConstantRange::makeAllowedICmpRegion(P, of(B))))
     return false;
-  return B->Kind == Term::Constant ||
+  return B->constant() ||
          narrow(B, ConstantRange::makeAllowedICmpRegion(
                        CmpInst::getSwappedPredicate(P), of(A)));
 }
 
 /// Keeps what holds on both arms, or all of one if the other is impossible.
-bool Ranges::narrowSelect(const Term *T, const ConstantRange &Allowed) {
+bool Ranges::narrowSelect(const SelectTerm *T, const ConstantRange &Allowed) {
   size_t Before = Assumed.size();
   auto Follow = [&](bool Truth) {
-    const Term *Arm = T->Ops[Truth ? 1 : 2];
-    if (Arm->Kind == Term::Constant && !narrow(Arm, Allowed))
+    const Term *Arm = T->arm(Truth);
+    if (Arm->constant() && !narrow(Arm, Allowed))
       return false;
-    return assume(T->Ops[0], Truth) && narrow(Arm, Allowed);
+    return assume(T->condition(), Truth) && narrow(Arm, Allowed);
   };
   bool FirstPossible = Follow(true);
   llvm::SmallVector<Fact, 8> First(llvm::drop_begin(Assumed, Before));
@@ -233,10 +235,10 @@ bool Ranges::narrowSelect(const Term *T, const ConstantRange &Allowed) {
 }
 
 bool Ranges::narrow(const Term *T, const ConstantRange &Allowed) {
-  if (T->Kind == Term::Constant)
-    return Allowed.contains(integer(T->Bits, T));
+  if (std::optional<uint64_t> Bits = T->constant())
+    return Allowed.contains(integer(*Bits, T));
   // A condition is taken apart below, so evaluating it here would be wasted.
-  ConstantRange Old = T->Type == BoolType ? recorded(T) : of(T);
+  ConstantRange Old = T->type() == BoolType ? recorded(T) : of(T);
   ConstantRange New = Old.intersectWith(Allowed, preference(T));
   if (New.isEmptySet())
     return false;
@@ -247,21 +249,24 @@ bool Ranges::narrow(const Term *T, const ConstantRange &Allowed) {
     return true;
   --Fuel;
 
-  const Term *A = T->Ops[0];
-  if (T->Kind == Term::Select)
-    return narrowSelect(T, New);
-  if (T->Kind == Term::Cast && A->Type.isInteger() &&
-      A->Type.Bits <= T->Type.Bits) {
-    ConstantRange Image = isSigned(A) ? full(A).sextOrTrunc(T->Type.Bits)
-                                      : full(A).zextOrTrunc(T->Type.Bits);
-    return narrow(A, New.intersectWith(Image).zextOrTrunc(A->Type.Bits));
+  if (const auto *Choice = dyn_cast<SelectTerm>(T))
+    return narrowSelect(Choice, New);
+  if (const auto *Cast = dyn_cast<CastTerm>(T)) {
+    const Term *A = Cast->operand();
+    if (!A->type().isInteger() || A->type().Bits > T->type().Bits)
+      return true;
+    ConstantRange Image = isSigned(A) ? full(A).sextOrTrunc(T->type().Bits)
+                                      : full(A).zextOrTrunc(T->type().Bits);
+    return narrow(A, New.intersectWith(Image).zextOrTrunc(A->type().Bits));
   }
-  if (T->Kind != Term::Binary)
+  const auto *Both = dyn_cast<BinaryTerm>(T);
+  if (!Both)
     return true;
-  if (isComparison(T->opcode()))
-    return narrowComparison(T, New.getUnsignedMin().isOne());
-  if (T->opcode() == BO_Add || T->opcode() == BO_Sub)
-    return narrow(A, T->opcode() == BO_Add ? New.sub(of(T->Ops[1]))
-                                           : New.add(of(T->Ops[1])));
+  if (isComparison(Both->opcode()))
+    return narrowComparison(Both, New.getUnsignedMin().isOne());
+  if (Both->opcode() == BO_Add || Both->opcode() == BO_Sub)
+    return narrow(Both->left(), Both->opcode() == BO_Add
+                                    ? New.sub(of(Both->right()))
+                                    : New.add(of(Both->right())));
   return true;
 }

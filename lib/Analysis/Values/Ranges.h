@@ -41,13 +41,13 @@ private:
 
   llvm::ConstantRange recorded(const Term *T) const;
   llvm::ConstantRange compute(const Term *T);
-  llvm::ConstantRange computeBinary(const Term *T);
-  llvm::ConstantRange computeFromFloat(const Term *T);
+  llvm::ConstantRange computeBinary(const BinaryTerm *T);
+  llvm::ConstantRange computeFromFloat(const CastTerm *T);
   /// Nothing if the value may be infinite or not a number.
   std::optional<Interval> ofFloat(const Term *T);
   bool narrow(const Term *T, const llvm::ConstantRange &Allowed);
-  bool narrowSelect(const Term *T, const llvm::ConstantRange &Allowed);
-  bool narrowComparison(const Term *T, bool Truth);
+  bool narrowSelect(const SelectTerm *T, const llvm::ConstantRange &Allowed);
+  bool narrowComparison(const BinaryTerm *T, bool Truth);
 
   FactMap Known;
   llvm::SmallVector<Fact, 8> Assumed;

@@ -13,37 +13,19 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_VALUES_TERM_H
 #define LAUNCHCHECK_LIB_ANALYSIS_VALUES_TERM_H
 
-#include "clang/AST/OperationKinds.h"
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/ADT/bit.h"
-#include "llvm/Support/Allocator.h"
-#include <optional>
+#include "Values/Arithmetic.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Casting.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace clang {
 class Expr;
+class FunctionDecl;
 class NamedDecl;
 } // namespace clang
 
 namespace launchcheck {
-
-struct TermType {
-  enum KindType : uint8_t { Unsigned, Signed, Float, Aggregate } Kind;
-  uint8_t Bits;
-
-  bool isInteger() const { return Kind <= Signed; }
-  bool operator==(TermType Other) const {
-    return Kind == Other.Kind && Bits == Other.Bits;
-  }
-  bool operator!=(TermType Other) const { return !(*this == Other); }
-};
-
-inline constexpr TermType BoolType{TermType::Unsigned, 1};
-inline constexpr TermType AxisType{TermType::Unsigned, 32};
-inline constexpr TermType IndexType{TermType::Signed, 64};
-inline constexpr TermType PointerType{TermType::Unsigned, 64};
-/// Records, arrays, and the scalars that are not modelled.
-inline constexpr TermType AggregateType{TermType::Aggregate, 0};
 
 /// Why a value is unknown, which decides what a finding may assume of it.
 enum class Origin : uint8_t {
@@ -62,146 +44,328 @@ enum class Origin : uint8_t {
   Uninitialized
 };
 
-enum class Rounding : uint8_t { Up, Down };
-
-struct Term {
+/// Immutable, and made only by a TermBuilder. Each kind has a class below.
+class Term {
+public:
   enum KindType : uint8_t {
-    /// \c Bits, sign-extended, or those of a double. An aggregate is all zeros.
     Constant,
-    /// \c Op is its Origin. Ops[0], if any, is what it was computed from, and
-    /// Ops[1], if any, is the value that findings presume it to have.
     Unknown,
-    /// \c Op is a BinaryOperatorKind.
     Binary,
-    /// \c Op is nonzero if the source asked for it.
     Cast,
     Round,
-    /// Ops[0] ? Ops[1] : Ops[2].
     Select,
-    /// Ops[0], as it was given to the variable \c Decl by \c Source.
     Named,
-    /// The address of an object whose every access is seen. \c Bits is its age.
     Object,
-    /// The address of the function \c Decl.
     Function,
-    /// The address of part Ops[1], a Key or an index, of what Ops[0] points to.
     Member,
-    /// The field or base class \c Decl. \c Op is nonzero within a union.
     Key,
-    /// The aggregate Ops[0], with its part Ops[1] replaced by Ops[2].
     Update,
-    /// Ops[0] and Ops[1], as the arguments of something unknown.
     Pair
-  } Kind;
+  };
+
+  KindType kind() const { return Kind; }
+  TermType type() const { return Type; }
+  const Term *canonical() const { return Canonical; }
+  /// Whether the value may hold the address of an object or a function.
+  bool hasAddress() const { return HasAddress; }
+  unsigned depth() const { return Depth; }
+  /// The terms that it is made of. A presumption is not among them.
+  llvm::ArrayRef<const Term *> operands() const {
+    return llvm::ArrayRef(Ops).take_while([](const Term *T) { return T; });
+  }
+
+  /// The value, if the canonical form is a constant.
+  std::optional<uint64_t> constant() const;
+  /// Whether it is an unknown of that origin.
+  bool is(Origin From) const;
+  /// Whether it is an unknown for which no finding may choose a value.
+  bool isLost() const;
+
+  void print(llvm::raw_ostream &OS) const;
+  LLVM_DUMP_METHOD void dump() const;
+
+protected:
+  Term(KindType Kind, TermType Type, const Term *A = nullptr,
+       const Term *B = nullptr, const Term *C = nullptr)
+      : Ops{A, B, C}, Kind(Kind), Type(Type) {}
+
+  const Term *Ops[3];
+
+private:
+  friend class TermBuilder;
+  const Term *Canonical = nullptr;
+  KindType Kind;
   TermType Type;
-  uint8_t Op = 0;
   bool HasAddress = false;
   uint16_t Depth = 0;
-  const Term *Ops[3] = {};
-  uint64_t Bits = 0;
-  const clang::NamedDecl *Decl = nullptr;
-  const clang::Expr *Source = nullptr;
-  const Term *Canonical = nullptr;
+};
 
-  Origin origin() const { return Origin(Op); }
-  const Term *presumption() const { return Kind == Unknown ? Ops[1] : nullptr; }
-  /// No finding may rest on a value for it.
-  bool isLost() const {
-    return Kind == Unknown && !Ops[1] && origin() >= Origin::Imprecise;
-  }
-  clang::BinaryOperatorKind opcode() const {
-    return clang::BinaryOperatorKind(Op);
-  }
-  std::optional<uint64_t> constant() const {
-    return Canonical->Kind == Constant ? std::optional(Canonical->Bits)
-                                       : std::nullopt;
+inline llvm::raw_ostream &operator<<(llvm::raw_ostream &OS, const Term &T) {
+  T.print(OS);
+  return OS;
+}
+
+template <Term::KindType K> class TermOfKind : public Term {
+public:
+  static bool classof(const Term *T) { return T->kind() == K; }
+
+protected:
+  template <typename... Operands>
+  explicit TermOfKind(TermType Type, Operands... Each)
+      : Term(K, Type, Each...) {}
+};
+
+/// A value that holds only in the run that a finding is made for. It is no
+/// Term, so no proof can take it for one. ForFindings.h opens it.
+class Presumed {
+public:
+  explicit Presumed(const Term *Value) : Value(Value) {}
+
+private:
+  friend class ForFindings;
+  const Term *Value;
+};
+
+/// An aggregate constant is all zeros.
+class ConstantTerm : public TermOfKind<Term::Constant> {
+public:
+  uint64_t bits() const { return Bits; }
+
+private:
+  friend class TermBuilder;
+  ConstantTerm(TermType Type, uint64_t Bits) : TermOfKind(Type), Bits(Bits) {}
+  uint64_t Bits;
+};
+
+/// To a proof it is any value of its type.
+class UnknownTerm : public TermOfKind<Term::Unknown> {
+public:
+  Origin origin() const { return From; }
+  /// Each of these may be null.
+  /// \{
+  const clang::Expr *source() const { return Source; }
+  /// What it was computed from, in a way that is not known.
+  const Term *arguments() const { return Ops[0]; }
+  /// The parameter that it is, or the global whose address it is.
+  const clang::NamedDecl *variable() const { return Variable; }
+  /// \}
+  bool hasPresumption() const { return Presumption; }
+
+private:
+  friend class TermBuilder;
+  friend class ForFindings;
+  UnknownTerm(TermType Type, Origin From, const clang::Expr *Source,
+              const Term *Arguments, const clang::NamedDecl *Variable)
+      : TermOfKind(Type, Arguments), From(From), Source(Source),
+        Variable(Variable) {}
+  Origin From;
+  const clang::Expr *Source;
+  const clang::NamedDecl *Variable;
+  const Term *Presumption = nullptr;
+};
+
+/// The operands have one type, but for a shift's.
+class BinaryTerm : public TermOfKind<Term::Binary> {
+public:
+  clang::BinaryOperatorKind opcode() const { return Op; }
+  const Term *left() const { return Ops[0]; }
+  const Term *right() const { return Ops[1]; }
+
+private:
+  friend class TermBuilder;
+  BinaryTerm(clang::BinaryOperatorKind Op, const Term *A, const Term *B)
+      : TermOfKind(isComparison(Op) ? BoolType : A->type(), A, B), Op(Op) {}
+  clang::BinaryOperatorKind Op;
+};
+
+/// From one kind of number to another, which is not BoolType.
+class CastTerm : public TermOfKind<Term::Cast> {
+public:
+  const Term *operand() const { return Ops[0]; }
+  /// Whether the source asked for it. A canonical form does not say.
+  bool isExplicit() const { return IsExplicit; }
+
+private:
+  friend class TermBuilder;
+  CastTerm(const Term *Value, TermType To, bool IsExplicit)
+      : TermOfKind(To, Value), IsExplicit(IsExplicit) {}
+  bool IsExplicit;
+};
+
+/// To a whole floating-point number.
+class RoundTerm : public TermOfKind<Term::Round> {
+public:
+  const Term *operand() const { return Ops[0]; }
+  Rounding direction() const { return Direction; }
+
+private:
+  friend class TermBuilder;
+  RoundTerm(Rounding Direction, const Term *Value)
+      : TermOfKind(Value->type(), Value), Direction(Direction) {}
+  Rounding Direction;
+};
+
+/// The value after a branch.
+class SelectTerm : public TermOfKind<Term::Select> {
+public:
+  const Term *condition() const { return Ops[0]; }
+  const Term *arm(bool Truth) const { return Ops[Truth ? 1 : 2]; }
+
+private:
+  friend class TermBuilder;
+  SelectTerm(const Term *Condition, const Term *A, const Term *B)
+      : TermOfKind(A->type(), Condition, A, B) {
+    assert(Condition->type() == BoolType && A->type() == B->type());
   }
 };
 
-/// Concrete arithmetic, as the machine does it. No result means undefined.
-uint64_t wrap(uint64_t Bits, TermType Type);
-std::optional<uint64_t> applyBinary(clang::BinaryOperatorKind Op,
-                                    TermType Operands, uint64_t A, uint64_t B);
-std::optional<uint64_t> applyCast(TermType From, TermType To, uint64_t Bits);
-uint64_t applyRounding(Rounding Direction, uint64_t Bits);
-inline bool isComparison(clang::BinaryOperatorKind Op) {
-  return Op >= clang::BO_LT && Op <= clang::BO_NE;
+/// A value as it was given to a variable. It is never a canonical form.
+class NamedTerm : public TermOfKind<Term::Named> {
+public:
+  const Term *value() const { return Ops[0]; }
+  /// Or the library function that returned the value.
+  const clang::NamedDecl *variable() const { return Variable; }
+  const clang::Expr *source() const { return Source; }
+
+private:
+  friend class TermBuilder;
+  NamedTerm(const Term *Value, const clang::NamedDecl *Variable,
+            const clang::Expr *Source)
+      : TermOfKind(Value->type(), Value), Variable(Variable), Source(Source) {
+    assert(Variable && Source);
+  }
+  const clang::NamedDecl *Variable;
+  const clang::Expr *Source;
+};
+
+/// The address of an object that the run made.
+class ObjectTerm : public TermOfKind<Term::Object> {
+public:
+  /// How many were made before it.
+  uint64_t age() const { return Age; }
+
+private:
+  friend class TermBuilder;
+  explicit ObjectTerm(uint64_t Age) : TermOfKind(PointerType), Age(Age) {}
+  uint64_t Age;
+};
+
+/// The address of a function.
+class FunctionTerm : public TermOfKind<Term::Function> {
+public:
+  const clang::FunctionDecl *decl() const { return Decl; }
+
+private:
+  friend class TermBuilder;
+  explicit FunctionTerm(const clang::FunctionDecl *Decl)
+      : TermOfKind(PointerType), Decl(Decl) {}
+  const clang::FunctionDecl *Decl;
+};
+
+/// Names a field or a base class. With no declaration it names the whole.
+class KeyTerm : public TermOfKind<Term::Key> {
+public:
+  const clang::NamedDecl *decl() const { return Decl; }
+  bool isInUnion() const { return InUnion; }
+
+private:
+  friend class TermBuilder;
+  KeyTerm(const clang::NamedDecl *Decl, bool InUnion)
+      : TermOfKind(AggregateType), Decl(Decl), InUnion(InUnion) {}
+  const clang::NamedDecl *Decl;
+  bool InUnion;
+};
+
+/// The address of a part of what another address points to.
+class MemberTerm : public TermOfKind<Term::Member> {
+public:
+  const Term *base() const { return Ops[0]; }
+  /// A KeyTerm, or the index of an element.
+  const Term *key() const { return Ops[1]; }
+  bool isElement() const { return key()->type() == IndexType; }
+
+private:
+  friend class TermBuilder;
+  MemberTerm(const Term *Base, const Term *Part)
+      : TermOfKind(PointerType, Base, Part) {
+    assert(llvm::isa<KeyTerm>(Part) || isElement());
+  }
+};
+
+/// An aggregate with one part replaced.
+class UpdateTerm : public TermOfKind<Term::Update> {
+public:
+  const Term *base() const { return Ops[0]; }
+  /// A KeyTerm, an index, or an address within outside memory.
+  const Term *key() const { return Ops[1]; }
+  const Term *value() const { return Ops[2]; }
+
+private:
+  friend class TermBuilder;
+  UpdateTerm(const Term *Base, const Term *Part, const Term *Value)
+      : TermOfKind(AggregateType, Base, Part, Value) {}
+};
+
+/// Links the arguments of an unknown.
+class PairTerm : public TermOfKind<Term::Pair> {
+public:
+  const Term *first() const { return Ops[0]; }
+  /// Null at the end of the list.
+  const Term *rest() const { return Ops[1]; }
+
+private:
+  friend class TermBuilder;
+  PairTerm(const Term *First, const Term *Rest)
+      : TermOfKind(AggregateType, First, Rest) {}
+};
+
+inline std::optional<uint64_t> Term::constant() const {
+  const auto *Known = llvm::dyn_cast<ConstantTerm>(Canonical);
+  return Known ? std::optional(Known->bits()) : std::nullopt;
+}
+
+inline bool Term::is(Origin From) const {
+  const auto *U = llvm::dyn_cast<UnknownTerm>(this);
+  return U && U->origin() == From;
+}
+
+inline bool Term::isLost() const {
+  const auto *U = llvm::dyn_cast<UnknownTerm>(this);
+  return U && !U->hasPresumption() && U->origin() >= Origin::Imprecise;
+}
+
+/// \p T as the address of an array's element, or null.
+inline const MemberTerm *asElement(const Term *T) {
+  const auto *Part = llvm::dyn_cast<MemberTerm>(T);
+  return Part && Part->isElement() ? Part : nullptr;
+}
+
+inline bool isUnionKey(const Term *T) {
+  return llvm::isa<KeyTerm>(T) && llvm::cast<KeyTerm>(T)->isInUnion();
 }
 
 /// What \p Pointer was before a cast made it unknown, or null.
 const Term *beforeCast(const Term *Pointer);
+
+/// The result of a BinaryTerm, CastTerm or RoundTerm, or the value of a
+/// NamedTerm, given those of its operands. Nothing for any other term.
+std::optional<uint64_t> applyOperation(
+    const Term *T,
+    llvm::function_ref<std::optional<uint64_t>(const Term *)> ValueOf);
 
 /// Calls \p Visit once on each term below \p Roots, and descends where it
 /// returns true.
 void walkTerms(llvm::ArrayRef<const Term *> Roots,
                llvm::function_ref<bool(const Term *)> Visit);
 
-/// Makes and owns terms.
-class TermBuilder {
-public:
-  /// Deeper terms become unknown, which bounds every recursion over them.
-  static constexpr unsigned MaxDepth = 256;
+/// Calls \p Visit with each object and function whose address \p Value holds.
+void forEachAddress(const Term *Value,
+                    llvm::function_ref<void(const Term *)> Visit);
 
-  const Term *constant(uint64_t Bits, TermType Type);
-  const Term *boolean(bool Value) { return constant(Value, BoolType); }
-  const Term *unknown(TermType Type, Origin From,
-                      const clang::Expr *Source = nullptr,
-                      const Term *Arguments = nullptr,
-                      const clang::NamedDecl *Decl = nullptr);
-  /// An unknown like \p Unknown, which findings take to be \p Presumed.
-  const Term *presuming(const Term *Unknown, const Term *Presumed);
-  const Term *binary(clang::BinaryOperatorKind Op, const Term *A,
-                     const Term *B);
-  const Term *cast(const Term *Value, TermType To, bool IsExplicit = false);
-  const Term *round(Rounding Direction, const Term *Value);
-  const Term *select(const Term *Condition, const Term *A, const Term *B);
-  const Term *truth(const Term *Value);
-  const Term *negation(const Term *Condition);
-  const Term *named(const Term *Value, const clang::NamedDecl *Variable,
-                    const clang::Expr *Source);
-  const Term *pair(const Term *A, const Term *B);
+using Unknowns = llvm::SmallVector<const UnknownTerm *>;
 
-  const Term *object();
-  /// Objects made from now on have at least this age.
-  uint64_t nextAge() const { return Objects; }
-  const Term *function(const clang::NamedDecl *Function);
-  const Term *key(const clang::NamedDecl *Part, bool InUnion = false);
-  const Term *member(const Term *Address, const Term *Key);
-  const Term *update(const Term *Aggregate, const Term *Key, const Term *Value);
-  /// \p Source names the result if it is a new unknown.
-  const Term *project(const Term *Aggregate, const Term *Key, TermType Type,
-                      const clang::Expr *Source = nullptr);
-
-  /// An unknown aggregate also stands for a scalar that was written unseen.
-  const Term *readAs(const Term *Value, TermType Type,
-                     const clang::Expr *Source = nullptr);
-
-  /// An unknown that is the same whenever \p Value is.
-  const Term *opaqueFunctionOf(const Term *Value);
-
-  /// A term with an address in it grew too deep, so aliases are not all known.
-  bool lostAddress() const { return LostAddress; }
-
-private:
-  const Term *make(Term T);
-  const Term *intern(const Term &T);
-  const Term *written(Term T, const Term *Canonical);
-  const Term *foldBinary(clang::BinaryOperatorKind Op, const Term *A,
-                         const Term *B);
-  const Term *projectUncached(const Term *Aggregate, const Term *Key,
-                              TermType Type, const clang::Expr *Source);
-
-  llvm::BumpPtrAllocator Arena;
-  llvm::DenseMap<
-      std::tuple<uint32_t, const void *, const Term *, const Term *, uint64_t>,
-      const Term *>
-      Unique;
-  llvm::DenseMap<std::tuple<const Term *, const Term *, unsigned>, const Term *>
-      Projections;
-  llvm::DenseMap<std::pair<const Term *, const Term *>, const Term *> Presuming;
-  uint64_t Objects = 0;
-  bool LostAddress = false;
-};
+/// The unknowns that the values of \p Roots depend on, statuses aside.
+Unknowns unknownsOf(llvm::ArrayRef<const Term *> Roots);
 
 } // namespace launchcheck
 

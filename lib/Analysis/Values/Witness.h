@@ -12,8 +12,7 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_VALUES_WITNESS_H
 #define LAUNCHCHECK_LIB_ANALYSIS_VALUES_WITNESS_H
 
-#include "Memory/State.h"
-#include "llvm/ADT/MapVector.h"
+#include "Values/Path.h"
 
 namespace launchcheck {
 
@@ -22,17 +21,6 @@ using Requirement = std::pair<const Term *, bool>;
 
 /// The significant conditions of a path, or nothing if they are too many.
 std::optional<std::vector<Requirement>> requirementsOf(const Path *Reached);
-
-/// The unknowns that the values of \p Roots depend on.
-llvm::SmallVector<const Term *> unknownsOf(llvm::ArrayRef<const Term *> Roots);
-
-/// The same, with presumptions followed.
-llvm::SmallVector<const Term *>
-presumedUnknownsOf(llvm::ArrayRef<const Term *> Roots);
-
-/// Those of them that a witness can choose.
-llvm::SmallVector<const Term *>
-freeUnknownsOf(llvm::ArrayRef<const Term *> Roots);
 
 /// A value for each unknown that is not lost. Every CUDA call succeeds.
 class Witness {
@@ -52,8 +40,7 @@ private:
   std::optional<uint64_t> compute(const Term *T);
   uint64_t valueOf(const Term *Unknown);
   bool holdsUpTo(size_t Last);
-  bool adjust(size_t Last, llvm::ArrayRef<const Term *> Unknowns,
-              unsigned Changes);
+  bool adjust(size_t Last, llvm::ArrayRef<const Term *> Free, unsigned Changes);
   llvm::SmallVector<uint64_t, 32> candidates(const Term *Unknown,
                                              const Term *Condition);
 

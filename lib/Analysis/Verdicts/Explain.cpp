@@ -6,10 +6,11 @@
 
 #include "Verdicts/Explain.h"
 #include "Source/KernelFacts.h"
+#include "Values/ForFindings.h"
 #include "launchcheck/Rules/Text.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
-#include "llvm/ADT/bit.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -29,58 +30,65 @@ static bool isUsers(SourceLocation Loc, const SourceManager &SM) {
   return Loc.isValid() && !isInLibrary(Loc, SM);
 }
 
+static const NamedDecl *declarationOf(const Term *T) {
+  return llvm::TypeSwitch<const Term *, const NamedDecl *>(T)
+      .Case<NamedTerm, UnknownTerm>([](auto *Each) { return Each->variable(); })
+      .Case<FunctionTerm, KeyTerm>([](auto *Each) { return Each->decl(); })
+      .Default([](const Term *) { return nullptr; });
+}
+
 /// For example "shape.rows", for a part of a parameter.
 static std::string partName(const Term *T) {
-  if (T->Kind == Term::Member) {
-    std::string Whole = partName(T->Ops[0]);
-    return Whole.empty() || !T->Ops[1]->Decl
-               ? ""
-               : concat(Whole, '.', T->Ops[1]->Decl->getNameAsString());
+  if (const auto *Field = dyn_cast<MemberTerm>(T)) {
+    std::string Whole = partName(Field->base());
+    const NamedDecl *Name = declarationOf(Field->key());
+    return Whole.empty() || !Name ? ""
+                                  : concat(Whole, '.', Name->getNameAsString());
   }
-  if (T->Decl)
-    return T->Decl->getNameAsString();
-  const Term *Parts = T->Kind == Term::Unknown ? T->Ops[0] : nullptr;
-  if (!Parts || Parts->Kind != Term::Pair || !Parts->Ops[1])
+  if (const NamedDecl *Name = declarationOf(T))
+    return Name->getNameAsString();
+  const auto *U = dyn_cast<UnknownTerm>(T);
+  const auto *Parts = U ? dyn_cast_or_null<PairTerm>(U->arguments()) : nullptr;
+  if (!Parts || !Parts->rest())
     return "";
-  std::string Whole = partName(Parts->Ops[0]), Part = partName(Parts->Ops[1]);
+  std::string Whole = partName(Parts->first()), Part = partName(Parts->rest());
   return Whole.empty() || Part.empty() ? Part : concat(Whole, '.', Part);
 }
 
-std::string launchcheck::inputName(const Term *Unknown,
+/// Whether \p T is \p Unknown, but for casts and presumptions.
+static bool isCopyOf(const Term *T, const Term *Unknown) {
+  if (const auto *Cast = dyn_cast<CastTerm>(T))
+    return isCopyOf(Cast->operand(), Unknown);
+  const Term *Taken = ForFindings::presumptionOf(T);
+  return T == Unknown || (Taken && isCopyOf(Taken, Unknown));
+}
+
+std::string launchcheck::inputName(const UnknownTerm *Unknown,
                                    ArrayRef<const Term *> Roots,
                                    const ASTContext &Context) {
   // What is read from memory has a better name than any variable it is put in.
-  bool InLibrary = Unknown->Source && !isUsers(Unknown->Source->getExprLoc(),
-                                               Context.getSourceManager());
-  StringRef Text =
-      Unknown->Source && !InLibrary ? shortText(Unknown->Source, Context) : "";
-  if (!Text.empty() && !isa<CallExpr>(Unknown->Source))
+  bool InLibrary =
+      Unknown->source() &&
+      !isUsers(Unknown->source()->getExprLoc(), Context.getSourceManager());
+  StringRef Text = Unknown->source() && !InLibrary
+                       ? shortText(Unknown->source(), Context)
+                       : "";
+  if (!Text.empty() && !isa<CallExpr>(Unknown->source()))
     return Text.str();
-  const NamedDecl *Variable = Unknown->Decl;
+  const NamedDecl *Variable = Unknown->variable();
   walkTerms(Roots, [&](const Term *T) {
-    const Term *Value = T->Canonical;
-    while (Value->Kind == Term::Cast ||
-           (Value != Unknown && Value->presumption()))
-      Value = Value->Ops[Value->Kind == Term::Cast ? 0 : 1];
-    if (!Unknown->Decl && T->Kind == Term::Named && Value == Unknown) {
-      if (isa<VarDecl>(T->Decl))
-        Variable = T->Decl;
-      else if (isa<FunctionDecl>(T->Decl) && InLibrary)
-        Text = shortText(T->Source, Context);
+    if (const auto *Copy = dyn_cast<NamedTerm>(T);
+        Copy && !Unknown->variable() && isCopyOf(T->canonical(), Unknown)) {
+      if (isa<VarDecl>(Copy->variable()))
+        Variable = Copy->variable();
+      else if (isa<FunctionDecl>(Copy->variable()) && InLibrary)
+        Text = shortText(Copy->source(), Context);
     }
-    return T->Kind != Term::Unknown;
+    return !isa<UnknownTerm>(T);
   });
   if (Variable)
     return Variable->getNameAsString();
   return Text.empty() && !InLibrary ? partName(Unknown) : Text.str();
-}
-
-std::string launchcheck::formatValue(uint64_t Bits, TermType Type) {
-  if (Type == BoolType)
-    return Bits ? "true" : "false";
-  if (Type.Kind == TermType::Float)
-    return concat(llvm::bit_cast<double>(Bits));
-  return Type.Kind == TermType::Signed ? concat(int64_t(Bits)) : concat(Bits);
 }
 
 Diagnosis launchcheck::placeDiagnosis(Rule Id, const Visit &V, Operand Part,
@@ -115,11 +123,11 @@ Diagnosis launchcheck::placeDiagnosis(Rule Id, const Visit &V, Operand Part,
   return D;
 }
 
-static std::string describeVariable(const Term *Named, uint64_t Bits,
+static std::string describeVariable(const NamedTerm *Named, uint64_t Bits,
                                     const ASTContext &Context) {
-  std::string Name = Named->Decl->getNameAsString(),
-              Value = formatValue(Bits, Named->Type);
-  const Expr *Source = Named->Source->IgnoreParenImpCasts();
+  std::string Name = Named->variable()->getNameAsString(),
+              Value = formatValue(Bits, Named->type());
+  const Expr *Source = Named->source()->IgnoreParenImpCasts();
   const auto *Assignment = dyn_cast<BinaryOperator>(Source);
   if (Assignment && Assignment->getOpcode() == BO_Assign) {
     if (StringRef Target = shortText(Assignment->getLHS(), Context);
@@ -148,15 +156,15 @@ void launchcheck::addValueNotes(Diagnosis &D, ArrayRef<const Term *> Roots,
     std::optional<uint64_t> Value = T ? C.valueOf(T) : std::nullopt;
     if (!Value || !Seen.insert(T).second)
       continue;
-    if (T->Kind == Term::Named && !isa<FunctionDecl>(T->Decl) &&
-        Seen.insert(T->Decl).second) {
-      SourceLocation Loc = T->Source->getBeginLoc();
-      D.Notes.push_back({Loc.isValid() ? Loc : T->Decl->getLocation(),
-                         describeVariable(T, *Value, Context)});
+    if (const auto *Named = dyn_cast<NamedTerm>(T);
+        Named && !isa<FunctionDecl>(Named->variable()) &&
+        Seen.insert(Named->variable()).second) {
+      SourceLocation Loc = Named->source()->getBeginLoc();
+      D.Notes.push_back({Loc.isValid() ? Loc : Named->variable()->getLocation(),
+                         describeVariable(Named, *Value, Context)});
       ++Count;
     }
-    llvm::copy_if(T->Ops, std::back_inserter(Queue),
-                  [](const Term *Operand) { return Operand; });
+    llvm::append_range(Queue, T->operands());
   }
 }
 

@@ -7,6 +7,7 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_EXPLAIN_H
 #define LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_EXPLAIN_H
 
+#include "Engine/Run.h"
 #include "Values/Cases.h"
 #include "launchcheck/Analysis/Analysis.h"
 
@@ -17,10 +18,9 @@ llvm::StringRef shortText(const clang::Expr *E,
                           const clang::ASTContext &Context);
 
 /// What the source calls an unknown that \p Roots use. Empty if it has no name.
-std::string inputName(const Term *Unknown, llvm::ArrayRef<const Term *> Roots,
+std::string inputName(const UnknownTerm *Unknown,
+                      llvm::ArrayRef<const Term *> Roots,
                       const clang::ASTContext &Context);
-
-std::string formatValue(uint64_t Bits, TermType Type);
 
 /// Places a finding on the launch, or, for a launch in a system header, on the
 /// user's call. The place is invalid if the user's code has no part in it.

@@ -54,7 +54,7 @@ private:
   /// A size that is not a constant, or is not the one that was meant, gets the
   /// value at which it causes no fault.
   uint64_t readSize(Operand Part, int Axis, uint64_t Harmless) {
-    const Term *T = termsOf(V, Part, Axis).front();
+    const Term *T = V.sizes(Part, Axis).front();
     std::optional<uint64_t> Value = C.valueOf(T);
     llvm::APInt Intended = Value ? C.intendedValueOf(T) : llvm::APInt();
     if (Value && Intended == *Value)
@@ -191,10 +191,10 @@ private:
   bool isGuarded(const Fault &F, ArrayRef<Requirement> Required,
                  bool OnlyInputs) {
     llvm::SmallPtrSet<const Term *, 8> Variables;
-    walkTerms(termsOf(V, F.Part, F.Axis), [&](const Term *T) {
-      if (T->Kind == Term::Named && C.valueOf(T))
+    walkTerms(V.sizes(F.Part, F.Axis), [&](const Term *T) {
+      if (isa<NamedTerm>(T) && C.valueOf(T))
         Variables.insert(T);
-      return T->Kind != Term::Unknown;
+      return !isa<UnknownTerm>(T);
     });
     // A macro or template argument is known by its value alone.
     bool ByValue =
@@ -214,19 +214,19 @@ private:
     if (Context.Root != RootKind::Entry || F.Id == Rule::EmptyLaunch ||
         F.Id == Rule::MissingShared)
       return false;
-    SmallVector<const Term *> Choosers = unknownsOf(
+    Unknowns Choosers = unknownsOf(
         SmallVector<const Term *>(llvm::make_first_range(C.Choices)));
-    SmallVector<const Term *> Work(termsOf(V, F.Part, F.Axis));
+    SmallVector<const Term *> Work(V.sizes(F.Part, F.Axis));
     llvm::SmallPtrSet<const Term *, 16> Seen;
     while (!Work.empty()) {
       const Term *T = Work.pop_back_val();
-      if (!T || !Seen.insert(T->Canonical).second)
+      if (!Seen.insert(T->canonical()).second)
         continue;
-      T = T->Canonical;
+      T = T->canonical();
       if (llvm::is_contained(Choosers, T))
         return false;
-      if (T->Kind != Term::Unknown)
-        Work.append(T->Ops + (T->Kind == Term::Select), std::end(T->Ops));
+      if (!isa<UnknownTerm>(T))
+        llvm::append_range(Work, T->operands().drop_front(isa<SelectTerm>(T)));
     }
     return true;
   }
@@ -244,11 +244,11 @@ private:
       return nullptr;
     llvm::append_range(*Required, C.Choices);
     SmallVector<const Term *> Conditions(llvm::make_first_range(*Required));
-    SmallVector<const Term *> Unknowns = unknownsOf(Conditions);
+    Unknowns Deciding = unknownsOf(Conditions);
     auto Any = [&](auto Predicate) {
-      return llvm::any_of(Unknowns, Predicate);
+      return llvm::any_of(Deciding, Predicate);
     };
-    bool OnlyInputs = !Any([](const Term *U) {
+    bool OnlyInputs = !Any([](const UnknownTerm *U) {
       return U->origin() != Origin::Input && !isBystander(U);
     });
     bool DependsOnDevice = F.Id == Rule::SharedMemory ||
@@ -256,7 +256,7 @@ private:
                            F.Problem == ClusterProblem::Unsupported;
     if ((!C.Choices.empty() && !OnlyInputs) ||
         isGuarded(F, *Required, OnlyInputs) ||
-        (DependsOnDevice && Any([&](const Term *U) {
+        (DependsOnDevice && Any([&](const UnknownTerm *U) {
            return WorksSomewhere ? mayDescribeDevice(U, Context.AST)
                                  : U->origin() == Origin::Device;
          })))
@@ -270,7 +270,7 @@ private:
         Out.emplace_back(placeDiagnosis(F.Id, V, F.Part, F.Axis, Context.AST));
     D.Message = Message;
     D.Kernel = Function ? name() : "";
-    addValueNotes(D, termsOf(V, F.Part, F.Axis), C, Context.AST);
+    addValueNotes(D, V.sizes(F.Part, F.Axis), C, Context.AST);
     addChoiceNote(D, Inputs);
     addContextNotes(D, V, Context.AST);
     if (!OnlyInputs || Context.Root != RootKind::Entry)
@@ -282,12 +282,13 @@ private:
   void addChoiceNote(Diagnosis &D, Witness &Inputs) {
     SmallVector<const Term *> Conditions(llvm::make_first_range(C.Choices));
     SmallVector<std::string> Values;
-    for (const Term *Unknown : unknownsOf(Conditions))
+    for (const UnknownTerm *Unknown : unknownsOf(Conditions))
       if (std::string Name = inputName(Unknown, Conditions, Context.AST);
           !Name.empty())
-        Values.push_back(concat(
-            "'", Name, "' is ",
-            formatValue(Inputs.evaluate(Unknown).value_or(0), Unknown->Type)));
+        Values.push_back(
+            concat("'", Name, "' is ",
+                   formatValue(Inputs.evaluate(Unknown).value_or(0),
+                               Unknown->type())));
     if (!Values.empty())
       D.Notes.push_back({D.Loc, "this happens, for example, when " +
                                     llvm::join(Values, " and ")});
@@ -310,7 +311,11 @@ Findings launchcheck::findFaults(const Visit &V, const VisitContext &Context,
                                  const RuleSet &Known) {
   Findings Out;
   RuleSet Found = Known;
-  Case::forEach(V,
+  SmallVector<const Term *, 10> Sizes;
+  for (Operand Part :
+       {Operand::Block, Operand::Shared, Operand::Cluster, Operand::Grid})
+    llvm::append_range(Sizes, V.sizes(Part));
+  Case::forEach(V.Reached, V.Kernel, Sizes,
                 [&](Case &C) { FaultFinder(V, C, Context, Found, Out).run(); });
   return Out;
 }

@@ -5,14 +5,15 @@
 //===----------------------------------------------------------------------===//
 
 #include "Verdicts/Guards.h"
+#include "Values/ForFindings.h"
 #include "Verdicts/Explain.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
 using namespace launchcheck;
 
-bool launchcheck::isBystander(const Term *Unknown) {
-  const Expr *Source = Unknown->Source;
+bool launchcheck::isBystander(const UnknownTerm *Unknown) {
+  const Expr *Source = Unknown->source();
   if (!Source || Unknown->origin() != Origin::Opaque ||
       !isa<CallExpr, CastExpr, CXXNewExpr>(Source))
     return Unknown->origin() == Origin::Status;
@@ -23,16 +24,26 @@ bool launchcheck::isBystander(const Term *Unknown) {
 
 bool launchcheck::mentions(ArrayRef<Requirement> Required,
                            llvm::function_ref<bool(const Term *)> IsSubject) {
-  SmallVector<const Term *> Conditions(llvm::make_first_range(Required));
+  llvm::SmallSetVector<const Term *, 8> Roots(llvm::from_range,
+                                              llvm::make_first_range(Required));
   bool Found = false;
-  walkTerms(Conditions, [&](const Term *T) {
-    Found |= IsSubject(T);
-    return !Found && !(T->Kind == Term::Unknown && isBystander(T));
-  });
+  // Each round walks the presumptions that the one before it met.
+  for (size_t Next = 0; Next < Roots.size() && !Found;) {
+    SmallVector<const Term *> Round(
+        llvm::drop_begin(Roots, std::exchange(Next, Roots.size())));
+    walkTerms(Round, [&](const Term *T) {
+      Found |= IsSubject(T);
+      if (Found || (isa<UnknownTerm>(T) && isBystander(cast<UnknownTerm>(T))))
+        return false;
+      if (const Term *Taken = ForFindings::presumptionOf(T))
+        Roots.insert(Taken);
+      return true;
+    });
+  }
   return Found;
 }
 
-bool launchcheck::mayDescribeDevice(const Term *Unknown,
+bool launchcheck::mayDescribeDevice(const UnknownTerm *Unknown,
                                     const ASTContext &Context) {
   static const llvm::Regex Hint("warp|arch|major|minor|capab|^cc|^sm|_sm|"
                                 "shared|smem|dev|gpu|prop|limit|max|"

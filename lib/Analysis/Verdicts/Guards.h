@@ -21,7 +21,7 @@ class ASTContext;
 namespace launchcheck {
 
 /// Whether \p Unknown is a call's pointer or status, which judges no size.
-bool isBystander(const Term *Unknown);
+bool isBystander(const UnknownTerm *Unknown);
 
 /// Whether a condition, or unseen code that decides it, uses a term for which
 /// \p IsSubject holds.
@@ -29,7 +29,8 @@ bool mentions(llvm::ArrayRef<Requirement> Required,
               llvm::function_ref<bool(const Term *)> IsSubject);
 
 /// Whether \p Unknown could be how the program tells one device from another.
-bool mayDescribeDevice(const Term *Unknown, const clang::ASTContext &Context);
+bool mayDescribeDevice(const UnknownTerm *Unknown,
+                       const clang::ASTContext &Context);
 
 } // namespace launchcheck
 

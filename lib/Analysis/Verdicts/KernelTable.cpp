@@ -12,18 +12,16 @@ using namespace clang;
 using namespace launchcheck;
 
 const FunctionDecl *launchcheck::asKernel(const Term *T) {
-  const auto *F = T->Canonical->Kind == Term::Function
-                      ? cast<FunctionDecl>(T->Canonical->Decl)
-                      : nullptr;
+  const auto *Address = dyn_cast<FunctionTerm>(T->canonical());
+  const FunctionDecl *F = Address ? Address->decl() : nullptr;
   return F && F->getMostRecentDecl()->hasAttr<CUDAGlobalAttr>() ? F : nullptr;
 }
 
 void launchcheck::forEachKernel(
     const Term *T, llvm::function_ref<void(const FunctionDecl *)> Visit) {
-  walkTerms(T->Canonical, [&](const Term *Part) {
+  forEachAddress(T->canonical(), [&](const Term *Part) {
     if (const FunctionDecl *Kernel = asKernel(Part))
       Visit(Kernel);
-    return Part->HasAddress;
   });
 }
 
@@ -57,7 +55,7 @@ uint32_t KernelTable::registers(const FunctionDecl *Kernel,
 
 void KernelTable::note(const Run &R, bool IsMain) {
   AllComplete &= R.Complete;
-  Escaped.insert_range(R.Store.EscapedFunctions);
+  Escaped.insert_range(R.Store.escapedFunctions());
   for (const AttributeChange &Change : R.Changes)
     forEachKernel(Change.Kernel, [&](const FunctionDecl *Kernel) {
       OptIns[Kernel].push_back(

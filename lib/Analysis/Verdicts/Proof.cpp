@@ -38,7 +38,7 @@ class Prover {
 public:
   Prover(const Visit &V, KernelTable &Kernels, ArrayRef<Device> Targets)
       : V(V), Kernels(Kernels), Targets(Targets),
-        R(V.Reached->Facts, FuelPerProof) {}
+        R(V.Reached->ranges(FuelPerProof)) {}
 
   /// Sizes that one condition chooses together can be valid in each case and
   /// not at the corners of their ranges, so a failed proof is split.
@@ -66,29 +66,29 @@ public:
 
 private:
   const Term *openCondition(bool InGridToo) {
-    SmallVector<const Term *, 8> Roots{V.Kernel->Canonical,
-                                       V.Shared->Canonical};
+    SmallVector<const Term *, 8> Roots{V.Kernel->canonical(),
+                                       V.Shared->canonical()};
     for (const Term *Axis : V.Block)
-      Roots.push_back(Axis->Canonical);
+      Roots.push_back(Axis->canonical());
     if (InGridToo)
-      Roots.append({V.Grid[1]->Canonical, V.Grid[2]->Canonical});
+      Roots.append({V.Grid[1]->canonical(), V.Grid[2]->canonical()});
     const Term *Found = nullptr;
     walkTerms(Roots, [&](const Term *T) {
-      if (!Found && T->Kind == Term::Select &&
-          !R.of(T->Ops[0]).isSingleElement())
-        Found = T->Ops[0];
-      return !Found && T->Kind != Term::Unknown;
+      if (const auto *Choice = dyn_cast<SelectTerm>(T);
+          !Found && Choice && !R.of(Choice->condition()).isSingleElement())
+        Found = Choice->condition();
+      return !Found && !isa<UnknownTerm>(T);
     });
     return Found;
   }
 
   const FunctionDecl *kernel() {
-    const Term *T = V.Kernel->Canonical;
-    while (T->Kind == Term::Select) {
-      llvm::ConstantRange Truth = R.of(T->Ops[0]);
+    const Term *T = V.Kernel->canonical();
+    while (const auto *Choice = dyn_cast<SelectTerm>(T)) {
+      llvm::ConstantRange Truth = R.of(Choice->condition());
       if (!Truth.isSingleElement())
         return nullptr;
-      T = T->Ops[Truth.getLower().isOne() ? 1 : 2];
+      T = Choice->arm(Truth.getLower().isOne());
     }
     return asKernel(T);
   }

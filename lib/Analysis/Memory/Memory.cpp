@@ -1,0 +1,202 @@
+//===- Memory.cpp - What is certain of memory -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Memory/Memory.h"
+#include "clang/Basic/LLVM.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+using namespace launchcheck;
+
+static constexpr unsigned FuelPerIndex = 128;
+
+State Memory::start() {
+  State S;
+  S.Certain.Outside = Terms.unknown(AggregateType, Origin::Input);
+  S.Reached = Paths.start();
+  return S;
+}
+
+State Memory::assume(State S, const Term *Condition, bool Truth) {
+  S.Reached = Paths.assume(S.Reached, Condition, Truth);
+  return S ? S : State();
+}
+
+void Memory::set(State &S, const Term *Object, const Term *Value) {
+  assert(isa<ObjectTerm>(Object));
+  S.Certain.Values = Maps.add(S.Certain.Values, Object, Value);
+  Log.record(S, Object, Value);
+}
+
+/// Whether the model cannot say what \p Address leads to.
+bool Memory::isUntracked(const State &S, const Term *Address) const {
+  // Addresses with many possible targets would take exponential time.
+  if (isa<SelectTerm>(Address))
+    return Address->depth() > 12;
+  const MemberTerm *Element = asElement(Address);
+  if (!Element || !isa<MemberTerm>(Element->base()))
+    return false;
+  // Programs walk a whole matrix from its first row, and a whole record from
+  // its first array.
+  const Term *Index = Element->key(), *Outer = Element->base();
+  auto Length = Lengths.find(Outer);
+  while (isa<MemberTerm>(Outer) && !asElement(Outer))
+    Outer = cast<MemberTerm>(Outer)->base();
+  return Length != Lengths.end() && (Index->constant() || asElement(Outer)) &&
+         S.Reached->ranges(FuelPerIndex)
+             .of(Index)
+             .getUnsignedMax()
+             .uge(Length->second);
+}
+
+/// \p Address as a choice between objects, or null.
+static const SelectTerm *asChoice(const Term *Address) {
+  return Address->hasAddress() ? dyn_cast<SelectTerm>(Address) : nullptr;
+}
+
+static bool isFollowed(const State &S, const Term *Address) {
+  return isa<ObjectTerm>(Address) && !S.Certain.hasEscaped(Address);
+}
+
+const Term *Memory::load(State &S, const Term *Address, TermType Type,
+                         const Expr *Source) {
+  Address = Address->canonical();
+  if (!S || isUntracked(S, Address)) {
+    escape(S, Address);
+    return Terms.lost(Type);
+  }
+  if (const SelectTerm *Choice = asChoice(Address)) {
+    const Term *First = load(S, Choice->arm(true), Type, Source);
+    return Terms.select(Choice->condition(), First,
+                        load(S, Choice->arm(false), Type, Source));
+  }
+  if (const auto *Part = dyn_cast<MemberTerm>(Address))
+    return Terms.project(load(S, Part->base(), AggregateType), Part->key(),
+                         Type, Source);
+  if (isFollowed(S, Address)) {
+    const Term *Value = S.Certain.valueOf(Address);
+    return Value && Value->type() == Type ? Value : Terms.lost(Type);
+  }
+  const Term *Value = Terms.project(S.Certain.Outside, Address, Type, Source);
+  const auto *LastStore = dyn_cast<UpdateTerm>(S.Certain.Outside);
+  return LastStore && LastStore->key() == Address
+             ? Value
+             : Terms.presuming(Value, Presuming.load(S, Address, Type, Source));
+}
+
+void Memory::store(State &S, const Term *Address, const Term *Value) {
+  Address = Address->canonical();
+  if (!S)
+    return;
+  if (isUntracked(S, Address)) {
+    escape(S, Address);
+    escape(S, Value);
+    forgetOutside(S);
+    Presuming.doubtAll(S);
+  } else if (const SelectTerm *Choice = asChoice(Address)) {
+    const Term *First = Choice->arm(true), *Second = Choice->arm(false);
+    store(S, First,
+          Terms.select(Choice->condition(), Value,
+                       load(S, First, Value->type())));
+    store(S, Second,
+          Terms.select(Choice->condition(), load(S, Second, Value->type()),
+                       Value));
+  } else if (const auto *Part = dyn_cast<MemberTerm>(Address)) {
+    // Another member of a union could read the address unseen.
+    if (isUnionKey(Part->key()))
+      escape(S, Value);
+    store(
+        S, Part->base(),
+        Terms.update(load(S, Part->base(), AggregateType), Part->key(), Value));
+  } else if (isFollowed(S, Address)) {
+    set(S, Address, Value);
+    if (Exposed.contains(Address))
+      escape(S, Value);
+  } else {
+    // Any other outside address may be an alias of this one.
+    escape(S, Value);
+    forgetOutside(S);
+    S.Certain.Outside = Terms.update(S.Certain.Outside, Address, Value);
+    Presuming.store(S, Address, Value);
+  }
+}
+
+void Memory::exposeContents(State &S, const Term *Address) {
+  Address = Address->canonical();
+  if (!isa<ObjectTerm>(Address))
+    return escape(S, Address);
+  Exposed.insert(Address);
+  escape(S, load(S, Address, AggregateType));
+}
+
+void Memory::escape(State &S, const Term *Value) {
+  SmallVector<const Term *> Work{Value};
+  while (S && !Work.empty())
+    forEachAddress(Work.pop_back_val(), [&](const Term *T) {
+      if (const auto *Function = dyn_cast<FunctionTerm>(T))
+        EscapedFunctions.insert(Function->decl());
+      if (!isFollowed(S, T))
+        return;
+      if (const Term *Content = S.Certain.valueOf(T)) {
+        Work.push_back(Content);
+        Presuming.adopt(S, T, Content);
+      }
+      set(S, T, nullptr);
+    });
+}
+
+State Memory::forgetWrites(State Entry, size_t LogStart) {
+  for (size_t I = LogStart, End = Log.size(); I != End && Entry; ++I) {
+    auto [Address, Value] = Log[I];
+    if (Value)
+      escape(Entry, Value);
+    if (isa<ObjectTerm>(Address) && !Entry.Certain.contains(Address))
+      continue;
+    escape(Entry, Address);
+    Presuming.doubt(Entry, Address);
+  }
+  forgetOutside(Entry);
+  return Entry;
+}
+
+State Memory::merge(const State &A, const State &B, const Term **InFirst) {
+  const Term *Choice = Terms.boolean(bool(A));
+  State Result = A ? A : B;
+  if (A && B)
+    Result.Reached = Paths.join(A.Reached, B.Reached, Choice);
+  if (InFirst)
+    *InFirst = Choice;
+  if (!A || !B || !Result)
+    return Result;
+  if (A.Certain.Outside != B.Certain.Outside)
+    forgetOutside(Result);
+
+  llvm::SmallSetVector<const Term *, 16> Written;
+  Result.Writes = forkOf(A.Writes, B.Writes,
+                         [&](const Trail *T) { Written.insert(T->Address); });
+  SmallVector<const Term *> Escaping;
+  for (const Term *Address : Written) {
+    const Term *InA = A.Certain.valueOf(Address),
+               *InB = B.Certain.valueOf(Address);
+    if (!isa<ObjectTerm>(Address)) {
+      Presuming.merge(A, B, Choice, Address, Result);
+    } else if (InA && InB) {
+      set(Result, Address, Terms.select(Choice, InA, InB));
+    } else if (!A.Certain.contains(Address) || !B.Certain.contains(Address)) {
+      // Made since the fork, so only the value being joined can point to it.
+      if (InFirst)
+        set(Result, Address, InA ? InA : InB);
+    } else {
+      set(Result, Address, nullptr);
+      Presuming.merge(A, B, Choice, Address, Result);
+      if (InA || InB)
+        Escaping.push_back(InA ? InA : InB);
+    }
+  }
+  for (const Term *Value : Escaping)
+    escape(Result, Value);
+  return Result;
+}

@@ -1,0 +1,88 @@
+//===- Presumptions.h - What findings presume of memory -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A proof knows nothing of memory that unseen code may reach. A finding may not
+// take it to hold just anything either: after "ready = false; log();" the test
+// of "ready" is no free choice. So a finding is made for the run in which
+// unseen code writes only what it is handed, and these are that run's values.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_MEMORY_PRESUMPTIONS_H
+#define LAUNCHCHECK_LIB_ANALYSIS_MEMORY_PRESUMPTIONS_H
+
+#include "Memory/State.h"
+
+namespace launchcheck {
+
+/// It cannot change what is certain, and a value leaves it only as a Presumed,
+/// or as the presumption of an unknown.
+class Presumptions {
+public:
+  Presumptions(TermBuilder &Terms, WriteLog &Log) : Terms(Terms), Log(Log) {}
+
+  Presumed load(const State &S, const Term *Address, TermType Type,
+                const clang::Expr *Source = nullptr) {
+    return Presumed(read(S, Address, Type, Source));
+  }
+  void store(State &S, const Term *Address, const Term *Value);
+  /// Takes over an object that escapes while it holds \p Content.
+  void adopt(State &S, const Term *Object, const Term *Content);
+  /// Gives what a global holds until the run writes it.
+  void setInitial(const Term *Address, const Term *Value) {
+    FirstSeen[Address] = Value;
+  }
+  void merge(const State &A, const State &B, const Term *InA,
+             const Term *Address, State &Result);
+  /// Whether \p Later has written another value than \p Earlier has there.
+  bool hasChanged(const State &Earlier, const State &Later,
+                  const Term *Address);
+
+  /// Code that was not followed may have written anything to \p Address.
+  void handOver(State &S, const Term *Address, Origin From);
+  /// The analysis has lost track of \p Address; of what the pointers there lead
+  /// to; or of all outside memory.
+  /// \{
+  void doubt(State &S, const Term *Address);
+  void doubtPointees(State &S, const Term *Address);
+  void doubtAll(State &S);
+  /// \}
+  /// The work of doubtAll since the last call, which grows with the state.
+  uint64_t takeSweeps() { return std::exchange(Sweeps, 0); }
+
+  /// The same for values that are presumed to be equal.
+  const void *identityOf(const Term *Value) { return addressOf(Value); }
+  /// Whether the pointer, or the memory that it leads to, came from outside.
+  /// \{
+  bool isFreePointer(const Term *Pointer);
+  bool holdsInput(const State &S, const Term *Address);
+  /// \}
+  /// \p Unknown, as the difference of two pointers into unknown memory.
+  const Term *distance(const Term *To, const Term *From, const Term *Unknown);
+  /// \p Condition, which findings take to be \p Truth if it is Computed.
+  const Term *presumeIfComputed(const Term *Condition, bool Truth);
+
+private:
+  /// The address that a pointer is presumed to be.
+  const Term *addressOf(const Term *Pointer, unsigned Depth = 0);
+  const Term *read(const State &S, const Term *Address, TermType Type,
+                   const clang::Expr *Source = nullptr);
+
+  TermBuilder &Terms;
+  WriteLog &Log;
+  llvm::ImmutableMap<const Term *, const Term *>::Factory Maps{
+      /*canonicalize=*/false};
+  /// What each outside address held when it was first read.
+  llvm::DenseMap<const Term *, const Term *> FirstSeen;
+  uint64_t Sweeps = 0;
+  const Term *Lost = Terms.lost(AggregateType);
+  const Term *LostPointer = Terms.lost(PointerType);
+  const Term *Computed = Terms.unknown(AggregateType, Origin::Computed);
+};
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_MEMORY_PRESUMPTIONS_H
