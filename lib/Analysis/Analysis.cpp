@@ -6,8 +6,11 @@
 
 #include "launchcheck/Analysis/Analysis.h"
 #include "Checks/Syntactic.h"
+#include "Engine/Interpreter.h"
 #include "Engine/Roots.h"
+#include "Models/Models.h"
 #include "Source/NoLint.h"
+#include "Verdicts/Faults.h"
 #include "Verdicts/FixIts.h"
 #include "Verdicts/Proof.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -29,7 +32,7 @@ class Analyzer {
 public:
   Analyzer(ASTContext &AST, const ArchDependence &Arch,
            const AnalysisOptions &Options)
-      : AST(AST), Options(Options), Calls(AST), File{AST, Calls, Arch},
+      : AST(AST), Options(Options), Calls(AST), File{AST, Calls, Arch, Models},
         Kernels(File, Options.Registers) {}
 
   Analysis run() {
@@ -230,6 +233,7 @@ private:
   ASTContext &AST;
   const AnalysisOptions &Options;
   Index Calls;
+  ModelSet Models = createModels();
   FileContext File;
   KernelTable Kernels;
   llvm::DenseMap<const LaunchSite *, SiteState> States;

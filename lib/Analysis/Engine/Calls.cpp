@@ -1,41 +1,127 @@
-//===- Calls.cpp - Interprets calls ---------------------------------------===//
+//===- Calls.cpp - Following calls ----------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Engine/Interpreter.h"
+#include "Engine/Calls.h"
+#include "Engine/Expressions.h"
+#include "Engine/Initializers.h"
+#include "Engine/Machine.h"
+#include "Engine/Statements.h"
+#include "Source/Attributes.h"
 #include "clang/AST/ASTLambda.h"
-#include "clang/AST/Attr.h"
-#include "clang/Basic/Builtins.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace launchcheck;
 
-Interpreter::Arguments
-Interpreter::evaluateArguments(ArrayRef<const Expr *> Expressions) {
+Arguments launchcheck::evaluateArguments(Machine &M,
+                                         ArrayRef<const Expr *> Expressions) {
   Arguments Values;
   for (const Expr *E : Expressions)
-    Values.push_back(isPassedByAddress(E) ? temporary(E) : evaluate(E));
+    Values.push_back(isPassedByAddress(E) ? temporary(M, E) : evaluate(M, E));
   return Values;
 }
 
-bool launchcheck::isDispatched(const Expr *E, const FunctionDecl *Callee) {
-  const auto *Call = dyn_cast<CallExpr>(E);
-  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
-  if (!Call || !Method)
-    return false;
-  const auto *Member = dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParens());
-  return Method->isVirtual() && !Method->hasAttr<FinalAttr>() &&
-         !Method->getParent()->hasAttr<FinalAttr>() &&
-         !(Member && Member->hasQualifier());
+static const FunctionDecl *bodyToFollow(Machine &M,
+                                        const FunctionDecl *Callee) {
+  const FunctionDecl *Definition = nullptr;
+  if (!Callee || !Callee->hasBody(Definition) || Definition->isInvalidDecl() ||
+      effectOfAttributes(Definition) == AttributeEffect::Unknown ||
+      Definition->isDependentContext() ||
+      M.Current->Trace->Depth >= budget::CallDepth ||
+      M.variesByTarget(Definition->getSourceRange()))
+    return nullptr;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
+      Method && Method->isLambdaStaticInvoker())
+    return nullptr;
+  if (M.File.Calls.info(Callee).Relevant) {
+    for (const CallFrame *Active = M.Current->Trace; Active;
+         Active = Active->Caller)
+      if (Active->Function == Definition)
+        return nullptr;
+    return Definition;
+  }
+  // Of a library, what computes sizes is constexpr, or as small as it.
+  constexpr unsigned SmallBody = 24;
+  FunctionTraits Traits = M.File.Models.traits(Callee);
+  if (M.File.CostlyHelpers.contains(Definition) || Callee->isNoReturn() ||
+      Traits.IsDriverInterface ||
+      (isInLibrary(Definition) && !Definition->isConstexpr() &&
+       !Traits.CarriesValues && M.File.Calls.info(Callee).Size > SmallBody))
+    return nullptr;
+  return Definition;
 }
 
-const Term *Interpreter::evaluateCall(const CallExpr *Call) {
-  if (const auto *Site = File.Calls.Sites.find(Call);
-      Site != File.Calls.Sites.end())
-    return evaluateLaunch(Site->second);
+static const Term *libraryResult(Machine &M, const Term *Result,
+                                 const Expr *Call, const FunctionDecl *Callee) {
+  if (Result->constant() || !Result->type().isInteger())
+    return Result;
+  if (Result->type() == BoolType &&
+      M.File.Models.traits(Callee).Result == FunctionTraits::Returns::Rarity)
+    return M.Presume.presumeIfComputed(Result, false);
+  // An input is named by the user's call, not by what the library calls it.
+  return isa<CastTerm, UnknownTerm>(Result->canonical())
+             ? M.named(Result, Callee, Call)
+             : Result;
+}
+
+static const Term *call(Machine &M, const Expr *Call,
+                        const FunctionDecl *Callee, const Term *This,
+                        ArrayRef<const Expr *> Sources,
+                        const Arguments &Values) {
+  const FunctionDecl *Definition = M.S ? bodyToFollow(M, Callee) : nullptr;
+  if (!Definition ||
+      (Definition->isVariadic() ? Definition->getNumParams() > Values.size()
+                                : Definition->getNumParams() != Values.size()))
+    return M.Unseen.call({Call, Callee, This, Values});
+  // What va_arg gives is unknown.
+  for (const Term *Value : llvm::drop_begin(Values, Definition->getNumParams()))
+    M.escape(Value);
+  State Before = M.S;
+  Frame New;
+  New.This = This;
+  for (auto [Parameter, Source, Value] :
+       llvm::zip(Definition->parameters(), Sources, Values))
+    New.Variables[Parameter] =
+        Parameter->getType()->isReferenceType() || isPassedByAddress(Source)
+            ? Value
+            : M.newObject(M.named(Value, Parameter, Source));
+
+  bool IsHelper = !M.File.Calls.info(Callee).Relevant;
+  size_t Visits = M.Out.Visits.size();
+  uint64_t Start = M.Spent.Steps, OuterLimit = M.Spent.StepLimit;
+  if (IsHelper)
+    M.Spent.StepLimit =
+        std::min(M.Spent.StepLimit, M.Spent.Steps + budget::StepsPerHelper);
+  const Term *Result = runBody(M, Definition, Call, New);
+  M.Spent.StepLimit = OuterLimit;
+  if (!M.Spent.Exhausted) {
+    M.Out.FollowedCalls.insert(Call);
+    // What a library requires of its arguments holds in any ordinary run.
+    if (IsHelper && isInLibrary(Definition)) {
+      M.markIncidental(Before.Reached);
+      Result = libraryResult(M, Result, Call, Callee);
+    }
+    if (Callee->isNoReturn())
+      M.kill();
+    return Result;
+  }
+  if (M.Spent.Steps > M.Spent.StepLimit || M.Terms.lostAddress())
+    return Result;
+  // The callee alone was too much, so the caller goes on without it.
+  if (IsHelper && (M.Spent.Steps - Start >= budget::StepsPerHelper ||
+                   M.Spent.Nesting < budget::Nesting / 2))
+    M.File.CostlyHelpers.insert(Definition);
+  M.Spent.Exhausted = false;
+  M.Out.Visits.resize(Visits);
+  M.S = Before;
+  return M.Unseen.call({Call, Callee, This, Values});
+}
+
+const Term *launchcheck::evaluateCall(Machine &M, const CallExpr *Call) {
+  if (const Term *Result = M.File.Models.ask(&Model::intercept, M, Call))
+    return Result;
   const FunctionDecl *Callee = Call->getDirectCallee();
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
   const auto *Member =
@@ -43,25 +129,17 @@ const Term *Interpreter::evaluateCall(const CallExpr *Call) {
   if (isa<CUDAKernelCallExpr>(Call) ||
       (isa<CXXMemberCallExpr>(Call) && !Member) ||
       isa<CXXPseudoDestructorExpr>(Call->getCallee()->IgnoreParens()))
-    return evaluateOther(Call);
-  // These builtins do not evaluate their arguments.
-  if (Call->isUnevaluatedBuiltinCall(AST) ||
-      llvm::is_contained<unsigned>(
-          {Builtin::BI__builtin_assume, Builtin::BI__assume},
-          Call->getBuiltinCallee()))
-    return unknown(Call);
+    return evaluateOther(M, Call);
 
-  if (const Term *Result = modelOutputCall(Call))
-    return Result;
-
-  ArrayRef<const Expr *> Sources(Call->getArgs(), Call->getNumArgs());
+  ArrayRef<const Expr *> Sources = argumentsOf(Call);
   const Term *This = nullptr, *Target = nullptr;
   if (Callee && Member) {
-    This = isPassedByAddress(Member->getBase()) ? temporary(Member->getBase())
-                                                : evaluate(Member->getBase());
+    This = isPassedByAddress(Member->getBase())
+               ? temporary(M, Member->getBase())
+               : evaluate(M, Member->getBase());
   } else if (!Callee ||
              !isa<DeclRefExpr>(Call->getCallee()->IgnoreParenImpCasts())) {
-    Target = evaluate(Call->getCallee())->canonical();
+    Target = evaluate(M, Call->getCallee())->canonical();
     if (const auto *Function = dyn_cast<FunctionTerm>(Target))
       Callee = Function->decl();
   }
@@ -72,178 +150,120 @@ const Term *Interpreter::evaluateCall(const CallExpr *Call) {
     const Expr *Object = Sources.consume_front();
     bool Assigns = cast<CXXOperatorCallExpr>(Call)->isAssignmentOp();
     if (Assigns)
-      Values = evaluateArguments(Sources);
-    This = evaluateArguments(Object).front();
+      Values = evaluateArguments(M, Sources);
+    This = evaluateArguments(M, Object).front();
     if (!Assigns)
-      Values = evaluateArguments(Sources);
+      Values = evaluateArguments(M, Sources);
   } else {
-    Values = evaluateArguments(Sources);
+    Values = evaluateArguments(M, Sources);
   }
 
   if (Method && This && Method->isTrivial() &&
       (Method->isCopyAssignmentOperator() ||
        Method->isMoveAssignmentOperator())) {
-    Store.store(S, This, read(Sources[0], Values[0]));
+    M.store(This, read(M, Sources[0], Values[0]));
     return This;
   }
-  if (const Term *Result = modelCall(Call, Values))
-    return Result;
+  if (M.S && Call->getDirectCallee())
+    if (const Term *Result = M.File.Models.ask(&Model::call, M, Call, Values))
+      return Result;
   if (!Callee || isDispatched(Call, Callee) || isa<CXXDestructorDecl>(Callee))
-    return callUnseen({Call, Callee, This, Values, Target});
-  return call(Call, Callee, This, Sources, Values);
+    return M.Unseen.call({Call, Callee, This, Values, Target});
+  return call(M, Call, Callee, This, Sources, Values);
 }
 
-/// Whether \p F is part of a standard class that only carries values.
-static bool carriesValues(const FunctionDecl *F) {
-  const auto *Class = dyn_cast<CXXRecordDecl>(F->getDeclContext());
-  return Class && Class->isInStdNamespace() && Class->getIdentifier() &&
-         llvm::any_of(std::array{"pair", "tuple", "optional"},
-                      [&](StringRef Name) {
-                        return Class->getName().contains_insensitive(Name);
-                      });
-}
-
-const FunctionDecl *
-Interpreter::bodyToFollow(const FunctionDecl *Callee) const {
-  const FunctionDecl *Definition = nullptr;
-  if (!Callee || !Callee->hasBody(Definition) || Definition->isInvalidDecl() ||
-      effectOfAttributes(Definition) == AttributeEffect::Unknown ||
-      Definition->isDependentContext() ||
-      Current->Trace->Depth >= budget::CallDepth || variesByTarget(Definition))
-    return nullptr;
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
-      Method && Method->isLambdaStaticInvoker())
-    return nullptr;
-  if (File.Calls.info(Callee).Relevant) {
-    for (const CallFrame *Active = Current->Trace; Active;
-         Active = Active->Caller)
-      if (Active->Function == Definition)
-        return nullptr;
-    return Definition;
+void launchcheck::construct(Machine &M, const Term *Address,
+                            const CXXConstructExpr *E) {
+  const CXXConstructorDecl *Constructor = E->getConstructor();
+  // What was there before is no input.
+  if (isa<UnknownTerm>(Address) && !Address->isLost())
+    M.Presume.handOver(M.S, Address, Origin::Computed);
+  if (E->requiresZeroInitialization())
+    M.store(Address, M.Terms.constant(0, AggregateType));
+  if (Constructor->isTrivial()) {
+    if (Constructor->isCopyOrMoveConstructor())
+      M.store(Address, read(M, E->getArg(0), evaluate(M, E->getArg(0))));
+    return;
   }
-  // Of a library, what computes sizes is constexpr, or as small as it.
-  constexpr unsigned SmallBody = 24;
-  if (File.CostlyHelpers.contains(Definition) || Callee->isNoReturn() ||
-      !cudaName(Callee).empty() ||
-      (isInLibrary(Definition) && !Definition->isConstexpr() &&
-       !carriesValues(Definition) && File.Calls.info(Callee).Size > SmallBody))
-    return nullptr;
-  return Definition;
+  if (M.File.Models.ask(&Model::construct, M, Address, E))
+    return;
+  ArrayRef<const Expr *> Sources = argumentsOf(E);
+  Arguments Values = evaluateArguments(M, Sources);
+  // A copy that may be elided could leave the source and the result as one.
+  if (E->getType()->isArrayType() || E->isElidable() ||
+      Constructor->getParent()->getNumVBases())
+    M.Unseen.call({E, Constructor, Address, Values});
+  else
+    call(M, E, Constructor, Address, Sources, Values);
 }
 
-const Term *Interpreter::call(const Expr *Call, const FunctionDecl *Callee,
-                              const Term *This, ArrayRef<const Expr *> Sources,
-                              const Arguments &Values) {
-  const FunctionDecl *Definition = S ? bodyToFollow(Callee) : nullptr;
-  if (!Definition ||
-      (Definition->isVariadic() ? Definition->getNumParams() > Values.size()
-                                : Definition->getNumParams() != Values.size()))
-    return callUnseen({Call, Callee, This, Values});
-  // What va_arg gives is unknown.
-  for (const Term *Value : llvm::drop_begin(Values, Definition->getNumParams()))
-    Store.escape(S, Value);
-  State Before = S;
+/// It passes the current constructor's own parameters on.
+void launchcheck::constructInherited(Machine &M, const Term *Address,
+                                     const CXXInheritedCtorInitExpr *E) {
+  const FunctionDecl *Own = M.Current->Trace->Function;
+  const FunctionDecl *Definition = bodyToFollow(M, E->getConstructor());
+  // The index has no such call, so a launch behind it would go unaccounted.
+  if (!Definition || E->inheritedFromVBase() || Definition->isVariadic() ||
+      M.File.Calls.info(Definition).Relevant ||
+      Definition->getNumParams() != Own->getNumParams())
+    return M.giveUp();
   Frame New;
-  New.This = This;
-  for (auto [Parameter, Source, Value] :
-       llvm::zip(Definition->parameters(), Sources, Values))
-    New.Variables[Parameter] =
-        Parameter->getType()->isReferenceType() || isPassedByAddress(Source)
-            ? Value
-            : newObject(named(Value, Parameter, Source));
-
-  bool IsHelper = !File.Calls.info(Callee).Relevant;
-  size_t Visits = Out.Visits.size();
-  uint64_t Start = Steps, OuterLimit = StepLimit;
-  if (IsHelper)
-    StepLimit = std::min(StepLimit, Steps + budget::StepsPerHelper);
-  const Term *Result = runBody(Definition, Call, New);
-  StepLimit = OuterLimit;
-  if (!Exhausted) {
-    Out.FollowedCalls.insert(Call);
-    // What a library requires of its arguments holds in any ordinary run.
-    if (IsHelper && isInLibrary(Definition)) {
-      S.Reached = Out.Paths.markIncidental(S.Reached, Before.Reached);
-      Result = libraryResult(Result, Call, Callee);
-    }
-    if (Callee->isNoReturn())
-      kill();
-    return Result;
-  }
-  if (Steps > StepLimit || Terms.lostAddress())
-    return Result;
-  // The callee alone was too much, so the caller goes on without it.
-  if (IsHelper && (Steps - Start >= budget::StepsPerHelper ||
-                   Nesting < budget::Nesting / 2))
-    File.CostlyHelpers.insert(Definition);
-  Exhausted = false;
-  Out.Visits.resize(Visits);
-  S = Before;
-  return callUnseen({Call, Callee, This, Values});
+  New.This = Address;
+  for (auto [Parameter, Passed] :
+       llvm::zip(Definition->parameters(), Own->parameters()))
+    New.Variables[Parameter] = M.Current->Variables.lookup(Passed);
+  runBody(M, Definition, E, New);
 }
 
-const Term *Interpreter::libraryResult(const Term *Result, const Expr *Call,
-                                       const FunctionDecl *Callee) {
-  if (Result->constant() || !Result->type().isInteger())
-    return Result;
-  if (Result->type() == BoolType && Callee->getIdentifier() &&
-      Callee->getName() == "empty")
-    return Presume.presumeIfComputed(Result, false);
-  // An input is named by the user's call, not by what the library calls it.
-  return isa<CastTerm, UnknownTerm>(Result->canonical())
-             ? named(Result, Callee, Call)
-             : Result;
-}
-
-void Interpreter::bindCaptures(const CXXRecordDecl *Closure) {
+static void bindCaptures(Machine &M, const CXXRecordDecl *Closure) {
   llvm::DenseMap<const ValueDecl *, FieldDecl *> Captures;
   FieldDecl *ThisField = nullptr;
   Closure->getCaptureFields(Captures, ThisField);
   auto Locate = [&](const FieldDecl *Field, bool Indirect) {
-    const Term *Address = fieldOf(Current->This, Field);
-    return Indirect ? Store.load(S, Address, PointerType) : Address;
+    const Term *Address = M.fieldOf(M.Current->This, Field);
+    return Indirect ? M.load(Address, AddressType) : Address;
   };
   for (auto [Variable, Field] : Captures)
-    Current->Variables[Variable] =
+    M.Current->Variables[Variable] =
         Locate(Field, Field->getType()->isReferenceType());
-  Current->This = ThisField
-                      ? Locate(ThisField, ThisField->getType()->isPointerType())
-                      : nullptr;
+  M.Current->This =
+      ThisField ? Locate(ThisField, ThisField->getType()->isPointerType())
+                : nullptr;
 }
 
-const Term *Interpreter::runBody(const FunctionDecl *Function, const Expr *Call,
-                                 Frame &New) {
-  const CallFrame *Caller = Current ? Current->Trace : nullptr;
-  New.Trace = &Out.Frames.emplace_back(
+const Term *launchcheck::runBody(Machine &M, const FunctionDecl *Function,
+                                 const Expr *Call, Frame &New) {
+  const CallFrame *Caller = M.Current ? M.Current->Trace : nullptr;
+  New.Trace = &M.Out.Frames.emplace_back(
       CallFrame{Caller, Function, Call, Caller ? Caller->Depth + 1 : 0});
-  llvm::SaveAndRestore InCallee(Current, &New);
-  const Path *Entry = S.Reached;
-  size_t KillsAtEntry = Kills;
+  llvm::SaveAndRestore InCallee(M.Current, &New);
+  const Path *Entry = M.S.Reached;
+  size_t KillsAtEntry = M.kills();
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
       Method && isLambdaCallOperator(Method) &&
       Method->getParent()->capture_size()) {
     if (!New.This || Method->isExplicitObjectMemberFunction())
-      giveUp();
+      M.giveUp();
     else
-      bindCaptures(Method->getParent());
+      bindCaptures(M, Method->getParent());
   }
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
-    runMemberInitializers(Constructor);
-  execute(Function->getBody());
+    runMemberInitializers(M, Constructor);
+  execute(M, Function->getBody());
   if (!New.Gotos.empty())
-    giveUp();
+    M.giveUp();
 
-  TermType Type = typeOf(Function->getReturnType());
-  const Term *Result = Terms.lost(Type);
+  TermType Type = M.typeOf(Function->getReturnType());
+  const Term *Result = M.Terms.lost(Type);
   for (const auto &[Returned, Value] : llvm::reverse(New.Returns)) {
     const Term *Here;
-    S = Store.merge(Returned, S, &Here);
+    M.S = M.Store.merge(Returned, M.S, &Here);
     if (Value->type() == Type && !Function->getReturnType()->isVoidType())
-      Result = Terms.select(Here, Value, Result);
+      Result = M.Terms.select(Here, Value, Result);
   }
-  if (Exhausted)
-    S = {};
-  if (S && Kills == KillsAtEntry)
-    S.Reached = Entry;
+  if (M.Spent.Exhausted)
+    M.S = {};
+  if (M.S && M.kills() == KillsAtEntry)
+    M.S.Reached = Entry;
   return Result;
 }

@@ -1,37 +1,41 @@
-//===- Globals.cpp - Interprets variables of static storage ---------------===//
+//===- Globals.cpp - Globals and constants --------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Engine/Interpreter.h"
+#include "Engine/Globals.h"
+#include "Engine/Machine.h"
+#include "Source/Attributes.h"
 
 using namespace clang;
 using namespace launchcheck;
 
 /// The constant that \p Variable starts with, or null.
-const Term *Interpreter::initialValue(const VarDecl *Variable) {
+static const Term *initialValue(Machine &M, const VarDecl *Variable) {
   const VarDecl *Definition = nullptr;
   const Expr *Init = isa<ParmVarDecl>(Variable)
                          ? nullptr
                          : Variable->getAnyInitializer(Definition);
   QualType Type = Variable->getType();
   const CXXRecordDecl *Record =
-      AST.getBaseElementType(Type)->getAsCXXRecordDecl();
+      M.AST.getBaseElementType(Type)->getAsCXXRecordDecl();
   if (!Init || Init->isValueDependent() || Type.isVolatileQualified() ||
       effectOfAttributes(Definition) == AttributeEffect::Unknown ||
       (Record && Record->hasDefinition() && Record->hasMutableFields()) ||
-      (AST.getLangOpts().CUDAIsDevice &&
-       File.Arch.ofValue(Definition) != Varies::Never))
+      (M.AST.getLangOpts().CUDAIsDevice &&
+       M.File.Arch.ofValue(Definition) != Varies::Never))
     return nullptr;
   const APValue *Value = Definition->evaluateValue();
-  return Value ? named(fromConstant(*Value, Type), Variable, Init) : nullptr;
+  return Value ? M.named(fromConstant(M, *Value, Type), Variable, Init)
+               : nullptr;
 }
 
 /// What a finding may take a mutable global to hold before the run writes it.
 /// Null if it may hold anything.
-const Term *Interpreter::presumedValue(const VarDecl *Variable) {
-  GlobalWrites Writes = File.Calls.Writes.lookup(Variable->getCanonicalDecl());
+static const Term *presumedValue(Machine &M, const VarDecl *Variable) {
+  GlobalWrites Writes =
+      M.File.Calls.Writes.lookup(Variable->getCanonicalDecl());
   QualType Type = Variable->getType();
   if (!Variable->hasGlobalStorage() || Type->isReferenceType() ||
       Type.isVolatileQualified() || !Variable->hasDefinition() ||
@@ -39,70 +43,70 @@ const Term *Interpreter::presumedValue(const VarDecl *Variable) {
     return nullptr;
   if (Writes.Computed ||
       effectOfAttributes(Variable) == AttributeEffect::Unknown)
-    return Terms.lost(typeOf(Type));
-  const Term *Value = initialValue(Variable);
+    return M.Terms.lost(M.typeOf(Type));
+  const Term *Value = initialValue(M, Variable);
   if (!Value && !Variable->getAnyInitializer() &&
       !Variable->isExternallyVisible())
-    Value = Terms.constant(0, typeOf(Type));
+    Value = M.Terms.constant(0, M.typeOf(Type));
   for (uint64_t Constant : Writes.Constants)
     if (Value)
-      Value = Terms.select(Terms.unknown(BoolType, Origin::Opaque),
-                           Terms.constant(Constant, typeOf(Type)), Value);
+      Value = M.Terms.select(M.Terms.unknown(BoolType, Origin::Opaque),
+                             M.Terms.constant(Constant, M.typeOf(Type)), Value);
   return Value;
 }
 
-/// Also serves for a local of an enclosing function that a lambda need not
-/// capture.
-const Term *Interpreter::globalAddress(const VarDecl *Variable) {
+const Term *GlobalTable::addressOf(const VarDecl *Variable) {
   Global Known = Globals.lookup(Variable->getCanonicalDecl());
   if (!Known.Constant && !Known.Address) {
-    bool IsConstant = Variable->getType().isConstant(AST);
+    bool IsConstant = Variable->getType().isConstant(M.AST);
     const Term *Value =
-        IsConstant ? initialValue(Variable) : presumedValue(Variable);
+        IsConstant ? initialValue(M, Variable) : presumedValue(M, Variable);
     if (Value && IsConstant) {
       Known.Constant = Value;
     } else {
-      Known.Address = Terms.unknown(PointerType, Origin::Opaque, nullptr,
-                                    nullptr, Variable);
+      Known.Address = M.Terms.unknown(AddressType, Origin::Opaque, nullptr,
+                                      nullptr, Variable);
       if (Value)
-        Presume.setInitial(Known.Address, Value);
+        M.Presume.setInitial(Known.Address, Value);
     }
     Globals[Variable->getCanonicalDecl()] = Known;
   }
   // A constant gets a new object at each use, which nothing can have changed.
-  return Known.Constant ? newObject(Known.Constant) : Known.Address;
+  return Known.Constant ? M.newObject(Known.Constant) : Known.Address;
 }
 
-const Term *Interpreter::fromConstant(const APValue &Value, QualType Type) {
-  TermType Kind = typeOf(Type);
+const Term *launchcheck::fromConstant(Machine &M, const APValue &Value,
+                                      QualType Type) {
+  TermType Kind = M.typeOf(Type);
   if (Value.isInt() && Kind.isInteger())
-    return Terms.constant(Value.getInt().extOrTrunc(64).getZExtValue(), Kind);
+    return M.Terms.constant(Value.getInt().extOrTrunc(64).getZExtValue(), Kind);
   if (Value.isFloat() && Kind.isFloat())
-    return Terms.constant(
+    return M.Terms.constant(
         llvm::bit_cast<uint64_t>(Value.getFloat().convertToDouble()), Kind);
   if (Value.isLValue() && Value.isNullPointer())
-    return Terms.constant(0, Kind);
+    return M.Terms.constant(0, Kind);
   if (Value.isLValue())
     if (const auto *Function = dyn_cast_or_null<FunctionDecl>(
             Value.getLValueBase().dyn_cast<const ValueDecl *>()))
-      return Terms.function(Function->getCanonicalDecl());
+      return M.Terms.function(Function->getCanonicalDecl());
 
-  const Term *Result = Terms.lost(Kind);
+  const Term *Result = M.Terms.lost(Kind);
   if (Value.isArray() && Value.getArraySize() <= budget::ArrayElements &&
-      step()) {
+      M.step()) {
     for (unsigned I = 0; I < Value.getArraySize(); ++I)
-      Result = Terms.update(
-          Result, Terms.index(I),
-          fromConstant(I < Value.getArrayInitializedElts()
+      Result = M.Terms.update(
+          Result, M.Terms.index(I),
+          fromConstant(M,
+                       I < Value.getArrayInitializedElts()
                            ? Value.getArrayInitializedElt(I)
                            : Value.getArrayFiller(),
-                       AST.getAsArrayType(Type)->getElementType()));
+                       M.AST.getAsArrayType(Type)->getElementType()));
   } else if (Value.isStruct() &&
-             Value.getStructNumFields() <= budget::ArrayElements && step()) {
+             Value.getStructNumFields() <= budget::ArrayElements && M.step()) {
     for (const FieldDecl *Field : Type->getAsRecordDecl()->fields())
-      Result = Terms.update(
-          Result, Terms.key(Field),
-          fromConstant(Value.getStructField(Field->getFieldIndex()),
+      Result = M.Terms.update(
+          Result, M.Terms.key(Field),
+          fromConstant(M, Value.getStructField(Field->getFieldIndex()),
                        Field->getType()));
   }
   return Result;

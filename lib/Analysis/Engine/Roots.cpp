@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Engine/Roots.h"
-#include "clang/AST/DeclCXX.h"
+#include "Engine/Interpreter.h"
 
 using namespace clang;
 using namespace launchcheck;

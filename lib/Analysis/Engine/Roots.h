@@ -7,9 +7,20 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_ENGINE_ROOTS_H
 #define LAUNCHCHECK_LIB_ANALYSIS_ENGINE_ROOTS_H
 
-#include "Verdicts/Faults.h"
+#include "Engine/Run.h"
 
 namespace launchcheck {
+
+/// What is known of the calls to the function that a run starts in.
+enum class RootKind {
+  /// Its callers are elsewhere, and may pass it anything.
+  Entry,
+  /// It is called through a pointer or a table, maybe with few values.
+  Indirect,
+  /// Its faults are those of its calls in this file, so its run serves only for
+  /// proofs.
+  ProofOnly
+};
 
 /// Interprets enough functions, for all their inputs, that the runs cover every
 /// way to reach every launch in a function. The exceptions are the launches in

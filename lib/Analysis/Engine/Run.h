@@ -7,8 +7,8 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_ENGINE_RUN_H
 #define LAUNCHCHECK_LIB_ANALYSIS_ENGINE_RUN_H
 
-#include "Memory/Memory.h"
 #include "Source/Index.h"
+#include "Values/Path.h"
 #include "launchcheck/Analysis/ArchDependence.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -60,13 +60,16 @@ struct AttributeChange {
 struct Run {
   TermBuilder Terms;
   PathBuilder Paths{Terms};
-  Memory Store{Terms, Paths};
+
   std::deque<CallFrame> Frames;
 
   std::vector<Visit> Visits;
   std::vector<AttributeChange> Changes;
-  /// The addresses that it gives to functions of other files, CUDA's aside.
+  /// The addresses that it gives to functions of other files, the driver's
+  /// aside.
   std::vector<const Term *> HandedOut;
+  /// The functions whose addresses reach any unseen code.
+  llvm::SmallPtrSet<const clang::FunctionDecl *, 8> Escaped;
   /// If so, the visits cover every way to reach their sites from the function,
   /// except through the functions that were skipped.
   bool Complete = true;
@@ -74,21 +77,17 @@ struct Run {
   llvm::SmallPtrSet<const clang::Expr *, 8> FollowedCalls;
 };
 
+class ModelSet;
+
 /// What the runs of one file share.
 struct FileContext {
   clang::ASTContext &AST;
   const Index &Calls;
   const ArchDependence &Arch;
+  ModelSet &Models;
   /// Helpers that ran out of budget once, and are not tried again.
   llvm::DenseSet<const clang::FunctionDecl *> CostlyHelpers;
 };
-
-/// Interprets \p Root for all its inputs.
-std::unique_ptr<Run> interpretFunction(FileContext &File,
-                                       const clang::FunctionDecl *Root);
-
-/// Interprets a launch that is in no function, with every variable unknown.
-std::unique_ptr<Run> interpretSite(FileContext &File, const LaunchSite &Site);
 
 } // namespace launchcheck
 

@@ -1,12 +1,14 @@
-//===- Statements.cpp - Interprets statements -----------------------------===//
+//===- Statements.cpp - Executing statements ------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Engine/Interpreter.h"
+#include "Engine/Statements.h"
+#include "Engine/Expressions.h"
+#include "Engine/Initializers.h"
+#include "Engine/Machine.h"
 #include "clang/AST/Attr.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -26,115 +28,17 @@ static bool isHint(const Attr *A) {
 }
 
 /// Ends the current path at a jump, and returns the state that jumps.
-State Interpreter::leave() {
-  if (Current->HasDestructors)
-    Store.forgetOutside(S);
-  doubtDestructors(0);
-  return std::exchange(S, {});
-}
-
-void Interpreter::execute(const Stmt *Statement) {
-  llvm::SaveAndRestore Nested(Nesting, Nesting + 1);
-  if (!Statement || !step())
-    return;
-  if (const auto *E = dyn_cast<Expr>(Statement)) {
-    evaluate(E);
-    return;
-  }
-  unsigned Outer = Current->OwnDestructors.size();
-  switch (Statement->getStmtClass()) {
-  case Stmt::NullStmtClass:
-    return;
-  case Stmt::CompoundStmtClass:
-    executeBlock(cast<CompoundStmt>(Statement));
-    break;
-  case Stmt::AttributedStmtClass:
-    if (!llvm::all_of(cast<AttributedStmt>(Statement)->getAttrs(), isHint))
-      return giveUp();
-    return execute(cast<AttributedStmt>(Statement)->getSubStmt());
-  case Stmt::LabelStmtClass:
-    return execute(cast<LabelStmt>(Statement)->getSubStmt());
-  case Stmt::DeclStmtClass:
-    for (const Decl *D : cast<DeclStmt>(Statement)->decls())
-      if (const auto *Variable = dyn_cast<VarDecl>(D))
-        declare(Variable);
-      else if (!runsNothing(D))
-        giveUp();
-    return;
-  case Stmt::IfStmtClass:
-    executeIf(cast<IfStmt>(Statement));
-    break;
-  case Stmt::SwitchStmtClass:
-    executeSwitch(cast<SwitchStmt>(Statement));
-    break;
-  case Stmt::CXXTryStmtClass:
-    return executeTry(cast<CXXTryStmt>(Statement));
-  case Stmt::ForStmtClass: {
-    const auto *For = cast<ForStmt>(Statement);
-    execute(For->getInit());
-    executeLoop({For, For->getConditionVariableDeclStmt(), For->getCond(),
-                 nullptr, For->getBody(), For->getInc()});
-    break;
-  }
-  case Stmt::WhileStmtClass: {
-    const auto *While = cast<WhileStmt>(Statement);
-    executeLoop({While, While->getConditionVariableDeclStmt(), While->getCond(),
-                 nullptr, While->getBody(), nullptr});
-    break;
-  }
-  case Stmt::DoStmtClass: {
-    const auto *Do = cast<DoStmt>(Statement);
-    return executeLoop(
-        {Do, nullptr, Do->getCond(), nullptr, Do->getBody(), nullptr});
-  }
-  case Stmt::CXXForRangeStmtClass: {
-    const auto *For = cast<CXXForRangeStmt>(Statement);
-    if (executeListLoop(For))
-      break;
-    for (const Stmt *Part : std::initializer_list<const Stmt *>{
-             For->getInit(), For->getRangeStmt(), For->getBeginStmt(),
-             For->getEndStmt()})
-      execute(Part);
-    executeLoop({For, nullptr, For->getCond(), For->getLoopVarStmt(),
-                 For->getBody(), For->getInc()});
-    break;
-  }
-  case Stmt::BreakStmtClass:
-  case Stmt::ContinueStmtClass:
-    if (States *Target =
-            isa<BreakStmt>(Statement) ? Current->Breaks : Current->Continues)
-      return Target->push_back(leave());
-    return giveUp();
-  case Stmt::ReturnStmtClass: {
-    const Expr *E = cast<ReturnStmt>(Statement)->getRetValue();
-    const Term *Value = E ? evaluate(E) : Terms.constant(0, AggregateType);
-    Current->Returns.emplace_back(leave(), Value);
-    return;
-  }
-  case Stmt::GotoStmtClass:
-    Current->Gotos.emplace_back(leave(), cast<GotoStmt>(Statement)->getLabel());
-    return;
-  case Stmt::GCCAsmStmtClass:
-    if (cast<GCCAsmStmt>(Statement)->isAsmGoto())
-      return giveUp();
-    for (const Stmt *Operand : Statement->children())
-      Store.escape(S, evaluate(cast<Expr>(Operand)));
-    Presume.doubtAll(S);
-    return Store.forgetOutside(S);
-  default:
-    return giveUp();
-  }
-  runDestructors(Outer);
-  if (Current->HasDestructors)
-    Store.forgetOutside(S);
+static State leave(Machine &M) {
+  M.Current->Pending.runForJump(M);
+  return std::exchange(M.S, {});
 }
 
 /// Jumps can only enter at the labels of the block's own statements, and only
 /// from within it. Any other goto stays pending, which ends the run.
-void Interpreter::executeBlock(
-    const CompoundStmt *Block,
-    llvm::function_ref<void(const SwitchCase *)> AtCase) {
-  size_t FirstGoto = Current->Gotos.size();
+static void
+executeBlock(Machine &M, const CompoundStmt *Block,
+             llvm::function_ref<void(const SwitchCase *)> AtCase = nullptr) {
+  size_t FirstGoto = M.Current->Gotos.size();
   for (const Stmt *Statement : Block->body()) {
     while (isa<LabelStmt>(Statement) ||
            (AtCase && isa<SwitchCase>(Statement))) {
@@ -144,51 +48,46 @@ void Interpreter::executeBlock(
         continue;
       }
       const auto *Label = cast<LabelStmt>(Statement);
-      for (size_t I = Current->Gotos.size(); I-- > FirstGoto;) {
-        if (Current->Gotos[I].second != Label->getDecl())
+      for (size_t I = M.Current->Gotos.size(); I-- > FirstGoto;) {
+        if (M.Current->Gotos[I].second != Label->getDecl())
           continue;
-        S = Store.merge(Current->Gotos[I].first, S);
-        Current->Gotos.erase(Current->Gotos.begin() + I);
+        M.S = M.Store.merge(M.Current->Gotos[I].first, M.S);
+        M.Current->Gotos.erase(M.Current->Gotos.begin() + I);
       }
       Statement = Label->getSubStmt();
     }
-    if (S)
-      execute(Statement);
+    if (M.S)
+      execute(M, Statement);
   }
 }
 
-void Interpreter::executeIf(const IfStmt *If) {
+static void executeIf(Machine &M, const IfStmt *If) {
   if (If->isConsteval())
-    return execute(If->isNegatedConsteval() != InConstant ? If->getThen()
-                                                          : If->getElse());
-  execute(If->getInit());
-  execute(If->getConditionVariableDeclStmt());
-  const Term *Condition = If->isConstexpr()
-                              ? Terms.truth(evaluateConstant(If->getCond()))
-                              : condition(If->getCond());
-  const Path *Entry = S.Reached;
-  size_t Jumps = jumps();
-  State Otherwise = Store.assume(S, Condition, false);
-  S = Store.assume(S, Condition, true);
-  execute(If->getThen());
-  State AfterThen = std::exchange(S, Otherwise);
-  execute(If->getElse());
-  joinArms(AfterThen, Entry, Jumps);
+    return execute(M, If->isNegatedConsteval() != M.InConstant ? If->getThen()
+                                                               : If->getElse());
+  execute(M, If->getInit());
+  execute(M, If->getConditionVariableDeclStmt());
+  const Term *Condition =
+      If->isConstexpr() ? M.Terms.truth(evaluateConstant(M, If->getCond()))
+                        : condition(M, If->getCond());
+  M.branch(
+      Condition, [&] { execute(M, If->getThen()); },
+      [&] { execute(M, If->getElse()); });
 }
 
-void Interpreter::executeSwitch(const SwitchStmt *Switch) {
-  execute(Switch->getInit());
-  execute(Switch->getConditionVariableDeclStmt());
-  const Term *Value = evaluate(Switch->getCond());
+static void executeSwitch(Machine &M, const SwitchStmt *Switch) {
+  execute(M, Switch->getInit());
+  execute(M, Switch->getConditionVariableDeclStmt());
+  const Term *Value = evaluate(M, Switch->getCond());
   const auto *Body = dyn_cast<CompoundStmt>(Switch->getBody());
   if (!Body)
-    return giveUp();
-  const Path *Entry = S.Reached;
-  size_t Departures = departures();
+    return M.giveUp();
+  const Path *Entry = M.S.Reached;
+  size_t Departures = M.departures();
 
   llvm::SmallDenseMap<const SwitchCase *, State> Arrivals;
   const SwitchCase *Default = nullptr;
-  State Start = S, Unmatched = S;
+  State Start = M.S, Unmatched = M.S;
   for (const SwitchCase *Label = Switch->getSwitchCaseList(); Label;
        Label = Label->getNextSwitchCase()) {
     const auto *Case = dyn_cast<CaseStmt>(Label);
@@ -196,16 +95,18 @@ void Interpreter::executeSwitch(const SwitchStmt *Switch) {
       Default = Label;
       continue;
     }
-    const Term *Low = Terms.convert(evaluate(Case->getLHS()), Value->type());
+    const Term *Low =
+        M.Terms.convert(evaluate(M, Case->getLHS()), Value->type());
     const Term *Matches =
         !Case->getRHS()
-            ? Terms.binary(BO_EQ, Value, Low)
-            : Terms.both(Terms.binary(BO_GE, Value, Low),
-                         Terms.binary(BO_LE, Value,
-                                      Terms.convert(evaluate(Case->getRHS()),
-                                                    Value->type())));
-    Arrivals[Case] = Store.assume(Start, Matches, true);
-    Unmatched = Store.assume(Unmatched, Matches, false);
+            ? M.Terms.binary(BO_EQ, Value, Low)
+            : M.Terms.both(
+                  M.Terms.binary(BO_GE, Value, Low),
+                  M.Terms.binary(BO_LE, Value,
+                                 M.Terms.convert(evaluate(M, Case->getRHS()),
+                                                 Value->type())));
+    Arrivals[Case] = M.Store.assume(Start, Matches, true);
+    Unmatched = M.Store.assume(Unmatched, Matches, false);
   }
   States Exits;
   if (Default)
@@ -213,44 +114,142 @@ void Interpreter::executeSwitch(const SwitchStmt *Switch) {
   else
     Exits.push_back(Unmatched);
 
-  S = {};
+  M.S = {};
   {
-    llvm::SaveAndRestore InSwitch(Current->Breaks, &Exits);
-    executeBlock(Body, [&](const SwitchCase *Case) {
-      S = Store.merge(Arrivals[Case], S);
+    llvm::SaveAndRestore InSwitch(M.Current->Breaks, &Exits);
+    executeBlock(M, Body, [&](const SwitchCase *Case) {
+      M.S = M.Store.merge(Arrivals[Case], M.S);
       Arrivals.erase(Case);
     });
   }
   // A label within a nested statement.
   if (!Arrivals.empty())
-    return giveUp();
+    return M.giveUp();
   // Each case's own condition is short, and that of no case is long.
-  Exits.push_back(std::exchange(S, {}));
+  Exits.push_back(std::exchange(M.S, {}));
   if (!Default)
     std::rotate(Exits.begin(), Exits.begin() + 1, Exits.end());
-  rejoin(Exits, Entry, Departures);
+  M.rejoin(Exits, Entry, Departures);
 }
 
 /// A handler can be entered from any point of the block.
-void Interpreter::executeTry(const CXXTryStmt *Try) {
-  const Term *Throws = Terms.unknown(BoolType, Origin::Status);
-  const Path *Entry = S.Reached;
-  State Thrown = Store.assume(S, Throws, true);
-  size_t LogStart = Store.log().size();
-  S = Store.assume(S, Throws, false);
-  execute(Try->getTryBlock());
-  bool EndsOrdinarily = S && S.Reached->significant() == Entry->significant();
-  States Ends{S};
-  Thrown = Store.forgetWrites(Thrown, LogStart);
+static void executeTry(Machine &M, const CXXTryStmt *Try) {
+  const Term *Throws = M.Terms.unknown(BoolType, Origin::Status);
+  const Path *Entry = M.S.Reached;
+  State Thrown = M.Store.assume(M.S, Throws, true);
+  size_t LogStart = M.Store.log().size();
+  M.assume(Throws, false);
+  execute(M, Try->getTryBlock());
+  bool EndsOrdinarily =
+      M.S && M.S.Reached->significant() == Entry->significant();
+  States Ends{M.S};
+  Thrown = M.Store.forgetWrites(Thrown, LogStart);
   for (unsigned I = 0; I < Try->getNumHandlers(); ++I) {
-    const Term *Caught = Terms.lost(BoolType);
-    S = Store.assume(Thrown, Caught, true);
-    Thrown = Store.assume(Thrown, Caught, false);
-    execute(Try->getHandler(I)->getHandlerBlock());
-    Ends.push_back(S);
+    const Term *Caught = M.Terms.lost(BoolType);
+    M.S = M.Store.assume(Thrown, Caught, true);
+    Thrown = M.Store.assume(Thrown, Caught, false);
+    execute(M, Try->getHandler(I)->getHandlerBlock());
+    Ends.push_back(M.S);
   }
-  kill();
-  rejoin(Ends, nullptr, /*DeparturesAtEntry=*/SIZE_MAX);
+  M.kill();
+  M.rejoin(Ends);
   if (EndsOrdinarily)
-    S.Reached = Out.Paths.markIncidental(S.Reached, Entry);
+    M.markIncidental(Entry);
+}
+
+void launchcheck::execute(Machine &M, const Stmt *Statement) {
+  auto Nested = M.Spent.nest();
+  if (!Statement || !M.step())
+    return;
+  if (const auto *E = dyn_cast<Expr>(Statement)) {
+    evaluate(M, E);
+    return;
+  }
+  unsigned Outer = M.Current->Pending.mark();
+  switch (Statement->getStmtClass()) {
+  case Stmt::NullStmtClass:
+    return;
+  case Stmt::CompoundStmtClass:
+    executeBlock(M, cast<CompoundStmt>(Statement));
+    break;
+  case Stmt::AttributedStmtClass:
+    if (!llvm::all_of(cast<AttributedStmt>(Statement)->getAttrs(), isHint))
+      return M.giveUp();
+    return execute(M, cast<AttributedStmt>(Statement)->getSubStmt());
+  case Stmt::LabelStmtClass:
+    return execute(M, cast<LabelStmt>(Statement)->getSubStmt());
+  case Stmt::DeclStmtClass:
+    for (const Decl *D : cast<DeclStmt>(Statement)->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D))
+        declare(M, Variable);
+      else if (!runsNothing(D))
+        M.giveUp();
+    return;
+  case Stmt::IfStmtClass:
+    executeIf(M, cast<IfStmt>(Statement));
+    break;
+  case Stmt::SwitchStmtClass:
+    executeSwitch(M, cast<SwitchStmt>(Statement));
+    break;
+  case Stmt::CXXTryStmtClass:
+    return executeTry(M, cast<CXXTryStmt>(Statement));
+  case Stmt::ForStmtClass: {
+    const auto *For = cast<ForStmt>(Statement);
+    execute(M, For->getInit());
+    M.Loops.execute({For, For->getConditionVariableDeclStmt(), For->getCond(),
+                     nullptr, For->getBody(), For->getInc()});
+    break;
+  }
+  case Stmt::WhileStmtClass: {
+    const auto *While = cast<WhileStmt>(Statement);
+    M.Loops.execute({While, While->getConditionVariableDeclStmt(),
+                     While->getCond(), nullptr, While->getBody(), nullptr});
+    break;
+  }
+  case Stmt::DoStmtClass: {
+    const auto *Do = cast<DoStmt>(Statement);
+    return M.Loops.execute(
+        {Do, nullptr, Do->getCond(), nullptr, Do->getBody(), nullptr});
+  }
+  case Stmt::CXXForRangeStmtClass: {
+    const auto *For = cast<CXXForRangeStmt>(Statement);
+    if (M.Loops.executeOverList(For))
+      break;
+    for (const Stmt *Part : std::initializer_list<const Stmt *>{
+             For->getInit(), For->getRangeStmt(), For->getBeginStmt(),
+             For->getEndStmt()})
+      execute(M, Part);
+    M.Loops.execute({For, nullptr, For->getCond(), For->getLoopVarStmt(),
+                     For->getBody(), For->getInc()});
+    break;
+  }
+  case Stmt::BreakStmtClass:
+  case Stmt::ContinueStmtClass:
+    if (States *Target = isa<BreakStmt>(Statement) ? M.Current->Breaks
+                                                   : M.Current->Continues)
+      return Target->push_back(leave(M));
+    return M.giveUp();
+  case Stmt::ReturnStmtClass: {
+    const Expr *E = cast<ReturnStmt>(Statement)->getRetValue();
+    const Term *Value = E ? evaluate(M, E) : M.Terms.constant(0, AggregateType);
+    M.Current->Returns.emplace_back(leave(M), Value);
+    return;
+  }
+  case Stmt::GotoStmtClass:
+    M.Current->Gotos.emplace_back(leave(M),
+                                  cast<GotoStmt>(Statement)->getLabel());
+    return;
+  case Stmt::GCCAsmStmtClass:
+    if (cast<GCCAsmStmt>(Statement)->isAsmGoto())
+      return M.giveUp();
+    for (const Stmt *Operand : Statement->children())
+      M.escape(evaluate(M, cast<Expr>(Operand)));
+    M.doubtAll();
+    return M.forgetOutside();
+  default:
+    return M.giveUp();
+  }
+  M.Current->Pending.run(M, Outer);
+  if (M.Current->Pending.any())
+    M.forgetOutside();
 }

@@ -3,35 +3,19 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// To a proof, such a call may do anything. A finding may choose its result only
-// if it comes from outside: from another file, or from the program's input.
-//
-//===----------------------------------------------------------------------===//
 
-#include "Engine/Interpreter.h"
+#include "Engine/UnseenCalls.h"
+#include "Engine/Calls.h"
+#include "Engine/Machine.h"
 #include "clang/AST/Attr.h"
-#include "llvm/Support/Regex.h"
 
 using namespace clang;
 using namespace launchcheck;
 
-static bool isStatus(QualType Type) {
-  const EnumDecl *Enum = Type->getAsEnumDecl();
-  return Enum && Enum->getIdentifier() &&
-         (Enum->getName() == "cudaError" ||
-          Enum->getName() == "cudaError_enum");
-}
-
 /// Each argument with its value. An operator's object is not among them.
-static auto pairArguments(const Expr *Call, ArrayRef<const Term *> Values) {
-  const auto *Construct = dyn_cast<CXXConstructExpr>(Call);
-  ArrayRef<const Expr *> Sources =
-      Construct ? ArrayRef<const Expr *>(Construct->getArgs(),
-                                         Construct->getNumArgs())
-                : ArrayRef<const Expr *>(cast<CallExpr>(Call)->getArgs(),
-                                         cast<CallExpr>(Call)->getNumArgs());
-  return llvm::to_vector(llvm::zip(Sources.take_back(Values.size()), Values));
+static auto pairArguments(const UnseenCall &C) {
+  return llvm::to_vector(
+      llvm::zip(argumentsOf(C.Call).take_back(C.Values.size()), C.Values));
 }
 
 /// The type that \p Argument lets a callee reach, or null.
@@ -44,71 +28,57 @@ static bool isWritable(const Expr *Argument) {
   return !targetOf(Argument).isNull() && !targetOf(Argument).isConstQualified();
 }
 
-static bool isStandard(const FunctionDecl *F) {
-  const DeclContext *Outermost = F;
-  while (!Outermost->getParent()->getRedeclContext()->isTranslationUnit())
-    Outermost = Outermost->getParent();
-  return F->getBuiltinID() || Outermost->isStdNamespace();
-}
-
-/// Whether a standard function gives what no argument determines.
-static bool isSourceOfInput(const FunctionDecl *F) {
-  static const llvm::Regex Hint("scanf|fopen|fread|stream|getline|random|"
-                                "distribution|clock|filesystem|thread");
-  const auto *Class = dyn_cast<CXXRecordDecl>(F->getDeclContext());
-  return F->getIdentifier() && !Class ? Hint.match(F->getName())
-                                      : Class && Hint.match(Class->getName());
-}
-
-/// Whether a standard function copies from, or looks into, the program's input.
-bool Interpreter::readsInput(const UnseenCall &C) {
+/// Whether the call copies from, or looks into, the program's input.
+static bool readsInput(Machine &M, const UnseenCall &C) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
   if (C.This && Method && !isa<CXXConstructorDecl>(Method) &&
       Method->getOverloadedOperator() != OO_Equal)
-    return Presume.holdsInput(S, C.This);
-  return llvm::any_of(pairArguments(C.Call, C.Values), [&](auto Argument) {
+    return M.Presume.holdsInput(M.S, C.This);
+  return llvm::any_of(pairArguments(C), [&](auto Argument) {
     auto [Source, Value] = Argument;
     return (Source->getType()->isPointerType() ||
             Source->getType()->isRecordType()) &&
            !isa<StringLiteral>(Source->IgnoreParenImpCasts()) &&
-           Presume.holdsInput(S, Value);
+           M.Presume.holdsInput(M.S, Value);
   });
 }
 
-Origin Interpreter::originOf(const UnseenCall &C) {
+/// What a finding may assume of the call's result, and of what it writes.
+static Origin originOf(Machine &M, const UnseenCall &C) {
   const FunctionDecl *Definition = nullptr;
   // A callback belongs to the library that calls it.
-  const FunctionDecl *Owner = C.Callee ? C.Callee : Current->Trace->Function;
-  if (Owner && isStandard(Owner))
-    return isSourceOfInput(Owner) || readsInput(C) ? Origin::Opaque
-                                                   : Origin::Computed;
+  const FunctionDecl *Owner = C.Callee ? C.Callee : M.Current->Trace->Function;
+  if (std::optional<Origin> Effects = M.File.Models.traits(Owner).Effects)
+    return Effects == Origin::Computed && readsInput(M, C) ? Origin::Opaque
+                                                           : *Effects;
   // The program's own code does what it does, not what a finding would need.
   bool IsOwn = false;
   if (!C.Callee)
-    IsOwn = C.Target && !Presume.isFreePointer(C.Target);
+    IsOwn = C.Target && !M.Presume.isFreePointer(C.Target);
   else if (isDispatched(C.Call, C.Callee))
-    IsOwn = C.This && !Presume.holdsInput(S, C.This);
+    IsOwn = C.This && !M.Presume.holdsInput(M.S, C.This);
   else if (C.Callee->hasBody(Definition))
-    IsOwn = cudaName(C.Callee).empty() && !isInLibrary(Definition);
+    IsOwn = !M.File.Models.traits(C.Callee).IsDriverInterface &&
+            !isInLibrary(Definition);
   return IsOwn ? Origin::Imprecise : Origin::Opaque;
 }
 
-void Interpreter::presumeEffects(const UnseenCall &C, Origin From) {
+static void presumeEffects(Machine &M, const UnseenCall &C, Origin From) {
   if (From == Origin::Imprecise)
-    Presume.doubtAll(S);
+    M.doubtAll();
   bool GoesDeeper =
       From == Origin::Computed ||
       (C.Callee && C.Callee->hasBody() && !isDispatched(C.Call, C.Callee));
   auto Hand = [&](const Term *Address, bool IsWritable) {
     if (GoesDeeper)
-      Presume.doubtPointees(S, Address);
+      M.Presume.doubtPointees(M.S, Address);
     if (IsWritable)
-      Presume.handOver(S, Address, From);
+      M.Presume.handOver(M.S, Address, From);
   };
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
   if (C.This)
     Hand(C.This, !Method || !Method->isConst());
-  for (auto [Source, Value] : pairArguments(C.Call, C.Values)) {
+  for (auto [Source, Value] : pairArguments(C)) {
     const Term *Address = Value->canonical();
     // A pointer to an element leads to the others, unless it is "&a[i]".
     if (const MemberTerm *Element = asElement(Address);
@@ -121,52 +91,30 @@ void Interpreter::presumeEffects(const UnseenCall &C, Origin From) {
 
 /// A question that is asked again is presumed to get the same answer, so that a
 /// check of "t.size(0)" covers its next use.
-const Term *Interpreter::asAnsweredBefore(const UnseenCall &C,
+const Term *UnseenCalls::asAnsweredBefore(const UnseenCall &C,
                                           const Term *Answer) {
-  if (!C.Callee || Answer->type() == AggregateType || Answer->isLost() ||
-      Answer->is(Origin::Status) ||
-      llvm::is_contained({"rand", "random"}, standardName(C.Callee)))
+  if (!C.Callee || Answer->type() == AggregateType || Answer->isLost())
     return Answer;
   llvm::FoldingSetNodeID Question;
   Question.AddPointer(C.Callee->getCanonicalDecl());
-  Question.AddPointer(C.This ? Presume.identityOf(C.This) : nullptr);
-  for (auto [Source, Value] : pairArguments(C.Call, C.Values)) {
+  Question.AddPointer(C.This ? M.Presume.identityOf(C.This) : nullptr);
+  for (auto [Source, Value] : pairArguments(C)) {
     // These have a new address each time.
     if (isa<StringLiteral, MaterializeTemporaryExpr>(
             Source->IgnoreParenImpCasts()) ||
         isa<MaterializeTemporaryExpr>(Source) || isPassedByAddress(Source))
-      Source->Profile(Question, AST, /*Canonical=*/true);
+      Source->Profile(Question, M.AST, /*Canonical=*/true);
     else
-      Question.AddPointer(Presume.identityOf(Value));
+      Question.AddPointer(M.Presume.identityOf(Value));
   }
-  return Terms.presuming(
+  return M.Terms.presuming(
       Answer, Presumed(Answers.try_emplace(Question, Answer).first->second));
 }
 
-const Term *Interpreter::newAllocation(const Expr *E) {
-  const Term *Address = unknown(E, Origin::Opaque);
-  Presume.doubt(S, Address);
+const Term *UnseenCalls::allocation(const Expr *E) {
+  const Term *Address = M.unknown(E, Origin::Opaque);
+  M.Presume.doubt(M.S, Address);
   return Address;
-}
-
-static bool mayLeave(const Stmt *S, bool Always, unsigned Depth) {
-  if (!S || isa<LambdaExpr>(S) ||
-      (Always &&
-       !isa<CompoundStmt, CallExpr, CXXThrowExpr, ExprWithCleanups>(S)))
-    return false;
-  const auto *Call = dyn_cast<CallExpr>(S);
-  return isa<CXXThrowExpr>(S) ||
-         (Call && mayNotReturn(Call->getDirectCallee(), Always, Depth + 1)) ||
-         llvm::any_of(S->children(), [&](const Stmt *Child) {
-           return mayLeave(Child, Always, Depth);
-         });
-}
-
-bool launchcheck::mayNotReturn(const FunctionDecl *F, bool Always,
-                               unsigned Depth) {
-  constexpr unsigned Deepest = 3;
-  return F && (F->isNoReturn() || (Depth < Deepest && !isInLibrary(F) &&
-                                   mayLeave(F->getBody(), Always, Depth)));
 }
 
 static bool endsProgram(const UnseenCall &C) {
@@ -179,47 +127,51 @@ static bool endsProgram(const UnseenCall &C) {
   return Signature && Signature->getNoReturnAttr();
 }
 
-const Term *Interpreter::callUnseen(const UnseenCall &C) {
-  if (!S)
-    return unknown(C.Call);
+const Term *UnseenCalls::call(const UnseenCall &C) {
+  if (!M.S)
+    return M.unknown(C.Call);
   const FunctionDecl *Callee = C.Callee;
-  if (Callee && File.Calls.info(Callee).Relevant)
-    Out.Skipped.insert(Callee->getCanonicalDecl());
+  FunctionTraits Traits = M.File.Models.traits(Callee);
+  if (Callee && M.File.Calls.info(Callee).Relevant)
+    M.Out.Skipped.insert(Callee->getCanonicalDecl());
   Arguments Passed(C.Values);
   if (C.This)
     Passed.push_back(C.This);
   const Term *Inputs = nullptr;
   for (const Term *Value : Passed) {
-    const Term *Pointee = S.Certain.valueOf(Value);
-    Inputs = Terms.pair(Pointee ? Pointee : Value, Inputs);
+    const Term *Pointee = M.S.Certain.valueOf(Value);
+    Inputs = M.Terms.pair(Pointee ? Pointee : Value, Inputs);
   }
   for (const Term *Value : Passed) {
     if (Value->hasAddress() &&
-        !(Callee && (Callee->hasBody() || !cudaName(Callee).empty())))
-      Out.HandedOut.push_back(Value);
-    Store.escape(S, Value);
+        !(Callee && (Callee->hasBody() || Traits.IsDriverInterface)))
+      M.Out.HandedOut.push_back(Value);
+    M.escape(Value);
   }
   if (!Callee ||
       (!Callee->hasAttr<ConstAttr>() && !Callee->hasAttr<PureAttr>()))
-    Store.forgetOutside(S);
-  Origin From = originOf(C);
-  presumeEffects(C, From);
+    M.forgetOutside();
+  Origin From = originOf(M, C);
+  presumeEffects(M, C, From);
   if (Callee && Callee->hasAttr<ReturnsTwiceAttr>())
-    giveUp();
+    M.giveUp();
   if (endsProgram(C))
-    kill();
+    M.kill();
   else if (mayNotReturn(Callee, /*Always=*/true))
-    doubtPath();
+    M.doubtPath();
 
-  if (llvm::is_contained({"malloc", "calloc", "realloc", "aligned_alloc"},
-                         standardName(Callee)))
-    return newAllocation(C.Call);
-  if (isStatus(C.Call->getType()) && !cudaName(Callee).empty())
+  using Returns = FunctionTraits::Returns;
+  if (Traits.Result == Returns::Allocation)
+    return allocation(C.Call);
+  if (Traits.Result == Returns::Status)
     From = Origin::Status;
-  else if (convertsInput(Callee))
-    From = standardName(Callee) == "getenv" || readsInput(C) ? Origin::Input
-                                                             : Origin::Computed;
-  return asAnsweredBefore(
-      C, Terms.unknown(typeOf(C.Call), From, C.Call,
-                       From == Origin::Input ? nullptr : Inputs));
+  else if (Traits.Result == Returns::Input)
+    From = Origin::Input;
+  else if (Traits.Result == Returns::ConvertedInput)
+    From = readsInput(M, C) ? Origin::Input : Origin::Computed;
+  const Term *Result = M.Terms.unknown(
+      M.typeOf(C.Call), From, C.Call, From == Origin::Input ? nullptr : Inputs);
+  return From == Origin::Status || Traits.Result == Returns::Fresh
+             ? Result
+             : asAnsweredBefore(C, Result);
 }

@@ -79,7 +79,7 @@ private:
   llvm::DenseMap<const Term *, const Term *> FirstSeen;
   uint64_t Sweeps = 0;
   const Term *Lost = Terms.lost(AggregateType);
-  const Term *LostPointer = Terms.lost(PointerType);
+  const Term *LostPointer = Terms.lost(AddressType);
   const Term *Computed = Terms.unknown(AggregateType, Origin::Computed);
 };
 

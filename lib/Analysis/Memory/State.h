@@ -75,6 +75,8 @@ struct State {
   LLVM_DUMP_METHOD void dump() const;
 };
 
+using States = llvm::SmallVector<State, 2>;
+
 /// Every write on every path, in order.
 class WriteLog {
 public:

@@ -1,13 +1,21 @@
-//===- Launches.cpp - Reads the configuration of a launch -----------------===//
+//===- Launches.cpp - Reading the sizes of a launch -----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Engine/Interpreter.h"
+#include "Models/Models.h"
 
 using namespace clang;
 using namespace launchcheck;
+
+namespace {
+/// A pointer to a CUDA structure, and its type. Both are null if it is missing.
+struct Structure {
+  const Term *Address;
+  const RecordDecl *Type;
+};
+} // namespace
 
 static const FieldDecl *findField(const RecordDecl *Record, StringRef Name) {
   if (Record)
@@ -22,78 +30,77 @@ static const RecordDecl *recordOf(QualType Type) {
       ->getAsRecordDecl();
 }
 
-Interpreter::Structure Interpreter::part(Structure Whole, StringRef Name) {
+static Structure part(Environment &Env, Structure Whole, StringRef Name) {
   const FieldDecl *Field = findField(Whole.Type, Name);
-  return Field ? Structure{fieldOf(Whole.Address, Field),
+  return Field ? Structure{Env.fieldOf(Whole.Address, Field),
                            recordOf(Field->getType())}
                : Structure{nullptr, nullptr};
 }
 
-const Term *Interpreter::readField(Structure Whole, StringRef Name,
-                                   TermType Type) {
+static const Term *readField(Environment &Env, Structure Whole, StringRef Name,
+                             TermType Type) {
   const FieldDecl *Field = findField(Whole.Type, Name);
   if (!Field)
-    return Terms.lost(Type);
-  return Terms.convert(
-      Store.load(S, fieldOf(Whole.Address, Field), typeOf(Field->getType())),
+    return Env.Terms.lost(Type);
+  return Env.Terms.convert(
+      Env.load(Env.fieldOf(Whole.Address, Field), Env.typeOf(Field->getType())),
       Type);
 }
 
-Axes Interpreter::readAxes(Structure Whole, StringRef Prefix,
-                           StringRef Letters) {
+static Axes readAxes(Environment &Env, Structure Whole, StringRef Prefix,
+                     StringRef Letters) {
   Axes Result;
   for (auto [Axis, Letter] : llvm::zip(Result, Letters))
-    Axis = readField(Whole, Prefix.str() + Letter, AxisType);
+    Axis = readField(Env, Whole, Prefix.str() + Letter, AxisType);
   return Result;
 }
 
-void Interpreter::readAttributes(Structure Config, Visit &V) {
+static void readAttributes(Environment &Env, Structure Config, Visit &V) {
   constexpr uint64_t ClusterDimension = 4, MostAttributes = 16;
   std::optional<uint64_t> Count =
-      readField(Config, "numAttrs", AxisType)->constant();
+      readField(Env, Config, "numAttrs", AxisType)->constant();
   V.MayHaveAttributes = Count != 0;
-  const Term *List = readField(Config, "attrs", PointerType);
+  const Term *List = readField(Env, Config, "attrs", AddressType);
   for (uint64_t I = 0; Count <= MostAttributes && I < Count.value_or(0); ++I) {
-    Structure Attribute{offset(List, Terms.index(I)),
-                        part(Config, "attrs").Type};
+    Structure Attribute{Env.offset(List, Env.Terms.index(I)),
+                        part(Env, Config, "attrs").Type};
     std::optional<uint64_t> Id =
-        readField(Attribute, "id", AxisType)->constant();
-    Structure Value =
-        part(Attribute, findField(Attribute.Type, "val") ? "val" : "value");
+        readField(Env, Attribute, "id", AxisType)->constant();
+    Structure Value = part(Env, Attribute,
+                           findField(Attribute.Type, "val") ? "val" : "value");
     if (!Id)
       V.Cluster.reset();
     else if (*Id == ClusterDimension)
-      V.Cluster = readAxes(part(Value, "clusterDim"), "", "xyz");
+      V.Cluster = readAxes(Env, part(Env, Value, "clusterDim"), "", "xyz");
   }
 }
 
 /// The runtime's structures hold dim3s, and the driver's six numbers.
-void Interpreter::readConfiguration(Structure Config, Visit &V) {
+static void readConfiguration(Environment &Env, Structure Config, Visit &V) {
   bool HasDim3 = findField(Config.Type, "gridDim");
-  V.Grid = HasDim3 ? readAxes(part(Config, "gridDim"), "", "xyz")
-                   : readAxes(Config, "gridDim", "XYZ");
-  V.Block = HasDim3 ? readAxes(part(Config, "blockDim"), "", "xyz")
-                    : readAxes(Config, "blockDim", "XYZ");
+  V.Grid = HasDim3 ? readAxes(Env, part(Env, Config, "gridDim"), "", "xyz")
+                   : readAxes(Env, Config, "gridDim", "XYZ");
+  V.Block = HasDim3 ? readAxes(Env, part(Env, Config, "blockDim"), "", "xyz")
+                    : readAxes(Env, Config, "blockDim", "XYZ");
   V.Shared =
-      readField(Config,
+      readField(Env, Config,
                 findField(Config.Type, "dynamicSmemBytes") ? "dynamicSmemBytes"
                                                            : "sharedMemBytes",
-                PointerType);
+                SizeType);
 }
 
-const Term *Interpreter::evaluateLaunch(const LaunchSite &Site) {
+static const Term *evaluateLaunch(Environment &Env, const LaunchSite &Site) {
   const CallExpr *Call = Site.Call;
   const CallExpr *Config = Site.configuration();
-  Arguments Values =
-      evaluateArguments({Config->getArgs(), Config->getNumArgs()});
+  Arguments Values = Env.evaluateArguments(Config);
   auto At = [&](unsigned I) {
     return I < Values.size()
                ? Structure{Values[I], recordOf(Config->getArg(I)->getType())}
                : Structure{nullptr, nullptr};
   };
   auto Bytes = [&](unsigned I) {
-    return I < Values.size() ? Terms.convert(Values[I], PointerType)
-                             : Terms.lost(PointerType);
+    return I < Values.size() ? Env.Terms.convert(Values[I], SizeType)
+                             : Env.Terms.lost(SizeType);
   };
 
   Visit V{&Site};
@@ -106,11 +113,12 @@ const Term *Interpreter::evaluateLaunch(const LaunchSite &Site) {
         llvm::find_if(Config->arguments(),
                       [](const Expr *E) { return isDim3(E->getType()); }) -
         Config->arg_begin();
-    V.Grid = readAxes(At(Grid), "", "xyz");
-    V.Block = readAxes(At(Grid + 1), "", "xyz");
+    V.Grid = readAxes(Env, At(Grid), "", "xyz");
+    V.Block = readAxes(Env, At(Grid + 1), "", "xyz");
     V.Shared = Bytes(Grid + (Site.Form == LaunchForm::Chevrons ? 2 : 3));
-    V.Kernel = Site.Form == LaunchForm::Chevrons ? evaluate(Call->getCallee())
-                                                 : Values[0];
+    V.Kernel = Site.Form == LaunchForm::Chevrons
+                   ? Env.evaluate(Call->getCallee())
+                   : Values[0];
     OnlyRead = {0, Grid, Grid + 1};
     break;
   }
@@ -123,13 +131,13 @@ const Term *Interpreter::evaluateLaunch(const LaunchSite &Site) {
   case LaunchForm::RuntimeConfig:
   case LaunchForm::DriverConfig:
     V.Kernel = Values[1];
-    readConfiguration(At(0), V);
-    readAttributes(At(0), V);
+    readConfiguration(Env, At(0), V);
+    readAttributes(Env, At(0), V);
     OnlyRead = {0, 1};
     break;
   case LaunchForm::Node:
-    V.Kernel = readField(At(Values.size() - 1), "func", PointerType);
-    readConfiguration(At(Values.size() - 1), V);
+    V.Kernel = readField(Env, At(Values.size() - 1), "func", AddressType);
+    readConfiguration(Env, At(Values.size() - 1), V);
     OnlyRead = {unsigned(Values.size() - 1)};
     break;
   case LaunchForm::AnyNode:
@@ -137,22 +145,39 @@ const Term *Interpreter::evaluateLaunch(const LaunchSite &Site) {
     llvm_unreachable("not the form of a site");
   }
   if (Config != Call)
-    for (const Term *Argument :
-         evaluateArguments({Call->getArgs(), Call->getNumArgs()}))
-      Store.escape(S, Argument);
+    for (const Term *Argument : Env.evaluateArguments(Call))
+      Env.escape(Argument);
   for (auto [I, Value] : llvm::enumerate(Values))
     if (!llvm::is_contained(OnlyRead, I) && !Config->getArg(I)->isGLValue())
-      Store.escape(S, Value);
+      Env.escape(Value);
   if (Site.Form == LaunchForm::Node)
-    Store.forgetOutside(S);
+    Env.forgetOutside();
 
-  V.InLoop = LoopDepth;
-  V.Reached = S.Reached;
-  V.Stack = Current->Trace;
-  auto IsAxis = [](const Term *T) { return T->type() == AxisType; };
-  if (!llvm::all_of(V.Grid, IsAxis) || !llvm::all_of(V.Block, IsAxis))
-    giveUp();
-  if (S)
-    Out.Visits.push_back(V);
-  return unknown(Call, Origin::Status);
+  Env.visit(V);
+  return Env.unknown(Call, Origin::Status);
+}
+
+namespace {
+class LaunchesModel : public Model {
+  const Term *intercept(Environment &Env, const CallExpr *Call) const override {
+    const auto &Sites = Env.File.Calls.Sites;
+    const auto *Site = Sites.find(Call);
+    return Site == Sites.end() ? nullptr : evaluateLaunch(Env, Site->second);
+  }
+
+  /// Every launch has two dim3s, so they skip the cost of a call.
+  bool construct(Environment &Env, const Term *Address,
+                 const CXXConstructExpr *E) const override {
+    if (E->getNumArgs() != 3 || !isDim3(E->getType()))
+      return false;
+    for (auto [Field, Axis] :
+         llvm::zip(E->getConstructor()->getParent()->fields(), E->arguments()))
+      Env.initialize(Env.fieldOf(Address, Field), Axis);
+    return true;
+  }
+};
+} // namespace
+
+std::unique_ptr<Model> launchcheck::createLaunchesModel() {
+  return std::make_unique<LaunchesModel>();
 }

@@ -86,3 +86,12 @@ bool launchcheck::isDim3(QualType Type) {
          Record->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
          path::filename(fileOf(Record)) == "vector_types.h";
 }
+
+StringRef launchcheck::enumeratorName(QualType Type,
+                                      std::optional<uint64_t> Value) {
+  if (const EnumDecl *Enum = Type->getAsEnumDecl(); Enum && Value)
+    for (const EnumConstantDecl *Enumerator : Enum->enumerators())
+      if (Enumerator->getInitVal().getExtValue() == int64_t(*Value))
+        return Enumerator->getName();
+  return "";
+}

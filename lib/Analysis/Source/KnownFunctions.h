@@ -31,6 +31,10 @@ bool convertsInput(const clang::FunctionDecl *F);
 
 bool isDim3(clang::QualType Type);
 
+/// The enumerator of \p Type that has \p Value. Empty if there is none.
+llvm::StringRef enumeratorName(clang::QualType Type,
+                               std::optional<uint64_t> Value);
+
 } // namespace launchcheck
 
 #endif // LAUNCHCHECK_LIB_ANALYSIS_SOURCE_KNOWNFUNCTIONS_H

@@ -35,7 +35,8 @@ inline constexpr TermType BoolType{TermType::Unsigned, 1};
 inline constexpr TermType IntType{TermType::Signed, 32};
 inline constexpr TermType AxisType{TermType::Unsigned, 32};
 inline constexpr TermType IndexType{TermType::Signed, 64};
-inline constexpr TermType PointerType{TermType::Unsigned, 64};
+inline constexpr TermType SizeType{TermType::Unsigned, 64};
+inline constexpr TermType AddressType{TermType::Unsigned, 64};
 /// Records, arrays, and the scalars that are not modelled.
 inline constexpr TermType AggregateType{TermType::Aggregate, 0};
 

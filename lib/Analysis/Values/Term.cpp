@@ -13,7 +13,7 @@ using namespace launchcheck;
 
 const Term *launchcheck::beforeCast(const Term *Pointer) {
   const auto *U = dyn_cast<UnknownTerm>(Pointer);
-  return U && U->arguments() && U->arguments()->type() == PointerType &&
+  return U && U->arguments() && U->arguments()->type() == AddressType &&
                  isa_and_nonnull<CastExpr>(U->source())
              ? U->arguments()
              : nullptr;

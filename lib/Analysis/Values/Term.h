@@ -246,7 +246,7 @@ public:
 
 private:
   friend class TermBuilder;
-  explicit ObjectTerm(uint64_t Age) : TermOfKind(PointerType), Age(Age) {}
+  explicit ObjectTerm(uint64_t Age) : TermOfKind(AddressType), Age(Age) {}
   uint64_t Age;
 };
 
@@ -258,7 +258,7 @@ public:
 private:
   friend class TermBuilder;
   explicit FunctionTerm(const clang::FunctionDecl *Decl)
-      : TermOfKind(PointerType), Decl(Decl) {}
+      : TermOfKind(AddressType), Decl(Decl) {}
   const clang::FunctionDecl *Decl;
 };
 
@@ -287,7 +287,7 @@ public:
 private:
   friend class TermBuilder;
   MemberTerm(const Term *Base, const Term *Part)
-      : TermOfKind(PointerType, Base, Part) {
+      : TermOfKind(AddressType, Base, Part) {
     assert(llvm::isa<KeyTerm>(Part) || isElement());
   }
 };

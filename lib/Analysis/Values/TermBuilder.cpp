@@ -253,7 +253,7 @@ const Term *TermBuilder::projectUncached(const Term *Aggregate, const Term *Key,
   if (const auto *Whole = dyn_cast<UnknownTerm>(Aggregate)) {
     // Memory is an input where a caller's pointer leads to it, not a global.
     Origin From = Whole->origin();
-    if (From == Origin::Input && Key->Type == PointerType &&
+    if (From == Origin::Input && Key->Type == AddressType &&
         !Key->is(Origin::Input))
       From = Origin::Opaque;
     const Term *Part = unknown(Type, From, Source, pair(Aggregate, Key));

@@ -7,20 +7,10 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_FAULTS_H
 #define LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_FAULTS_H
 
+#include "Engine/Roots.h"
 #include "Verdicts/KernelTable.h"
 
 namespace launchcheck {
-
-/// What is known of the calls to the function that a run starts in.
-enum class RootKind {
-  /// Its callers are elsewhere, and may pass it anything.
-  Entry,
-  /// It is called through a pointer or a table, maybe with few values.
-  Indirect,
-  /// Its faults are those of its calls in this file, so its run serves only for
-  /// proofs.
-  ProofOnly
-};
 
 struct VisitContext {
   const clang::ASTContext &AST;

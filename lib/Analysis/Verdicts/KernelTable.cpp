@@ -55,7 +55,7 @@ uint32_t KernelTable::registers(const FunctionDecl *Kernel,
 
 void KernelTable::note(const Run &R, bool IsMain) {
   AllComplete &= R.Complete;
-  Escaped.insert_range(R.Store.escapedFunctions());
+  Escaped.insert_range(R.Escaped);
   for (const AttributeChange &Change : R.Changes)
     forEachKernel(Change.Kernel, [&](const FunctionDecl *Kernel) {
       OptIns[Kernel].push_back(

@@ -1,0 +1,38 @@
+//===- Calls.h - Following calls ------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_ENGINE_CALLS_H
+#define LAUNCHCHECK_LIB_ANALYSIS_ENGINE_CALLS_H
+
+#include "Engine/Environment.h"
+#include "Source/Callees.h"
+
+namespace launchcheck {
+
+struct Frame;
+class Machine;
+
+inline bool isPassedByAddress(const clang::Expr *Argument) {
+  return Argument->isPRValue() && Argument->getType()->isRecordType();
+}
+
+/// A record that is passed by value is given by its address.
+Arguments evaluateArguments(Machine &M,
+                            llvm::ArrayRef<const clang::Expr *> Expressions);
+
+const Term *evaluateCall(Machine &M, const clang::CallExpr *Call);
+void construct(Machine &M, const Term *Address,
+               const clang::CXXConstructExpr *E);
+void constructInherited(Machine &M, const Term *Address,
+                        const clang::CXXInheritedCtorInitExpr *E);
+
+/// Runs \p Function in \p New, which has its parameters, and gives its result.
+const Term *runBody(Machine &M, const clang::FunctionDecl *Function,
+                    const clang::Expr *Call, Frame &New);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_ENGINE_CALLS_H

@@ -1,0 +1,80 @@
+//===- Environment.cpp - Values and memory at the current point -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Engine/Environment.h"
+#include "Engine/Model.h"
+
+using namespace clang;
+using namespace launchcheck;
+
+TermType Environment::typeOf(QualType Type) const {
+  if (Type.isNull() || Type->isDependentType() || Type->isIncompleteType())
+    return AggregateType;
+  if (Type->isPointerType() || Type->isReferenceType() || Type->isNullPtrType())
+    return AddressType;
+  if (Type->isIntegralOrEnumerationType() && AST.getIntWidth(Type) <= 64)
+    return {Type->isSignedIntegerOrEnumerationType() ? TermType::Signed
+                                                     : TermType::Unsigned,
+            uint8_t(AST.getIntWidth(Type))};
+  if (Type->isSpecificBuiltinType(BuiltinType::Float) ||
+      Type->isSpecificBuiltinType(BuiltinType::Double))
+    return {TermType::Float, uint8_t(AST.getTypeSize(Type))};
+  return AggregateType;
+}
+
+void Environment::bound(const Term *Value, const llvm::ConstantRange &Range) {
+  // The conditions here now say more than those on entry did.
+  ++Kills;
+  S.Reached = Out.Paths.bound(S.Reached, Value, Range);
+}
+
+const Term *Environment::lose(const Term *Value, TermType Type) {
+  escape(Value);
+  return Terms.unknown(Type, Origin::Imprecise, nullptr, Value);
+}
+
+const Term *Environment::named(const Term *Value, const NamedDecl *Variable,
+                               const Expr *Source) {
+  if (!Variable || !Variable->getIdentifier() ||
+      Value->type() == AggregateType ||
+      isInLibrary(Source->getExprLoc(), AST.getSourceManager()))
+    return Value;
+  return Terms.named(Value, Variable, Source);
+}
+
+const Term *Environment::newObject(const Term *Value) {
+  const Term *Address = Terms.object();
+  store(Address, Value);
+  return Address;
+}
+
+const Term *Environment::fieldOf(const Term *Address, const FieldDecl *Field) {
+  bool InUnion = Field->getParent()->isUnion();
+  const Term *Part = Terms.member(Address, Terms.key(Field, InUnion));
+  return !InUnion && File.Models.traits(Field->getType()->getAsCXXRecordDecl())
+                         .IsSelfContained
+             ? Terms.opaqueFunctionOf(Part)
+             : Part;
+}
+
+const Term *Environment::offset(const Term *Pointer, const Term *Count,
+                                bool Backwards) {
+  Pointer = Pointer->canonical();
+  Count = Terms.convert(Count, IndexType)->canonical();
+  BinaryOperatorKind Op = Backwards ? BO_Sub : BO_Add;
+  if (Count->constant() == 0)
+    return Pointer;
+  if (const MemberTerm *Element = asElement(Pointer))
+    return Terms.member(Element->base(),
+                        Element->key()->constant() == 0 && !Backwards
+                            ? Count
+                            : Terms.binary(Op, Element->key(), Count));
+
+  return Pointer->hasAddress() || Pointer->constant()
+             ? lose(Pointer, AddressType)
+             : Terms.opaqueFunctionOf(Terms.binary(
+                   Op, Pointer, Terms.convert(Count, AddressType)));
+}

@@ -1,0 +1,103 @@
+//===- Environment.h - Values and memory at the current point -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_ENGINE_ENVIRONMENT_H
+#define LAUNCHCHECK_LIB_ANALYSIS_ENGINE_ENVIRONMENT_H
+
+#include "Engine/Run.h"
+#include "Memory/Memory.h"
+
+namespace launchcheck {
+
+using Arguments = llvm::SmallVector<const Term *, 8>;
+
+/// All that a model may do. Control flow is the Machine's.
+class Environment {
+public:
+  Environment(const Environment &) = delete;
+
+  FileContext &File;
+  clang::ASTContext &AST;
+  TermBuilder &Terms;
+
+  TermType typeOf(clang::QualType Type) const;
+  /// A glvalue stands for its address.
+  TermType typeOf(const clang::Expr *E) const {
+    return E->isGLValue() ? AddressType : typeOf(E->getType());
+  }
+  const Term *unknown(const clang::Expr *E, Origin From = Origin::Imprecise) {
+    return Terms.unknown(typeOf(E), From, E);
+  }
+  /// Records that a new unknown is within \p Range.
+  void bound(const Term *Value, const llvm::ConstantRange &Range);
+  /// An unknown in the place of \p Value, whose addresses escape.
+  const Term *lose(const Term *Value, TermType Type);
+  /// \p Value, with the name that notes give it. A library's names are left
+  /// out.
+  const Term *named(const Term *Value, const clang::NamedDecl *Variable,
+                    const clang::Expr *Source);
+
+  const Term *newObject(const Term *Value);
+  const Term *fieldOf(const Term *Address, const clang::FieldDecl *Field);
+  const Term *baseOf(const Term *Address, const clang::Type *Base) {
+    return Terms.member(Address, keyOf(Base));
+  }
+  const Term *keyOf(const clang::Type *Base) {
+    return Terms.key(Base->getAsCXXRecordDecl()->getCanonicalDecl());
+  }
+  /// The address \p Count elements on from \p Pointer.
+  const Term *offset(const Term *Pointer, const Term *Count,
+                     bool Backwards = false);
+
+  const Term *load(const Term *Address, TermType Type,
+                   const clang::Expr *Source = nullptr) {
+    return Store.load(S, Address, Type, Source);
+  }
+  void store(const Term *Address, const Term *Value) {
+    Store.store(S, Address, Value);
+  }
+  /// Unseen code now has every address within \p Value.
+  void escape(const Term *Value) { Store.escape(S, Value); }
+  /// Unseen code has run, so a proof knows nothing of what that can reach.
+  void forgetOutside() { Store.forgetOutside(S); }
+  /// It was the program's own code, so findings presume nothing of that either.
+  void doubtAll() { Presume.doubtAll(S); }
+
+  /// The compiler evaluates this code, so std::is_constant_evaluated holds.
+  bool isConstantEvaluated() const { return InConstant; }
+  /// Records a call that sets a kernel's attribute. \p Bytes is null unless
+  /// that is known to be the dynamic shared size.
+  void changeAttribute(const Term *Kernel, const Term *Bytes) {
+    Out.Changes.push_back({Kernel, Bytes, Out.Visits.size()});
+  }
+  /// Records that a launch is reached here, and completes \p V.
+  virtual void visit(Visit V) = 0;
+
+  /// For the arguments that a model evaluates itself.
+  /// \{
+  virtual const Term *evaluate(const clang::Expr *E) = 0;
+  virtual Arguments evaluateArguments(const clang::CallExpr *Call) = 0;
+  virtual void initialize(const Term *Address, const clang::Expr *E) = 0;
+  /// \}
+
+protected:
+  Environment(FileContext &File, Run &Out)
+      : File(File), AST(File.AST), Terms(Out.Terms), Out(Out),
+        Store(Terms, Out.Paths) {}
+  ~Environment() = default;
+
+  Run &Out;
+  Memory Store;
+  Presumptions &Presume = Store.presumptions();
+  State S = Store.start();
+  /// Counts each time that the path gains a condition which no branch explains.
+  size_t Kills = 0;
+  bool InConstant = false;
+};
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_ENGINE_ENVIRONMENT_H

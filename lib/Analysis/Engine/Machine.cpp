@@ -1,0 +1,115 @@
+//===- Machine.cpp - Control flow within one run --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Engine/Machine.h"
+#include "Engine/Calls.h"
+#include "Engine/Expressions.h"
+#include "Engine/Initializers.h"
+
+using namespace clang;
+using namespace launchcheck;
+
+bool Machine::step() {
+  Spent.Steps += 1 + Presume.takeSweeps() / budget::SweepsPerStep;
+  if (Spent.Steps > Spent.StepLimit || Spent.Nesting > budget::Nesting ||
+      Terms.lostAddress())
+    giveUp();
+  if (Spent.Exhausted)
+    S = {};
+  return bool(S);
+}
+
+void Machine::giveUp() {
+  Spent.Exhausted = true;
+  S = {};
+}
+
+void Machine::kill() {
+  ++Kills;
+  S = {};
+}
+
+void Machine::doubtPath() {
+  ++Kills;
+  assume(Terms.lost(BoolType), true);
+}
+
+size_t Machine::departures() const {
+  return Kills + Current->Returns.size() + Current->Gotos.size() +
+         (Current->Continues ? Current->Continues->size() : 0);
+}
+
+size_t Machine::jumps() const {
+  return departures() - Kills + (Current->Breaks ? Current->Breaks->size() : 0);
+}
+
+bool Machine::variesByTarget(SourceRange Code) const {
+  return AST.getLangOpts().CUDAIsDevice && File.Arch.of(Code) != Varies::Never;
+}
+
+void Machine::branch(const Term *Condition, llvm::function_ref<void()> IfTrue,
+                     llvm::function_ref<void()> IfFalse, const Term **InFirst) {
+  const Path *Entry = S.Reached;
+  size_t Jumps = jumps();
+  State Otherwise = Store.assume(S, Condition, false);
+  assume(Condition, true);
+  IfTrue();
+  State First = std::exchange(S, Otherwise);
+  IfFalse();
+  bool OneAborts = bool(First) != bool(S) && jumps() == Jumps;
+  S = Store.merge(First, S, InFirst);
+  // A check of what a library computed is taken to pass, if failing is fatal.
+  if (OneAborts && S && S.Reached->Before == Entry && !S.Reached->Incidental)
+    S.Reached = Out.Paths.weaken(
+        S.Reached, Presume.presumeIfComputed(S.Reached->Condition, true));
+}
+
+const Term *Machine::choose(const Term *Condition,
+                            llvm::function_ref<const Term *()> IfTrue,
+                            llvm::function_ref<const Term *()> IfFalse) {
+  const Term *First = nullptr, *Second = nullptr, *InFirst = nullptr;
+  branch(
+      Condition, [&] { First = IfTrue(); }, [&] { Second = IfFalse(); },
+      &InFirst);
+  return Terms.select(InFirst, First, Second);
+}
+
+void Machine::rejoin(const States &Others) {
+  // Latest first, so that the arms of each branch meet each other.
+  for (const State &Other : llvm::reverse(Others))
+    S = Store.merge(Other, S);
+}
+
+void Machine::rejoin(const States &Others, const Path *Entry,
+                     size_t DeparturesAtEntry) {
+  rejoin(Others);
+  if (S && departures() == DeparturesAtEntry)
+    S.Reached = Entry;
+}
+
+void Machine::visit(Visit V) {
+  V.InLoop = Loops.isInLoop();
+  V.Reached = S.Reached;
+  V.Stack = Current->Trace;
+  // A program may declare a launch function with other types.
+  auto IsAxis = [](const Term *T) { return T->type() == AxisType; };
+  if (!llvm::all_of(V.Grid, IsAxis) || !llvm::all_of(V.Block, IsAxis))
+    giveUp();
+  if (S)
+    Out.Visits.push_back(V);
+}
+
+const Term *Machine::evaluate(const Expr *E) {
+  return launchcheck::evaluate(*this, E);
+}
+
+Arguments Machine::evaluateArguments(const CallExpr *Call) {
+  return launchcheck::evaluateArguments(*this, argumentsOf(Call));
+}
+
+void Machine::initialize(const Term *Address, const Expr *E) {
+  launchcheck::initialize(*this, Address, E);
+}

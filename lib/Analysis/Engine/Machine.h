@@ -1,0 +1,107 @@
+//===- Machine.h - Control flow within one run ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_ENGINE_MACHINE_H
+#define LAUNCHCHECK_LIB_ANALYSIS_ENGINE_MACHINE_H
+
+#include "Engine/Budget.h"
+#include "Engine/Destructors.h"
+#include "Engine/Globals.h"
+#include "Engine/Loops.h"
+#include "Engine/Model.h"
+#include "Engine/UnseenCalls.h"
+
+namespace launchcheck {
+
+/// A call that is being followed.
+struct Frame {
+  const CallFrame *Trace = nullptr;
+  /// The address of each variable, or of what it refers to.
+  llvm::SmallDenseMap<const clang::ValueDecl *, const Term *, 8> Variables;
+  const Term *This = nullptr;
+  Destructors Pending;
+
+  /// The states that have jumped, and wait for their target.
+  llvm::SmallVector<std::pair<State, const Term *>, 2> Returns;
+  llvm::SmallVector<std::pair<State, const clang::LabelDecl *>, 0> Gotos;
+  States *Breaks = nullptr, *Continues = nullptr;
+
+  using JumpCount = std::pair<size_t, size_t>;
+  JumpCount farJumps() const { return {Returns.size(), Gotos.size()}; }
+  /// Takes back the returns and gotos of code that was only tried.
+  void dropFarJumps(JumpCount Kept) {
+    Returns.truncate(Kept.first);
+    Gotos.truncate(Kept.second);
+  }
+};
+
+/// The state that the functions of Expressions.h, Statements.h and their kin
+/// move through the code. It joins the arms of a branch into select terms, so
+/// it does not enumerate paths.
+class Machine final : public Environment {
+public:
+  Machine(FileContext &File, Run &Out) : Environment(File, Out) {}
+
+  using Environment::InConstant;
+  using Environment::Out;
+  using Environment::Presume;
+  using Environment::S;
+  using Environment::Store;
+
+  Frame *Current = nullptr;
+  Budget Spent;
+  GlobalTable Globals{*this};
+  LoopRunner Loops{*this};
+  UnseenCalls Unseen{*this};
+
+  /// Pays for one step. Returns false if the point cannot be reached.
+  bool step();
+  /// Ends the run, so that nothing is proved from it.
+  void giveUp();
+  /// The program does not continue from here.
+  void kill();
+  /// No finding may take it that the program continues from here.
+  void doubtPath();
+  /// Whether the program may have ended since an earlier result of this.
+  size_t kills() const { return Kills; }
+  /// On the device side, host code that tests __CUDA_ARCH__ is not what will
+  /// run.
+  bool variesByTarget(clang::SourceRange Code) const;
+
+  void assume(const Term *Condition, bool Truth) {
+    S = Store.assume(S, Condition, Truth);
+  }
+  /// Runs both arms, and joins them. \p InFirst is as for Memory::merge.
+  void branch(const Term *Condition, llvm::function_ref<void()> IfTrue,
+              llvm::function_ref<void()> IfFalse,
+              const Term **InFirst = nullptr);
+  const Term *choose(const Term *Condition,
+                     llvm::function_ref<const Term *()> IfTrue,
+                     llvm::function_ref<const Term *()> IfFalse);
+
+  /// A count that stays the same while all control flows on to the next point.
+  size_t departures() const;
+  /// The returns, breaks and the like that are on their way.
+  size_t jumps() const;
+  void rejoin(const States &Others);
+  /// If no control has left since \p Entry, its conditions are all that hold.
+  void rejoin(const States &Others, const Path *Entry,
+              size_t DeparturesAtEntry);
+  /// Takes the conditions since \p Since to hold in any ordinary run.
+  void markIncidental(const Path *Since) {
+    S.Reached = Out.Paths.markIncidental(S.Reached, Since);
+  }
+
+private:
+  void visit(Visit V) override;
+  const Term *evaluate(const clang::Expr *E) override;
+  Arguments evaluateArguments(const clang::CallExpr *Call) override;
+  void initialize(const Term *Address, const clang::Expr *E) override;
+};
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_ENGINE_MACHINE_H

@@ -1,0 +1,55 @@
+//===- CudaApi.cpp - CUDA's runtime and driver functions ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Models/Models.h"
+
+using namespace clang;
+using namespace launchcheck;
+
+static bool isStatus(QualType Type) {
+  const EnumDecl *Enum = Type->getAsEnumDecl();
+  return Enum && Enum->getIdentifier() &&
+         (Enum->getName() == "cudaError" ||
+          Enum->getName() == "cudaError_enum");
+}
+
+namespace {
+class CudaApiModel : public Model {
+  const Term *call(Environment &Env, const CallExpr *Call,
+                   ArrayRef<const Term *> Values) const override {
+    StringRef Name = cudaName(Call->getDirectCallee());
+    if (Name == "cudaFuncSetAttribute" && Values.size() == 3) {
+      StringRef Attribute =
+          enumeratorName(Call->getArg(1)->getType(), Values[1]->constant());
+      if (Attribute != "cudaFuncAttributePreferredSharedMemoryCarveout")
+        Env.changeAttribute(
+            Values[0],
+            Attribute == "cudaFuncAttributeMaxDynamicSharedMemorySize"
+                ? Values[2]
+                : nullptr);
+    } else if (!llvm::is_contained({"cudaGetLastError", "cudaPeekAtLastError",
+                                    "cudaFuncSetCacheConfig",
+                                    "cudaEventRecord"},
+                                   Name)) {
+      return nullptr;
+    }
+    return Env.unknown(Call, Origin::Status);
+  }
+
+  void describeFunction(const FunctionDecl *F,
+                        FunctionTraits &Traits) const override {
+    if (cudaName(F).empty())
+      return;
+    Traits.IsDriverInterface = true;
+    if (isStatus(F->getReturnType()))
+      Traits.Result = FunctionTraits::Returns::Status;
+  }
+};
+} // namespace
+
+std::unique_ptr<Model> launchcheck::createCudaApiModel() {
+  return std::make_unique<CudaApiModel>();
+}
