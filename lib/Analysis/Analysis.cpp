@@ -1,30 +1,32 @@
-//===- Analysis.cpp - The analysis of one file ----------------------------===//
+//===- Analysis.cpp - The steps of the analysis ---------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "launchcheck/Analysis/Analysis.h"
-#include "Checks/Syntactic.h"
+#include "Checks/Check.h"
 #include "Engine/Interpreter.h"
-#include "Engine/Roots.h"
 #include "Models/Models.h"
 #include "Source/NoLint.h"
-#include "Verdicts/Faults.h"
 #include "Verdicts/FixIts.h"
-#include "Verdicts/Proof.h"
+#include "Verdicts/Limits.h"
+#include "Verdicts/Sites.h"
 #include "llvm/Support/TimeProfiler.h"
 #include <set>
 
 using namespace clang;
 using namespace launchcheck;
 
-static constexpr unsigned MostVisitsPerSite = 4096;
-static constexpr unsigned MostProbesPerSite = 8;
-
-const char *launchcheck::verdictName(Verdict V) {
-  constexpr const char *Names[] = {"proved", "dynamic", "faulty"};
-  return Names[static_cast<int>(V)];
+/// A rule that is on by default always runs, so that turning it off changes no
+/// verdict.
+static std::vector<std::unique_ptr<Check>> createChecks(const RuleSet &Wanted) {
+  std::vector<std::unique_ptr<Check>> Checks;
+#define SOURCE_RULE(Id, Name, When, Summary)                                   \
+  if (Stage::When != Stage::OnRequest || Wanted.contains(Rule::Id))            \
+    Checks.push_back(create##Id##Check());
+#include "launchcheck/Rules/Rules.def"
+  return Checks;
 }
 
 namespace {
@@ -32,8 +34,7 @@ class Analyzer {
 public:
   Analyzer(ASTContext &AST, const ArchDependence &Arch,
            const AnalysisOptions &Options)
-      : AST(AST), Options(Options), Calls(AST), File{AST, Calls, Arch, Models},
-        Kernels(File, Options.Registers) {}
+      : AST(AST), Options(Options), File{AST, Calls, Arch, Models} {}
 
   Analysis run() {
     // What needs to know of every opt-in waits, and the rest frees its memory.
@@ -54,9 +55,8 @@ public:
       examine(*R, Kind);
     for (const auto &[Call, Site] : Calls.Sites)
       conclude(Site);
-    findCommaDim3s(Calls, AST, Result.Findings);
-    if (Options.Rules.contains(Rule::UncheckedLaunch))
-      findUncheckedLaunches(Calls, AST, Result.Findings);
+    for (Check &Each : llvm::make_pointee_range(Checks))
+      Each.checkFile(File, Result.Findings);
     selectFindings();
     if (parsedTarget(AST))
       listKernels();
@@ -64,139 +64,49 @@ public:
   }
 
 private:
-  struct SiteState {
-    SiteVerdict Summary;
-    unsigned Visits = 0, Probes = 0;
-    uint64_t MostThreads = 0;
-    /// 0 unless each visit's dynamic shared size is a constant.
-    uint64_t LeastShared = UINT64_MAX;
-    /// A size that is sure to be above the default allowance.
-    uint64_t SharedAtFault = Device().DefaultSharedPerBlock;
-    RuleSet Reported;
-    /// The finding with the fewest calls between the input and the launch.
-    std::optional<std::pair<unsigned, Diagnosis>> Unbounded;
-    llvm::SmallSetVector<const FunctionDecl *, 1> Launched;
-  };
-
-  static void worsen(SiteVerdict &Site, Verdict Outcome, StringRef Reason) {
-    if (Outcome > Site.Outcome) {
-      Site.Outcome = Outcome;
-      Site.Reason = Reason;
-    }
-  }
-
-  static void giveUp(SiteState &State, StringRef Reason) {
-    worsen(State.Summary, Verdict::Dynamic, Reason);
-    State.Summary.BlockProved = false;
-    State.MostThreads = UINT64_MAX;
-    State.LeastShared = 0;
-  }
-
   void examine(const Run &R, RootKind Kind) {
+    VisitContext Context{File, Options, Kernels, R, Kind};
     for (const Visit &V : R.Visits) {
-      SiteState &State = States[V.Site];
-      forEachKernel(V.Kernel, [&](const FunctionDecl *Kernel) {
-        State.Launched.insert(Kernel);
-      });
-      if (++State.Visits > MostVisitsPerSite) {
-        giveUp(State, "it is reached in too many ways");
+      if (!Sites.admit(V))
         continue;
-      }
-      State.LeastShared =
-          std::min(State.LeastShared, V.Shared->constant().value_or(0));
       Proof P = prove(V, Kernels, Options.Targets);
-      if (!P.Obstacle.empty())
-        worsen(State.Summary, Verdict::Dynamic, P.Obstacle);
-      State.Summary.BlockProved &= P.BlockIsLegal;
-      State.MostThreads = std::max(State.MostThreads, P.MostThreads);
+      Sites.addProof(V, P);
       if (Kind == RootKind::ProofOnly)
         continue;
-      VisitContext Context{AST, Options, Kernels, R, Kind};
-      collectFaults(V, Context, State);
-      if (Kind == RootKind::Entry && !P.Obstacle.empty() &&
-          Options.Rules.contains(Rule::UnboundedDim) &&
-          (State.Unbounded
-               ? V.Stack->Depth < State.Unbounded->first
-               : !V.Stack->Depth || State.Probes < MostProbesPerSite)) {
-        State.Probes +=
-            !llvm::all_of(V.Block,
-                          [](const Term *T) { return T->constant(); }) ||
-            !V.Grid[1]->constant() || !V.Grid[2]->constant();
-        if (std::optional<Diagnosis> D = findUnboundedSize(V, Context))
-          State.Unbounded.emplace(V.Stack->Depth, std::move(*D));
-      }
+      collectFaults(V, Context);
+      for (Check &Each : llvm::make_pointee_range(Checks))
+        Each.checkVisit(V, Context, P.Obstacle.empty(), Result.Findings);
     }
   }
 
-  void collectFaults(const Visit &V, const VisitContext &Context,
-                     SiteState &State) {
-    for (Diagnosis &D : findFaults(V, Context, State.Reported)) {
-      worsen(State.Summary, Verdict::Faulty, D.Message);
-      if (D.Id == Rule::SharedOptIn)
-        State.SharedAtFault = std::min(
-            State.SharedAtFault, V.Shared->constant().value_or(UINT64_MAX));
-      // A library's launch is reported at each of the user's calls.
-      if (!isInLibrary(V.Site->Call, AST))
-        State.Reported.set(D.Id);
+  void collectFaults(const Visit &V, const VisitContext &Context) {
+    auto Examine = [&](Suspect &S) {
+      checkLimits(S);
+      for (Check &Each : llvm::make_pointee_range(Checks))
+        Each.checkCase(S);
+    };
+    for (Diagnosis &D : Suspect::examineCases(
+             V, Context, Sites.reportedAt(*V.Site), Examine)) {
+      Sites.addFault(V, D);
       Result.Findings.push_back(std::move(D));
     }
   }
 
-  void examineGlobalInitializer(const LaunchSite &Site, SiteState &State) {
-    std::unique_ptr<Run> R = interpretSite(File, Site);
-    for (const Visit &V : R->Visits)
-      if (V.Site == &Site)
-        collectFaults(V, {AST, Options, Kernels, *R, RootKind::Indirect},
-                      State);
-  }
-
   void conclude(const LaunchSite &Site) {
-    SiteState &State = States[&Site];
-    bool IsCovered = Site.Within && !Unfinished.contains(Site.Within);
-    if (!IsCovered)
-      giveUp(State, Site.Within ? "its function is too complex to follow"
-                                : "it is not in a function");
-    else if (!State.Visits)
-      giveUp(State, "no path to it was found");
-    if (!Site.Within)
-      examineGlobalInitializer(Site, State);
-    if (State.Unbounded && State.Summary.Outcome != Verdict::Faulty)
-      Result.Findings.push_back(std::move(State.Unbounded->second));
-
-    if (const FunctionDecl *Callee = Site.Form == LaunchForm::Chevrons
-                                         ? Site.Call->getDirectCallee()
-                                         : nullptr)
-      State.Launched.insert(Callee->getCanonicalDecl());
-    if (llvm::any_of(State.Launched, [&](const FunctionDecl *Kernel) {
-          return Kernels.mayGainClusters(Kernel);
-        }))
-      worsen(State.Summary, Verdict::Dynamic,
-             "other code can change the kernel's attributes");
-    for (const FunctionDecl *Kernel : State.Launched) {
-      if (State.LeastShared <
-          std::max(State.SharedAtFault, Kernels.largestOptIn(Kernel)))
-        NoOptInAt.insert(Site.Call->getBeginLoc());
-      KernelLaunches &Use = Uses[Kernel];
-      Use.AreProved &= State.Summary.Outcome == Verdict::Proved;
-      Use.MostThreads = std::max(Use.MostThreads, State.MostThreads);
+    if (!Site.Within) {
+      Sites.giveUp(Site, "it is not in a function");
+      std::unique_ptr<Run> R = interpretSite(File, Site);
+      for (const Visit &V : R->Visits)
+        if (V.Site == &Site)
+          collectFaults(V, {File, Options, Kernels, *R, RootKind::Indirect});
+    } else if (Unfinished.contains(Site.Within)) {
+      Sites.giveUp(Site, "its function is too complex to follow");
+    } else if (!Sites.wasVisited(Site)) {
+      Sites.giveUp(Site, "no path to it was found");
     }
-    State.Summary.Call = Site.Call;
-    State.Summary.InLibrary = isInLibrary(Site.Call, AST);
-    if (State.Launched.size() == 1)
-      if (const KernelFacts &Facts =
-              Kernels.facts(State.Launched.front(), false);
-          Facts.Attributes == Varies::Never)
-        State.Summary.LaunchBound = Facts.LaunchBound.value_or(0);
-
-    auto [It, IsNew] = SitesByPlace.try_emplace(Site.Call->getRParenLoc(),
-                                                Result.Sites.size());
-    if (IsNew)
-      return Result.Sites.push_back(State.Summary);
-    SiteVerdict &Merged = Result.Sites[It->second];
-    worsen(Merged, State.Summary.Outcome, State.Summary.Reason);
-    Merged.BlockProved &= State.Summary.BlockProved;
-    if (Merged.LaunchBound != State.Summary.LaunchBound)
-      Merged.LaunchBound = 0;
+    Verdict Outcome = Sites.conclude(Site, Result.Sites);
+    for (Check &Each : llvm::make_pointee_range(Checks))
+      Each.finishSite(Site, Outcome, Result.Findings);
   }
 
   void selectFindings() {
@@ -217,13 +127,13 @@ private:
     llvm::sort(Result.Findings, [&](const Diagnosis &A, const Diagnosis &B) {
       return Position(A) < Position(B);
     });
-    reconcileFixes(Result.Findings, NoOptInAt);
+    reconcileFixes(Result.Findings, Sites.noOptInAt());
   }
 
   void listKernels() {
     // The device side may have skipped host code that launches them.
     bool SeesAll = File.Arch.hiddenLaunch().isInvalid();
-    for (const auto &[Kernel, Use] : Uses)
+    for (const auto &[Kernel, Use] : Sites.launchesByKernel())
       if (!Kernel->isInvalidDecl())
         Result.Kernels.push_back({kernelSymbol(Kernel),
                                   SeesAll && Kernels.isSealed(Kernel),
@@ -232,16 +142,13 @@ private:
 
   ASTContext &AST;
   const AnalysisOptions &Options;
-  Index Calls;
+  Index Calls{AST};
   ModelSet Models = createModels();
+  std::vector<std::unique_ptr<Check>> Checks = createChecks(Options.Rules);
   FileContext File;
-  KernelTable Kernels;
-  llvm::DenseMap<const LaunchSite *, SiteState> States;
-  llvm::DenseMap<SourceLocation, size_t> SitesByPlace;
-  llvm::MapVector<const FunctionDecl *, KernelLaunches> Uses;
+  KernelTable Kernels{File, Options.Registers};
+  SiteTable Sites{Kernels};
   llvm::DenseSet<const FunctionDecl *> Unfinished;
-  /// The launches at which an opt-in could lower the allowance.
-  llvm::DenseSet<SourceLocation> NoOptInAt;
   Analysis Result;
 };
 } // namespace

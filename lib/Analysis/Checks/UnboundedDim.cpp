@@ -9,9 +9,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Checks/Check.h"
 #include "Values/ForFindings.h"
 #include "Verdicts/Explain.h"
-#include "Verdicts/Faults.h"
 #include "Verdicts/Guards.h"
 #include "launchcheck/Rules/Check.h"
 #include "launchcheck/Rules/Text.h"
@@ -21,6 +21,7 @@ using namespace clang;
 using namespace launchcheck;
 
 static constexpr unsigned MostInputs = 8;
+static constexpr unsigned MostProbesPerSite = 8;
 
 /// A block that unseen code chose was most likely chosen to fit.
 static bool isInput(const UnknownTerm *Unknown, Operand Part) {
@@ -157,8 +158,8 @@ private:
 };
 } // namespace
 
-std::optional<Diagnosis>
-launchcheck::findUnboundedSize(const Visit &V, const VisitContext &Context) {
+static std::optional<Diagnosis> findUnboundedSize(const Visit &V,
+                                                  const VisitContext &Context) {
   for (auto [Part, Axis] : {std::pair(Operand::Grid, 1),
                             {Operand::Grid, 2},
                             {Operand::Block, -1}}) {
@@ -172,4 +173,45 @@ launchcheck::findUnboundedSize(const Visit &V, const VisitContext &Context) {
         return D;
   }
   return std::nullopt;
+}
+
+namespace {
+class UnboundedDimCheck : public Check {
+  void checkVisit(const Visit &V, const VisitContext &Context, bool IsProved,
+                  Findings &) override {
+    if (IsProved || Context.Root != RootKind::Entry)
+      return;
+    Search &Site = Sites[V.Site];
+    unsigned Depth = V.Stack->Depth;
+    if (Site.Best ? Depth >= Site.Depth
+                  : Depth && Site.Probes >= MostProbesPerSite)
+      return;
+    Site.Probes +=
+        !llvm::all_of(V.Block, [](const Term *T) { return T->constant(); }) ||
+        !V.Grid[1]->constant() || !V.Grid[2]->constant();
+    if (std::optional<Diagnosis> D = findUnboundedSize(V, Context)) {
+      Site.Best = std::move(D);
+      Site.Depth = Depth;
+    }
+  }
+
+  void finishSite(const LaunchSite &Site, Verdict Outcome,
+                  Findings &Out) override {
+    if (std::optional<Diagnosis> &Best = Sites[&Site].Best;
+        Best && Outcome != Verdict::Faulty)
+      Out.push_back(std::move(*Best));
+  }
+
+  struct Search {
+    /// The finding with the fewest calls between the input and the launch.
+    std::optional<Diagnosis> Best;
+    unsigned Depth = 0;
+    unsigned Probes = 0;
+  };
+  llvm::DenseMap<const LaunchSite *, Search> Sites;
+};
+} // namespace
+
+std::unique_ptr<Check> launchcheck::createUnboundedDimCheck() {
+  return std::make_unique<UnboundedDimCheck>();
 }

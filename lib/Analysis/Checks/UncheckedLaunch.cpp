@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Checks/Syntactic.h"
+#include "Checks/Check.h"
 #include "Source/KnownFunctions.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -16,10 +16,9 @@ class ErrorReads {
 public:
   ErrorReads(const Index &Calls, const SourceManager &SM)
       : Calls(Calls), SM(SM) {
-    llvm::SetVector<const FunctionDecl *> Readers(llvm::from_range,
-                                                  Calls.ErrorReaders);
+    llvm::SetVector<const FunctionDecl *> Readers;
     for (const auto &[F, Info] : Calls.Functions)
-      if (isUnseenCheck(F))
+      if (readsLastError(F) || isUnseenCheck(F))
         Readers.insert(F);
     for (size_t Next = 0; Next < Readers.size(); ++Next) {
       for (const auto &[Call, Caller] : Calls.info(Readers[Next]).Calls) {
@@ -56,6 +55,11 @@ public:
   }
 
 private:
+  static bool readsLastError(const FunctionDecl *F) {
+    return llvm::is_contained({"cudaGetLastError", "cudaPeekAtLastError"},
+                              cudaName(F));
+  }
+
   static bool isUnseenCheck(const FunctionDecl *F) {
     return !F->isDefined() && F->getIdentifier() && cudaName(F).empty() &&
            !isInLibrary(F) &&
@@ -68,25 +72,30 @@ private:
   llvm::DenseMap<const FunctionDecl *, SourceLocation> LastRead;
   llvm::DenseMap<const FunctionDecl *, bool> CallersRead;
 };
+
+class UncheckedLaunchCheck : public Check {
+  void checkFile(const FileContext &File, Findings &Out) override {
+    ErrorReads Reads(File.Calls, File.AST.getSourceManager());
+    for (const auto &[Call, Site] : File.Calls.Sites) {
+      bool SetsLastError =
+          Site.Form == LaunchForm::Chevrons ||
+          cudaName(Call->getDirectCallee()).starts_with("cuda");
+      if (Site.ResultIsUsed || Site.InLibrary ||
+          (SetsLastError && Reads.isReadAfter(Call, Site.Within)))
+        continue;
+      Diagnosis D{Rule::UncheckedLaunch, Call->getBeginLoc(),
+                  Call->getSourceRange(), "nothing reads this launch's error"};
+      D.Notes.push_back(
+          {D.Loc, Site.Form == LaunchForm::Chevrons
+                      ? "check cudaGetLastError() after it: a "
+                        "synchronisation does not return a refusal"
+                      : "check the result of the call"});
+      Out.push_back(std::move(D));
+    }
+  }
+};
 } // namespace
 
-void launchcheck::findUncheckedLaunches(const Index &Calls,
-                                        const ASTContext &Context,
-                                        std::vector<Diagnosis> &Out) {
-  const SourceManager &SM = Context.getSourceManager();
-  ErrorReads Reads(Calls, SM);
-  for (const auto &[Call, Site] : Calls.Sites) {
-    bool SetsLastError = Site.Form == LaunchForm::Chevrons ||
-                         cudaName(Call->getDirectCallee()).starts_with("cuda");
-    if (Site.ResultIsUsed || isInLibrary(Call, Context) ||
-        (SetsLastError && Reads.isReadAfter(Call, Site.Within)))
-      continue;
-    Diagnosis D{Rule::UncheckedLaunch, Call->getBeginLoc(),
-                Call->getSourceRange(), "nothing reads this launch's error"};
-    D.Notes.push_back({D.Loc, Site.Form == LaunchForm::Chevrons
-                                  ? "check cudaGetLastError() after it: a "
-                                    "synchronisation does not return a refusal"
-                                  : "check the result of the call"});
-    Out.push_back(std::move(D));
-  }
+std::unique_ptr<Check> launchcheck::createUncheckedLaunchCheck() {
+  return std::make_unique<UncheckedLaunchCheck>();
 }

@@ -69,7 +69,7 @@ static bool comesFromOutside(const Expr *Value) {
 namespace {
 class Indexer : public DynamicRecursiveASTVisitor {
 public:
-  explicit Indexer(Index &Out) : Out(Out) {
+  Indexer(const ASTContext &Context, Index &Out) : Context(Context), Out(Out) {
     ShouldVisitTemplateInstantiations = true;
     ShouldVisitImplicitCode = true;
   }
@@ -140,6 +140,7 @@ public:
       CalleeName = Call->getCallee()->IgnoreParenImpCasts();
     if (std::optional<LaunchSite> Site = LaunchSite::classify(Call, Name)) {
       Site->Within = InDefault ? nullptr : Current;
+      Site->InLibrary = isInLibrary(Call, Context);
       Site->ResultIsUsed =
           Site->Form != LaunchForm::Chevrons && !Discarded.contains(Call);
       Site->IsStatement =
@@ -152,22 +153,13 @@ public:
           (!Callee->hasBody() && !Callee->isInStdNamespace()))
         addHandedGlobals(Call);
       Out.SetsClusters |= maySetClusters(Call, Name);
-      if (Name == "cudaGetLastError" || Name == "cudaPeekAtLastError")
-        Out.ErrorReaders.push_back(Callee->getCanonicalDecl());
     }
     return true;
   }
 
   bool VisitCXXConstructExpr(CXXConstructExpr *Construct) override {
     addCall(Construct->getConstructor(), Construct);
-    if (Construct->getNumArgs() == 3 &&
-        isa<CXXDefaultArgExpr>(Construct->getArg(1)) &&
-        isDim3(Construct->getType()))
-      if (const auto *Paren =
-              dyn_cast<ParenExpr>(Construct->getArg(0)->IgnoreImpCasts()))
-        if (const auto *Comma = dyn_cast<BinaryOperator>(Paren->IgnoreParens());
-            Comma && Comma->isCommaOp())
-          Out.CommaDim3s.push_back(Paren);
+
     return true;
   }
 
@@ -279,6 +271,7 @@ private:
     return true;
   }
 
+  const ASTContext &Context;
   Index &Out;
   const FunctionDecl *Current = nullptr;
   const Expr *CalleeName = nullptr;
@@ -295,7 +288,7 @@ public:
 } // namespace
 
 Index::Index(ASTContext &Context) {
-  Indexer Walker(*this);
+  Indexer Walker(Context, *this);
   Walker.TraverseDecl(Context.getTranslationUnitDecl());
 
   std::vector<const FunctionDecl *> Work;

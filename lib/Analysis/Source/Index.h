@@ -56,10 +56,7 @@ struct Index {
   llvm::MapVector<const clang::CallExpr *, LaunchSite> Sites;
   llvm::MapVector<const clang::FunctionDecl *, FunctionInfo> Functions;
   llvm::DenseMap<const clang::VarDecl *, GlobalWrites> Writes;
-  /// Constructions of a dim3 from one parenthesised comma expression.
-  std::vector<const clang::ParenExpr *> CommaDim3s;
-  /// The functions that read CUDA's last error directly.
-  std::vector<const clang::FunctionDecl *> ErrorReaders;
+
   /// An alias or assembly may call any function by its symbol.
   bool NamesSymbols = false;
   /// A call may set a kernel attribute that makes its launches need clusters.

@@ -56,11 +56,6 @@ KernelFacts launchcheck::readKernelAttributes(const FunctionDecl *Kernel,
        (Pattern ? Pattern : Kernel)->redecls())
     Facts.Attributes = std::max(Facts.Attributes, Arch.ofHeader(Declaration));
 
-  if (const Expr *Access =
-          Facts.IsDefined ? findDynamicSharedAccess(Facts.Decl, Arch) : nullptr;
-      Access && Arch.of({Facts.Decl->getBeginLoc(), Access->getEndLoc()}) ==
-                    Varies::Never)
-    Facts.DynamicSharedAccess = Access;
   return Facts;
 }
 

@@ -28,18 +28,11 @@ struct KernelFacts {
   std::optional<uint64_t> MostStaticShared;
   /// Whether the lower bound is the same on every target.
   Varies StaticShared = Varies::Never;
-
-  /// An access to extern __shared__ memory that every thread makes.
-  const clang::Expr *DynamicSharedAccess = nullptr;
 };
 
 /// Reads the attributes only.
 KernelFacts readKernelAttributes(const clang::FunctionDecl *Kernel,
                                  const ArchDependence &Arch);
-
-/// An access to extern __shared__ memory that every thread makes, or null.
-const clang::Expr *findDynamicSharedAccess(const clang::FunctionDecl *Kernel,
-                                           const ArchDependence &Arch);
 
 /// Nothing if some code is out of sight, or may vary by target.
 std::optional<uint64_t> mostStaticShared(const clang::FunctionDecl *Kernel,

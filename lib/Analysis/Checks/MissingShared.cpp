@@ -1,14 +1,13 @@
-//===- DynamicShared.cpp - Accesses to extern __shared__ ------------------===//
+//===- MissingShared.cpp - The rule missing-shared ------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
+#include "Checks/Check.h"
 #include "Source/Accesses.h"
-#include "Source/KernelFacts.h"
 #include "Source/KnownFunctions.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/ExprCXX.h"
+#include "launchcheck/Rules/Text.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -108,9 +107,42 @@ private:
 };
 } // namespace
 
-const Expr *launchcheck::findDynamicSharedAccess(const FunctionDecl *Kernel,
-                                                 const ArchDependence &Arch) {
+/// An access to extern __shared__ memory that every thread makes, or null.
+static const Expr *findAccess(const FunctionDecl *Kernel,
+                              const ArchDependence &Arch) {
+  if (!Kernel->hasBody(Kernel))
+    return nullptr;
   AccessFinder Finder(Kernel->getASTContext(), Arch);
   Finder.visit(Kernel->getBody(), /*Certain=*/true);
-  return Finder.Found;
+  return Finder.Found && Arch.of({Kernel->getBeginLoc(),
+                                  Finder.Found->getEndLoc()}) == Varies::Never
+             ? Finder.Found
+             : nullptr;
+}
+
+namespace {
+class MissingSharedCheck : public Check {
+  void checkCase(Suspect &S) override {
+    if (!S.kernel() || S.exactValueOf(S.V.Shared) != 0)
+      return;
+    auto [It, IsNew] = Accesses.try_emplace(S.kernel());
+    if (IsNew)
+      It->second = findAccess(S.kernel(), S.Context.File.Arch);
+    if (!It->second)
+      return;
+    if (Diagnosis *D = S.report({Rule::MissingShared, Operand::Shared},
+                                concat("'", S.name(),
+                                       "' uses extern __shared__ memory, and "
+                                       "the launch gives it 0 bytes")))
+      D->Notes.push_back(
+          {It->second->getExprLoc(),
+           "every thread makes this access: give its size in the launch"});
+  }
+
+  llvm::DenseMap<const FunctionDecl *, const Expr *> Accesses;
+};
+} // namespace
+
+std::unique_ptr<Check> launchcheck::createMissingSharedCheck() {
+  return std::make_unique<MissingSharedCheck>();
 }

@@ -1,0 +1,181 @@
+//===- Limits.cpp - Faults against the limits -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Verdicts/Limits.h"
+#include "Verdicts/FixIts.h"
+#include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/Wording.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+using namespace launchcheck;
+
+namespace {
+class LimitChecker {
+public:
+  explicit LimitChecker(Suspect &S) : S(S) {}
+
+  void run() {
+    readSizes();
+    if (Function)
+      Facts = Context.Kernels.facts(Function, L.DynamicShared);
+    checkTargets(Varies::Never);
+    // Only the device side sees the facts that depend on __CUDA_ARCH__.
+    if (Varies Basis = std::max(Facts.Attributes, Facts.StaticShared);
+        Basis != Varies::Never && parsedTarget(Context.AST))
+      checkTargets(Basis);
+  }
+
+private:
+  /// A size that is not a constant, or is not the one that was meant, gets the
+  /// value at which it causes no fault.
+  uint64_t readSize(Operand Part, int Axis, uint64_t Harmless) {
+    const Term *T = V.sizes(Part, Axis).front();
+    if (std::optional<uint64_t> Exact = S.exactValueOf(T))
+      return *Exact;
+    Assumed.emplace_back(Part, Axis);
+    std::optional<uint64_t> Value = C.valueOf(T);
+    if (!Value)
+      return Harmless;
+    llvm::APInt Intended = C.intendedValueOf(T);
+    std::string Message = concat(operandName(Part, Axis), " should be ",
+                                 llvm::toString(Intended, 10, /*Signed=*/true),
+                                 ", and reaches the launch as ", *Value);
+    if (Diagnosis *D =
+            S.report({Rule::SizeOverflow, Part, Axis, *Value}, Message))
+      D->Notes.push_back(
+          {D->Loc, Intended.isNegative()
+                       ? "a size cannot be negative"
+                       : "compute it in 64 bits, and check it against the "
+                         "limit before it is narrowed"});
+    return Harmless;
+  }
+
+  void readSizes() {
+    for (int Axis = 0; Axis < 3; ++Axis) {
+      L.Grid[Axis] = readSize(Operand::Grid, Axis, 1);
+      L.Block[Axis] = readSize(Operand::Block, Axis, 1);
+    }
+    L.DynamicShared = readSize(Operand::Shared, -1, 0);
+    L.Cooperative = V.Site->Cooperative;
+    if (V.Cluster && llvm::all_of(*V.Cluster, [&](const Term *T) {
+          return C.valueOf(T).value_or(0);
+        }))
+      llvm::transform(*V.Cluster, L.Cluster.emplace().begin(),
+                      [&](const Term *T) { return *C.valueOf(T); });
+  }
+
+  Kernel resources(const Device &Target, Varies Basis) const {
+    Kernel K;
+    if (!Function)
+      return K;
+    if (Facts.Attributes <= Basis) {
+      K.LaunchBound = Facts.LaunchBound;
+      K.RequiredCluster =
+          V.MayHaveAttributes && !L.Cluster ? std::nullopt : Facts.Cluster;
+    }
+    if (Facts.StaticShared <= Basis)
+      K.StaticShared = Facts.LeastStaticShared;
+    // A count from before the bound was added would be too high.
+    if (!Facts.LaunchBound && Facts.Attributes == Varies::Never)
+      K.Registers = Context.Kernels.registers(Function, Target);
+    if (std::optional<uint64_t> OptIn =
+            L.DynamicShared
+                ? Context.Kernels.largestOptIn(Function, Context.Whole, V)
+                : std::nullopt)
+      K.SharedAllowance = std::max(
+          *OptIn, Target.DefaultSharedPerBlock -
+                      std::min(K.StaticShared, Target.DefaultSharedPerBlock));
+    if (L.Cluster || K.RequiredCluster)
+      K.AllowsNonPortableCluster =
+          !Context.Kernels.keepsDefaultAttributes(Function);
+    return K;
+  }
+
+  void checkTargets(Varies Basis) {
+    struct Failure {
+      Fault First;
+      SmallVector<const Device *, 2> Targets;
+    };
+    std::map<Rule, Failure> Failures;
+    for (const Device &Target : Context.Options.Targets)
+      if (Basis != Varies::BetweenTargets ||
+          Target.Capability == parsedTarget(Context.AST))
+        for (const Fault &F : checkLaunch(L, resources(Target, Basis), Target))
+          if (F.Axis < 0 ||
+              !llvm::is_contained(Assumed, std::pair(F.Part, F.Axis)))
+            Failures.try_emplace(F.Id, Failure{F})
+                .first->second.Targets.push_back(&Target);
+    for (const auto &[Id, Each] : Failures)
+      reportLimit(Each.First, Each.Targets, Basis);
+  }
+
+  void reportLimit(const Fault &F, ArrayRef<const Device *> Failing,
+                   Varies Basis) {
+    if (S.isReported(F.Id))
+      return;
+    Device Target = *Failing.front();
+    Kernel K = resources(Target, Basis);
+    SmallVector<StringRef> Alike, Others;
+    for (const Device *Each : Failing) {
+      std::vector<Fault> There = checkLaunch(L, resources(*Each, Basis), *Each);
+      bool IsAlike = llvm::any_of(There, [&](const Fault &G) {
+        return G.Id == F.Id && G.Value == F.Value && G.Limit == F.Limit;
+      });
+      (IsAlike && (F.Id != Rule::Registers || Each == Failing.front()) ? Alike
+                                                                       : Others)
+          .push_back(Each->Name);
+    }
+    Target.Name = llvm::join(Alike, ", ");
+    Wording W = describeFault(F, L, K, Target, S.name());
+    Diagnosis *D =
+        S.report(F, W.Message, /*WorksSomewhere=*/Failing.size() <
+                                       Context.Options.Targets.size() &&
+                                   Basis == Varies::Never);
+    if (!D)
+      return;
+    D->Basis = Basis;
+    if (!Others.empty())
+      D->Notes.push_back(
+          {D->Loc, "it also fails on " + llvm::join(Others, ", ")});
+    if (Basis == Varies::BetweenTargets)
+      D->Notes.push_back(
+          {Facts.Decl->getLocation(),
+           "this is the kernel as it is compiled for " + Target.Name});
+    for (auto [Part, Axis] : Assumed)
+      if (F.Axis < 0 && Part == F.Part && Axis >= 0)
+        D->Notes.push_back(
+            {D->Loc, concat("this takes ", operandName(Part, Axis),
+                            " as 1, the least that it can be")});
+    Launch Swapped = L;
+    std::swap(Swapped.Grid, Swapped.Block);
+    if (Assumed.empty() && checkLaunch(Swapped, K, Target).empty())
+      D->Notes.push_back({D->Loc, "the launch would be valid with grid and "
+                                  "block exchanged: the grid comes first"});
+    bool IsAboutKernel = F.Id == Rule::Registers || F.Id == Rule::LaunchBounds;
+    D->Notes.push_back(
+        {IsAboutKernel ? Facts.Decl->getLocation() : D->Loc, W.Advice});
+    if (F.Id == Rule::SharedOptIn)
+      D->Fixes = optInFix(*V.Site, Context.AST);
+    else if (F.Id == Rule::Registers && !llvm::any_of(Assumed, [](auto Size) {
+               return Size.first == Operand::Block;
+             }))
+      D->Fixes = launchBoundsFix(Facts.Decl, volume(L.Block));
+  }
+
+  Suspect &S;
+  const Visit &V = S.V;
+  Case &C = S.C;
+  const VisitContext &Context = S.Context;
+  const FunctionDecl *Function = S.kernel();
+  KernelFacts Facts;
+  Launch L;
+  /// The sizes in L that stand in for others.
+  SmallVector<std::pair<Operand, int>> Assumed;
+};
+} // namespace
+
+void launchcheck::checkLimits(Suspect &S) { LimitChecker(S).run(); }

@@ -1,0 +1,147 @@
+//===- Suspect.cpp - Whether a fault is certain enough to report ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Verdicts/Suspect.h"
+#include "Verdicts/Explain.h"
+#include "Verdicts/Guards.h"
+#include "launchcheck/Rules/Text.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+using namespace launchcheck;
+
+Suspect::Suspect(const Visit &V, Case &C, const VisitContext &Context,
+                 RuleSet &Known, Findings &Out)
+    : V(V), C(C), Context(Context), Known(Known), Out(Out) {
+  if (const Term *Address = C.resolve(V.Kernel))
+    Function = asKernel(Address);
+}
+
+Findings Suspect::examineCases(const Visit &V, const VisitContext &Context,
+                               RuleSet Known,
+                               llvm::function_ref<void(Suspect &)> Examine) {
+  SmallVector<const Term *, 10> Sizes;
+  for (Operand Part :
+       {Operand::Block, Operand::Shared, Operand::Cluster, Operand::Grid})
+    llvm::append_range(Sizes, V.sizes(Part));
+  Findings Out;
+  Case::forEach(V.Reached, V.Kernel, Sizes, [&](Case &C) {
+    Suspect Each(V, C, Context, Known, Out);
+    Examine(Each);
+  });
+  return Out;
+}
+
+std::optional<uint64_t> Suspect::exactValueOf(const Term *Size) {
+  std::optional<uint64_t> Value = C.valueOf(Size);
+  return Value && C.intendedValueOf(Size) == *Value ? Value : std::nullopt;
+}
+
+std::string Suspect::name() const {
+  return Function ? kernelName(Function) : "the kernel";
+}
+
+/// Whether a condition looks at the very value that is at fault.
+bool Suspect::isGuarded(const Fault &F, ArrayRef<Requirement> Required,
+                        bool OnlyInputs) {
+  llvm::SmallPtrSet<const Term *, 8> Variables;
+  walkTerms(V.sizes(F.Part, F.Axis), [&](const Term *T) {
+    if (isa<NamedTerm>(T) && C.valueOf(T))
+      Variables.insert(T);
+    return !isa<UnknownTerm>(T);
+  });
+  // A macro or template argument is known by its value alone.
+  bool ByValue =
+      F.Value > 1 &&
+      (!OnlyInputs || F.Part == Operand::Shared ||
+       (V.Site->Within && V.Site->Within->isTemplateInstantiation()));
+  uint64_t Dynamic =
+      F.Part == Operand::Shared ? exactValueOf(V.Shared).value_or(0) : 0;
+  return mentions(Required, [&](const Term *T) {
+    return Variables.contains(T) ||
+           (ByValue && (T->constant() == F.Value ||
+                        (Dynamic && T->constant() == Dynamic)));
+  });
+}
+
+/// Choosing a branch is fair only for inputs that are no size themselves.
+bool Suspect::mayChoose(const Fault &F) {
+  if (Context.Root != RootKind::Entry || F.Id == Rule::EmptyLaunch ||
+      F.Id == Rule::MissingShared)
+    return false;
+  Unknowns Choosers =
+      unknownsOf(SmallVector<const Term *>(llvm::make_first_range(C.Choices)));
+  SmallVector<const Term *> Work(V.sizes(F.Part, F.Axis));
+  llvm::SmallPtrSet<const Term *, 16> Seen;
+  while (!Work.empty()) {
+    const Term *T = Work.pop_back_val();
+    if (!Seen.insert(T->canonical()).second)
+      continue;
+    T = T->canonical();
+    if (llvm::is_contained(Choosers, T))
+      return false;
+    if (!isa<UnknownTerm>(T))
+      llvm::append_range(Work, T->operands().drop_front(isa<SelectTerm>(T)));
+  }
+  return true;
+}
+
+Diagnosis *Suspect::report(const Fault &F, const std::string &Message,
+                           bool WorksSomewhere) {
+  if (Known.contains(F.Id) || (!C.Choices.empty() && !mayChoose(F)) ||
+      (WorksSomewhere && Context.Root != RootKind::Entry))
+    return nullptr;
+  std::optional<std::vector<Requirement>> Required = requirementsOf(V.Reached);
+  if (!Required)
+    return nullptr;
+  llvm::append_range(*Required, C.Choices);
+  SmallVector<const Term *> Conditions(llvm::make_first_range(*Required));
+  Unknowns Deciding = unknownsOf(Conditions);
+  auto Any = [&](auto Predicate) { return llvm::any_of(Deciding, Predicate); };
+  bool OnlyInputs = !Any([](const UnknownTerm *U) {
+    return U->origin() != Origin::Input && !isBystander(U);
+  });
+  bool DependsOnDevice = F.Id == Rule::SharedMemory ||
+                         F.Id == Rule::Registers ||
+                         F.Problem == ClusterProblem::Unsupported;
+  if ((!C.Choices.empty() && !OnlyInputs) ||
+      isGuarded(F, *Required, OnlyInputs) ||
+      (DependsOnDevice && Any([&](const UnknownTerm *U) {
+         return WorksSomewhere ? mayDescribeDevice(U, Context.AST)
+                               : U->origin() == Origin::Device;
+       })))
+    return nullptr;
+  Witness Inputs(V.Reached, *Required);
+  if (!Inputs.solve())
+    return nullptr;
+
+  Known.set(F.Id);
+  Diagnosis &D =
+      Out.emplace_back(placeDiagnosis(F.Id, V, F.Part, F.Axis, Context.AST));
+  D.Message = Message;
+  D.Kernel = Function ? name() : "";
+  addValueNotes(D, V.sizes(F.Part, F.Axis), C, Context.AST);
+  addChoiceNote(D, Inputs);
+  addContextNotes(D, V, Context.AST);
+  if (!OnlyInputs || Context.Root != RootKind::Entry)
+    D.Notes.push_back({D.Loc, "whether the launch is reached depends on code "
+                              "that was not followed"});
+  return &D;
+}
+
+void Suspect::addChoiceNote(Diagnosis &D, Witness &Inputs) {
+  SmallVector<const Term *> Conditions(llvm::make_first_range(C.Choices));
+  SmallVector<std::string> Values;
+  for (const UnknownTerm *Unknown : unknownsOf(Conditions))
+    if (std::string Name = inputName(Unknown, Conditions, Context.AST);
+        !Name.empty())
+      Values.push_back(concat(
+          "'", Name, "' is ",
+          formatValue(Inputs.evaluate(Unknown).value_or(0), Unknown->type())));
+  if (!Values.empty())
+    D.Notes.push_back({D.Loc, "this happens, for example, when " +
+                                  llvm::join(Values, " and ")});
+}

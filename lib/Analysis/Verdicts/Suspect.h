@@ -1,0 +1,72 @@
+//===- Suspect.h - Whether a fault is certain enough to report ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_SUSPECT_H
+#define LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_SUSPECT_H
+
+#include "Engine/Roots.h"
+#include "Values/Cases.h"
+#include "Verdicts/KernelTable.h"
+#include "launchcheck/Rules/Check.h"
+
+namespace launchcheck {
+
+/// A finding whose place is invalid makes its site faulty, and is not shown.
+using Findings = std::vector<Diagnosis>;
+
+struct VisitContext {
+  const FileContext &File;
+  const AnalysisOptions &Options;
+  KernelTable &Kernels;
+  /// The run that the visit is part of.
+  const Run &Whole;
+  RootKind Root;
+  const clang::ASTContext &AST = File.AST;
+};
+
+/// One case of one visit, in which each size is a constant or is not known.
+class Suspect {
+public:
+  /// Calls \p Examine with each case of \p V. Returns what that reported: one
+  /// finding at most for each rule that is not in \p Known.
+  static Findings examineCases(const Visit &V, const VisitContext &Context,
+                               RuleSet Known,
+                               llvm::function_ref<void(Suspect &)> Examine);
+
+  const Visit &V;
+  Case &C;
+  const VisitContext &Context;
+
+  /// Null if it is not known.
+  const clang::FunctionDecl *kernel() const { return Function; }
+  std::string name() const;
+  /// Nothing unless \p Size is a constant, and the one that was meant.
+  std::optional<uint64_t> exactValueOf(const Term *Size);
+
+  bool isReported(Rule Id) const { return Known.contains(Id); }
+  /// The finding, with notes on its values and calls. Null unless a witness
+  /// takes the path, and nothing on it guards against the fault. With
+  /// \p WorksSomewhere, only some of the targets have the fault.
+  Diagnosis *report(const Fault &F, const std::string &Message,
+                    bool WorksSomewhere = false);
+
+private:
+  Suspect(const Visit &V, Case &C, const VisitContext &Context, RuleSet &Known,
+          Findings &Out);
+
+  bool isGuarded(const Fault &F, llvm::ArrayRef<Requirement> Required,
+                 bool OnlyInputs);
+  bool mayChoose(const Fault &F);
+  void addChoiceNote(Diagnosis &D, Witness &Inputs);
+
+  RuleSet &Known;
+  Findings &Out;
+  const clang::FunctionDecl *Function = nullptr;
+};
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_SUSPECT_H
