@@ -5,54 +5,29 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check/Checker.h"
-#include "Check/ValidCache.h"
+#include "Check/Reports.h"
 #include "Driver/Libraries.h"
+#include "Repair/LaunchedTwins.h"
 #include "Repair/Repair.h"
 #include "Report/Frames.h"
-#include "Report/Reporter.h"
 #include "Report/Session.h"
 #include "launchcheck/Rules/Text.h"
-#include "launchcheck/Rules/Wording.h"
-#include <memory>
 #include <utility>
 
 using namespace launchcheck;
 
-/// Why the launch that this thread is making was not corrected.
-static thread_local struct {
+namespace {
+/// A launch that is expected to be refused.
+struct Foreseen {
   const void *Handle;
-  /// Plain data, since a thread's destructors run before static ones do.
-  std::function<std::string()> *Explain;
-} Uncorrected;
+  /// Unset if no correction was asked for.
+  std::optional<Refusal> NotCorrected;
+};
+} // namespace
 
-static void abortIfAsked(const abi::Site *Site, bool Reported) {
-  if (!Reported || Session::get().mode(Site) != Mode::Abort)
-    return;
-  Session::get().flushProfile();
-  std::abort();
-}
-
-static void reportFaults(const Request &R, const Facts &F,
-                         const std::vector<Fault> &Faults, bool Corrected,
-                         const std::function<std::string()> &Outcome) {
-  bool Reported = false;
-  for (const Fault &Each : Faults)
-    Reported |= report(
-        R.Site, F.Symbol, Each.Id, Corrected,
-        [&]() -> std::vector<std::string> {
-          std::string Name = *F.Symbol ? F.kernelName() : "the kernel";
-          Wording W =
-              describeFault(Each, R.Shape, F.Resources, *F.Target, Name);
-          return {
-              W.Message,
-              concat("'", Name, "' was launched with ", formatLaunch(R.Shape)),
-              W.Advice,
-              Outcome ? concat(Corrected ? "corrected: " : "not corrected: ",
-                               Outcome())
-                      : ""};
-        });
-  abortIfAsked(R.Site, Reported);
-}
+// A thread's destructors run before static ones, which may still launch.
+static_assert(std::is_trivially_destructible_v<Foreseen>);
+static thread_local std::optional<Foreseen> InHand;
 
 /// Whether a library would launch another kernel on \p Other. NVIDIA's choose
 /// by the device, and others put an architecture into a kernel's name.
@@ -80,18 +55,7 @@ static void checkOtherTargets(const Request &R, const Facts &Here) {
       continue;
     }
     for (const Fault &Each : Faults)
-      abortIfAsked(
-          R.Site, report(R.Site, F.Symbol, Each.Id, /*Corrected=*/false,
-                         [&]() -> std::vector<std::string> {
-                           Wording W = describeFault(Each, R.Shape, F.Resources,
-                                                     Other, F.kernelName());
-                           return {W.Message,
-                                   concat("'", F.kernelName(),
-                                          "' runs on this device with ",
-                                          formatLaunch(R.Shape),
-                                          ", and would fail on ", Other.Name),
-                                   W.Advice};
-                         }));
+      reportElsewhere(R, F, Each);
   }
 }
 
@@ -105,10 +69,10 @@ static bool handleValid(const Request &R, const Facts &F) {
   if (S.options().Forced == ForcedTwin::None || R.NoTwinBecause)
     return false;
   Correction C = forceTwin(R, F, S.options().Forced);
-  S.countForcedTwin(C.Result == Correction::Done
-                        ? "through a twin"
-                        : "as they were: " + C.Explain());
-  return C.Result == Correction::Done;
+  bool Launched = std::holds_alternative<TwinLaunch>(C);
+  S.countForcedTwin(Launched ? "through a twin"
+                             : "as they were: " + describeCorrection(C, F));
+  return Launched;
 }
 
 static bool handleFaulty(const Request &R, const Facts &F,
@@ -116,33 +80,30 @@ static bool handleFaulty(const Request &R, const Facts &F,
   Session &S = Session::get();
   // The driver accepts this size, cut to 32 bits, so no refusal may follow.
   if (R.Shape.DynamicShared > UINT32_MAX) {
-    reportFaults(R, F, Faults, /*Corrected=*/false, nullptr);
+    reportFaults(R, F, Faults, std::nullopt);
     return false;
   }
-  Correction C;
-  if (S.options().SkipEmpty && !R.NoTwinBecause && Faults.size() == 1 &&
-      Faults[0].Id == Rule::EmptyLaunch)
-    C = {Correction::Done,
-         [] { return "skipped the launch, which has no threads"; }};
+  std::optional<Correction> C;
+  if (S.options().SkipEmpty && isSkippable(R, Faults))
+    C = SkipLaunch();
   else if (S.mode(R.Site) == Mode::Repair)
     C = correct(R, F, Faults);
 
-  if (C.Result == Correction::None) {
+  if (!C || std::holds_alternative<Refusal>(*C)) {
     // The driver has the last word, so the report waits for its refusal.
-    delete Uncorrected.Explain;
-    Uncorrected = {R.Handle, new std::function(std::move(C.Explain))};
+    InHand = {R.Handle,
+              C ? std::optional(std::get<Refusal>(*C)) : std::nullopt};
     return false;
   }
+  bool IsDone = !std::holds_alternative<RaiseAllowance>(*C);
   // CUPTI does not see a launch that never reaches the driver.
-  if (C.Result == Correction::Done && S.isProfiling())
+  if (IsDone && S.isProfiling())
     S.recordLaunch(F, R.Shape, /*Refused=*/true);
-  reportFaults(R, F, Faults, /*Corrected=*/true, C.Explain);
-  return C.Result == Correction::Done;
+  reportFaults(R, F, Faults, C);
+  return IsDone;
 }
 
-bool launchcheck::beforeLaunch(const Request &R) {
-  if (isKnownValid(R))
-    return false;
+bool launchcheck::judgeLaunch(const Request &R) {
   std::optional<Facts> F = queryFacts(R);
   if (!F)
     return false;
@@ -169,22 +130,6 @@ static bool isNoDevice(int Result) {
   constexpr int InsufficientDriver = 35;
   return Result == CUDA_ERROR_NO_DEVICE || Result == CUDA_ERROR_STUB_LIBRARY ||
          Result == InsufficientDriver;
-}
-
-void launchcheck::reportMissingImage(const abi::Site *Site,
-                                     const std::string &Symbol) {
-  abortIfAsked(
-      Site,
-      report(Site, Symbol, Rule::KernelImage, /*Corrected=*/false,
-             []() -> std::vector<std::string> {
-               const Device *D = currentDevice();
-               if (!D)
-                 return {std::string(ruleInfo(Rule::KernelImage).Summary)};
-               return {concat("the binary has no code for ", D->Name, " (sm_",
-                              D->Capability, ')'),
-                       concat("build with --offload-arch=sm_", D->Capability,
-                              ", or nvcc's -arch=sm_", D->Capability)};
-             }));
 }
 
 /// The driver gives one limit for registers and launch bounds. Where both
@@ -215,58 +160,41 @@ static bool reportCircumstance(const Request &R, int Result) {
 
 /// Reports the rules that a refused launch broke. Returns false if none.
 static bool reportBrokenRules(const Request &R, const Facts &F,
-                              std::function<std::string()> Explain) {
+                              std::optional<Correction> Outcome) {
   std::vector<Fault> Faults = checkLaunch(R.Shape, F.Resources, *F.Target);
   if (Faults.empty())
     return false;
   // A launch that was not seen beforehand had no chance of a correction.
   Session &S = Session::get();
-  if (!Explain && R.NoTwinBecause && Faults[0].Id != Rule::SharedOptIn &&
+  if (!Outcome && R.NoTwinBecause && Faults[0].Id != Rule::SharedOptIn &&
       (S.mode(R.Site) == Mode::Repair ||
        (S.options().SkipEmpty && Faults[0].Id == Rule::EmptyLaunch)))
-    Explain = correct(R, F, Faults).Explain;
+    Outcome = planCorrection(R, F, Faults, *builtTwinsOf(F));
   // Instrumented code has reported a size that the driver would cut.
   if (R.Shape.DynamicShared <= UINT32_MAX || !R.Site)
-    reportFaults(R, F, Faults, /*Corrected=*/false, Explain);
+    reportFaults(R, F, Faults, Outcome);
   return true;
-}
-
-static void reportUnexplained(const Request &R, const char *Symbol,
-                              const char *Refuser, int Result,
-                              const std::string &DriverSays) {
-  abortIfAsked(
-      R.Site,
-      report(
-          R.Site, Symbol, Rule::DriverRefused,
-          /*Corrected=*/false, [&]() -> std::vector<std::string> {
-            return {
-                concat(Refuser, " refused the launch with ", errorName(Result)),
-                concat(*Symbol ? concat("'", shortenName(demangle(Symbol)), "'")
-                               : "the kernel",
-                       " was launched with ", formatLaunch(R.Shape)),
-                DriverSays.empty() ? "" : "the driver says: " + DriverSays};
-          }));
 }
 
 void launchcheck::afterRefusal(const Request &R, int Result,
                                std::optional<std::string> DriverSays) {
-  std::unique_ptr<std::function<std::string()>> Explain(
-      std::exchange(Uncorrected.Explain, nullptr));
+  std::optional<Foreseen> Expected = std::exchange(InHand, std::nullopt);
   forgetLimits(R);
-  if (Uncorrected.Handle != R.Handle)
-    Explain.reset();
+  if (Expected && Expected->Handle != R.Handle)
+    Expected.reset();
   if (reportCircumstance(R, Result))
     return;
 
   // Our own questions to the driver can add to its log. Reading it is slow, and
   // a refusal that was foreseen needs none.
   if (!DriverSays)
-    DriverSays = Explain ? "" : lastDriverMessage();
+    DriverSays = Expected ? "" : lastDriverMessage();
   std::optional<Facts> F =
       R.usesRuntimeApi() && !currentDevice() ? std::nullopt : queryFacts(R);
   if (F)
     settleLaunchBound(R, Result, *F);
-  if (!F || !reportBrokenRules(R, *F, Explain ? *Explain : nullptr))
+  if (!F || !reportBrokenRules(
+                R, *F, Expected ? Expected->NotCorrected : std::nullopt))
     reportUnexplained(R, F ? F->Symbol : "", "the driver", Result, *DriverSays);
 }
 
@@ -276,7 +204,7 @@ void launchcheck::afterRuntimeRefusal(const Request &R, int Result,
     return;
   // The library checks the device's limits only, so those explain its refusal.
   Facts F = queryFacts(R).value_or(Facts{nullptr, Symbol, {}, currentDevice()});
-  if (!F.Target || !reportBrokenRules(R, F, nullptr))
+  if (!F.Target || !reportBrokenRules(R, F, std::nullopt))
     reportUnexplained(R, F.Symbol, "CUDA's runtime library", Result, "");
 }
 
@@ -289,28 +217,12 @@ void launchcheck::afterRefusedOptIn(const void *Handle, int Bytes) {
     return;
   for (const Fault &Each : checkLaunch(R.Shape, F->Resources, *F->Target))
     if (Each.Part == Operand::Shared && Each.Id != Rule::SharedOptIn)
-      abortIfAsked(
-          nullptr,
-          report(nullptr, F->Symbol, Each.Id, /*Corrected=*/false,
-                 [&]() -> std::vector<std::string> {
-                   Wording W = describeFault(Each, R.Shape, F->Resources,
-                                             *F->Target, F->kernelName());
-                   return {W.Message,
-                           concat("the driver refused this opt-in for '",
-                                  F->kernelName(), "'"),
-                           W.Advice};
-                 }));
+      reportRefusedOptIn(R, *F, Each);
 }
 
 bool launchcheck::mayAccessNode(const abi::Site *Site, CUgraphNode Node) {
   std::optional<Rule> Cause = correctedNodeRule(Node);
   if (Cause)
-    report(Site, "", *Cause, /*Corrected=*/false,
-           []() -> std::vector<std::string> {
-             return {"this graph node holds a corrected launch, so it cannot "
-                     "be read or edited",
-                     "the call fails, since it would see the twin; fix the "
-                     "launch that was captured"};
-           });
+    reportNodeAccess(Site, *Cause);
   return !Cause;
 }

@@ -7,13 +7,19 @@
 #ifndef LAUNCHCHECK_RUNTIME_CHECK_CHECKER_H
 #define LAUNCHCHECK_RUNTIME_CHECK_CHECKER_H
 
-#include "Driver/Request.h"
+#include "Check/ValidCache.h"
 
 namespace launchcheck {
 
+/// As beforeLaunch, on fresh facts.
+bool judgeLaunch(const Request &R);
+
 /// Checks a launch that is about to be made, and corrects it if the mode says
-/// so. Returns true if that dealt with it, so that it must not be made.
-bool beforeLaunch(const Request &R);
+/// so. Returns true if that dealt with it, so that it must not be made. A
+/// refusal would invalidate a stream capture, so this cannot wait for one.
+inline bool beforeLaunch(const Request &R) {
+  return !isKnownValid(R) && judgeLaunch(R);
+}
 
 /// Whether the launch breaks a limit of its kernel or the current device.
 bool breaksRule(const Request &R);
@@ -29,9 +35,6 @@ void afterRuntimeRefusal(const Request &R, int Result, const char *Symbol);
 
 /// Explains a refused request for \p Bytes of dynamic shared memory.
 void afterRefusedOptIn(const void *Handle, int Bytes);
-
-/// Reports that a launch failed since the kernel has no code for the device.
-void reportMissingImage(const abi::Site *Site, const std::string &Symbol);
 
 /// Returns false, after a report, if the node holds a corrected launch. Its
 /// parameters are the twin's, which the program would misread.

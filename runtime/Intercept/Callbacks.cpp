@@ -6,11 +6,12 @@
 
 #include "Intercept/Callbacks.h"
 #include "Check/Checker.h"
+#include "Check/Reports.h"
 #include "Driver/Facts.h"
 #include "Driver/Libraries.h"
 #include "Intercept/FoundFunctions.h"
 #include "Intercept/LaunchCalls.h"
-#include "Intercept/Services.h"
+#include "Intercept/ThreadState.h"
 #include "Report/Session.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/TwinShape.h"

@@ -6,19 +6,14 @@
 
 #include "Intercept/Services.h"
 #include "Check/Checker.h"
-#include "Check/ValidCache.h"
 #include "Intercept/Callbacks.h"
+#include "Intercept/ThreadState.h"
 #include "Report/Session.h"
 #include <dlfcn.h>
 #include <link.h>
 #include <utility>
 
 using namespace launchcheck;
-
-ThreadState &launchcheck::threadState() {
-  static thread_local ThreadState State;
-  return State;
-}
 
 namespace {
 /// A launch whose stub is being called.
@@ -57,18 +52,19 @@ static const Request &withCallerSite(const Request &R, Request &Storage,
   return Storage;
 }
 
-[[gnu::noinline]] static bool judge(const Request &R) {
+[[gnu::noinline]] static bool beforeLaunchInStub(const Request &R) {
   Request Storage;
   abi::Site Site;
-  bool Done = beforeLaunch(withCallerSite(R, Storage, Site));
-  threadState().Claimed = !Done;
-  return Done;
+  return beforeLaunch(withCallerSite(R, Storage, Site));
 }
 
 // What a valid launch runs is marked hot, so that it shares one page.
 [[gnu::hot]] static bool before(const Request &R) {
   threadState() = {/*Claimed=*/true, /*Explained=*/false};
-  return !(R.Site->File && isKnownValid(R)) && judge(R);
+  if (!(R.Site->File ? beforeLaunch(R) : beforeLaunchInStub(R)))
+    return false;
+  threadState().Claimed = false;
+  return true;
 }
 
 [[gnu::hot]] static void after(const Request &R, int Result) {

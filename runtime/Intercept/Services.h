@@ -33,15 +33,6 @@ struct Services {
 /// The services of the copy that serves this process.
 const Services &services();
 
-/// Keeps instrumented code and CUPTI from both checking one launch.
-struct ThreadState {
-  /// Instrumented code has the current launch in hand.
-  bool Claimed;
-  /// CUPTI's callback has explained the last launch.
-  bool Explained;
-};
-ThreadState &threadState();
-
 } // namespace launchcheck
 
 #endif // LAUNCHCHECK_RUNTIME_INTERCEPT_SERVICES_H

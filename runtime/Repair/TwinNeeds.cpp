@@ -6,23 +6,13 @@
 
 #include "Repair/TwinNeeds.h"
 #include "Driver/Libraries.h"
-#include "launchcheck/Rules/Check.h"
-#include "launchcheck/Rules/TwinShape.h"
+#include "Repair/Plan.h"
 #include <thread>
 
 using namespace launchcheck;
 
-bool launchcheck::keepsResidency(const Launch &L, const Facts &Kernel,
-                                 const Facts &Twin, CUmodule Module) {
-  auto IsMarked = [&](std::string_view Suffix) {
-    CUdeviceptr Address;
-    size_t Size;
-    return !driver()->cuModuleGetGlobal(
-        &Address, &Size, Module,
-        std::string(Twin.Symbol).append(Suffix).c_str());
-  };
-  if (IsMarked(suffix::Independent))
-    return true;
+bool launchcheck::hasResidencyFor(const Launch &L, const Facts &Kernel,
+                                  const Facts &Twin, Waiting Waits) {
   auto Resident = [&](const Facts &F) {
     int Blocks = 0;
     if (volume(L.Block) <= F.MaxThreads)
@@ -30,19 +20,8 @@ bool launchcheck::keepsResidency(const Launch &L, const Facts &Kernel,
           &Blocks, F.Function, volume(L.Block), L.DynamicShared);
     return uint32_t(Blocks);
   };
-  const Device &D = *Kernel.Target;
-  uint32_t OfTwin = Resident(Twin), Expected = Resident(Kernel);
-  // An older object does not say whether its blocks wait. It keeps its
-  // corrections, but for a grid that its kernel would have held all at once.
-  if (!IsMarked(suffix::Waiting) &&
-      volume(L.Grid) > uint64_t(Expected) * D.Multiprocessors)
-    return true;
-  // A kernel that cannot run this block sets no bound but the device's.
-  if (!Expected)
-    Expected = residentBlocks(L, {0, Kernel.Resources.StaticShared}, D)
-                   .value_or(UINT32_MAX);
-  return OfTwin >= Expected ||
-         volume(L.Grid) <= uint64_t(OfTwin) * D.Multiprocessors;
+  return Waits == Waiting::Never ||
+         keepsResidency(L, Kernel, Waits, Resident(Kernel), Resident(Twin));
 }
 
 static bool isCapturing(CUstream Stream) {

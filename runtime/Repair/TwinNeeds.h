@@ -12,14 +12,13 @@
 #ifndef LAUNCHCHECK_RUNTIME_REPAIR_TWINNEEDS_H
 #define LAUNCHCHECK_RUNTIME_REPAIR_TWINNEEDS_H
 
-#include "Driver/Facts.h"
+#include "Repair/TwinSource.h"
 
 namespace launchcheck {
 
-/// Whether the blocks wait for no other, or as many run at once as the program
-/// can have counted on. \p Module holds both functions.
-bool keepsResidency(const Launch &L, const Facts &Kernel, const Facts &Twin,
-                    CUmodule Module);
+/// Asks the driver for what keepsResidency needs. The twin has its opt-ins.
+bool hasResidencyFor(const Launch &L, const Facts &Kernel, const Facts &Twin,
+                     Waiting Waits);
 
 /// Whether the twin gets its stack without a wait that the kernel would not
 /// have had.

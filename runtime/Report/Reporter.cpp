@@ -130,8 +130,9 @@ private:
 };
 } // namespace
 
-bool launchcheck::report(const abi::Site *Site, const std::string &Symbol,
-                         Rule Id, bool Corrected, const Describe &Text) {
+bool launchcheck::report(const Occurrence &Of,
+                         const std::function<Report()> &Describe) {
+  const auto &[Site, Symbol, Id, Corrected] = Of;
   Session &S = Session::get();
   Origin From(Site, Symbol);
   if (!S.suppressions().empty() &&
@@ -142,15 +143,20 @@ bool launchcheck::report(const abi::Site *Site, const std::string &Symbol,
   if (Before.Uncorrected || (Before.Corrected && Corrected))
     return true;
 
-  std::vector<std::string> Lines = Text();
+  Report Text = Describe();
   Finding F;
   F.Id = Id;
   F.IsError = !Corrected;
-  F.Message = Lines.front();
+  F.Message = Text.Message;
   From.describe(F);
-  for (size_t I = 1; I < Lines.size(); ++I)
-    if (!Lines[I].empty())
-      F.Notes.push_back({F.Where, Lines[I]});
+  auto Note = [&](const char *Prefix, const std::string &Part) {
+    if (!Part.empty())
+      F.Notes.push_back({F.Where, Prefix + Part});
+  };
+  Note("", Text.Subject);
+  Note("", Text.Advice);
+  Note(Corrected ? "corrected: " : "not corrected: ", Text.Outcome);
+  Note("the driver says: ", Text.DriverSays);
   From.addFrameNotes(F);
   S.emit(F);
   return true;

@@ -10,17 +10,34 @@
 #include "Driver/Request.h"
 #include "launchcheck/Rules/Rule.h"
 #include <functional>
-#include <vector>
 
 namespace launchcheck {
 
-/// The message, then the notes. Only the first occurrence needs them.
-using Describe = std::function<std::vector<std::string>()>;
+/// One launch that broke one rule.
+struct Occurrence {
+  /// Null if the stack has to tell the place.
+  const abi::Site *Site;
+  /// The kernel's, or empty.
+  std::string Symbol;
+  Rule Id;
+  bool Corrected = false;
+};
 
-/// Counts a finding at the launch's place, and prints it if it is new there.
-/// \p Symbol may be empty. Returns false if the finding is suppressed.
-bool report(const abi::Site *Site, const std::string &Symbol, Rule Id,
-            bool Corrected, const Describe &Text);
+/// What is said of it. Each part after the message is a note, unless it is
+/// empty.
+struct Report {
+  std::string Message;
+  /// Which kernel was launched, and how.
+  std::string Subject;
+  std::string Advice;
+  /// The correction, or why there was none.
+  std::string Outcome;
+  std::string DriverSays;
+};
+
+/// Counts a finding at the launch's place. Only if it is new there, this calls
+/// \p Describe and prints it. Returns false if the finding is suppressed.
+bool report(const Occurrence &Of, const std::function<Report()> &Describe);
 
 } // namespace launchcheck
 

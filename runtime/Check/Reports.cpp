@@ -1,0 +1,114 @@
+//===- Reports.cpp - What the runtime says of each kind of finding --------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Check/Reports.h"
+#include "Repair/Repair.h"
+#include "Report/Reporter.h"
+#include "Report/Session.h"
+#include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/Wording.h"
+
+using namespace launchcheck;
+
+static void abortIfAsked(const abi::Site *Site, bool Reported) {
+  if (!Reported || Session::get().mode(Site) != Mode::Abort)
+    return;
+  Session::get().flushProfile();
+  std::abort();
+}
+
+static void reportOrAbort(const Occurrence &Of,
+                          const std::function<Report()> &Describe) {
+  abortIfAsked(Of.Site, report(Of, Describe));
+}
+
+/// \p Subject gets the kernel's name, in quotes.
+template <typename Phrase>
+static Report describe(const Request &R, const Facts &F, const Fault &Broken,
+                       Phrase Subject) {
+  std::string Name = *F.Symbol ? F.kernelName() : "the kernel";
+  Wording W = describeFault(Broken, R.Shape, F.Resources, *F.Target, Name);
+  return {W.Message, Subject(concat("'", Name, "'")), W.Advice};
+}
+
+static std::string launchedWith(const std::string &Name, const Request &R) {
+  return concat(Name, " was launched with ", formatLaunch(R.Shape));
+}
+
+void launchcheck::reportFaults(const Request &R, const Facts &F,
+                               const std::vector<Fault> &Faults,
+                               const std::optional<Correction> &Outcome) {
+  bool Corrected = Outcome && !std::holds_alternative<Refusal>(*Outcome);
+  bool Reported = false;
+  for (const Fault &Each : Faults)
+    Reported |= report({R.Site, F.Symbol, Each.Id, Corrected}, [&] {
+      Report Text = describe(R, F, Each, [&](const std::string &Name) {
+        return launchedWith(Name, R);
+      });
+      if (Outcome)
+        Text.Outcome = describeCorrection(*Outcome, F);
+      return Text;
+    });
+  abortIfAsked(R.Site, Reported);
+}
+
+void launchcheck::reportElsewhere(const Request &R, const Facts &There,
+                                  const Fault &Broken) {
+  reportOrAbort({R.Site, There.Symbol, Broken.Id}, [&] {
+    return describe(R, There, Broken, [&](const std::string &Name) {
+      return concat(Name, " runs on this device with ", formatLaunch(R.Shape),
+                    ", and would fail on ", There.Target->Name);
+    });
+  });
+}
+
+void launchcheck::reportRefusedOptIn(const Request &R, const Facts &F,
+                                     const Fault &Broken) {
+  reportOrAbort({R.Site, F.Symbol, Broken.Id}, [&] {
+    return describe(R, F, Broken, [](const std::string &Name) {
+      return "the driver refused this opt-in for " + Name;
+    });
+  });
+}
+
+void launchcheck::reportMissingImage(const abi::Site *Site,
+                                     const std::string &Symbol) {
+  reportOrAbort({Site, Symbol, Rule::KernelImage}, [] {
+    Report Text{std::string(ruleInfo(Rule::KernelImage).Summary)};
+    if (const Device *D = currentDevice()) {
+      Text.Message = concat("the binary has no code for ", D->Name, " (sm_",
+                            D->Capability, ')');
+      Text.Advice = concat("build with --offload-arch=sm_", D->Capability,
+                           ", or nvcc's -arch=sm_", D->Capability);
+    }
+    return Text;
+  });
+}
+
+void launchcheck::reportUnexplained(const Request &R, const char *Symbol,
+                                    const char *Refuser, int Result,
+                                    const std::string &DriverSays) {
+  reportOrAbort({R.Site, Symbol, Rule::DriverRefused}, [&] {
+    Report Text{
+        concat(Refuser, " refused the launch with ", errorName(Result))};
+    Text.Subject =
+        launchedWith(*Symbol ? concat("'", shortenName(demangle(Symbol)), "'")
+                             : "the kernel",
+                     R);
+    Text.DriverSays = DriverSays;
+    return Text;
+  });
+}
+
+void launchcheck::reportNodeAccess(const abi::Site *Site, Rule Cause) {
+  report({Site, "", Cause}, [] {
+    Report Text{"this graph node holds a corrected launch, so it cannot be "
+                "read or edited"};
+    Text.Advice = "the call fails, since it would see the twin; fix the launch "
+                  "that was captured";
+    return Text;
+  });
+}

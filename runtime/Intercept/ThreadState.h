@@ -1,0 +1,27 @@
+//===- ThreadState.h - Which way in has the current launch ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_RUNTIME_INTERCEPT_THREADSTATE_H
+#define LAUNCHCHECK_RUNTIME_INTERCEPT_THREADSTATE_H
+
+namespace launchcheck {
+
+/// Keeps instrumented code and CUPTI from both checking one launch.
+struct ThreadState {
+  /// Instrumented code has the current launch in hand.
+  bool Claimed;
+  /// CUPTI's callback has explained the last launch.
+  bool Explained;
+};
+
+inline ThreadState &threadState() {
+  static thread_local ThreadState State;
+  return State;
+}
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_RUNTIME_INTERCEPT_THREADSTATE_H
