@@ -13,6 +13,25 @@
 using namespace llvm;
 using namespace launchcheck;
 
+/// A constant of type \p T, from the offset and the value of each field.
+template <typename T>
+static Constant *record([[maybe_unused]] const Module &M,
+                        ArrayRef<std::pair<size_t, Constant *>> Fields) {
+  Constant *Result = ConstantStruct::getAnon(
+      SmallVector<Constant *>(make_second_range(Fields)));
+#ifndef NDEBUG
+  const StructLayout *Layout =
+      M.getDataLayout().getStructLayout(cast<StructType>(Result->getType()));
+  if (M.getDataLayout().getPointerSize() == sizeof(void *)) {
+    assert(Layout->getSizeInBytes() == sizeof(T) && "a field is missing");
+    for (auto [Position, Field] : enumerate(Fields))
+      assert(Layout->getElementOffset(Position) == Field.first &&
+             "the record differs from Runtime/Interface.h");
+  }
+#endif
+  return Result;
+}
+
 SiteRecord SiteEmitter::recordFor(const Instruction &Call) const {
   const DILocation *Loc = Call.getDebugLoc();
   if (!Loc || !Loc->getLine())
@@ -36,28 +55,27 @@ Constant *SiteEmitter::string(StringRef Text) {
 
 Constant *SiteEmitter::emit(const SiteRecord &Record, uint32_t Flags) {
   IRBuilder<> B(M.getContext());
-  if (!Owner) {
-    Type *Ptr = B.getPtrTy();
+  if (!Owner)
     Owner = new GlobalVariable(
-        M,
-        StructType::get(B.getInt32Ty(), B.getInt32Ty(), B.getInt64Ty(), Ptr,
-                        Ptr, Ptr, Ptr, Ptr),
-        /*isConstant=*/false, GlobalValue::InternalLinkage, nullptr,
-        "launchcheck.module");
-  }
+        M, moduleRecord()->getType(), /*isConstant=*/false,
+        GlobalValue::InternalLinkage, nullptr, "launchcheck.module");
   UsesRuntimeApi |= !(Flags & abi::DriverApi);
-  Constant *Fields = ConstantStruct::getAnon(
-      {Owner, string(Record.File), string(Record.SourceLine),
-       B.getInt32(Record.Line), B.getInt32(Record.Column), B.getInt32(Flags),
-       B.getInt32(Record.LaunchBound)});
+  using abi::Site;
+  Constant *Fields = record<Site>(
+      M, {{offsetof(Site, Owner), Owner},
+          {offsetof(Site, File), string(Record.File)},
+          {offsetof(Site, SourceLine), string(Record.SourceLine)},
+          {offsetof(Site, Line), B.getInt32(Record.Line)},
+          {offsetof(Site, Column), B.getInt32(Record.Column)},
+          {offsetof(Site, Flags), B.getInt32(Flags)},
+          {offsetof(Site, LaunchBound), B.getInt32(Record.LaunchBound)}});
   return new GlobalVariable(M, Fields->getType(), /*isConstant=*/true,
                             GlobalValue::PrivateLinkage, Fields,
                             "launchcheck.site");
 }
 
-void SiteEmitter::finish() {
-  if (!Owner)
-    return;
+/// Before the first site, it names no function of the CUDA runtime.
+Constant *SiteEmitter::moduleRecord() {
   IRBuilder<> B(M.getContext());
   PointerType *Ptr = B.getPtrTy();
   auto Cudart = [&](StringRef Name, ArrayRef<Type *> Parameters) -> Constant * {
@@ -68,19 +86,33 @@ void SiteEmitter::finish() {
              Name, FunctionType::get(B.getInt32Ty(), Parameters, false))
             .getCallee());
   };
-  Owner->setInitializer(ConstantStruct::getAnon(
-      {B.getInt32(abi::Version), B.getInt32(ThePlan.Repair), B.getInt64(0),
-       Cudart("cudaGetFuncBySymbol", {Ptr, Ptr}),
-       Cudart("cudaFuncSetAttribute", {Ptr, B.getInt32Ty(), B.getInt32Ty()}),
-       Cudart("cudaPeekAtLastError", {}), Cudart("cudaGetKernel", {Ptr, Ptr}),
-       Cudart("cudaRuntimeGetVersion", {Ptr})}));
+  using Record = abi::Module;
+  return record<Record>(
+      M,
+      {{offsetof(Record, Version), B.getInt32(abi::Version)},
+       {offsetof(Record, BuiltForRepair), B.getInt32(ThePlan.Repair)},
+       {offsetof(Record, Id), B.getInt64(0)},
+       {offsetof(Record, GetFuncBySymbol),
+        Cudart("cudaGetFuncBySymbol", {Ptr, Ptr})},
+       {offsetof(Record, FuncSetAttribute),
+        Cudart("cudaFuncSetAttribute", {Ptr, B.getInt32Ty(), B.getInt32Ty()})},
+       {offsetof(Record, PeekAtLastError), Cudart("cudaPeekAtLastError", {})},
+       {offsetof(Record, GetKernel), Cudart("cudaGetKernel", {Ptr, Ptr})},
+       {offsetof(Record, RuntimeGetVersion),
+        Cudart("cudaRuntimeGetVersion", {Ptr})}});
+}
+
+void SiteEmitter::finish() {
+  if (!Owner)
+    return;
+  Owner->setInitializer(moduleRecord());
 
   // The first priority open to programs, since their constructors may launch.
   constexpr int Priority = 101;
   appendToGlobalCtors(M,
-                      createSanitizerCtorAndInitFunctions(M, "launchcheck.ctor",
-                                                          "__launchcheck_init",
-                                                          {Ptr}, {Owner})
+                      createSanitizerCtorAndInitFunctions(
+                          M, "launchcheck.ctor", "__launchcheck_init",
+                          {Owner->getType()}, {Owner})
                           .first,
                       Priority);
 }

@@ -27,6 +27,7 @@ public:
 
 private:
   llvm::Constant *string(llvm::StringRef Text);
+  llvm::Constant *moduleRecord();
 
   llvm::Module &M;
   const Plan &ThePlan;
