@@ -1,4 +1,4 @@
-# These two have no LLVM in them. They are object libraries so that the runtime
+# These three have no LLVM in them. They are object libraries so that the runtime
 # can be one archive.
 add_library(LaunchCheckRules OBJECT
   Rules/Check.cpp
@@ -18,8 +18,10 @@ add_library(LaunchCheckFormats OBJECT
   Formats/SARIF.cpp)
 target_link_libraries(LaunchCheckFormats PRIVATE nlohmann_json::nlohmann_json)
 
+add_library(LaunchCheckPtx OBJECT Ptx/Meaning.cpp)
+
 add_library(LaunchCheckSupport STATIC)
-target_link_libraries(LaunchCheckSupport PRIVATE LaunchCheckRules LaunchCheckFormats)
+target_link_libraries(LaunchCheckSupport PRIVATE LaunchCheckRules LaunchCheckFormats LaunchCheckPtx)
 
 add_library(LaunchCheckNvcc STATIC
   Nvcc/Command.cpp

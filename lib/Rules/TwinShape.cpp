@@ -5,8 +5,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "launchcheck/Rules/TwinShape.h"
+#include "launchcheck/Rules/Text.h"
 
 using namespace launchcheck;
+
+bool launchcheck::isTwinSymbol(std::string_view Symbol) {
+  for (std::string_view Generation : suffix::Generations)
+    if (contains(Symbol, std::string(Generation) + '_'))
+      return true;
+  return false;
+}
 
 static uint64_t divideCeil(uint64_t A, uint64_t B) {
   return A / B + (A % B != 0);

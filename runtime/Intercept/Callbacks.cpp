@@ -80,13 +80,9 @@ static void afterFailedPreparation(CUpti_CallbackId Id, const void *Parameters,
 
 static void recordInProfile(const Request &R, bool Refused) {
   std::optional<Facts> F = queryFacts(R);
-  if (!F)
-    return;
   // A corrected launch is recorded as it was asked for.
-  for (std::string_view Generation : suffix::Generations)
-    if (contains(F->Symbol, concat(Generation, '_')))
-      return;
-  Session::get().recordLaunch(*F, R.Shape, Refused);
+  if (F && !isTwinSymbol(F->Symbol))
+    Session::get().recordLaunch(*F, R.Shape, Refused);
 }
 
 static std::optional<Request> readRequest(const LaunchCall &Call,

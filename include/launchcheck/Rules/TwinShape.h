@@ -23,6 +23,7 @@ namespace suffix {
 /// The newest first. An older twin's parameter is the start of today's, and its
 /// physical shape is the same.
 inline constexpr std::string_view Generations[] = {"__lc2", "__lc1"};
+inline constexpr std::string_view Newest = Generations[0];
 /// A twin whose threads never meet, so that its blocks may be split.
 inline constexpr std::string_view Splittable = "_split";
 /// A twin whose blocks must stay whole.
@@ -41,6 +42,8 @@ inline constexpr std::string_view Reason = "__lc1_reason";
 /// The same, of a fixed size, for a kernel that several files may define.
 inline constexpr std::string_view MergedReason = "__lc2_reason";
 } // namespace suffix
+
+bool isTwinSymbol(std::string_view Symbol);
 
 /// Divides by multiplying: N / Value is mulhi(2 * N, Multiplier) >> Shift for
 /// N below 2^63. Below 2^31 the same holds in 32 bits with NarrowMultiplier.

@@ -9,7 +9,6 @@
 #include "launchcheck/Rules/TwinShape.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -61,7 +60,7 @@ static bool mayNeedManyRegisters(Function &Kernel) {
 }
 
 static std::string twinName(const Function &Kernel, StringRef Kind) {
-  return (Kernel.getName() + StringRef(suffix::Generations[0]) + Kind).str();
+  return (Kernel.getName() + StringRef(suffix::Newest) + Kind).str();
 }
 
 /// Adds to \p Twins copies of the first, compiled for fewer registers.
@@ -112,13 +111,10 @@ static uint64_t staticSharedBytes(Function &Root) {
 static size_t mostDeclarations(Function &Root) {
   size_t Most = 0;
   for (Function *F : reachableFrom(Root))
-    Most = std::max<size_t>(
-        Most, count_if(instructions(F), [](Instruction &I) {
-          auto *Call = dyn_cast<CallBase>(&I);
-          return Call && Call->isInlineAsm() &&
-                 declaresInFunction(
-                     cast<InlineAsm>(Call->getCalledOperand())->getAsmString());
-        }));
+    Most = std::max<size_t>(Most, count_if(instructions(F), [](Instruction &I) {
+                              return declaresInFunction(
+                                  assemblyOf(I).value_or(""));
+                            }));
   return Most;
 }
 

@@ -12,7 +12,6 @@
 #include "Device/Indices.h"
 #include "Device/Twins.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -84,8 +83,8 @@ bool launchcheck::isSharedMemory(const Value *V) {
 
 Judgement launchcheck::judgeOperation(const Instruction &I) {
   if (const auto *Call = dyn_cast<CallBase>(&I)) {
-    if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
-      return judgeAssembly(Asm->getAsmString());
+    if (std::optional<StringRef> Text = assemblyOf(I))
+      return judgeAssembly(*Text);
     const Function *Callee = Call->getCalledFunction();
     if (!Callee)
       return {"makes an indirect call"};

@@ -5,67 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/Judgement.h"
+#include "launchcheck/Ptx/Meaning.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 using namespace launchcheck;
-
-/// Opcodes that concern one thread or one warp, unless a modifier says more.
-static constexpr StringLiteral Harmless[] = {"abs",          "activemask",
-                                             "add",          "addc",
-                                             "and",          "bfe",
-                                             "bfi",          "bfind",
-                                             "bmsk",         "brev",
-                                             "clz",          "cnot",
-                                             "copysign",     "cos",
-                                             "createpolicy", "cvt",
-                                             "cvta",         "div",
-                                             "dp2a",         "dp4a",
-                                             "elect",        "ex2",
-                                             "exit",         "fma",
-                                             "fns",          "griddepcontrol",
-                                             "isspacep",     "ldu",
-                                             "lg2",          "lop3",
-                                             "mad",          "mad24",
-                                             "madc",         "match",
-                                             "max",          "min",
-                                             "mma",          "mov",
-                                             "movmatrix",    "mul",
-                                             "mul24",        "neg",
-                                             "not",          "or",
-                                             "popc",         "prefetch",
-                                             "prefetchu",    "prmt",
-                                             "rcp",          "red",
-                                             "redux",        "rem",
-                                             "rsqrt",        "sad",
-                                             "selp",         "set",
-                                             "setp",         "shf",
-                                             "shfl",         "shl",
-                                             "shr",          "sin",
-                                             "slct",         "sqrt",
-                                             "st",           "sub",
-                                             "subc",         "sust",
-                                             "szext",        "tanh",
-                                             "testp",        "tex",
-                                             "tld4",         "trap",
-                                             "vabsdiff",     "vabsdiff2",
-                                             "vabsdiff4",    "vadd",
-                                             "vadd2",        "vadd4",
-                                             "vavrg2",       "vavrg4",
-                                             "vmad",         "vmax",
-                                             "vmax2",        "vmax4",
-                                             "vmin",         "vmin2",
-                                             "vmin4",        "vote",
-                                             "vset",         "vset2",
-                                             "vset4",        "vshl",
-                                             "vshr",         "vsub",
-                                             "vsub2",        "vsub4",
-                                             "wmma",         "xor"};
-static constexpr StringLiteral Polling[] = {"atom",   "fence",     "ld",
-                                            "membar", "nanosleep", "suld"};
-static constexpr StringLiteral Meeting[] = {
-    "bar", "barrier", "bra", "cp", "ldmatrix", "mbarrier", "stmatrix"};
 
 static bool isNameCharacter(char C) {
   return isAlnum(C) || C == '_' || C == '$';
@@ -105,18 +50,10 @@ static StringRef skipToOpcode(StringRef Statement) {
 }
 
 Judgement launchcheck::judgeSpecialRegister(StringRef Name) {
-  auto StartsWithAny = [&](std::initializer_list<StringRef> Prefixes) {
-    return any_of(Prefixes,
-                  [&](StringRef Prefix) { return Name.starts_with(Prefix); });
-  };
-  // The two environment registers hold a cooperative launch's workspace, and no
-  // such launch gets a twin.
-  if (StartsWithAny({"laneid", "lanemask", "warpsize", "nwarpid", "nsmid",
-                     "gridid", "clock", "globaltimer"}) ||
-      Name == "envreg1" || Name == "envreg2")
+  PtxMeaning Meaning = meaningOfRegister(Name);
+  if (Meaning == PtxMeaning::Harmless)
     return {};
-  if (StartsWithAny({"warpid", "smid", "dynamic_smem_size", "total_smem_size",
-                     "reserved_smem_"}))
+  if (Meaning == PtxMeaning::Meets)
     return {"", ("reads %" + Name + ", which belongs to the block").str()};
   return {("reads %" + Name + ", which shows the physical launch").str()};
 }
@@ -133,19 +70,19 @@ static Judgement judgeInstruction(StringRef Statement) {
     return {"has PTX that names its function's parameters or stack"};
   if (Instruction.starts_with("bar.warp"))
     return {};
-  bool Polls = is_contained(Polling, Opcode),
-       Meets = is_contained(Meeting, Opcode);
-  if (!Polls && !Meets && !is_contained(Harmless, Opcode))
+  PtxMeaning Meaning = meaningOfOpcode(Opcode);
+  if (Meaning == PtxMeaning::Unknown)
     return {("has the PTX instruction '" + Instruction +
              "', which is not known to be safe")
                 .str()};
   bool IsShared = Statement.contains(".shared");
   Judgement J;
-  if (Meets || IsShared || Statement.contains(".cta"))
+  if (Meaning == PtxMeaning::Meets || IsShared || Statement.contains(".cta"))
     J.Meeting = ("has the PTX instruction '" + Instruction +
                  "', through which threads may meet")
                     .str();
-  J.Polls = Polls && !IsShared && !Instruction.contains(".nc");
+  J.Polls =
+      Meaning == PtxMeaning::Polls && !IsShared && !Instruction.contains(".nc");
   // Its label may be in another statement, and any code between the two.
   J.Waits = Opcode == "bra";
   return J;

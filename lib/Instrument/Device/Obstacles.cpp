@@ -11,7 +11,6 @@
 #include "Device/Indices.h"
 #include "Device/Twins.h"
 #include "launchcheck/Rules/TwinShape.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -59,9 +58,8 @@ ObstacleFinder::ObstacleFinder(Module &M, const Plan &P) : P(P) {
         !needsNoCopy(F))
       UnsafeTargets.insert(F.getFunctionType());
     for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isInlineAsm())
-        Assembly.insert(
-            cast<InlineAsm>(Call->getCalledOperand())->getAsmString());
+      if (std::optional<StringRef> Text = assemblyOf(I))
+        Assembly.insert(*Text);
   }
   for (GlobalVariable &Variable : M.globals())
     if (Variable.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED &&
@@ -72,13 +70,12 @@ ObstacleFinder::ObstacleFinder(Module &M, const Plan &P) : P(P) {
 }
 
 const char *ObstacleFinder::findIn(const CallBase &Call) const {
-  if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand()))
+  if (std::optional<StringRef> Text = assemblyOf(Call))
     // The optimiser may drop or move such a variable, not knowing of the name.
     return any_of(NamedShared,
                   [&](const GlobalVariable *Variable) {
                     return Variable->hasLocalLinkage() &&
-                           assemblyNames(Asm->getAsmString(),
-                                         Variable->getName());
+                           assemblyNames(*Text, Variable->getName());
                   })
                ? "has PTX that names an internal shared variable"
                : nullptr;

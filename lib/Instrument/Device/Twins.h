@@ -11,6 +11,7 @@
 #include "launchcheck/Instrument/Plan.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 
@@ -23,6 +24,14 @@ inline constexpr llvm::StringLiteral CopyAttribute = "launchcheck-copy";
 
 /// The function that \p Call names, or null.
 llvm::Function *calleeOf(const llvm::CallBase &Call);
+
+/// The text of \p I, if that is inline assembly.
+inline std::optional<llvm::StringRef> assemblyOf(const llvm::Instruction &I) {
+  const auto *Call = llvm::dyn_cast<llvm::CallBase>(&I);
+  if (!Call || !Call->isInlineAsm())
+    return std::nullopt;
+  return llvm::cast<llvm::InlineAsm>(Call->getCalledOperand())->getAsmString();
+}
 
 /// \p Root and the defined functions that it calls, directly or not.
 llvm::SetVector<llvm::Function *> reachableFrom(llvm::Function &Root);

@@ -12,7 +12,6 @@
 #include "Device/Twins.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CycleInfo.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -94,13 +93,13 @@ private:
     } else if (Call && !I.isLifetimeStartOrEnd() && !isa<MemSetInst>(I)) {
       Result.IsBarrier =
           Call->mayWriteToMemory() && !Call->onlyAccessesInaccessibleMemory();
-      const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand());
+      std::optional<StringRef> Text = assemblyOf(I);
       Result.ReadsGlobal =
-          Asm ? Asm->getAsmString().contains("ld.")
-              : Call->mayReadFromMemory() &&
-                    any_of(Call->args(), [](const Value *Operand) {
-                      return Operand->getType()->isPointerTy();
-                    });
+          Text ? Text->contains("ld.")
+               : Call->mayReadFromMemory() &&
+                     any_of(Call->args(), [](const Value *Operand) {
+                       return Operand->getType()->isPointerTy();
+                     });
     }
     Result.Polls = judgeOperation(I).Polls;
     return Result;
