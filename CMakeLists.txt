@@ -4,7 +4,7 @@ project(LaunchCheck VERSION 0.1.0 LANGUAGES C CXX
 
 option(LAUNCHCHECK_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LAUNCHCHECK_WERROR "Treat the compiler's warnings as errors" OFF)
-option(LAUNCHCHECK_ASSERTIONS "Keep the assertions of code that uses Clang's headers" OFF)
+option(LAUNCHCHECK_ASSERTIONS "Keep the assertions in any kind of build" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -25,7 +25,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 include(cmake/Dependencies.cmake)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
-  $<$<BOOL:${LAUNCHCHECK_WERROR}>:-Werror>)
+  $<$<BOOL:${LAUNCHCHECK_WERROR}>:-Werror> $<$<BOOL:${LAUNCHCHECK_ASSERTIONS}>:-UNDEBUG>)
 # GCC's unique symbols would keep a library with the runtime from unloading.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
 add_compile_definitions(LAUNCHCHECK_VERSION="${PROJECT_VERSION}")

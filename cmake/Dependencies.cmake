@@ -11,7 +11,6 @@ find_program(LAUNCHCHECK_CLANG clang++ REQUIRED
 add_library(LaunchCheckClang INTERFACE)
 target_include_directories(LaunchCheckClang SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(LaunchCheckClang INTERFACE -fno-exceptions
-  $<$<BOOL:${LAUNCHCHECK_ASSERTIONS}>:-UNDEBUG>
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
 
 # Only the toolkit's headers are needed: its libraries are loaded at run time.

@@ -4,8 +4,13 @@ add_library(LaunchCheckSetup OBJECT ${setup})
 target_include_directories(LaunchCheckSetup PUBLIC .)
 target_link_libraries(LaunchCheckSetup PUBLIC LaunchCheckCUDAHeaders ${CMAKE_DL_LIBS})
 
+# The unit tests link this alone, which shows that it needs no driver.
+add_library(LaunchCheckPlan OBJECT Repair/Plan.cpp)
+target_include_directories(LaunchCheckPlan PUBLIC .)
+target_link_libraries(LaunchCheckPlan PUBLIC LaunchCheckCUDAHeaders)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(REMOVE_ITEM sources ${setup} Intercept/Injection.cpp)
+list(REMOVE_ITEM sources ${setup} Intercept/Injection.cpp Repair/Plan.cpp)
 add_library(LaunchCheckRuntime OBJECT ${sources})
 target_include_directories(LaunchCheckRuntime PUBLIC .)
 target_include_directories(LaunchCheckRuntime SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/backtrace)
@@ -26,14 +31,14 @@ add_custom_command(OUTPUT ${backtrace} DEPENDS ${LAUNCHCHECK_BACKTRACE}
 
 # Programs link the archive, so that they need nothing of ours to run.
 add_library(launchcheck_rt STATIC ${backtrace}
-  $<TARGET_OBJECTS:LaunchCheckRuntime> $<TARGET_OBJECTS:LaunchCheckSetup>
+  $<TARGET_OBJECTS:LaunchCheckRuntime> $<TARGET_OBJECTS:LaunchCheckSetup> $<TARGET_OBJECTS:LaunchCheckPlan>
   $<TARGET_OBJECTS:LaunchCheckRules> $<TARGET_OBJECTS:LaunchCheckFormats>)
 target_link_libraries(launchcheck_rt INTERFACE -Wl,--export-dynamic-symbol=__launchcheck_services)
 
 # launchcheck-run injects the shared library.
 add_library(launchcheck_rt_shared SHARED Intercept/Injection.cpp ${backtrace})
 set_target_properties(launchcheck_rt_shared PROPERTIES OUTPUT_NAME launchcheck_rt)
-target_link_libraries(launchcheck_rt_shared PRIVATE LaunchCheckRuntime LaunchCheckSetup LaunchCheckSupport)
+target_link_libraries(launchcheck_rt_shared PRIVATE LaunchCheckRuntime LaunchCheckPlan LaunchCheckSetup LaunchCheckSupport)
 # Two targets must not make the object at once.
 add_dependencies(launchcheck_rt_shared launchcheck_rt)
 target_link_options(launchcheck_rt_shared PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete LINKER:-Bsymbolic)

@@ -19,12 +19,11 @@ target_link_libraries(SoundnessHarness PRIVATE LaunchCheckCUDAHeaders)
 add_library(TwinHarness STATIC Instrument/Inputs/TwinHarness.cpp)
 set_target_properties(StandInVerdict SoundnessHarness TwinHarness PROPERTIES ARCHIVE_OUTPUT_DIRECTORY .)
 
-add_executable(UnitTests
-  Unit/FormatsTest.cpp
-  Unit/NvccTest.cpp
-  Unit/RulesTest.cpp
-  Unit/VerdictsTest.cpp)
-target_link_libraries(UnitTests PRIVATE LaunchCheckNvcc StandInVerdict GTest::gtest_main LLVM)
+file(GLOB unit_tests CONFIGURE_DEPENDS Unit/*.cpp)
+add_executable(UnitTests ${unit_tests})
+target_include_directories(UnitTests PRIVATE ../lib/Analysis)
+target_link_libraries(UnitTests PRIVATE LaunchCheckAnalysis LaunchCheckNvcc LaunchCheckPlan StandInVerdict
+  GTest::gtest_main ${LAUNCHCHECK_CLANG_LIBRARY} LLVM)
 target_compile_definitions(UnitTests PRIVATE INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/Unit/Inputs")
 set_target_properties(UnitTests PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
 

@@ -8,6 +8,7 @@
 #define LAUNCHCHECK_LIB_ANALYSIS_VALUES_CASES_H
 
 #include "Values/Witness.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace launchcheck {
 

@@ -1,4 +1,4 @@
-//===- VerdictsTest.cpp - Against a real driver ---------------------------===//
+//===- RecordedDriverTest.cpp - Against a real driver ---------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
