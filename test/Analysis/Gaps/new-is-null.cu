@@ -1,0 +1,9 @@
+// A false alarm: this form of new never gives null.
+// XFAIL: *
+// RUN: %check %verify %s
+// expected-no-diagnostics
+static __global__ void k() {}
+void run() {
+  int *p = new int;
+  if (!p) k<<<1, 2048>>>();
+}
