@@ -69,8 +69,8 @@ def violations(root: Path) -> Iterator[str]:
 
     modules = TopologicalSorter[str]()
     for file in filter(re.compile("runtime/").match, files):
-        name = file.split(".")[0]
-        modules.add(name, *{header.split(".")[0] for header in includes[file]} - {name})
+        module = file.split(".")[0]
+        modules.add(module, *{header.split(".")[0] for header in includes[file]} - {module})
     try:
         modules.prepare()
     except CycleError as cycle:
