@@ -24,6 +24,7 @@ static uint64_t roundUp(uint64_t Value, uint64_t Step) {
 
 uint64_t launchcheck::registersForBlock(uint64_t Threads,
                                         uint32_t RegistersPerThread) {
+  // The plain product is too low: the driver rounds both factors up.
   uint64_t Warps = roundUp(Threads, WarpSize) / WarpSize;
   return roundUp(Warps, WarpsPerAllocation) *
          roundUp(WarpSize * RegistersPerThread, RegistersPerAllocation);
@@ -141,6 +142,7 @@ private:
   }
 
   void checkShared() {
+    // The driver cuts this size to 32 bits, and so accepts 2^32 + 16.
     if (L.DynamicShared > UINT32_MAX)
       return add({Rule::SizeOverflow, Operand::Shared, -1, L.DynamicShared,
                   UINT32_MAX});

@@ -158,7 +158,8 @@ static bool reportCircumstance(const Request &R, int Result) {
   return true;
 }
 
-/// Reports the rules that a refused launch broke. Returns false if none.
+/// Reports the rules that a refused launch broke. Returns false if none. The
+/// error cannot tell which: CUDA 13 has one for most, and CUDA 12 has another.
 static bool reportBrokenRules(const Request &R, const Facts &F,
                               std::optional<Correction> Outcome) {
   std::vector<Fault> Faults = checkLaunch(R.Shape, F.Resources, *F.Target);

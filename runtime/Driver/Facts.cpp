@@ -95,6 +95,8 @@ CUfunction launchcheck::resolveFunction(const Request &R) {
         R.Site->Owner->GetFuncBySymbol);
     return Get && !Get(&Function, R.Handle) ? Function : nullptr;
   }
+  // CUDA's runtime passes a CUkernel and CuPy a CUfunction, and the getters of
+  // each fail on the other.
   void *Handle = const_cast<void *>(R.Handle);
   return driver()->cuKernelGetFunction(&Function, static_cast<CUkernel>(Handle))
              ? static_cast<CUfunction>(Handle)
@@ -122,6 +124,7 @@ std::optional<Facts> launchcheck::queryFacts(CUfunction Function,
     return std::nullopt;
 
   Kernel &K = F.Resources;
+  // CUPTI's activity records round this up, and omit a kernel that never ran.
   K.Registers = Get(CU_FUNC_ATTRIBUTE_NUM_REGS);
   K.StaticShared = Get(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
   K.SharedAllowance = Get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);

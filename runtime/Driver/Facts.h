@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // None of this sets or clears the CUDA runtime's last error, unless the launch
-// itself is about to set the same one.
+// itself is about to set the same one. CUB and Thrust would report an error
+// that we left as their own.
 //
 //===----------------------------------------------------------------------===//
 
@@ -46,7 +47,8 @@ inline std::optional<Facts> queryFacts(const Request &R) {
 
 int functionAttribute(CUfunction Function, CUfunction_attribute Attribute);
 
-/// What the driver logged for the calling thread's last failed call.
+/// What the driver logged for the calling thread's last failed call. It gives
+/// values and limits, but no kernel, and no reason for a lack of registers.
 std::string lastDriverMessage();
 
 /// For example "CUDA_ERROR_INVALID_VALUE".

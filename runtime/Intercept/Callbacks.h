@@ -10,7 +10,9 @@
 namespace launchcheck {
 
 /// Subscribes to CUPTI, once, for the profile if one is asked for. With
-/// \p Check it also checks every launch of the process.
+/// \p Check it also checks every launch of the process. A process can have one
+/// subscriber, and ours would turn a profiler off, so call this only on
+/// request.
 void subscribe(bool Check);
 
 } // namespace launchcheck

@@ -111,6 +111,7 @@ class Action : public PluginASTAction {
                                                  StringRef) override {
     bool IsDevice = Compiler.getLangOpts().CUDAIsDevice;
     std::shared_ptr<Plan> ThePlan;
+    // With -save-temps the passes run in another job, without our callbacks.
     if (Options.Instrument && Compiler.getCodeGenOpts().DisableLLVMPasses) {
       if (!IsDevice)
         warn(Compiler.getDiagnostics(),

@@ -80,6 +80,7 @@ private:
     for (const Device &D : Chosen.Targets)
       if (D.Capability && !D.Known)
         configurationDiag("launchcheck: %0") << unknownArchitectureMessage(D);
+    // Of a CUDA file, clang-tidy parses only the first target's device side.
     if (SourceLocation Hidden = Shared->Arch->hiddenLaunch();
         Hidden.isValid() && parsedTarget(Context))
       configurationDiag("launchcheck: the device side does not show the host "

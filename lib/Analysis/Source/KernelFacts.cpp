@@ -47,6 +47,7 @@ KernelFacts launchcheck::readKernelAttributes(const FunctionDecl *Kernel,
   };
   if (const auto *Bounds = Facts.Decl->getAttr<CUDALaunchBoundsAttr>())
     Facts.LaunchBound = Read(Bounds->getMaxThreads());
+  // Clang leaves this attribute out of its PTX, but nvcc honours it.
   if (const auto *Dims = Facts.Decl->getAttr<CUDAClusterDimsAttr>())
     if (std::optional<uint32_t> X = Read(Dims->getX()))
       Facts.Cluster = Extent{*X, Read(Dims->getY()).value_or(1),

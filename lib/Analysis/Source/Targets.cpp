@@ -14,6 +14,7 @@ using namespace launchcheck;
 
 std::vector<Device> launchcheck::buildTargets(Preprocessor &PP) {
   std::vector<Device> Targets;
+  // The host and each target are parsed apart, and all of them get this list.
   if (const MacroInfo *List =
           PP.getMacroInfo(PP.getIdentifierInfo("__CUDA_ARCH_LIST__")))
     for (const Token &Item : List->tokens())
