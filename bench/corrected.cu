@@ -146,4 +146,9 @@ int main() {
       "register cap, 512 threads chosen at run time", Rounds,
       [&] { bounded<131, 512><<<4000, 512>>>(In, Out, 20); },
       [&] { hungry<131><<<4000, unsigned(Chosen)>>>(In, Out, 20); });
+  Chosen = 640;
+  compare(
+      "register cap, 640 threads with the twin for 1024", Rounds,
+      [&] { bounded<131, 640><<<4000, 640>>>(In, Out, 20); },
+      [&] { hungry<131><<<4000, unsigned(Chosen)>>>(In, Out, 20); });
 }
