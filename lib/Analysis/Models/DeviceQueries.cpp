@@ -50,99 +50,102 @@ static ArrayRef<Property> properties() {
   return Table;
 }
 
-static const Term *deviceValue(Environment &Env, const Expr *Call,
-                               TermType Type, uint64_t Low, uint64_t High) {
-  if (Low == High)
-    return Env.Terms.constant(Low, Type);
-  const Term *Value = Env.Terms.unknown(Type, Origin::Device, Call);
-  Env.bound(Value,
-            {llvm::APInt(Type.Bits, Low), llvm::APInt(Type.Bits, High + 1)});
-  return Value;
-}
-
-static const Term *deviceProperties(Environment &Env, const CallExpr *Call) {
-  const Term *Result = Env.Terms.unknown(AggregateType, Origin::Device, Call);
-  for (const FieldDecl *Field : Call->getArg(0)
-                                    ->getType()
-                                    ->getPointeeType()
-                                    ->getAsRecordDecl()
-                                    ->fields()) {
-    for (const Property &P : properties()) {
-      if (Field->getName() != P.Field)
-        continue;
-      const Term *Value = deviceValue(
-          Env, Call, Env.typeOf(Env.AST.getBaseElementType(Field->getType())),
-          P.Low, P.High);
-      if (P.Element >= 0)
-        Value = Env.Terms.update(
-            Env.Terms.project(Result, Env.Terms.key(Field), AggregateType),
-            Env.Terms.constant(P.Element, IndexType), Value);
-      Result = Env.Terms.update(Result, Env.Terms.key(Field), Value);
-    }
-  }
-  return Result;
-}
-
-static void setOnSuccess(Environment &Env, const Term *Status,
-                         const Term *Address, const Term *Value) {
-  const Term *Old = Env.load(Address, Value->type());
-  // After a failure, a program that reads what it never set is undefined.
-
-  Env.store(Address,
-            Old->is(Origin::Uninitialized)
-                ? Value
-                : Env.Terms.select(Env.Terms.truth(Status), Old, Value));
-}
-
 namespace {
+/// One call, which sets its outputs if it succeeds.
+struct Query {
+  const Term *any(TermType Type = IntType) const {
+    return Env.Terms.unknown(Type, Origin::Device, Call);
+  }
+
+  const Term *within(uint64_t Low, uint64_t High,
+                     TermType Type = IntType) const {
+    if (Low == High)
+      return Env.Terms.constant(Low, Type);
+    const Term *Value = any(Type);
+    Env.bound(Value,
+              {llvm::APInt(Type.Bits, Low), llvm::APInt(Type.Bits, High + 1)});
+    return Value;
+  }
+
+  const Term *allProperties(const RecordDecl *Record) const {
+    const Term *Result = any(AggregateType);
+    for (const FieldDecl *Field : Record->fields()) {
+      for (const Property &P : properties()) {
+        if (Field->getName() != P.Field)
+          continue;
+        const Term *Key = Env.Terms.key(Field);
+        const Term *Value =
+            within(P.Low, P.High,
+                   Env.typeOf(Env.AST.getBaseElementType(Field->getType())));
+        if (P.Element >= 0)
+          Value =
+              Env.Terms.update(Env.Terms.project(Result, Key, AggregateType),
+                               Env.Terms.index(P.Element), Value);
+        Result = Env.Terms.update(Result, Key, Value);
+      }
+    }
+    return Result;
+  }
+
+  const Term *attribute(StringRef Name) const {
+    Name.consume_front("cudaDevAttr");
+    for (const Property &P : properties())
+      if (P.Attribute == Name)
+        return within(P.Low, P.High);
+    return any();
+  }
+
+  void set(const Term *Address, const Term *Value) const {
+    const Term *Old = Env.load(Address, Value->type());
+    // After a failure, a program that reads what it never set is undefined.
+    Env.store(Address,
+              Old->is(Origin::Uninitialized)
+                  ? Value
+                  : Env.Terms.select(Env.Terms.truth(Status), Old, Value));
+  }
+
+  Environment &Env;
+  const CallExpr *Call;
+  const Term *Status = Env.unknown(Call, Origin::Status);
+};
+
 class DeviceQueriesModel : public Model {
   const Term *call(Environment &Env, const CallExpr *Call,
                    ArrayRef<const Term *> Values) const override {
     StringRef Name = cudaName(Call->getDirectCallee());
-    if (Name.empty())
+    if (Name.empty() || Values.empty())
       return nullptr;
-    const Term *Status = Env.unknown(Call, Origin::Status);
-    if (Name == "cudaGetDeviceProperties" && Values.size() == 2 &&
-        Call->getArg(0)->getType()->getPointeeType()->isRecordType()) {
-      setOnSuccess(Env, Status, Values[0], deviceProperties(Env, Call));
+    Query Q{Env, Call};
+    const RecordDecl *Record = Call->getArg(0)
+                                   ->getType()
+                                   ->getPointeeOrArrayElementType()
+                                   ->getAsRecordDecl();
+    if (Name == "cudaGetDeviceProperties" && Values.size() == 2 && Record &&
+        Call->getArg(0)->getType()->isPointerType()) {
+      Q.set(Values[0], Q.allProperties(Record));
     } else if (Name == "cudaDeviceGetAttribute" && Values.size() == 3) {
-      StringRef Attribute =
-          enumeratorName(Call->getArg(1)->getType(), Values[1]->constant());
-      Attribute.consume_front("cudaDevAttr");
-      const Property *P =
-          llvm::find_if(properties(), [&](const Property &Each) {
-            return Each.Attribute == Attribute;
-          });
-      setOnSuccess(Env, Status, Values[0],
-                   P == properties().end()
-                       ? Env.Terms.unknown(IntType, Origin::Device, Call)
-                       : deviceValue(Env, Call, IntType, P->Low, P->High));
+      Q.set(Values[0], Q.attribute(enumeratorName(Call->getArg(1)->getType(),
+                                                  Values[1]->constant())));
     } else if (Name == "cudaOccupancyMaxPotentialBlockSize" &&
                Values.size() == 5) {
       // Only shared memory can leave no block size at all.
       bool Fits = Values[3]->constant() == 0;
       uint64_t Limit = Values[4]->constant().value_or(0),
                Most = Device().MaxThreadsPerBlock;
-      setOnSuccess(Env, Status, Values[0],
-                   deviceValue(Env, Call, IntType, Fits, 1 << 20));
-      setOnSuccess(Env, Status, Values[1],
-                   deviceValue(Env, Call, IntType, Fits,
-                               Limit > 1 && Limit < Most ? Limit : Most));
+      Q.set(Values[0], Q.within(Fits, 1 << 20));
+      Q.set(Values[1],
+            Q.within(Fits, Limit > 1 && Limit < Most ? Limit : Most));
     } else if (Name.starts_with(
-                   "cudaOccupancyMaxActiveBlocksPerMultiprocessor") &&
-               !Values.empty()) {
-      setOnSuccess(Env, Status, Values[0],
-                   deviceValue(Env, Call, IntType, 0, 64));
+                   "cudaOccupancyMaxActiveBlocksPerMultiprocessor")) {
+      Q.set(Values[0], Q.within(0, 64));
     } else if (Name == "cudaGetDeviceCount" && Values.size() == 1) {
-      setOnSuccess(Env, Status, Values[0],
-                   Env.Terms.unknown(IntType, Origin::Device, Call));
+      Q.set(Values[0], Q.any());
     } else if (Name == "cudaFuncGetAttributes" && Values.size() == 2) {
-      Env.store(Values[0],
-                Env.Terms.unknown(AggregateType, Origin::Device, Call));
+      Env.store(Values[0], Q.any(AggregateType));
     } else {
       return nullptr;
     }
-    return Status;
+    return Q.Status;
   }
 };
 } // namespace

@@ -10,84 +10,84 @@ using namespace clang;
 using namespace launchcheck;
 
 namespace {
-/// A pointer to a CUDA structure, and its type. Both are null if it is missing.
-struct Structure {
-  const Term *Address;
-  const RecordDecl *Type;
+/// A CUDA structure in memory. A field that it lacks is unknown.
+class Structure {
+public:
+  explicit Structure(Environment &Env) : Env(Env) {}
+  /// \p Type is that of the structure, or of a pointer to it.
+  Structure(Environment &Env, const Term *Address, QualType Type)
+      : Env(Env), Address(Address),
+        Record((Type->isPointerType() ? Type->getPointeeType() : Type)
+                   ->getAsRecordDecl()) {}
+
+  const FieldDecl *find(StringRef Name) const {
+    if (Record)
+      for (const FieldDecl *Field : Record->fields())
+        if (Field->getName() == Name)
+          return Field;
+    return nullptr;
+  }
+
+  Structure operator[](StringRef Name) const {
+    const FieldDecl *Field = find(Name);
+    return Field ? Structure(Env, Env.fieldOf(Address, Field), Field->getType())
+                 : Structure(Env);
+  }
+
+  const Term *read(StringRef Name, TermType Type) const {
+    const FieldDecl *Field = find(Name);
+    if (!Field)
+      return Env.Terms.lost(Type);
+    return Env.Terms.convert(
+        Env.load(Env.fieldOf(Address, Field), Env.typeOf(Field->getType())),
+        Type);
+  }
+
+  Axes axes() const {
+    return {read("x", AxisType), read("y", AxisType), read("z", AxisType)};
+  }
+
+  /// The runtime's structures hold dim3s, and the driver's three numbers.
+  Axes axes(const std::string &Name) const {
+    return find(Name)
+               ? (*this)[Name].axes()
+               : Axes{read(Name + 'X', AxisType), read(Name + 'Y', AxisType),
+                      read(Name + 'Z', AxisType)};
+  }
+
+  void readSizes(Visit &V) const {
+    V.Grid = axes("gridDim");
+    V.Block = axes("blockDim");
+    V.Shared =
+        read(find("dynamicSmemBytes") ? "dynamicSmemBytes" : "sharedMemBytes",
+             SizeType);
+  }
+
+  void readAttributes(Visit &V) const {
+    constexpr uint64_t ClusterDimension = 4, MostAttributes = 16;
+    std::optional<uint64_t> Count = read("numAttrs", AxisType)->constant();
+    V.MayHaveAttributes = Count != 0;
+    const Term *List = read("attrs", AddressType);
+    Structure Attribute = (*this)["attrs"];
+    for (uint64_t I = 0; Count <= MostAttributes && I < Count.value_or(0);
+         ++I) {
+      Attribute.Address = Env.offset(List, Env.Terms.index(I));
+      std::optional<uint64_t> Id = Attribute.read("id", AxisType)->constant();
+      if (!Id)
+        V.Cluster.reset();
+      else if (*Id == ClusterDimension)
+        V.Cluster =
+            Attribute[Attribute.find("val") ? "val" : "value"]["clusterDim"]
+                .axes();
+    }
+  }
+
+private:
+  Environment &Env;
+  const Term *Address = nullptr;
+  const RecordDecl *Record = nullptr;
 };
 } // namespace
-
-static const FieldDecl *findField(const RecordDecl *Record, StringRef Name) {
-  if (Record)
-    for (const FieldDecl *Field : Record->fields())
-      if (Field->getName() == Name)
-        return Field;
-  return nullptr;
-}
-
-static const RecordDecl *recordOf(QualType Type) {
-  return (Type->isPointerType() ? Type->getPointeeType() : Type)
-      ->getAsRecordDecl();
-}
-
-static Structure part(Environment &Env, Structure Whole, StringRef Name) {
-  const FieldDecl *Field = findField(Whole.Type, Name);
-  return Field ? Structure{Env.fieldOf(Whole.Address, Field),
-                           recordOf(Field->getType())}
-               : Structure{nullptr, nullptr};
-}
-
-static const Term *readField(Environment &Env, Structure Whole, StringRef Name,
-                             TermType Type) {
-  const FieldDecl *Field = findField(Whole.Type, Name);
-  if (!Field)
-    return Env.Terms.lost(Type);
-  return Env.Terms.convert(
-      Env.load(Env.fieldOf(Whole.Address, Field), Env.typeOf(Field->getType())),
-      Type);
-}
-
-static Axes readAxes(Environment &Env, Structure Whole, StringRef Prefix,
-                     StringRef Letters) {
-  Axes Result;
-  for (auto [Axis, Letter] : llvm::zip(Result, Letters))
-    Axis = readField(Env, Whole, Prefix.str() + Letter, AxisType);
-  return Result;
-}
-
-static void readAttributes(Environment &Env, Structure Config, Visit &V) {
-  constexpr uint64_t ClusterDimension = 4, MostAttributes = 16;
-  std::optional<uint64_t> Count =
-      readField(Env, Config, "numAttrs", AxisType)->constant();
-  V.MayHaveAttributes = Count != 0;
-  const Term *List = readField(Env, Config, "attrs", AddressType);
-  for (uint64_t I = 0; Count <= MostAttributes && I < Count.value_or(0); ++I) {
-    Structure Attribute{Env.offset(List, Env.Terms.index(I)),
-                        part(Env, Config, "attrs").Type};
-    std::optional<uint64_t> Id =
-        readField(Env, Attribute, "id", AxisType)->constant();
-    Structure Value = part(Env, Attribute,
-                           findField(Attribute.Type, "val") ? "val" : "value");
-    if (!Id)
-      V.Cluster.reset();
-    else if (*Id == ClusterDimension)
-      V.Cluster = readAxes(Env, part(Env, Value, "clusterDim"), "", "xyz");
-  }
-}
-
-/// The runtime's structures hold dim3s, and the driver's six numbers.
-static void readConfiguration(Environment &Env, Structure Config, Visit &V) {
-  bool HasDim3 = findField(Config.Type, "gridDim");
-  V.Grid = HasDim3 ? readAxes(Env, part(Env, Config, "gridDim"), "", "xyz")
-                   : readAxes(Env, Config, "gridDim", "XYZ");
-  V.Block = HasDim3 ? readAxes(Env, part(Env, Config, "blockDim"), "", "xyz")
-                    : readAxes(Env, Config, "blockDim", "XYZ");
-  V.Shared =
-      readField(Env, Config,
-                findField(Config.Type, "dynamicSmemBytes") ? "dynamicSmemBytes"
-                                                           : "sharedMemBytes",
-                SizeType);
-}
 
 static const Term *evaluateLaunch(Environment &Env, const LaunchSite &Site) {
   const CallExpr *Call = Site.Call;
@@ -95,8 +95,8 @@ static const Term *evaluateLaunch(Environment &Env, const LaunchSite &Site) {
   Arguments Values = Env.evaluateArguments(Config);
   auto At = [&](unsigned I) {
     return I < Values.size()
-               ? Structure{Values[I], recordOf(Config->getArg(I)->getType())}
-               : Structure{nullptr, nullptr};
+               ? Structure(Env, Values[I], Config->getArg(I)->getType())
+               : Structure(Env);
   };
   auto Bytes = [&](unsigned I) {
     return I < Values.size() ? Env.Terms.convert(Values[I], SizeType)
@@ -113,8 +113,8 @@ static const Term *evaluateLaunch(Environment &Env, const LaunchSite &Site) {
         llvm::find_if(Config->arguments(),
                       [](const Expr *E) { return isDim3(E->getType()); }) -
         Config->arg_begin();
-    V.Grid = readAxes(Env, At(Grid), "", "xyz");
-    V.Block = readAxes(Env, At(Grid + 1), "", "xyz");
+    V.Grid = At(Grid).axes();
+    V.Block = At(Grid + 1).axes();
     V.Shared = Bytes(Grid + (Site.Form == LaunchForm::Chevrons ? 2 : 3));
     V.Kernel = Site.Form == LaunchForm::Chevrons
                    ? Env.evaluate(Call->getCallee())
@@ -131,13 +131,13 @@ static const Term *evaluateLaunch(Environment &Env, const LaunchSite &Site) {
   case LaunchForm::RuntimeConfig:
   case LaunchForm::DriverConfig:
     V.Kernel = Values[1];
-    readConfiguration(Env, At(0), V);
-    readAttributes(Env, At(0), V);
+    At(0).readSizes(V);
+    At(0).readAttributes(V);
     OnlyRead = {0, 1};
     break;
   case LaunchForm::Node:
-    V.Kernel = readField(Env, At(Values.size() - 1), "func", AddressType);
-    readConfiguration(Env, At(Values.size() - 1), V);
+    V.Kernel = At(Values.size() - 1).read("func", AddressType);
+    At(Values.size() - 1).readSizes(V);
     OnlyRead = {unsigned(Values.size() - 1)};
     break;
   case LaunchForm::AnyNode:
