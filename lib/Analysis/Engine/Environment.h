@@ -41,6 +41,9 @@ public:
                     const clang::Expr *Source);
 
   const Term *newObject(const Term *Value);
+  const Term *newObject(clang::QualType Type) {
+    return newObject(Terms.unknown(typeOf(Type), Origin::Uninitialized));
+  }
   const Term *fieldOf(const Term *Address, const clang::FieldDecl *Field);
   const Term *baseOf(const Term *Address, const clang::Type *Base) {
     return Terms.member(Address, keyOf(Base));

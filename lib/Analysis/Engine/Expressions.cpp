@@ -8,7 +8,6 @@
 #include "Engine/Calls.h"
 #include "Engine/Initializers.h"
 #include "Engine/Machine.h"
-#include "Engine/Operators.h"
 #include "Engine/Statements.h"
 
 using namespace clang;

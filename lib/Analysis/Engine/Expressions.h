@@ -28,6 +28,13 @@ const Term *evaluateOther(Machine &M, const clang::Expr *E);
 /// The value of \p LValue, which is at \p Address.
 const Term *read(Machine &M, const clang::Expr *LValue, const Term *Address);
 
+/// In Operators.cpp, for evaluate.
+/// \{
+const Term *evaluateCast(Machine &M, const clang::CastExpr *E);
+const Term *evaluateUnary(Machine &M, const clang::UnaryOperator *E);
+const Term *evaluateBinary(Machine &M, const clang::BinaryOperator *E);
+/// \}
+
 } // namespace launchcheck
 
 #endif // LAUNCHCHECK_LIB_ANALYSIS_ENGINE_EXPRESSIONS_H

@@ -16,8 +16,7 @@ using namespace clang;
 using namespace launchcheck;
 
 const Term *launchcheck::temporary(Machine &M, const Expr *E) {
-  const Term *Address = M.newObject(
-      M.Terms.unknown(M.typeOf(E->getType()), Origin::Uninitialized));
+  const Term *Address = M.newObject(E->getType());
   initialize(M, Address, E);
   return Address;
 }
@@ -55,8 +54,7 @@ void launchcheck::declare(Machine &M, const VarDecl *Variable) {
     const Term *Target = evaluate(M, Init);
     M.Current->Variables[Variable] = Target;
   } else {
-    const Term *Address =
-        M.newObject(M.Terms.unknown(M.typeOf(Type), Origin::Uninitialized));
+    const Term *Address = M.newObject(Type);
     M.Current->Variables[Variable] = Address;
     if (Init)
       initialize(M, Address, Init, Variable);

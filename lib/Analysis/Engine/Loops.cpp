@@ -65,11 +65,10 @@ static bool unroll(Machine &M, const Loop &L) {
 void LoopRunner::execute(const Loop &L) {
   if (!M.S)
     return;
-  bool RunsOnce = false;
-  if (const auto *Literal =
-          L.Condition ? dyn_cast<IntegerLiteral>(L.Condition->IgnoreImpCasts())
-                      : nullptr)
-    RunsOnce = Literal->getValue().isZero();
+  const auto *Literal =
+      L.Condition ? dyn_cast<IntegerLiteral>(L.Condition->IgnoreImpCasts())
+                  : nullptr;
+  bool RunsOnce = Literal && Literal->getValue().isZero();
   llvm::SaveAndRestore InLoop(Depth, Depth + !RunsOnce);
   State Entry = M.S;
   Frame::JumpCount Jumps = M.Current->farJumps();
@@ -109,8 +108,7 @@ bool LoopRunner::executeOverList(const CXXForRangeStmt *For) {
   size_t Departures = M.departures();
   States Exits;
   for (const Expr *Item : List->inits()) {
-    const Term *Address =
-        M.newObject(M.Terms.unknown(M.typeOf(Item), Origin::Uninitialized));
+    const Term *Address = M.newObject(Item->getType());
     initialize(M, Address, Item, Element);
     M.Current->Variables[Element] = Address;
     iterate(M, {For, nullptr, nullptr, nullptr, For->getBody(), nullptr},

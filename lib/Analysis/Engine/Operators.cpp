@@ -4,7 +4,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Engine/Operators.h"
 #include "Engine/Expressions.h"
 #include "Engine/Machine.h"
 
