@@ -48,7 +48,7 @@ static void checkOtherTargets(const Request &R, const Facts &Here) {
   F.Resources.SharedAllowance.reset();
   for (const Device &Other : Session::get().options().OtherTargets) {
     F.Target = &Other;
-    std::vector<Fault> Faults = checkLaunch(R.Shape, F.Resources, Other);
+    std::vector<Fault> Faults = F.check(R.Shape);
     if (!Faults.empty() && isChosenForDevice(R, Here, Other)) {
       Session::get().warnOnce("arch= does not cover the kernels that a library "
                               "chooses for this device");
@@ -107,13 +107,13 @@ bool launchcheck::judgeLaunch(const Request &R) {
   std::optional<Facts> F = queryFacts(R);
   if (!F)
     return false;
-  std::vector<Fault> Faults = checkLaunch(R.Shape, F->Resources, *F->Target);
+  std::vector<Fault> Faults = F->check(R.Shape);
   return Faults.empty() ? handleValid(R, *F) : handleFaulty(R, *F, Faults);
 }
 
 bool launchcheck::breaksRule(const Request &R) {
   std::optional<Facts> F = queryFacts(R);
-  return F && !checkLaunch(R.Shape, F->Resources, *F->Target).empty();
+  return F && !F->check(R.Shape).empty();
 }
 
 /// Errors that an earlier kernel left, which every later call returns.
@@ -135,7 +135,7 @@ static bool isNoDevice(int Result) {
 /// The driver gives one limit for registers and launch bounds. Where both
 /// could be its cause, the error tells: only registers are "out of resources".
 static void settleLaunchBound(const Request &R, int Result, Facts &F) {
-  std::vector<Fault> Faults = checkLaunch(R.Shape, F.Resources, *F.Target);
+  std::vector<Fault> Faults = F.check(R.Shape);
   if (Faults.size() == 1 && Faults[0].Id == Rule::Registers &&
       Result == CUDA_ERROR_INVALID_VALUE)
     F.Resources.LaunchBound = F.MaxThreads;
@@ -162,7 +162,7 @@ static bool reportCircumstance(const Request &R, int Result) {
 /// error cannot tell which: CUDA 13 has one for most, and CUDA 12 has another.
 static bool reportBrokenRules(const Request &R, const Facts &F,
                               std::optional<Correction> Outcome) {
-  std::vector<Fault> Faults = checkLaunch(R.Shape, F.Resources, *F.Target);
+  std::vector<Fault> Faults = F.check(R.Shape);
   if (Faults.empty())
     return false;
   // A launch that was not seen beforehand had no chance of a correction.
@@ -216,7 +216,7 @@ void launchcheck::afterRefusedOptIn(const void *Handle, int Bytes) {
   std::optional<Facts> F = queryFacts(R);
   if (!F)
     return;
-  for (const Fault &Each : checkLaunch(R.Shape, F->Resources, *F->Target))
+  for (const Fault &Each : F->check(R.Shape))
     if (Each.Part == Operand::Shared && Each.Id != Rule::SharedOptIn)
       reportRefusedOptIn(R, *F, Each);
 }

@@ -11,9 +11,6 @@
 
 using namespace launchcheck;
 
-static constexpr CUfunction_attribute AllowanceAttribute =
-    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-
 namespace {
 /// Where the current shared-memory allowance comes from.
 enum class Ask : uint8_t { Nobody, Kernel, Function };

@@ -6,7 +6,6 @@
 
 #include "Driver/Facts.h"
 #include "Driver/Libraries.h"
-#include "launchcheck/Rules/Check.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 #include <atomic>
@@ -127,7 +126,7 @@ std::optional<Facts> launchcheck::queryFacts(CUfunction Function,
   // CUPTI's activity records round this up, and omit a kernel that never ran.
   K.Registers = Get(CU_FUNC_ATTRIBUTE_NUM_REGS);
   K.StaticShared = Get(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-  K.SharedAllowance = Get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+  K.SharedAllowance = Get(AllowanceAttribute);
   if (F.MaxThreads < threadsFittingRegisters(K.Registers, *F.Target) ||
       F.MaxThreads == BoundHint)
     K.LaunchBound = F.MaxThreads;

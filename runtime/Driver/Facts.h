@@ -15,9 +15,12 @@
 
 #include "Driver/Request.h"
 #include "launchcheck/Formats/Profile.h"
-#include "launchcheck/Rules/Device.h"
+#include "launchcheck/Rules/Check.h"
 
 namespace launchcheck {
+
+inline constexpr CUfunction_attribute AllowanceAttribute =
+    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
 
 struct Facts {
   CUfunction Function = nullptr;
@@ -28,6 +31,9 @@ struct Facts {
   /// The driver's own limit, from registers and launch bounds alike.
   uint32_t MaxThreads = 0;
 
+  std::vector<Fault> check(const Launch &L) const {
+    return checkLaunch(L, Resources, *Target);
+  }
   std::string kernelName() const;
   KernelProfile profile() const;
 };

@@ -15,7 +15,6 @@
 #include "Report/Session.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/TwinShape.h"
-#include "launchcheck/Rules/Wording.h"
 #include <cupti.h>
 #include <mutex>
 #include <utility>
@@ -50,17 +49,15 @@ static constexpr CUpti_CallbackId Preparations[] = {
 
 static void afterFailedPreparation(CUpti_CallbackId Id, const void *Parameters,
                                    CUresult Result) {
-  constexpr CUfunction_attribute Allowance =
-      CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
   if (Id == CALLBACK(cuFuncSetAttribute)) {
     if (const auto *P =
             static_cast<const cuFuncSetAttribute_params *>(Parameters);
-        P->attrib == Allowance)
+        P->attrib == AllowanceAttribute)
       afterRefusedOptIn(P->hfunc, P->value);
   } else if (Id == CALLBACK(cuKernelSetAttribute)) {
     if (const auto *P =
             static_cast<const cuKernelSetAttribute_params *>(Parameters);
-        P->attrib == Allowance)
+        P->attrib == AllowanceAttribute)
       afterRefusedOptIn(P->kernel, P->val);
   } else if (Id == CALLBACK(cuLibraryGetKernel) &&
              Result == CUDA_ERROR_NO_BINARY_FOR_GPU) {

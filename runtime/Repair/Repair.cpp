@@ -14,9 +14,6 @@
 
 using namespace launchcheck;
 
-static constexpr CUfunction_attribute Allowance =
-    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-
 /// Raises the allowance the way that the program would have, since one set on
 /// the CUfunction would hide the program's own later calls.
 static bool raiseAllowance(const Request &R, CUfunction Function, int Bytes) {
@@ -25,20 +22,20 @@ static bool raiseAllowance(const Request &R, CUfunction Function, int Bytes) {
   static std::mutex Raising;
   std::lock_guard Guard(Raising);
   auto IsEnough = [&] {
-    return functionAttribute(Function, Allowance) >= Bytes;
+    return functionAttribute(Function, AllowanceAttribute) >= Bytes;
   };
   if (!IsEnough() && R.Handle != Function) {
     CUdevice Ordinal;
     if (R.usesRuntimeApi())
       reinterpret_cast<int (*)(const void *, int, int)>(
-          R.Site->Owner->FuncSetAttribute)(R.Handle, Allowance, Bytes);
+          R.Site->Owner->FuncSetAttribute)(R.Handle, AllowanceAttribute, Bytes);
     else if (!driver()->cuCtxGetDevice(&Ordinal))
       driver()->cuKernelSetAttribute(
-          Allowance, Bytes, static_cast<CUkernel>(const_cast<void *>(R.Handle)),
-          Ordinal);
+          AllowanceAttribute, Bytes,
+          static_cast<CUkernel>(const_cast<void *>(R.Handle)), Ordinal);
   }
   return IsEnough() ||
-         !driver()->cuFuncSetAttribute(Function, Allowance, Bytes);
+         !driver()->cuFuncSetAttribute(Function, AllowanceAttribute, Bytes);
 }
 
 /// Gives the twin the kernel's opt-ins.
