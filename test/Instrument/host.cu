@@ -18,3 +18,14 @@ extern "C" void proved() { k<<<1, 32>>>(); }
 // CHECK-COUNT-2: @__launchcheck_launch({{.*}} @cudaLaunchKernel, i32 0)
 #define BOTH(n) k<<<1, 32>>>(); k<<<n, 32>>>()
 extern "C" void mixed(int n) { BOTH(n); }
+
+// The user's overload of a driver function is no wrapper of CUDA's, so its
+// launch is a site of its own.
+// CHECK-LABEL: define {{.*}} @overloaded(
+// CHECK: @__launchcheck_driver_launch({{.*}} @cuLaunchKernel, i32 0)
+#include <cuda.h>
+template <class T> static CUresult cuLaunchKernel(CUfunction f, T n) {
+  return cuLaunchKernel(f, 1, n, 1, 32, 1, 1, 0, nullptr, nullptr, nullptr);
+}
+#define WITH_PROVED(f, n) k<<<1, 32>>>(); cuLaunchKernel(f, n)
+extern "C" void overloaded(CUfunction f, int n) { WITH_PROVED(f, n); }

@@ -38,6 +38,11 @@ struct LaunchApi {
 
   bool isDriver() const { return !startsWith(Name, "cuda"); }
   bool isCooperative() const { return contains(Name, "Cooperative"); }
+  /// Whether cuda_runtime.h has a template of this name, which launches.
+  bool hasTemplate() const {
+    return Form == LaunchForm::Runtime ||
+           (Form == LaunchForm::RuntimeConfig && !Entry);
+  }
   /// Whether a call is a launch site, whose sizes the analysis can read.
   bool isSite() const { return Form <= LaunchForm::Node; }
 };

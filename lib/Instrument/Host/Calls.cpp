@@ -85,7 +85,8 @@ static bool isForwarder(const Function *F) {
   // The per-thread default stream adds a suffix, and so changes the length.
   Name = Name.ltrim("0123456789").split('I').first;
   Name.consume_back("_ptsz");
-  return findLaunchApi(Name);
+  const LaunchApi *Found = findLaunchApi(Name);
+  return Found && Found->hasTemplate();
 }
 
 /// Clang branches on the result of \p Push. One arm evaluates the arguments,
