@@ -39,7 +39,6 @@ const Term *Environment::lose(const Term *Value, TermType Type) {
 const Term *Environment::named(const Term *Value, const NamedDecl *Variable,
                                const Expr *Source) {
   if (!Variable || !Variable->getIdentifier() ||
-      Value->type() == AggregateType ||
       isInLibrary(Source->getExprLoc(), AST.getSourceManager()))
     return Value;
   return Terms.named(Value, Variable, Source);

@@ -138,8 +138,11 @@ bool Summarizer::widen(const Term *Address, const Term *AtHead,
   });
   auto [It, IsNew] = Changed.insert({Address, {AtEnd->type(), std::nullopt}});
   std::optional<ConstantRange> &Range = It->second.Range;
-  if (IsNew && AtEnd->type().isInteger() && AtEnd->type() != BoolType &&
-      !AtEnd->hasAddress() && !AtHead->hasAddress())
+  // A call through another signature can leave a value of another type there.
+  if (AtHead->type() != It->second.Type || AtEnd->type() != It->second.Type)
+    Grew |= std::exchange(Range, std::nullopt).has_value();
+  else if (IsNew && AtEnd->type().isInteger() && AtEnd->type() != BoolType &&
+           !AtEnd->hasAddress() && !AtHead->hasAddress())
     Range = HeadPath->ranges(RangeFuel).of(AtHead);
   if (!Range)
     return Grew || IsNew;

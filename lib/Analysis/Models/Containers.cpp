@@ -59,11 +59,13 @@ static StringRef standardClassName(const CXXRecordDecl *Class) {
 static bool holdsOnlyPlainValues(const CXXRecordDecl *Tuple) {
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Tuple);
   return Instance &&
+         Instance->getTemplateArgs()[0].getKind() == TemplateArgument::Pack &&
          llvm::all_of(Instance->getTemplateArgs()[0].pack_elements(),
                       [&](const TemplateArgument &Element) {
-                        return Element.getAsType()->isReferenceType() ||
-                               Element.getAsType().isTriviallyCopyableType(
-                                   Tuple->getASTContext());
+                        return Element.getKind() == TemplateArgument::Type &&
+                               (Element.getAsType()->isReferenceType() ||
+                                Element.getAsType().isTriviallyCopyableType(
+                                    Tuple->getASTContext()));
                       });
 }
 

@@ -70,13 +70,13 @@ struct Query {
   const Term *allProperties(const RecordDecl *Record) const {
     const Term *Result = any(AggregateType);
     for (const FieldDecl *Field : Record->fields()) {
+      TermType Type = Env.typeOf(Env.AST.getBaseElementType(Field->getType()));
       for (const Property &P : properties()) {
-        if (Field->getName() != P.Field)
+        // A program may declare the structure itself, with other types.
+        if (Field->getName() != P.Field || !Type.isInteger() || Type.Bits < 32)
           continue;
         const Term *Key = Env.Terms.key(Field);
-        const Term *Value =
-            within(P.Low, P.High,
-                   Env.typeOf(Env.AST.getBaseElementType(Field->getType())));
+        const Term *Value = within(P.Low, P.High, Type);
         if (P.Element >= 0)
           Value =
               Env.Terms.update(Env.Terms.project(Result, Key, AggregateType),
