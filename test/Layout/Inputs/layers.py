@@ -15,6 +15,9 @@ LAYERS = {
 # A file that matches the first pattern may not reach a header that matches the second.
 BARRIERS = [
     ("lib/Rules/", "include/launchcheck/(?!Rules/)", "the rules use nothing"),
+    ("lib/Formats/", "include/launchcheck/(?!Rules/|Formats/)", "a library uses only those above it"),
+    ("lib/Ptx/", "include/launchcheck/(?!Rules/|Formats/|Ptx/)", "a library uses only those above it"),
+    ("lib/Nvcc/", "include/launchcheck/(Analysis|Instrument|Runtime)/", "a library uses only those above it"),
     ("runtime/|lib/(Rules|Formats|Ptx)/", "(llvm|clang)/", "the runtime has no LLVM"),
     ("lib/Analysis/Values/", "lib/Analysis/Source/", "values know no statement"),
     ("lib/Analysis/Engine/", ".*/KnownFunctions.h", "the engine knows no function by name"),
@@ -24,6 +27,7 @@ BARRIERS = [
         ".*/ForFindings.h",
         "no proof may read a presumption",
     ),
+    (r"lib/Analysis/Verdicts/(Proof|Sites|KernelTable)\.", ".*/(Cases|Witness).h", "no proof may rest on a witness"),
 ]
 
 
