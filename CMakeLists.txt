@@ -31,6 +31,11 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
 add_compile_definitions(LAUNCHCHECK_VERSION="${PROJECT_VERSION}")
 include_directories(include)
 
+# Sets `sources` to the files of a folder, so that a new one needs no entry here.
+macro(launchcheck_sources folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
+endmacro()
+
 add_subdirectory(lib)
 add_subdirectory(runtime)
 add_subdirectory(tools)

@@ -1,43 +1,30 @@
 # These three have no LLVM in them. They are object libraries so that the runtime
 # can be one archive.
-add_library(LaunchCheckRules OBJECT
-  Rules/Check.cpp
-  Rules/Device.cpp
-  Rules/Launch.cpp
-  Rules/Rule.cpp
-  Rules/TwinShape.cpp
-  Rules/Wording.cpp)
+launchcheck_sources(Rules)
+add_library(LaunchCheckRules OBJECT ${sources})
 target_link_libraries(LaunchCheckRules PRIVATE LaunchCheckCUDAHeaders)
 
-add_library(LaunchCheckFormats OBJECT
-  Formats/Baseline.cpp
-  Formats/File.cpp
-  Formats/Finding.cpp
-  Formats/Profile.cpp
-  Formats/Results.cpp
-  Formats/SARIF.cpp)
+launchcheck_sources(Formats)
+add_library(LaunchCheckFormats OBJECT ${sources})
 target_link_libraries(LaunchCheckFormats PRIVATE nlohmann_json::nlohmann_json)
 
-add_library(LaunchCheckPtx OBJECT Ptx/Meaning.cpp)
+launchcheck_sources(Ptx)
+add_library(LaunchCheckPtx OBJECT ${sources})
 
 add_library(LaunchCheckSupport STATIC)
 target_link_libraries(LaunchCheckSupport PRIVATE LaunchCheckRules LaunchCheckFormats LaunchCheckPtx)
 
-add_library(LaunchCheckNvcc STATIC
-  Nvcc/Command.cpp
-  Nvcc/NvccFlags.cpp
-  Nvcc/Ptxas.cpp
-  Nvcc/Toolkit.cpp)
+launchcheck_sources(Nvcc)
+add_library(LaunchCheckNvcc STATIC ${sources})
 target_link_libraries(LaunchCheckNvcc PUBLIC LaunchCheckClang LaunchCheckSupport)
 target_compile_definitions(LaunchCheckNvcc PRIVATE LAUNCHCHECK_CUDA_ROOT="${LAUNCHCHECK_CUDA_ROOT}")
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS Instrument/*.cpp)
+launchcheck_sources(Instrument)
 add_library(LaunchCheckInstrument STATIC ${sources})
 target_include_directories(LaunchCheckInstrument PRIVATE Instrument)
 target_link_libraries(LaunchCheckInstrument PUBLIC LaunchCheckClang LaunchCheckSupport)
 
-# A new model or check is one file and its table row.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS Analysis/*.cpp)
+launchcheck_sources(Analysis)
 add_library(LaunchCheckAnalysis STATIC ${sources})
 target_include_directories(LaunchCheckAnalysis PRIVATE Analysis)
 target_link_libraries(LaunchCheckAnalysis PUBLIC LaunchCheckClang LaunchCheckSupport)

@@ -9,7 +9,7 @@ add_library(LaunchCheckPlan OBJECT Repair/Plan.cpp)
 target_include_directories(LaunchCheckPlan PUBLIC .)
 target_link_libraries(LaunchCheckPlan PUBLIC LaunchCheckCUDAHeaders)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+launchcheck_sources(.)
 list(REMOVE_ITEM sources ${setup} Intercept/Injection.cpp Repair/Plan.cpp)
 add_library(LaunchCheckRuntime OBJECT ${sources})
 target_include_directories(LaunchCheckRuntime PUBLIC .)

@@ -19,8 +19,8 @@ target_link_libraries(SoundnessHarness PRIVATE LaunchCheckCUDAHeaders)
 add_library(TwinHarness STATIC Instrument/Inputs/TwinHarness.cpp)
 set_target_properties(StandInVerdict SoundnessHarness TwinHarness PROPERTIES ARCHIVE_OUTPUT_DIRECTORY .)
 
-file(GLOB unit_tests CONFIGURE_DEPENDS Unit/*.cpp)
-add_executable(UnitTests ${unit_tests})
+launchcheck_sources(Unit)
+add_executable(UnitTests ${sources})
 target_include_directories(UnitTests PRIVATE ../lib/Analysis)
 target_link_libraries(UnitTests PRIVATE LaunchCheckAnalysis LaunchCheckNvcc LaunchCheckPlan StandInVerdict
   GTest::gtest_main ${LAUNCHCHECK_CLANG_LIBRARY} LLVM)

@@ -2,29 +2,26 @@ add_compile_definitions(LAUNCHCHECK_CLANG="${LAUNCHCHECK_CLANG}"
   LAUNCHCHECK_LLVM_MAJOR="${LAUNCHCHECK_LLVM_MAJOR}")
 
 # The modules take Clang's symbols from the program that loads them.
-add_library(LaunchCheck MODULE plugin/Planning.cpp plugin/Plugin.cpp plugin/PluginOptions.cpp)
+launchcheck_sources(plugin)
+add_library(LaunchCheck MODULE ${sources})
 target_link_libraries(LaunchCheck PRIVATE LaunchCheckAnalysis LaunchCheckInstrument)
-add_library(LaunchCheckTidy MODULE tidy/TidyModule.cpp)
+launchcheck_sources(tidy)
+add_library(LaunchCheckTidy MODULE ${sources})
 target_link_libraries(LaunchCheckTidy PRIVATE LaunchCheckAnalysis)
 set_target_properties(LaunchCheck LaunchCheckTidy PROPERTIES PREFIX "")
 
-add_executable(launchcheck
-  launchcheck/CheckFile.cpp
-  launchcheck/Database.cpp
-  launchcheck/Fix.cpp
-  launchcheck/Main.cpp
-  launchcheck/Output.cpp
-  launchcheck/Registers.cpp
-  launchcheck/Tables.cpp
-  launchcheck/Workers.cpp)
+launchcheck_sources(launchcheck)
+add_executable(launchcheck ${sources})
 target_link_libraries(launchcheck PRIVATE LaunchCheckAnalysis LaunchCheckNvcc ${LAUNCHCHECK_CLANG_LIBRARY} LLVM)
 
-add_executable(launchcheck-clang++ launchcheck-clang++/Invocation.cpp launchcheck-clang++/Main.cpp)
+launchcheck_sources(launchcheck-clang++)
+add_executable(launchcheck-clang++ ${sources})
 target_link_libraries(launchcheck-clang++ PRIVATE LaunchCheckNvcc ${LAUNCHCHECK_CLANG_LIBRARY} LLVM)
 set_target_properties(launchcheck launchcheck-clang++ PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 add_dependencies(launchcheck-clang++ LaunchCheck launchcheck_rt)
 
-add_executable(launchcheck-run launchcheck-run/Child.cpp launchcheck-run/Main.cpp)
+launchcheck_sources(launchcheck-run)
+add_executable(launchcheck-run ${sources})
 target_link_libraries(launchcheck-run PRIVATE LaunchCheckSetup LaunchCheckSupport)
 add_dependencies(launchcheck-run launchcheck_rt_shared)
 
