@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Sourced by the other scripts, with $root set. It installs what is missing,
-# builds, and sets $build and $cuda.
+# builds, and sets $build and $cuda. With $assertions set, the build keeps them.
 
 build=${LAUNCHCHECK_BUILD:-$root/build}
 deps=$root/.deps
@@ -62,5 +62,5 @@ if [[ -n ${LAUNCHCHECK_CUDA_VERSION:-} ]] || ! find_cuda; then
   install_cuda "${LAUNCHCHECK_CUDA_VERSION:-13.0}"
 fi
 cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
-  -DCUDAToolkit_ROOT="$cuda" -DLAUNCHCHECK_WERROR=ON -DLAUNCHCHECK_ASSERTIONS=ON
+  -DCUDAToolkit_ROOT="$cuda" -DLAUNCHCHECK_WERROR=ON ${assertions:+-DLAUNCHCHECK_ASSERTIONS=ON}
 cmake --build "$build" -j "$(nproc)" -- --quiet
