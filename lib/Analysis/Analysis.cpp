@@ -75,7 +75,7 @@ private:
         continue;
       collectFaults(V, Context);
       for (Check &Each : llvm::make_pointee_range(Checks))
-        Each.checkVisit(V, Context, P.Obstacle.empty(), Result.Findings);
+        Each.checkVisit(V, Context, P.Obstacle.empty(), Doubts[V.Site]);
     }
   }
 
@@ -104,9 +104,8 @@ private:
     } else if (!Sites.wasVisited(Site)) {
       Sites.giveUp(Site, "no path to it was found");
     }
-    Verdict Outcome = Sites.conclude(Site, Result.Sites);
-    for (Check &Each : llvm::make_pointee_range(Checks))
-      Each.finishSite(Site, Outcome, Result.Findings);
+    if (Sites.conclude(Site, Result.Sites) != Verdict::Faulty)
+      llvm::append_range(Result.Findings, Doubts.lookup(&Site));
   }
 
   void selectFindings() {
@@ -149,6 +148,7 @@ private:
   KernelTable Kernels{File, Options.Registers};
   SiteTable Sites{Kernels};
   llvm::DenseSet<const FunctionDecl *> Unfinished;
+  llvm::DenseMap<const LaunchSite *, Findings> Doubts;
   Analysis Result;
 };
 } // namespace

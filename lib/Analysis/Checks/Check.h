@@ -22,12 +22,11 @@ public:
   /// For a launch that is sure to go wrong. What it reports through the suspect
   /// makes the site faulty.
   virtual void checkCase(Suspect &) {}
-  /// For a launch that is doubtful, as it is reached in one context. This
-  /// changes no verdict.
+  /// For a launch that is doubtful, as it is reached in one context. The list
+  /// is the site's. It changes no verdict, and is dropped if the site is
+  /// faulty.
   virtual void checkVisit(const Visit &, const VisitContext &,
                           bool /*IsProved*/, Findings &) {}
-  /// Follows the last visit of a site.
-  virtual void finishSite(const LaunchSite &, Verdict, Findings &) {}
 };
 
 #define SOURCE_RULE(Id, Name, When, Summary)                                   \

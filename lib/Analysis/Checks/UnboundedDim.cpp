@@ -178,34 +178,29 @@ static std::optional<Diagnosis> findUnboundedSize(const Visit &V,
 namespace {
 class UnboundedDimCheck : public Check {
   void checkVisit(const Visit &V, const VisitContext &Context, bool IsProved,
-                  Findings &) override {
+                  Findings &Out) override {
     if (IsProved || Context.Root != RootKind::Entry)
       return;
     Search &Site = Sites[V.Site];
     unsigned Depth = V.Stack->Depth;
-    if (Site.Best ? Depth >= Site.Depth
-                  : Depth && Site.Probes >= MostProbesPerSite)
+    if (Site.Depth ? Depth >= Site.Depth
+                   : Depth && Site.Probes >= MostProbesPerSite)
       return;
     Site.Probes +=
         !llvm::all_of(V.Block, [](const Term *T) { return T->constant(); }) ||
         !V.Grid[1]->constant() || !V.Grid[2]->constant();
     if (std::optional<Diagnosis> D = findUnboundedSize(V, Context)) {
-      Site.Best = std::move(D);
+      llvm::erase_if(Out,
+                     [&](const Diagnosis &Old) { return Old.Id == D->Id; });
+      Out.push_back(std::move(*D));
       Site.Depth = Depth;
     }
   }
 
-  void finishSite(const LaunchSite &Site, Verdict Outcome,
-                  Findings &Out) override {
-    if (std::optional<Diagnosis> &Best = Sites[&Site].Best;
-        Best && Outcome != Verdict::Faulty)
-      Out.push_back(std::move(*Best));
-  }
-
   struct Search {
-    /// The finding with the fewest calls between the input and the launch.
-    std::optional<Diagnosis> Best;
-    unsigned Depth = 0;
+    /// The calls between the input and the launch, for the finding with the
+    /// fewest.
+    std::optional<unsigned> Depth;
     unsigned Probes = 0;
   };
   llvm::DenseMap<const LaunchSite *, Search> Sites;
