@@ -63,4 +63,6 @@ if [[ -n ${LAUNCHCHECK_CUDA_VERSION:-} ]] || ! find_cuda; then
 fi
 cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
   -DCUDAToolkit_ROOT="$cuda" -DLAUNCHCHECK_WERROR=ON ${assertions:+-DLAUNCHCHECK_ASSERTIONS=ON}
-cmake --build "$build" -j "$(nproc)" -- --quiet
+# A terminal shows the progress on one line.
+if [[ -t 1 ]]; then quiet=; else quiet=--quiet; fi
+cmake --build "$build" -j "$(nproc)" -- $quiet
