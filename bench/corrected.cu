@@ -108,6 +108,11 @@ __global__ void __launch_bounds__(Threads)
   churn<Live>(In, Out, Rounds);
 }
 
+/// With this launch in the file, no twin is fitted to 512 threads.
+static void launchLargerBlock(const float *In, float *Out) {
+  hungry<132><<<1, 1000>>>(In, Out, 1);
+}
+
 int main() {
   constexpr int Rounds = 51;
   constexpr size_t Bytes = size_t(Rows) * Width * sizeof(float4);
@@ -151,4 +156,9 @@ int main() {
       "register cap, 640 threads with the twin for 1024", Rounds,
       [&] { bounded<131, 640><<<4000, 640>>>(In, Out, 20); },
       [&] { hungry<131><<<4000, unsigned(Chosen)>>>(In, Out, 20); });
+  launchLargerBlock(In, Out);
+  compare(
+      "register cap, 512 threads with 64 registers", Rounds,
+      [&] { bounded<132, 512><<<4000, 512>>>(In, Out, 20); },
+      [&] { hungry<132><<<4000, 512>>>(In, Out, 20); });
 }
