@@ -29,6 +29,8 @@ endforeach()
 
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LAUNCHCHECK_DECOMPRESSORS REQUIRED IMPORTED_TARGET libzstd liblz4)
 
 # GCC ships libbacktrace in its own folder, which Clang searches for libraries
 # and not for headers.

@@ -1,4 +1,4 @@
-# These three have no LLVM in them. They are object libraries so that the runtime
+# These two have no LLVM in them. They are object libraries so that the runtime
 # can be one archive.
 launchcheck_sources(Rules)
 add_library(LaunchCheckRules OBJECT ${sources})
@@ -8,11 +8,14 @@ launchcheck_sources(Formats)
 add_library(LaunchCheckFormats OBJECT ${sources})
 target_link_libraries(LaunchCheckFormats PRIVATE nlohmann_json::nlohmann_json)
 
-launchcheck_sources(Ptx)
-add_library(LaunchCheckPtx OBJECT ${sources})
+add_library(LaunchCheckSupport STATIC Ptx/Meaning.cpp)
+target_link_libraries(LaunchCheckSupport PRIVATE LaunchCheckRules LaunchCheckFormats)
 
-add_library(LaunchCheckSupport STATIC)
-target_link_libraries(LaunchCheckSupport PRIVATE LaunchCheckRules LaunchCheckFormats LaunchCheckPtx)
+# The rest of Ptx needs the decompressors, which the plugin should not.
+launchcheck_sources(Ptx)
+list(REMOVE_ITEM sources Ptx/Meaning.cpp)
+add_library(LaunchCheckPtx STATIC ${sources})
+target_link_libraries(LaunchCheckPtx PUBLIC LaunchCheckSupport PkgConfig::LAUNCHCHECK_DECOMPRESSORS)
 
 launchcheck_sources(Nvcc)
 add_library(LaunchCheckNvcc STATIC ${sources})

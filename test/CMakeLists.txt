@@ -19,10 +19,14 @@ target_link_libraries(SoundnessHarness PRIVATE LaunchCheckCUDAHeaders)
 add_library(TwinHarness STATIC Instrument/Inputs/TwinHarness.cpp)
 set_target_properties(StandInVerdict SoundnessHarness TwinHarness PROPERTIES ARCHIVE_OUTPUT_DIRECTORY .)
 
+add_executable(write-twins Ptx/Inputs/WriteTwins.cpp)
+target_link_libraries(write-twins PRIVATE LaunchCheckPtx)
+set_target_properties(write-twins PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+
 launchcheck_sources(Unit)
 add_executable(UnitTests ${sources})
-target_include_directories(UnitTests PRIVATE ../lib/Analysis)
-target_link_libraries(UnitTests PRIVATE LaunchCheckAnalysis LaunchCheckNvcc LaunchCheckPlan StandInVerdict
+target_include_directories(UnitTests PRIVATE ../lib/Analysis ../lib/Ptx)
+target_link_libraries(UnitTests PRIVATE LaunchCheckAnalysis LaunchCheckNvcc LaunchCheckPlan LaunchCheckPtx StandInVerdict
   GTest::gtest_main ${LAUNCHCHECK_CLANG_LIBRARY} LLVM)
 target_compile_definitions(UnitTests PRIVATE INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/Unit/Inputs")
 set_target_properties(UnitTests PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
@@ -31,7 +35,7 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(check-launchcheck
   COMMAND ${LAUNCHCHECK_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR} USES_TERMINAL)
 add_dependencies(check-launchcheck LaunchCheckTidy launchcheck launchcheck-clang++ launchcheck-run
-  StandIn SoundnessHarness TwinHarness UnitTests)
+  StandIn SoundnessHarness TwinHarness UnitTests write-twins)
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   add_subdirectory(Fuzz)
 endif()

@@ -38,7 +38,9 @@ config.substitutions += [
         f"launchcheck-clang++ {flags} -w -g1 --offload-arch=sm_90 --cuda-include-ptx=all"
         f" -Xcuda-fatbinary --compress=false -L{stand_in} -lcudart",
     ),
+    ("%nvcc", "nvcc -std=c++17 -w -c -arch=sm_90 -Xfatbin=-compress=false -Xcompiler=-g1"),
     ("%run", f"env LD_LIBRARY_PATH={stand_in}"),
+    ("%write-twins", f"{config.build}/test/write-twins"),
     ("%build", config.build),
     ("%cuda", config.cuda),
     ("%root", str(tests.parent)),

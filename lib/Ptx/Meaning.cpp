@@ -6,13 +6,25 @@
 
 #include "launchcheck/Ptx/Meaning.h"
 #include "launchcheck/Rules/Text.h"
+#include <unordered_map>
 
 using namespace launchcheck;
 
 namespace {
+enum class PtxMeaning {
+  /// It concerns one thread or one warp, unless a modifier says more.
+  Harmless,
+  /// A loop could use it to wait for another thread.
+  Polls,
+  /// It belongs to the block, which must therefore stay whole.
+  Meets,
+  /// It may show the physical launch, so there is no twin.
+  Unknown
+};
+
 struct Row {
   PtxMeaning Meaning;
-  /// A name that ends in '*' stands for all that begin with it.
+  /// A register that ends in '*' stands for all that begin with it.
   std::string_view Names;
 };
 } // namespace
@@ -39,9 +51,20 @@ static constexpr Row Registers[] = {
     {PtxMeaning::Meets,
      "warpid* smid* dynamic_smem_size* total_smem_size* reserved_smem_*"}};
 
-template <typename Table>
-static PtxMeaning lookUp(const Table &Rows, std::string_view Name) {
-  for (const Row &Each : Rows)
+static PtxMeaning meaningOfOpcode(std::string_view Opcode) {
+  static const auto &Known = *[] {
+    auto *Table = new std::unordered_map<std::string_view, PtxMeaning>;
+    for (const Row &Each : Opcodes)
+      for (std::string_view Name : splitList(Each.Names, ' '))
+        Table->emplace(Name, Each.Meaning);
+    return Table;
+  }();
+  auto It = Known.find(Opcode);
+  return It == Known.end() ? PtxMeaning::Unknown : It->second;
+}
+
+static PtxMeaning meaningOfRegister(std::string_view Name) {
+  for (const Row &Each : Registers)
     for (std::string_view Known : splitList(Each.Names, ' '))
       if (Known.back() == '*'
               ? startsWith(Name, Known.substr(0, Known.size() - 1))
@@ -50,10 +73,35 @@ static PtxMeaning lookUp(const Table &Rows, std::string_view Name) {
   return PtxMeaning::Unknown;
 }
 
-PtxMeaning launchcheck::meaningOfOpcode(std::string_view Opcode) {
-  return lookUp(Opcodes, Opcode);
+Judgement launchcheck::judgeInstruction(std::string_view Instruction,
+                                        std::string_view Statement) {
+  std::string_view Opcode = Instruction.substr(0, Instruction.find('.'));
+  if (contains(Instruction, "cluster") || contains(Statement, ".cluster") ||
+      contains(Statement, "::cluster"))
+    return {"uses clusters"};
+  if (startsWith(Instruction, "bar.warp"))
+    return {};
+  PtxMeaning Meaning = meaningOfOpcode(Opcode);
+  if (Meaning == PtxMeaning::Unknown)
+    return {concat("has the PTX instruction '", Instruction,
+                   "', which is not known to be safe")};
+  bool IsShared = contains(Statement, ".shared");
+  Judgement J;
+  if (Meaning == PtxMeaning::Meets || IsShared || contains(Statement, ".cta"))
+    J.Meeting = concat("has the PTX instruction '", Instruction,
+                       "', through which threads may meet");
+  J.Polls = Meaning == PtxMeaning::Polls && !IsShared &&
+            !contains(Instruction, ".nc");
+  // Its label may be in another statement, and any code between the two.
+  J.Waits = Opcode == "bra";
+  return J;
 }
 
-PtxMeaning launchcheck::meaningOfRegister(std::string_view Name) {
-  return lookUp(Registers, Name);
+Judgement launchcheck::judgeSpecialRegister(std::string_view Name) {
+  PtxMeaning Meaning = meaningOfRegister(Name);
+  if (Meaning == PtxMeaning::Harmless)
+    return {};
+  if (Meaning == PtxMeaning::Meets)
+    return {"", concat("reads %", Name, ", which belongs to the block")};
+  return {concat("reads %", Name, ", which shows the physical launch")};
 }

@@ -32,6 +32,8 @@ inline constexpr std::string_view Whole = "_whole";
 inline constexpr std::string_view Capped = "_capped";
 /// A twin compiled for a smaller block, which is likely to be launched.
 inline constexpr std::string_view Fitted = "_capped_to_fit";
+/// A twin of any kind that the runtime made from its kernel's PTX.
+inline constexpr std::string_view FromPtx = "_from_ptx";
 /// After a twin's symbol, one of these names a pointer to it. The second says
 /// that no thread waits for another block. Older objects have neither.
 inline constexpr std::string_view Waiting = "_waiting";

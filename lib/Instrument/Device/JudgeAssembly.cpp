@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/Judgement.h"
-#include "launchcheck/Ptx/Meaning.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -49,43 +48,12 @@ static StringRef skipToOpcode(StringRef Statement) {
   }
 }
 
-Judgement launchcheck::judgeSpecialRegister(StringRef Name) {
-  PtxMeaning Meaning = meaningOfRegister(Name);
-  if (Meaning == PtxMeaning::Harmless)
-    return {};
-  if (Meaning == PtxMeaning::Meets)
-    return {"", ("reads %" + Name + ", which belongs to the block").str()};
-  return {("reads %" + Name + ", which shows the physical launch").str()};
-}
-
-/// White space may come between an opcode and its modifiers.
-static Judgement judgeInstruction(StringRef Statement) {
-  StringRef Instruction = Statement.take_until(isSpace);
-  StringRef Opcode = Instruction.split('.').first;
-  if (Instruction.contains("cluster") || Statement.contains(".cluster") ||
-      Statement.contains("::cluster"))
-    return {"uses clusters"};
+static Judgement judgeStatement(StringRef Statement) {
   // A twin's parameters and stack have other names than its kernel's.
   if (Statement.contains("_param_") || Statement.contains("__local_depot"))
     return {"has PTX that names its function's parameters or stack"};
-  if (Instruction.starts_with("bar.warp"))
-    return {};
-  PtxMeaning Meaning = meaningOfOpcode(Opcode);
-  if (Meaning == PtxMeaning::Unknown)
-    return {("has the PTX instruction '" + Instruction +
-             "', which is not known to be safe")
-                .str()};
-  bool IsShared = Statement.contains(".shared");
-  Judgement J;
-  if (Meaning == PtxMeaning::Meets || IsShared || Statement.contains(".cta"))
-    J.Meeting = ("has the PTX instruction '" + Instruction +
-                 "', through which threads may meet")
-                    .str();
-  J.Polls =
-      Meaning == PtxMeaning::Polls && !IsShared && !Instruction.contains(".nc");
-  // Its label may be in another statement, and any code between the two.
-  J.Waits = Opcode == "bra";
-  return J;
+  // White space may come between an opcode and its modifiers.
+  return judgeInstruction(Statement.take_until(isSpace), Statement);
 }
 
 bool launchcheck::declaresInFunction(StringRef Text) {
@@ -121,7 +89,7 @@ Judgement launchcheck::judgeAssembly(StringRef Text) {
       continue;
     bool Declares = Statement.starts_with(".reg");
     if (!Declares)
-      Total.add(judgeInstruction(Statement));
+      Total.add(judgeStatement(Statement));
     for (StringRef Rest = Statement;
          !(Rest = Rest.split('%').second).empty();) {
       StringRef Name = Rest.take_while(isNameCharacter);

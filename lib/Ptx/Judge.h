@@ -1,0 +1,22 @@
+//===- Judge.h - What a twin from PTX may contain -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_PTX_JUDGE_H
+#define LAUNCHCHECK_LIB_PTX_JUDGE_H
+
+#include "Linker.h"
+#include "launchcheck/Ptx/Meaning.h"
+
+namespace launchcheck::ptx {
+
+Judgement judge(const Reach &Code);
+
+/// Why some loop may wait for another thread, or null if none can.
+const char *findWait(const Reach &Code);
+
+} // namespace launchcheck::ptx
+
+#endif // LAUNCHCHECK_LIB_PTX_JUDGE_H

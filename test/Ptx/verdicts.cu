@@ -1,0 +1,81 @@
+// What a kernel's PTX allows, as nvcc writes it. ptxas accepts every twin.
+// RUN: rm -rf %t && mkdir %t && cd %t
+// RUN: nvcc -w -arch=sm_90 -fatbin %s -o image
+// RUN: grep -oP '^KERNEL\(\K\w+' %s | %write-twins . 90 image | FileCheck %s
+// RUN: for twin in *.ptx; do ptxas -w -arch=sm_90 $twin -o /dev/null || exit; done
+#include <cassert>
+#include <cooperative_groups.h>
+#include <cstdio>
+#include <cuda/atomic>
+#define KERNEL(name) extern "C" __global__ void name(int *p, int n)
+
+// CHECK: indices: any, splits
+__device__ __noinline__ int inner() { return blockIdx.y; }
+__device__ __noinline__ void outer(int *p) { p[inner()] = threadIdx.z; }
+KERNEL(indices) { outer(p + gridDim.x); }
+// CHECK-NEXT: services: any, splits
+KERNEL(services) { assert(p); printf("%s %f", "x", sinf(n)); free(malloc(n)); }
+// CHECK-NEXT: variables: any, splits
+__constant__ int scale[4];
+__device__ int table[3] = {5, 6, 7};
+__managed__ int managed;
+KERNEL(variables) { static int own; *p = scale[n] + scale[2] + table[1] + managed + own++; }
+// CHECK-NEXT: groups: any, splits
+KERNEL(groups) {
+  cuda::atomic_ref<int, cuda::thread_scope_device>(p[cooperative_groups::this_grid().thread_rank()]).fetch_add(1);
+}
+// CHECK-NEXT: legacy: any, splits
+KERNEL(legacy) { short x; asm("mov.u16 %0, %%tid.x;" : "=h"(x)); *p = x; }
+// CHECK-NEXT: shadows: any, splits
+KERNEL(shadows) { asm("{ .reg .u32 table; mov.u32 table, %%ctaid.y; add.u32 %0, table, 1; }" : "=r"(*p)); }
+
+// CHECK-NEXT: barrier: any, whole: has a block barrier
+KERNEL(barrier) { __shared__ int s; s = n; __syncthreads(); *p = s; }
+// CHECK-NEXT: dynamic: any, whole: uses shared memory
+KERNEL(dynamic) { extern __shared__ int tile[]; *p = tile[n]; }
+// CHECK-NEXT: scoped: any, whole: has a block-scoped atomic or fence
+KERNEL(scoped) { atomicAdd_block(p, n); }
+// CHECK-NEXT: warp: any, whole: reads %warpid
+KERNEL(warp) { asm("mov.u32 %0, %%warpid;" : "=r"(*p)); }
+
+// CHECK-NEXT: strides: any, splits
+KERNEL(strides) { for (int i = threadIdx.x; i < n; i += blockDim.x) if (p[i] > 3) atomicAdd(p + n + p[i], 1); }
+// CHECK-NEXT: searches: any, splits
+KERNEL(searches) { int i = 0; while (p[i] != n) ++i; *p = i; }
+// CHECK-NEXT: polls: any, waits, whole: has a loop that may wait on a volatile or atomic read
+KERNEL(polls) { while (!*(volatile int *)p) {} }
+// CHECK-NEXT: locks: any, waits
+KERNEL(locks) { while (atomicCAS(p, 0, 1)) {} }
+// CHECK-NEXT: rereads: any, waits, whole: has a loop that may wait for another thread's store
+#define AGAIN asm volatile("" ::: "memory")
+KERNEL(rereads) { for (int i = 0; i < n && !*p; ++i) AGAIN; }
+// CHECK-NEXT: alternates: any, waits
+KERNEL(alternates) { for (int i = 0; !p[i & 1]; ++i) AGAIN; }
+// CHECK-NEXT: flips: any, waits
+KERNEL(flips) { for (int i = n; !p[i];) asm volatile("sub.s32 %0, 1, %0;" : "+r"(i) :: "memory"); }
+// CHECK-NEXT: stalls: any, waits
+KERNEL(stalls) { for (int i = 0; i < n;) { if (p[i]) ++i; AGAIN; } }
+// CHECK-NEXT: each: any, waits
+KERNEL(each) { for (int i = 0; i < n; ++i) while (!p[i]) AGAIN; }
+// CHECK-NEXT: asks: any, waits
+__device__ __noinline__ void peek(int *p, int *seen) { *seen = *p; }
+KERNEL(asks) { for (int seen = 0; !seen; ) peek(p, &seen); }
+
+// CHECK-NEXT: indirect: refused: the kernel makes an indirect call
+__device__ int (*chosen)() = inner;
+KERNEL(indirect) { *p = chosen(); }
+// CHECK-NEXT: address: refused: the kernel takes the address of 'inner'
+KERNEL(address) { chosen = inner; }
+// CHECK-NEXT: recursive: refused: the kernel is recursive
+__device__ __noinline__ int walk(int *p, int n) { return n ? walk(p, n - 1) ^ walk(p, p[n]) : *p; }
+KERNEL(recursive) { *p = walk(p, n); }
+// CHECK-NEXT: allocates: refused: the kernel calls alloca
+KERNEL(allocates) { volatile int *a = (int *)alloca(n); a[*p] = 1; *p = a[1]; }
+// CHECK-NEXT: cluster: refused: the kernel reads %clusterid, which shows the physical launch
+KERNEL(cluster) { asm("mov.u32 %0, %%clusterid.x;" : "=r"(*p)); }
+// CHECK-NEXT: vector: refused: the kernel reads %tid, which shows the physical launch
+KERNEL(vector) { asm("{ .reg .u32 a, b, c; mov.v4.u32 {%0, a, b, c}, %%tid; }" : "=r"(*p)); }
+// CHECK-NEXT: unknown: refused: the kernel has the PTX instruction 'pmevent', which is not known to be safe
+KERNEL(unknown) { asm volatile("pmevent 1;"); }
+// CHECK-NEXT: spaces: refused: the kernel asks which memory an address is in
+KERNEL(spaces) { *p = __isGlobal(n ? scale : p); }
