@@ -1,7 +1,8 @@
 # The parsers are compiled again, with coverage and the sanitizers.
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 set(root ${PROJECT_SOURCE_DIR})
-add_library(FuzzedParsers OBJECT EXCLUDE_FROM_ALL
+launchcheck_sources(${root}/lib/Ptx)
+add_library(FuzzedParsers OBJECT EXCLUDE_FROM_ALL ${sources}
   ${root}/lib/Instrument/Device/JudgeAssembly.cpp
   ${root}/lib/Nvcc/Command.cpp
   ${root}/lib/Nvcc/NvccFlags.cpp
@@ -13,9 +14,9 @@ set_target_properties(FuzzedParsers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(FuzzedParsers PUBLIC -O1 ${sanitizers})
 target_include_directories(FuzzedParsers PUBLIC ${root}/lib/Instrument ${root}/runtime)
 target_link_options(FuzzedParsers PUBLIC ${sanitizers})
-target_link_libraries(FuzzedParsers PUBLIC LaunchCheckNvcc LLVM)
+target_link_libraries(FuzzedParsers PUBLIC LaunchCheckNvcc LLVM PkgConfig::LAUNCHCHECK_DECOMPRESSORS)
 
-foreach(name Assembly Command Options Suppressions)
+foreach(name Assembly Command Image Options Suppressions)
   add_executable(${name}Fuzzer EXCLUDE_FROM_ALL ${name}Fuzzer.cpp)
   target_link_libraries(${name}Fuzzer PRIVATE FuzzerEntry FuzzedParsers)
   set_target_properties(${name}Fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
