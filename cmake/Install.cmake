@@ -14,7 +14,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 # The folders are fixed, since each program finds the rest from its own path.
-install(TARGETS launchcheck-run launchcheck_rt_shared
+install(TARGETS launchcheck-run launchcheck_rt_shared launchcheck_audit
   RUNTIME DESTINATION bin COMPONENT runtime
   LIBRARY DESTINATION lib COMPONENT runtime)
 install(FILES LICENSE DESTINATION share/doc/launchcheck COMPONENT runtime)
@@ -39,7 +39,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_RUNTIME_PACKAGE_DEPENDS "libc6 (>= 2.35), libstdc++6 (>= 12)")
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_DEPENDS "libc6 (>= 2.35), libstdc++6 (>= 12), liblz4-1, libzstd1")
 set(CPACK_DEBIAN_TOOLS_PACKAGE_DEPENDS
   "launchcheck-runtime (= ${PROJECT_VERSION}), clang-${LAUNCHCHECK_LLVM_MAJOR}")
 include(CPack)

@@ -10,7 +10,8 @@ target_include_directories(LaunchCheckPlan PUBLIC .)
 target_link_libraries(LaunchCheckPlan PUBLIC LaunchCheckCUDAHeaders)
 
 launchcheck_sources(.)
-list(REMOVE_ITEM sources ${setup} Intercept/Injection.cpp Repair/Plan.cpp)
+list(REMOVE_ITEM sources ${setup} Repair/Plan.cpp)
+list(FILTER sources EXCLUDE REGEX "/(Auditor|Jit|Loader)/")
 add_library(LaunchCheckRuntime OBJECT ${sources})
 target_include_directories(LaunchCheckRuntime PUBLIC .)
 target_include_directories(LaunchCheckRuntime SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/backtrace)
@@ -35,10 +36,20 @@ add_library(launchcheck_rt STATIC ${backtrace}
   $<TARGET_OBJECTS:LaunchCheckRules> $<TARGET_OBJECTS:LaunchCheckFormats>)
 target_link_libraries(launchcheck_rt INTERFACE -Wl,--export-dynamic-symbol=__launchcheck_services)
 
-# launchcheck-run injects the shared library.
-add_library(launchcheck_rt_shared SHARED Intercept/Injection.cpp ${backtrace})
+# Under launchcheck-run the shared library serves the whole process. It alone has
+# the loader's hooks and the twins from PTX.
+launchcheck_sources(.)
+list(FILTER sources INCLUDE REGEX "/(Jit|Loader)/")
+add_library(launchcheck_rt_shared SHARED ${sources} ${backtrace})
 set_target_properties(launchcheck_rt_shared PROPERTIES OUTPUT_NAME launchcheck_rt)
-target_link_libraries(launchcheck_rt_shared PRIVATE LaunchCheckRuntime LaunchCheckPlan LaunchCheckSetup LaunchCheckSupport)
+target_link_libraries(launchcheck_rt_shared PRIVATE LaunchCheckRuntime LaunchCheckPlan LaunchCheckSetup LaunchCheckPtx)
 # Two targets must not make the object at once.
 add_dependencies(launchcheck_rt_shared launchcheck_rt)
 target_link_options(launchcheck_rt_shared PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete LINKER:-Bsymbolic)
+
+launchcheck_sources(Intercept/Auditor)
+add_library(launchcheck_audit SHARED ${sources})
+target_include_directories(launchcheck_audit PRIVATE .)
+target_compile_options(launchcheck_audit PRIVATE -O2 -fno-exceptions)
+target_link_libraries(launchcheck_audit PRIVATE ${CMAKE_DL_LIBS})
+target_link_options(launchcheck_audit PRIVATE LINKER:--as-needed)

@@ -5,13 +5,25 @@ find_program(LAUNCHCHECK_LIT NAMES lit llvm-lit lit.py REQUIRED
 
 add_library(StandInVerdict STATIC StandIn/Verdict.cpp)
 target_link_libraries(StandInVerdict PUBLIC LaunchCheckCUDAHeaders)
-add_library(StandIn SHARED StandIn/Cudart.cpp StandIn/Cupti.cpp StandIn/Driver.cpp StandIn/Module.cpp)
-target_link_libraries(StandIn PRIVATE StandInVerdict ${CMAKE_DL_LIBS})
-set_target_properties(StandIn PROPERTIES OUTPUT_NAME cudart LIBRARY_OUTPUT_DIRECTORY stand-in)
-foreach(name libcuda.so.1 libcupti.so.13)
-  add_custom_command(TARGET StandIn POST_BUILD
-    COMMAND ${CMAKE_COMMAND} -E create_symlink libcudart.so stand-in/${name})
+add_library(StandInMachine SHARED StandIn/Machine.cpp)
+target_include_directories(StandInMachine PUBLIC StandIn)
+target_link_libraries(StandInMachine PUBLIC StandInVerdict)
+launchcheck_sources(StandIn/Driver)
+add_library(StandInDriver SHARED ${sources})
+target_link_options(StandInDriver PRIVATE LINKER:-Bsymbolic)
+add_library(StandInCupti SHARED StandIn/Cupti.cpp)
+add_library(StandInStatic STATIC StandIn/Cudart.cpp StandIn/Verdict.cpp)
+add_library(StandIn SHARED $<TARGET_OBJECTS:StandInStatic>)
+foreach(library StandIn StandInCupti StandInDriver StandInStatic)
+  target_link_libraries(${library} PRIVATE StandInMachine ${CMAKE_DL_LIBS})
 endforeach()
+add_dependencies(StandIn StandInCupti StandInDriver StandInStatic)
+set_target_properties(StandIn StandInCupti StandInDriver StandInMachine StandInStatic PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY stand-in ARCHIVE_OUTPUT_DIRECTORY stand-in)
+set_target_properties(StandIn PROPERTIES OUTPUT_NAME cudart)
+set_target_properties(StandInStatic PROPERTIES OUTPUT_NAME cudart_stand_in)
+set_target_properties(StandInDriver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+set_target_properties(StandInCupti PROPERTIES OUTPUT_NAME cupti SOVERSION 13)
 
 # Tests link these with code that they compile.
 add_library(SoundnessHarness STATIC Soundness/Harness.cpp StandIn/Verdict.cpp)

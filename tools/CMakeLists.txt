@@ -23,7 +23,7 @@ add_dependencies(launchcheck-clang++ LaunchCheck launchcheck_rt)
 launchcheck_sources(launchcheck-run)
 add_executable(launchcheck-run ${sources})
 target_link_libraries(launchcheck-run PRIVATE LaunchCheckSetup LaunchCheckSupport)
-add_dependencies(launchcheck-run launchcheck_rt_shared)
+add_dependencies(launchcheck-run launchcheck_rt_shared launchcheck_audit)
 
 file(GLOB compat_headers CONFIGURE_DEPENDS compat/*.h)
 file(GLOB rule_pages CONFIGURE_DEPENDS ../docs/rules/*.md)

@@ -6,6 +6,7 @@
 
 #include "Check/Checker.h"
 #include "Check/Reports.h"
+#include "Driver/Context.h"
 #include "Driver/Libraries.h"
 #include "Repair/LaunchedTwins.h"
 #include "Repair/Repair.h"
@@ -71,7 +72,7 @@ static bool handleValid(const Request &R, const Facts &F) {
   Correction C = forceTwin(R, F, S.options().Forced);
   bool Launched = std::holds_alternative<TwinLaunch>(C);
   S.countForcedTwin(Launched ? "through a twin"
-                             : "as they were: " + describeCorrection(C, F));
+                             : "as they were: " + describeCorrection(C, R, F));
   return Launched;
 }
 
@@ -96,14 +97,15 @@ static bool handleFaulty(const Request &R, const Facts &F,
     return false;
   }
   bool IsDone = !std::holds_alternative<RaiseAllowance>(*C);
-  // CUPTI does not see a launch that never reaches the driver.
+  // The profile has no other way to see a launch that is never made.
   if (IsDone && S.isProfiling())
-    S.recordLaunch(F, R.Shape, /*Refused=*/true);
+    S.recordLaunch(F.profile(), R.Shape, /*Refused=*/true);
   reportFaults(R, F, Faults, C);
   return IsDone;
 }
 
 bool launchcheck::judgeLaunch(const Request &R) {
+  ContextScope Scope(R);
   std::optional<Facts> F = queryFacts(R);
   if (!F)
     return false;
@@ -112,13 +114,19 @@ bool launchcheck::judgeLaunch(const Request &R) {
 }
 
 bool launchcheck::breaksRule(const Request &R) {
+  ContextScope Scope(R);
   std::optional<Facts> F = queryFacts(R);
   return F && !F->check(R.Shape).empty();
 }
 
 /// Errors that an earlier kernel left, which every later call returns.
 static bool isSticky(int Result) {
-  return Result == CUDA_ERROR_ILLEGAL_ADDRESS ||
+  // CUDA 12.4's header lacks these two.
+  constexpr int Contained = 226, TensorMemoryLeak = 721;
+  return Result == Contained || Result == TensorMemoryLeak ||
+         Result == CUDA_ERROR_MPS_CLIENT_TERMINATED ||
+         Result == CUDA_ERROR_EXTERNAL_DEVICE ||
+         Result == CUDA_ERROR_ILLEGAL_ADDRESS ||
          Result == CUDA_ERROR_LAUNCH_TIMEOUT || Result == CUDA_ERROR_ASSERT ||
          Result == CUDA_ERROR_ECC_UNCORRECTABLE ||
          (Result >= CUDA_ERROR_HARDWARE_STACK_ERROR &&
@@ -152,7 +160,7 @@ static bool reportCircumstance(const Request &R, int Result) {
     S.warnOnce(concat("an earlier kernel failed with ", errorName(Result),
                       ", so the driver refuses every launch"));
   else if (Result == CUDA_ERROR_NO_BINARY_FOR_GPU)
-    reportMissingImage(R.Site, "");
+    reportMissingImage(R.Site, "", currentDevice());
   else
     return false;
   return true;
@@ -190,23 +198,30 @@ void launchcheck::afterRefusal(const Request &R, int Result,
   // a refusal that was foreseen needs none.
   if (!DriverSays)
     DriverSays = Expected ? "" : lastDriverMessage();
+  ContextScope Scope(R);
   std::optional<Facts> F =
       R.usesRuntimeApi() && !currentDevice() ? std::nullopt : queryFacts(R);
   if (F)
     settleLaunchBound(R, Result, *F);
   if (!F || !reportBrokenRules(
                 R, *F, Expected ? Expected->NotCorrected : std::nullopt))
-    reportUnexplained(R, F ? F->Symbol : "", "the driver", Result, *DriverSays);
+    reportUnexplained(R, F ? F->Symbol : "", "the driver", errorName(Result),
+                      *DriverSays);
 }
 
-void launchcheck::afterRuntimeRefusal(const Request &R, int Result,
-                                      const char *Symbol) {
-  if (reportCircumstance(R, Result))
-    return;
-  // The library checks the device's limits only, so those explain its refusal.
-  Facts F = queryFacts(R).value_or(Facts{nullptr, Symbol, {}, currentDevice()});
-  if (!F.Target || !reportBrokenRules(R, F, std::nullopt))
-    reportUnexplained(R, F.Symbol, "CUDA's runtime library", Result, "");
+void launchcheck::afterRuntimeRefusal(const Request &R, int Result) {
+  if (!reportCircumstance(R, Result))
+    explainRuntimeRefusal(R, Facts(), Result);
+}
+
+void launchcheck::explainRuntimeRefusal(const Request &R, const Facts &F,
+                                        int Result) {
+  if (isSticky(Result))
+    Session::get().warnOnce(concat("an earlier kernel failed with error ",
+                                   Result, ", so CUDA refuses every launch"));
+  else if (!F.Target || !reportBrokenRules(R, F, std::nullopt))
+    reportUnexplained(R, F.Symbol, "CUDA's runtime library",
+                      concat("error ", Result), "");
 }
 
 void launchcheck::afterRefusedOptIn(const void *Handle, int Bytes) {

@@ -29,9 +29,13 @@ bool breaksRule(const Request &R);
 void afterRefusal(const Request &R, int Result,
                   std::optional<std::string> DriverSays = std::nullopt);
 
-/// Explains why CUDA's runtime library refused a launch of \p Symbol that the
-/// driver never saw. \p R may have no handle.
-void afterRuntimeRefusal(const Request &R, int Result, const char *Symbol);
+/// Explains why CUDA's runtime library refused a launch that is within the
+/// device's limits, and that the driver never saw.
+void afterRuntimeRefusal(const Request &R, int Result);
+
+/// Explains any refusal of that library's from \p F, which may have no device.
+/// This calls no driver.
+void explainRuntimeRefusal(const Request &R, const Facts &F, int Result);
 
 /// Explains a refused request for \p Bytes of dynamic shared memory.
 void afterRefusedOptIn(const void *Handle, int Bytes);

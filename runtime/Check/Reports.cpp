@@ -49,7 +49,7 @@ void launchcheck::reportFaults(const Request &R, const Facts &F,
         return launchedWith(Name, R);
       });
       if (Outcome)
-        Text.Outcome = describeCorrection(*Outcome, F);
+        Text.Outcome = describeCorrection(*Outcome, R, F);
       return Text;
     });
   abortIfAsked(R.Site, Reported);
@@ -75,10 +75,11 @@ void launchcheck::reportRefusedOptIn(const Request &R, const Facts &F,
 }
 
 void launchcheck::reportMissingImage(const abi::Site *Site,
-                                     const std::string &Symbol) {
-  reportOrAbort({Site, Symbol, Rule::KernelImage}, [] {
+                                     const std::string &Symbol,
+                                     const Device *Target) {
+  reportOrAbort({Site, Symbol, Rule::KernelImage}, [&] {
     Report Text{std::string(ruleInfo(Rule::KernelImage).Summary)};
-    if (const Device *D = currentDevice()) {
+    if (const Device *D = Target) {
       Text.Message = concat("the binary has no code for ", D->Name, " (sm_",
                             D->Capability, ')');
       Text.Advice = concat("build with --offload-arch=sm_", D->Capability,
@@ -89,11 +90,11 @@ void launchcheck::reportMissingImage(const abi::Site *Site,
 }
 
 void launchcheck::reportUnexplained(const Request &R, const char *Symbol,
-                                    const char *Refuser, int Result,
+                                    const char *Refuser,
+                                    const std::string &Result,
                                     const std::string &DriverSays) {
   reportOrAbort({R.Site, Symbol, Rule::DriverRefused}, [&] {
-    Report Text{
-        concat(Refuser, " refused the launch with ", errorName(Result))};
+    Report Text{concat(Refuser, " refused the launch with ", Result)};
     Text.Subject =
         launchedWith(*Symbol ? concat("'", shortenName(demangle(Symbol)), "'")
                              : "the kernel",

@@ -25,12 +25,13 @@ void reportElsewhere(const Request &R, const Facts &There, const Fault &Broken);
 
 void reportRefusedOptIn(const Request &R, const Facts &F, const Fault &Broken);
 
-/// The kernel has no code for the device.
-void reportMissingImage(const abi::Site *Site, const std::string &Symbol);
+/// The kernel has no code for the device, which may be null.
+void reportMissingImage(const abi::Site *Site, const std::string &Symbol,
+                        const Device *Target);
 
-/// \p Refuser refused a launch that breaks no rule.
+/// \p Refuser refused a launch that breaks no rule, with the error \p Result.
 void reportUnexplained(const Request &R, const char *Symbol,
-                       const char *Refuser, int Result,
+                       const char *Refuser, const std::string &Result,
                        const std::string &DriverSays);
 
 /// The program wants a graph node that holds a correction of \p Cause. This one

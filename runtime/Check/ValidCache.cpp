@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check/ValidCache.h"
+#include "Driver/Context.h"
 #include "Driver/Libraries.h"
 #include "launchcheck/Rules/Check.h"
 #include <dlfcn.h>
@@ -19,7 +20,7 @@ enum class Ask : uint8_t { Nobody, Kernel, Function };
 struct alignas(64) Entry {
   const void *Handle;
   /// Ids are never reused, unlike addresses after a reset or dlclose.
-  unsigned long long ContextId;
+  uint64_t ContextId;
   uint64_t ModuleId;
   /// The CUkernel or CUfunction to ask. Null unless it lives as long as the
   /// launching module does.
@@ -41,13 +42,8 @@ static Entry &slot(const void *Handle) {
                  (64 - Bits)];
 }
 
-static unsigned long long currentContextId() {
-  unsigned long long Id = 0;
-  return driver()->cuCtxGetId(nullptr, &Id) ? ~0ULL : Id;
-}
-
 static uint64_t moduleId(const Request &R) {
-  return R.Site ? R.Site->Owner->Id : 0;
+  return R.Site ? R.Site->Owner->Id : ~Unloads.load(std::memory_order_relaxed);
 }
 
 template <typename Limits>
@@ -74,12 +70,16 @@ static int kernelAllowance(void *Kernel) {
       L.Block[0] * L.Block[1] * L.Block[2] > E.MaxThreads ||
       L.DynamicShared > E.Allowance ||
       ((Source == Ask::Function || !E.OneDevice) &&
-       E.ContextId != currentContextId()))
+       E.ContextId != contextId(R)))
     return false;
   // Faults of clusters and cooperative grids are never corrected, so they can
   // wait for the driver's refusal.
   if (Source == Ask::Nobody)
     return true;
+  // A CUkernel has a function in each context.
+  std::optional<ContextScope> Scope;
+  if (!E.Subject)
+    Scope.emplace(R);
   return int(L.DynamicShared) <=
          (Source == Ask::Kernel
               ? kernelAllowance(E.Subject)
@@ -121,7 +121,7 @@ void launchcheck::rememberLimits(const Request &R, const Facts &F,
   auto [X, Y, Z] = F.Target->MaxBlock;
   Entry &E = slot(R.Handle);
   E = {R.Handle,
-       currentContextId(),
+       contextId(R),
        moduleId(R),
        inSameObject(R.Handle, R.Site) ? F.Function : nullptr,
        F.Target->MaxGrid,

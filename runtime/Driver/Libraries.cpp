@@ -36,7 +36,12 @@ static const Driver *loadDriver() {
 static void *openCupti() {
   const char *Variable = std::getenv("CUDA_HOME");
   std::string Home = Variable ? Variable : "/usr/local/cuda";
-  const char *Names[] = {"libcupti.so.13", "libcupti.so.12"};
+  std::vector<const char *> Names = {"libcupti.so.13", "libcupti.so.12"};
+  // CUPTI 13 loads with an older driver too, and then cannot start.
+  constexpr int Cuda13 = 13000;
+  if (int Version = 0;
+      driver() && !driver()->cuDriverGetVersion(&Version) && Version < Cuda13)
+    Names.erase(Names.begin());
   // Two copies of CUPTI in one process would not know of each other.
   for (const char *Name : Names)
     if (void *Library = dlopen(Name, RTLD_LAZY | RTLD_NOLOAD))

@@ -21,9 +21,13 @@ namespace launchcheck {
   X(cuCtxGetDevice)                                                            \
   X(cuCtxGetId)                                                                \
   X(cuCtxGetLimit)                                                             \
+  X(cuCtxPopCurrent)                                                           \
+  X(cuCtxPushCurrent)                                                          \
+  X(cuCtxSynchronize)                                                          \
   X(cuDeviceGetAttribute)                                                      \
   X(cuDeviceGetCount)                                                          \
   X(cuDeviceGetName)                                                           \
+  X(cuDriverGetVersion)                                                        \
   X(cuEventCreate)                                                             \
   X(cuEventDestroy)                                                            \
   X(cuEventQuery)                                                              \
@@ -33,23 +37,34 @@ namespace launchcheck {
   X(cuFuncGetParamInfo)                                                        \
   X(cuFuncSetAttribute)                                                        \
   X(cuGetErrorName)                                                            \
+  X(cuGraphChildGraphNodeGetGraph)                                             \
+  X(cuGraphGetNodes)                                                           \
+  X(cuGraphKernelNodeGetAttribute)                                             \
   X(cuGraphKernelNodeGetParams)                                                \
+  X(cuGraphNodeGetType)                                                        \
   X(cuKernelGetAttribute)                                                      \
   X(cuKernelGetFunction)                                                       \
   X(cuKernelSetAttribute)                                                      \
   X(cuLaunchKernelEx)                                                          \
+  X(cuLibraryGetKernel)                                                        \
+  X(cuLibraryGetModule)                                                        \
   X(cuMemcpyDtoHAsync)                                                         \
   X(cuModuleGetFunction)                                                       \
   X(cuModuleGetGlobal)                                                         \
+  X(cuModuleLoadDataEx)                                                        \
+  X(cuModuleUnload)                                                            \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor)                               \
   X(cuStreamCreate)                                                            \
   X(cuStreamDestroy)                                                           \
+  X(cuStreamGetCtx)                                                            \
   X(cuStreamIsCapturing)                                                       \
+  X(cuStreamQuery)                                                             \
   X(cuStreamSynchronize)                                                       \
   X(cuThreadExchangeStreamCaptureMode)
 
 #define LAUNCHCHECK_CUPTI_FUNCTIONS(X)                                         \
   X(cuptiSubscribe)                                                            \
+  X(cuptiUnsubscribe)                                                          \
   X(cuptiEnableCallback)                                                       \
   X(cuptiEnableDomain)                                                         \
   X(cuptiGetResultString)

@@ -11,14 +11,15 @@
 #include "launchcheck/Runtime/Interface.h"
 #include <cuda.h>
 #include <driver_types.h>
+#include <type_traits>
 #include <vector_types.h>
 
 namespace launchcheck {
 
-/// Copies of the runtime hand these to each other, so the layout is fixed for
-/// each LAUNCHCHECK_VERSION.
+/// Copies of the runtime hand these to each other, so members are only added at
+/// the end, and with a new version in Services.cpp.
 struct Request {
-  /// Null for a launch that CUPTI saw.
+  /// Null for a launch that is not in instrumented code.
   const abi::Site *Site = nullptr;
   /// A host stub, a CUkernel or a CUfunction.
   const void *Handle = nullptr;
@@ -29,9 +30,20 @@ struct Request {
   unsigned NumAttributes = 0;
   /// Why no twin can be launched in its place, if none can.
   const char *NoTwinBecause = nullptr;
+  /// cuLaunchKernel's last argument, which may give the others as one buffer.
+  void **Extra = nullptr;
+  /// Null unless a graph node names its context.
+  CUcontext Context = nullptr;
 
   bool usesRuntimeApi() const {
     return Site && !(Site->Flags & abi::DriverApi);
+  }
+
+  /// The stream, as the driver's functions without the suffix _ptsz name it.
+  CUstream driverStream() const {
+    return !Stream && Site && (Site->Flags & abi::PerThreadStream)
+               ? CU_STREAM_PER_THREAD
+               : Stream;
   }
 
   void setAttributes(CUlaunchAttribute *List, unsigned Count) {
@@ -97,7 +109,13 @@ inline constexpr const char *BuiltAsNode =
     "it is a graph node that the program built itself";
 
 template <typename Parameters> Request makeNodeRequest(const Parameters &P) {
-  Request R = makeRequest(P.func ? static_cast<void *>(P.func) : P.kern, P);
+  Request R = makeRequest(P.func, P);
+  if constexpr (!std::is_same_v<Parameters, CUDA_KERNEL_NODE_PARAMS_v1>) {
+    if (!P.func) {
+      R.Handle = P.kern;
+      R.Context = P.ctx;
+    }
+  }
   R.NoTwinBecause = BuiltAsNode;
   return R;
 }

@@ -1,4 +1,4 @@
-//===- Callbacks.h - Launches as CUPTI sees them --------------------------===//
+//===- Callbacks.h - A profile without launchcheck-run --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -9,11 +9,9 @@
 
 namespace launchcheck {
 
-/// Subscribes to CUPTI, once, for the profile if one is asked for. With
-/// \p Check it also checks every launch of the process. A process can have one
-/// subscriber, and ours would turn a profiler off, so call this only on
-/// request.
-void subscribe(bool Check);
+/// Has CUPTI show every launch of the process to the profile, those of
+/// libraries and proved ones included. Later calls do nothing.
+void profileThroughCupti();
 
 } // namespace launchcheck
 

@@ -59,9 +59,10 @@ ENTRY int __launchcheck_driver_launch(CUfunction Handle, unsigned GridX,
                                       CUstream Stream, void **Arguments,
                                       void **Extra, const abi::Site *Site,
                                       void *Real, int Result) {
-  return launch(makeRequest(Handle, {GridX, GridY, GridZ},
-                            {BlockX, BlockY, BlockZ}, Shared, Stream),
-                Arguments, Site, Real, Result, Handle, GridX, GridY, GridZ,
+  Request R = makeRequest(Handle, {GridX, GridY, GridZ},
+                          {BlockX, BlockY, BlockZ}, Shared, Stream);
+  R.Extra = Extra;
+  return launch(R, Arguments, Site, Real, Result, Handle, GridX, GridY, GridZ,
                 BlockX, BlockY, BlockZ, Shared, Stream, Arguments, Extra);
 }
 
@@ -80,8 +81,10 @@ ENTRY int __launchcheck_driver_launch_ex(const CUlaunchConfig *Config,
                                          CUfunction Handle, void **Arguments,
                                          void **Extra, const abi::Site *Site,
                                          void *Real, int Result) {
-  return launch(Config ? makeRequest(*Config, Handle) : Request(), Arguments,
-                Site, Real, Result, Config, Handle, Arguments, Extra);
+  Request R = Config ? makeRequest(*Config, Handle) : Request();
+  R.Extra = Extra;
+  return launch(R, Arguments, Site, Real, Result, Config, Handle, Arguments,
+                Extra);
 }
 
 /// Precedes a call to a stub that is defined elsewhere, or through a pointer.

@@ -17,9 +17,16 @@ namespace launchcheck {
 struct LaunchCall {
   CUpti_CallbackDomain Domain;
   CUpti_CallbackId Id;
-  /// A request of the runtime API has no handle.
-  std::optional<Request> (*Read)(const void *Parameters);
+  std::optional<Request> (*Reader)(const void *Parameters);
   bool Cooperative;
+
+  /// A request of the runtime API has no handle.
+  std::optional<Request> read(const void *Parameters) const {
+    std::optional<Request> R = Reader(Parameters);
+    if (R)
+      R->Shape.Cooperative |= Cooperative;
+    return R;
+  }
 };
 
 const std::vector<LaunchCall> &launchCalls();

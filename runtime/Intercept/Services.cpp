@@ -6,9 +6,11 @@
 
 #include "Intercept/Services.h"
 #include "Check/Checker.h"
+#include "Check/Profiling.h"
 #include "Intercept/Callbacks.h"
 #include "Intercept/ThreadState.h"
 #include "Report/Session.h"
+#include <cstring>
 #include <dlfcn.h>
 #include <link.h>
 #include <utility>
@@ -35,7 +37,7 @@ static void addModule(abi::Module &M) {
   M.Id = ++Count;
   if (!Session::get().options().ProfilePath.empty() &&
       !std::getenv(environment::Injected))
-    subscribe(/*Check=*/false);
+    profileThroughCupti();
 }
 
 /// A stub does not know its caller's place, which the caller left for it.
@@ -60,7 +62,7 @@ static const Request &withCallerSite(const Request &R, Request &Storage,
 
 // What a valid launch runs is marked hot, so that it shares one page.
 [[gnu::hot]] static bool before(const Request &R) {
-  threadState() = {/*Claimed=*/true, /*Explained=*/false};
+  threadState() = {/*Claimed=*/true};
   if (!(R.Site->File ? beforeLaunch(R) : beforeLaunchInStub(R)))
     return false;
   threadState().Claimed = false;
@@ -69,6 +71,12 @@ static const Request &withCallerSite(const Request &R, Request &Storage,
 
 [[gnu::hot]] static void after(const Request &R, int Result) {
   ThreadState &State = threadState();
+  // CUDA 12's runtime library refuses some launches before the driver sees
+  // them.
+  if (Result == cudaErrorInvalidConfiguration && !State.Recorded &&
+      Session::get().isProfiling())
+    if (std::optional<KernelProfile> Kernel = queryProfile(R))
+      Session::get().recordLaunch(*Kernel, R.Shape, /*Refused=*/true);
   if (Result && !State.Explained) {
     Request Storage;
     abi::Site Site;
@@ -78,11 +86,15 @@ static const Request &withCallerSite(const Request &R, Request &Storage,
 }
 
 static void beforeStub(const Request &R) {
+  // launchcheck-run can correct the launch of a stub that is not instrumented.
+  static const bool LoaderCorrects =
+      std::getenv(environment::Injected) &&
+      Session::get().mode(nullptr) == Mode::Repair;
   // Only an opt-in can be made here. An instrumented stub does the rest.
   if (R.Shape.DynamicShared && R.Shape.DynamicShared <= UINT32_MAX &&
       Session::get().mode(R.Site) == Mode::Repair)
     before(R);
-  threadState() = {/*Claimed=*/true, /*Explained=*/false};
+  threadState() = {/*Claimed=*/!LoaderCorrects};
   Pending = {R, peekAtLastError(R), /*Active=*/true};
 }
 
@@ -100,10 +112,30 @@ static void afterStub() {
 static constexpr Services Own = {addModule,  before,    after,
                                  beforeStub, afterStub, mayAccessNode};
 
-/// Copies share services only within one release, whose structures agree.
+/// A Request of the first version ends before Extra.
+static Request widen(const Request &Older) {
+  Request R;
+  std::memcpy(static_cast<void *>(&R), &Older, offsetof(Request, Extra));
+  return R;
+}
+
+static constexpr Services ForFirstVersion = {
+    addModule,
+    [](const Request &R) { return before(widen(R)); },
+    [](const Request &R, int Result) { after(widen(R), Result); },
+    [](const Request &R) { beforeStub(widen(R)); },
+    afterStub,
+    mayAccessNode};
+
+/// Names the layouts of Services and Request.
+static constexpr const char *Version = "2";
+
+/// Null for a version that this copy does not know.
 extern "C" __attribute__((visibility("default"))) const Services *
-__launchcheck_services(const char *Release) {
-  return std::string_view(Release) == LAUNCHCHECK_VERSION ? &Own : nullptr;
+__launchcheck_services(const char *Wanted) {
+  return !std::strcmp(Wanted, Version)   ? &Own
+         : !std::strcmp(Wanted, "0.1.0") ? &ForFirstVersion
+                                         : nullptr;
 }
 
 static const Services *servicesOf(const char *Path) {
@@ -112,7 +144,7 @@ static const Services *servicesOf(const char *Path) {
     return nullptr;
   auto Get = reinterpret_cast<decltype(&__launchcheck_services)>(
       dlsym(Library, "__launchcheck_services"));
-  return Get ? Get(LAUNCHCHECK_VERSION) : nullptr;
+  return Get ? Get(Version) : nullptr;
 }
 
 [[gnu::noinline]] static const Services &findServices() {

@@ -9,12 +9,15 @@
 
 namespace launchcheck {
 
-/// Keeps instrumented code and CUPTI from both checking one launch.
+/// Keeps instrumented code, the loader and CUPTI from each dealing with one
+/// launch.
 struct ThreadState {
   /// Instrumented code has the current launch in hand.
   bool Claimed;
-  /// CUPTI's callback has explained the last launch.
+  /// The last refusal has been explained.
   bool Explained;
+  /// The last refusal is in the profile.
+  bool Recorded;
 };
 
 inline ThreadState &threadState() {

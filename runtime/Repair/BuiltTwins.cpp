@@ -51,16 +51,16 @@ public:
   }
 
   Waiting waiting(const Facts &Twin) override {
-    auto IsMarked = [&](std::string_view Suffix) {
-      CUdeviceptr Address;
-      size_t Size;
-      return !driver()->cuModuleGetGlobal(
-          &Address, &Size, Module,
-          std::string(Twin.Symbol).append(Suffix).c_str());
-    };
-    if (IsMarked(suffix::Independent))
+    if (isMarked(Twin, suffix::Independent))
       return Waiting::Never;
-    return IsMarked(suffix::Waiting) ? Waiting::Perhaps : Waiting::NotRecorded;
+    return isMarked(Twin, suffix::Waiting) ? Waiting::Perhaps
+                                           : Waiting::NotRecorded;
+  }
+
+  bool hasTwinOrReason() {
+    open();
+    return Plain || isMarked(Original, suffix::Reason) ||
+           isMarked(Original, suffix::MergedReason);
   }
 
   std::string whyMissing() override {
@@ -71,13 +71,21 @@ public:
         Reason = readDeviceString(Module, concat(Original.Symbol, Suffix));
     if (Reason.empty())
       return "the kernel has no twin; compile it with launchcheck-clang++ "
-             "--launchcheck=repair";
+             "--launchcheck=repair, or use launchcheck-run --mode=repair";
     return concat(Plain ? "the block cannot be split, since the kernel "
                         : "the kernel ",
                   Reason);
   }
 
 private:
+  bool isMarked(const Facts &Function, std::string_view Suffix) const {
+    CUdeviceptr Address;
+    size_t Size;
+    return Module && !driver()->cuModuleGetGlobal(
+                         &Address, &Size, Module,
+                         std::string(Function.Symbol).append(Suffix).c_str());
+  }
+
   /// Finds the plain twin, and with it the generation of the others.
   void open() {
     if (std::exchange(IsOpen, true) ||
@@ -118,4 +126,8 @@ private:
 
 std::unique_ptr<TwinSource> launchcheck::builtTwinsOf(const Facts &Kernel) {
   return std::make_unique<BuiltTwins>(Kernel);
+}
+
+bool launchcheck::isBuiltForRepair(const Facts &Kernel) {
+  return BuiltTwins(Kernel).hasTwinOrReason();
 }

@@ -49,36 +49,40 @@ class TwinChooser {
 public:
   TwinChooser(const Launch &L, const Facts &F, TwinSource &Twins,
               const Setbacks &Failed)
-      : L(L), Target(*F.Target), Twins(Twins), Failed(Failed) {}
+      : L(L), Kernel(F), Target(*F.Target), Twins(Twins), Failed(Failed) {}
 
   /// Takes the first twin that can run the block whole, or else splits it.
   Correction best(const Device &Limits) const {
-    std::optional<Facts> Plain = Twins.find(TwinKind::Plain);
-    if (!Plain)
-      return Refusal();
     uint64_t Threads = volume(L.Block);
     std::optional<Refusal> First;
+    bool PlainFits = false;
     for (TwinKind Kind :
          {TwinKind::Plain, TwinKind::Fitted, TwinKind::Capped}) {
+      // Finding a twin may compile it, and the plain one runs no larger block
+      // than its kernel.
+      if (Kind == TwinKind::Plain && Threads > Kernel.MaxThreads)
+        continue;
       std::optional<Facts> Twin = Twins.find(Kind);
       if (!Twin || Threads > Twin->MaxThreads)
         continue;
+      PlainFits |= Kind == TwinKind::Plain;
       Correction C = attempt(Kind, *Twin, Twin->MaxThreads, Limits);
       if (!std::holds_alternative<Refusal>(C))
         return C;
       First = First.value_or(std::get<Refusal>(C));
     }
-    if (First && (!Twins.canSplit() || Threads <= Plain->MaxThreads))
+    if (First && (!Twins.canSplit() || PlainFits))
       return *First;
-    return split(Plain->MaxThreads);
+    return split(UINT32_MAX);
   }
 
   Correction split(uint32_t MaxThreads) const {
-    if (!Twins.canSplit())
+    std::optional<Facts> Plain =
+        Twins.canSplit() ? Twins.find(TwinKind::Plain) : std::nullopt;
+    if (!Plain)
       return Refusal();
-    Facts Plain = *Twins.find(TwinKind::Plain);
-    return attempt(TwinKind::Plain, Plain,
-                   std::min(MaxThreads, Plain.MaxThreads), Target);
+    return attempt(TwinKind::Plain, *Plain,
+                   std::min(MaxThreads, Plain->MaxThreads), Target);
   }
 
   Correction capped() const {
@@ -104,6 +108,7 @@ private:
   }
 
   const Launch &L;
+  const Facts &Kernel;
   const Device &Target;
   TwinSource &Twins;
   const Setbacks &Failed;
@@ -128,10 +133,11 @@ Correction launchcheck::planCorrection(const Request &R, const Facts &F,
     case Rule::EmptyLaunch:
       if (Faults.size() > 1)
         return Refusal{"an empty launch has no work to redo"};
-      return Refusal{R.NoTwinBecause
-                         ? "empty=skip skips only the launches of files that "
-                           "are built with --launchcheck=instrument or repair"
-                         : "empty=skip would skip it"};
+      if (R.NoTwinBecause && R.Site)
+        return Refusal{"empty=skip skips only the launches of files that are "
+                       "built with --launchcheck=instrument or repair"};
+      return Refusal{R.NoTwinBecause ? R.NoTwinBecause
+                                     : "empty=skip would skip it"};
     case Rule::SharedMemory:
     case Rule::Cluster:
     case Rule::Cooperative:

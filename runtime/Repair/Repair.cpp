@@ -6,6 +6,7 @@
 
 #include "Repair/Repair.h"
 #include "Driver/Libraries.h"
+#include "Repair/Arguments.h"
 #include "Repair/LaunchedTwins.h"
 #include "Repair/TwinNeeds.h"
 #include "launchcheck/Rules/Text.h"
@@ -17,8 +18,8 @@ using namespace launchcheck;
 /// Raises the allowance the way that the program would have, since one set on
 /// the CUfunction would hide the program's own later calls.
 static bool raiseAllowance(const Request &R, CUfunction Function, int Bytes) {
-  // Two threads must not undo each other. This is not the Lock, which CUPTI's
-  // callbacks take from within the driver.
+  // Two threads must not undo each other. This is not the Lock, which the
+  // loader's hooks take from within CUDA's runtime library.
   static std::mutex Raising;
   std::lock_guard Guard(Raising);
   auto IsEnough = [&] {
@@ -55,13 +56,12 @@ static bool copyAttributes(const Launch &L, const Facts &Kernel,
 /// Makes the launch, unless the state of the device is against it.
 static std::optional<Refusal> launchTwin(const Request &R, const Facts &F,
                                          TwinLaunch &Planned, TwinSource &Twins,
+                                         std::vector<void *> Arguments,
                                          Rule Cause) {
   const Facts &Twin = Planned.Twin;
   if (!copyAttributes(R.Shape, F, Twin))
     return Refusal{"the twin's shared memory does not fit"};
-  CUstream Stream = !R.Stream && (R.Site->Flags & abi::PerThreadStream)
-                        ? CU_STREAM_PER_THREAD
-                        : R.Stream;
+  CUstream Stream = R.driverStream();
   if (!Twins.canSplit() &&
       !hasResidencyFor(R.Shape, F, Twin, Twins.waiting(Twin)))
     return Refusal{"the kernel's blocks may wait for each other, and fewer of "
@@ -71,10 +71,6 @@ static std::optional<Refusal> launchTwin(const Request &R, const Facts &F,
         "the twin needs a larger stack, which the driver cannot give while "
         "other work runs or is captured; raise cudaLimitStackSize beforehand"};
 
-  size_t Count = countParameters(Twin);
-  if (!Count || (Count > 1 && !R.Arguments))
-    return Refusal{"its arguments are not given as an array"};
-  std::vector<void *> Arguments(R.Arguments, R.Arguments + Count - 1);
   Arguments.push_back(&Planned.Shape.Parameter);
 
   auto [X, Y, Z] = Planned.Shape.Grid;
@@ -88,7 +84,7 @@ static std::optional<Refusal> launchTwin(const Request &R, const Facts &F,
                         Stream,
                         R.Attributes,
                         R.NumAttributes};
-  noteTwinLaunch(Twin, Cause, Count);
+  noteTwinLaunch(Twin, Cause, Arguments.size());
   if (CUresult Result = driver()->cuLaunchKernelEx(&Config, Twin.Function,
                                                    Arguments.data(), nullptr))
     return Refusal{"the driver refused the twin too", Result};
@@ -99,15 +95,21 @@ static std::optional<Refusal> launchTwin(const Request &R, const Facts &F,
 template <typename Planner>
 static Correction carryOut(const Request &R, const Facts &F, Rule Cause,
                            Planner Plan) {
-  std::unique_ptr<TwinSource> Twins = builtTwinsOf(F);
+  std::unique_ptr<TwinSource> Twins = FindTwins.load()(R, F);
   for (Setbacks Failed;;) {
     Correction C = Plan(*Twins, Failed);
     if (const auto *Raise = std::get_if<RaiseAllowance>(&C);
         Raise && !raiseAllowance(R, F.Function, Raise->Bytes))
       return Refusal{"the driver refused the opt-in"};
     auto *Planned = std::get_if<TwinLaunch>(&C);
+    if (!Planned)
+      return C;
+    std::vector<void *> Arguments;
+    if (size_t Count = countParameters(Planned->Twin);
+        !Count || !listArguments(R, F.Function, Count - 1, Arguments))
+      return Refusal{"its arguments do not match the kernel's parameters"};
     std::optional<Refusal> Setback =
-        Planned ? launchTwin(R, F, *Planned, *Twins, Cause) : std::nullopt;
+        launchTwin(R, F, *Planned, *Twins, std::move(Arguments), Cause);
     if (!Setback)
       return C;
     assert(!Failed.count(Planned->Kind) && "this would go on for ever");
@@ -132,11 +134,11 @@ Correction launchcheck::forceTwin(const Request &R, const Facts &F,
 }
 
 std::string launchcheck::describeCorrection(const Correction &C,
-                                            const Facts &F) {
+                                            const Request &R, const Facts &F) {
   if (const auto *No = std::get_if<Refusal>(&C)) {
     if (No->DriverError)
       return concat(No->Reason, ", with ", errorName(No->DriverError));
-    return No->Reason ? No->Reason : builtTwinsOf(F)->whyMissing();
+    return No->Reason ? No->Reason : FindTwins.load()(R, F)->whyMissing();
   }
   if (std::holds_alternative<SkipLaunch>(C))
     return "skipped the launch, which has no threads";

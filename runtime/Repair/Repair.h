@@ -19,7 +19,8 @@ Correction forceTwin(const Request &R, const Facts &F, ForcedTwin Shape);
 /// \}
 
 /// What was done, or why nothing was. It may have to ask the device.
-std::string describeCorrection(const Correction &C, const Facts &F);
+std::string describeCorrection(const Correction &C, const Request &R,
+                               const Facts &F);
 
 } // namespace launchcheck
 

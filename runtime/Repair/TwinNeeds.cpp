@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Repair/TwinNeeds.h"
+#include "Driver/Context.h"
 #include "Driver/Libraries.h"
 #include "Repair/Plan.h"
 #include <thread>
@@ -30,22 +31,49 @@ static bool isCapturing(CUstream Stream) {
          Status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
-/// Whether all the context's work ends within a moment. What does not may be
-/// waiting for the launch in hand.
-static bool becomesIdle() {
+template <typename Test>
+static bool holdsWithin(std::chrono::milliseconds Patience, Test Holds) {
+  auto Deadline = std::chrono::steady_clock::now() + Patience;
+  while (!Holds()) {
+    if (std::chrono::steady_clock::now() > Deadline)
+      return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return true;
+}
+
+static constexpr std::chrono::milliseconds Moment(100);
+
+/// A driver for CUDA 12.4 can only be asked to wait, with no limit.
+static bool synchronizesWithin(std::chrono::milliseconds Patience,
+                               CUcontext Context) {
+  // One thread at most is left waiting for a kernel that does not end.
+  static std::atomic<bool> IsWaiting;
+  if (!holdsWithin(Patience, [] { return !IsWaiting.exchange(true); }))
+    return false;
+  auto IsIdle = std::make_shared<std::atomic<bool>>();
+  std::thread([=] {
+    *IsIdle =
+        !driver()->cuCtxPushCurrent(Context) && !driver()->cuCtxSynchronize();
+    IsWaiting = false;
+  }).detach();
+  return holdsWithin(Patience, [&] { return IsIdle->load(); });
+}
+
+/// Whether all the context's work ends in time. What does not may be waiting
+/// for the launch in hand.
+static bool becomesIdle(std::chrono::milliseconds Patience) {
   const Driver &D = *driver();
   CUcontext Context;
-  CUevent Done;
-  if (!D.cuCtxRecordEvent || D.cuCtxGetCurrent(&Context) ||
-      D.cuEventCreate(&Done, CU_EVENT_DISABLE_TIMING))
+  if (D.cuCtxGetCurrent(&Context))
     return false;
-  constexpr int MostMilliseconds = 100;
-  bool IsIdle = false;
-  if (!D.cuCtxRecordEvent(Context, Done))
-    for (int Waited = 0; Waited < MostMilliseconds && !IsIdle; ++Waited) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-      IsIdle = !D.cuEventQuery(Done);
-    }
+  if (!D.cuCtxRecordEvent)
+    return synchronizesWithin(Patience, Context);
+  CUevent Done;
+  if (D.cuEventCreate(&Done, CU_EVENT_DISABLE_TIMING))
+    return false;
+  bool IsIdle = !D.cuCtxRecordEvent(Context, Done) &&
+                holdsWithin(Patience, [&] { return !D.cuEventQuery(Done); });
   D.cuEventDestroy(Done);
   return IsIdle;
 }
@@ -61,6 +89,27 @@ bool launchcheck::hasStackFor(const Facts &Kernel, const Facts &Twin,
   // The driver enlarges the stacks once every running kernel has ended. The
   // legacy stream shows the captures of all streams that block.
   return Needed <= Limit || BytesOf(Kernel) > Limit ||
-         (!isCapturing(Stream) && !isCapturing(CU_STREAM_LEGACY) &&
-          becomesIdle());
+         (Captures <= 0 && !isCapturing(Stream) &&
+          !isCapturing(CU_STREAM_LEGACY) && becomesIdle(Moment));
+}
+
+bool launchcheck::mayLoadModule(CUstream Stream) {
+  // Asking would invalidate a capture.
+  if (Captures > 0)
+    return true;
+  // Beside a kernel that never ends, only the first launch waits for long.
+  static std::atomic<bool> GaveUp;
+  auto Patience = [](int Seconds) -> std::chrono::milliseconds {
+    return GaveUp ? Moment : std::chrono::seconds(Seconds);
+  };
+  // The stream's own work comes before the launch, so it cannot be waiting for
+  // it, however long it takes. It could still be waiting for this thread.
+  auto HasDrained = [&] {
+    return Captures > 0 ||
+           driver()->cuStreamQuery(Stream) != CUDA_ERROR_NOT_READY;
+  };
+  bool IsIdle = holdsWithin(Patience(30), HasDrained) &&
+                (Captures > 0 || becomesIdle(Patience(2)));
+  GaveUp = !IsIdle;
+  return IsIdle;
 }

@@ -24,6 +24,10 @@ bool hasResidencyFor(const Launch &L, const Facts &Kernel, const Facts &Twin,
 /// have had.
 bool hasStackFor(const Facts &Kernel, const Facts &Twin, CUstream Stream);
 
+/// Loading a module can wait for every running kernel. This tells whether none
+/// is waiting for a launch on \p Stream, and may itself wait to find out.
+bool mayLoadModule(CUstream Stream);
+
 } // namespace launchcheck
 
 #endif // LAUNCHCHECK_RUNTIME_REPAIR_TWINNEEDS_H

@@ -8,6 +8,7 @@
 #define LAUNCHCHECK_RUNTIME_REPAIR_TWINSOURCE_H
 
 #include "Driver/Facts.h"
+#include <atomic>
 #include <memory>
 
 namespace launchcheck {
@@ -33,7 +34,7 @@ public:
 
   /// Its MaxThreads is the largest block that it may run whole.
   virtual std::optional<Facts> find(TwinKind Kind) = 0;
-  /// Whether there is a plain twin, and its threads never meet.
+  /// Whether there can be a plain twin, and its threads never meet.
   virtual bool canSplit() = 0;
   virtual Waiting waiting(const Facts &Twin) = 0;
   /// Why there is no twin, or none that can be split. This may be slow.
@@ -42,6 +43,16 @@ public:
 
 /// The twins that the plugin built into the kernel's module.
 std::unique_ptr<TwinSource> builtTwinsOf(const Facts &Kernel);
+
+/// Whether the plugin gave the kernel a twin, or a reason for having none.
+bool isBuiltForRepair(const Facts &Kernel);
+
+/// The loader replaces this, since it also knows each kernel's PTX.
+inline std::atomic<std::unique_ptr<TwinSource> (*)(const Request &,
+                                                   const Facts &)>
+    FindTwins{[](const Request &, const Facts &Kernel) {
+      return builtTwinsOf(Kernel);
+    }};
 
 } // namespace launchcheck
 

@@ -144,17 +144,28 @@ static bool isVendorLibrary(const Frame &F) {
                                                     "cusolver", "cusparse"}));
 }
 
+static bool isOurs(const Frame &F) {
+  return contains(F.Module, "/liblaunchcheck_rt");
+}
+
+static bool isExit(const Frame &F) {
+  return contains(F.Module, "/libc.so") && isOneOf(F, {"exit", "__GI_exit"});
+}
+
 static bool isMachinery(const Frame &F) {
-  return isLaunchCall(F) ||
+  return isLaunchCall(F) || isOurs(F) ||
          startsWith(baseName(F.Function), "__launchcheck_") ||
          isOneOf(F,
                  {"cudaFuncSetAttribute", "cudaGraphAddKernelNode",
                   "cudaGraphAddNode", "cudaGraphAddNode_v2",
                   "cudaGraphExecKernelNodeSetParams",
-                  "cudaGraphExecNodeSetParams", "cudaGraphKernelNodeSetParams",
-                  "cudaGraphNodeSetParams"}) ||
+                  "cudaGraphExecNodeSetParams", "cudaGraphExecUpdate",
+                  "cudaGraphInstantiate", "cudaGraphInstantiateWithFlags",
+                  "cudaGraphInstantiateWithParams",
+                  "cudaGraphKernelNodeSetAttribute",
+                  "cudaGraphKernelNodeSetParams", "cudaGraphNodeSetParams"}) ||
          containsAny(F.Module, {"/libcuda.so", "/libcudart.so", "/libcudart-",
-                                "/libcupti", "/liblaunchcheck_rt"}) ||
+                                "/libcupti"}) ||
          containsAny(F.Where.File, {"/cuda_runtime.h", ".stub.c"});
 }
 
@@ -179,7 +190,10 @@ Stack launchcheck::nativeStack(std::string_view KernelName) {
   S.WithinLaunch = std::any_of(Frames.begin(), Frames.end(), isLaunchCall);
   S.WithinVendorLibrary =
       std::any_of(Frames.begin(), Frames.end(), isVendorLibrary);
-  auto First = std::find_if(Frames.rbegin(), Frames.rend(), isMachinery).base();
+  // Our own exit handler is among the callers of a late destructor.
+  std::reverse_iterator Outermost(
+      std::find_if(Frames.begin(), Frames.end(), isExit));
+  auto First = std::find_if(Outermost, Frames.rend(), isMachinery).base();
   // nvcc wraps each stub in a function with the kernel's name, and Clang's line
   // tables give the stub itself that name.
   if (First != Frames.begin() && First != Frames.end() &&
@@ -196,7 +210,7 @@ Stack launchcheck::nativeStack(std::string_view KernelName) {
   Frames.erase(std::remove_if(Frames.begin(), Frames.end(),
                               [](const Frame &F) {
                                 return contains(F.Module, "/libc.so") ||
-                                       F.Function == "_start";
+                                       isOurs(F) || F.Function == "_start";
                               }),
                Frames.end());
   return S;

@@ -82,7 +82,7 @@ bool Journal::add(const KernelProfile &K, const Launch &L, bool Refused) {
              L.Cooperative,
              L.Cluster.has_value(),
              0};
-  std::string Bytes(reinterpret_cast<const char *>(&New), sizeof(New));
+  Bytes.assign(reinterpret_cast<const char *>(&New), sizeof(New));
   Bytes += K.Symbol;
   Bytes.resize((Bytes.size() / alignof(Record) + 1) * alignof(Record));
   Record *&Entry = Known[Bytes];

@@ -47,6 +47,8 @@ private:
   char *Memory;
   size_t Used = 0;
   std::unordered_map<std::string, Record *> Known;
+  /// The record in hand. Keeping its room saves each launch an allocation.
+  std::string Bytes;
 };
 
 } // namespace launchcheck

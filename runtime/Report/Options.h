@@ -7,6 +7,7 @@
 #ifndef LAUNCHCHECK_RUNTIME_REPORT_OPTIONS_H
 #define LAUNCHCHECK_RUNTIME_REPORT_OPTIONS_H
 
+#include "Report/Environment.h"
 #include "launchcheck/Rules/Device.h"
 
 namespace launchcheck {
@@ -38,21 +39,6 @@ struct Options {
 
 /// Replaces each "%p" by the process id.
 std::string expandPath(std::string Path);
-
-namespace environment {
-inline constexpr const char *Options = "LAUNCHCHECK_OPTIONS";
-/// Set by launchcheck-run: the library that it injects.
-inline constexpr const char *Injected = "LAUNCHCHECK_INJECTED";
-/// Set by launchcheck-run: a file in which every process notes its outcome.
-/// Each Journal is beside it.
-inline constexpr const char *Status = "LAUNCHCHECK_STATUS";
-} // namespace environment
-
-/// The lines of the status file.
-namespace status {
-inline constexpr const char *Failed = "failed";
-inline constexpr const char *Unchecked = "unchecked";
-} // namespace status
 
 } // namespace launchcheck
 

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Report/Session.h"
-#include "Driver/Facts.h"
 #include "Driver/Lock.h"
 #include "launchcheck/Formats/Results.h"
 #include "launchcheck/Rules/Text.h"
@@ -60,12 +59,13 @@ Tally Session::count(const std::string &Where, Rule Id, bool Corrected) {
   Tally Before;
   {
     Lock Guard;
+    hookExit();
     Tally &T = Seen.Tallies[{Where, Id}];
     Before = T;
     ++(Corrected ? T.Corrected : T.Uncorrected);
   }
   if (!Corrected && !Before.Uncorrected)
-    markFailed(status::Failed);
+    markFailed();
   return Before;
 }
 
@@ -74,13 +74,17 @@ void Session::countForcedTwin(const std::string &Outcome) {
   ++Seen.ForcedTwins[Outcome];
 }
 
-void Session::markFailed(const char *Status) {
+void Session::tellRunner(const char *Status) {
   // launchcheck-run learns of it even if this process's status is ignored. The
   // file is gone if the process has outlived launchcheck-run.
   if (const char *Path = std::getenv(environment::Status);
       Path && !access(Path, F_OK))
     if (Failure F = appendLine(Path, Status))
       warnOnce(*F);
+}
+
+void Session::markFailed() {
+  tellRunner(status::Failed);
   Lock Guard;
   Seen.Failed = true;
   hookExit();
@@ -104,11 +108,11 @@ void Session::warnOnce(const std::string &Message) {
 
 void Session::warnUnchecked(const std::string &Message) {
   warnOnce(Message);
-  markFailed(status::Unchecked);
+  tellRunner(status::Unchecked);
 }
 
-void Session::recordLaunch(const Facts &F, const Launch &L, bool Refused) {
-  KernelProfile K = F.profile();
+void Session::recordLaunch(const KernelProfile &K, const Launch &L,
+                           bool Refused) {
   {
     Lock Guard;
     hookExit();
@@ -121,7 +125,7 @@ void Session::recordLaunch(const Facts &F, const Launch &L, bool Refused) {
     Journal *Counts = Seen.Counts->get();
     if (Counts && Counts->add(K, L, Refused))
       return;
-    Seen.Kernels.addLaunch(std::move(K), L, Refused);
+    Seen.Kernels.addLaunch(K, L, Refused);
     if (!Counts)
       return;
   }

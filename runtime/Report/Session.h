@@ -17,8 +17,6 @@
 
 namespace launchcheck {
 
-struct Facts;
-
 struct Tally {
   uint64_t Corrected = 0;
   uint64_t Uncorrected = 0;
@@ -51,13 +49,14 @@ public:
 
   void startProfile() { Profiling = true; }
   bool isProfiling() const { return Profiling; }
-  void recordLaunch(const Facts &F, const Launch &L, bool Refused);
+  void recordLaunch(const KernelProfile &K, const Launch &L, bool Refused);
   /// Moves the launches recorded so far to the profile file.
   void flushProfile();
 
 private:
   Session();
-  void markFailed(const char *Status);
+  void tellRunner(const char *Status);
+  void markFailed();
   void hookExit();
   void finish(int Status);
 

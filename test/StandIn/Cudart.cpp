@@ -7,79 +7,142 @@
 #include "StandIn.h"
 #include <cuda_runtime_api.h>
 #include <cupti.h>
+#include <dlfcn.h>
 #include <utility>
 
 using namespace standin;
 
-#define EXPORT extern "C" __attribute__((visibility("default")))
 #define API EXPORT cudaError_t
 
 static thread_local cudaError_t LastError;
 static thread_local std::vector<cudaLaunchConfig_t> *Pushed;
 
-Machine &standin::machine() {
-  static Machine &Instance = *new Machine;
+static bool isCuda12() {
+  static const bool Answer = std::getenv("STANDIN_CUDA12");
+  return Answer;
+}
+
+/// A real one starts in this way, and gets the driver's functions so.
+static void *fromDriver(const char *Name, int Version) {
+  static const auto Get = [] {
+    auto *Get = reinterpret_cast<decltype(&cuGetProcAddress)>(
+        dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuGetProcAddress_v2"));
+    if (!Get)
+      return Get;
+    void *Start, *Table, *Other;
+    Get("cuInit", &Start, 2000, 0, nullptr);
+    Get("cuLaunchKernel", &Other, 4000, 0, nullptr);
+    Get("cuCtxGetDevice", &Other, isCuda12() ? 2000 : 13000, 0, nullptr);
+    Get("cuGetExportTable", &Table, 3000, 0, nullptr);
+    reinterpret_cast<decltype(&cuGetExportTable)>(Table)(nullptr, nullptr);
+    reinterpret_cast<decltype(&cuInit)>(Start)(0);
+    return Get;
+  }();
+  void *Function = nullptr;
+  if (Get)
+    Get(Name, &Function, Version, 0, nullptr);
+  return Function;
+}
+
+#define DRIVER(Name)                                                           \
+  [] {                                                                         \
+    static void *const Function = fromDriver(#Name, 12000);                    \
+    return reinterpret_cast<decltype(&(Name))>(Function);                      \
+  }()
+
+namespace {
+struct Binary {
+  const void *Wrapper;
+  CUlibrary Library = nullptr;
+};
+
+struct Kernel {
+  Binary *Owner;
+  const char *Name;
+  CUfunction Function = nullptr;
+};
+
+struct Registry {
+  std::mutex Mutex;
+  std::map<const void *, Kernel> ByStub;
+};
+} // namespace
+
+static Registry &registry() {
+  static Registry &Instance = *new Registry;
   return Instance;
 }
 
-int &standin::currentDevice() {
-  static thread_local int Device;
-  return Device;
+/// Code is loaded when it is first used.
+static CUfunction functionOf(const void *Stub) {
+  std::lock_guard Guard(registry().Mutex);
+  auto It = registry().ByStub.find(Stub);
+  if (It == registry().ByStub.end())
+    return nullptr;
+  auto &[Owner, Name, Function] = It->second;
+  if (!Owner->Library)
+    DRIVER(cuLibraryLoadData)
+  (&Owner->Library, Owner->Wrapper, nullptr, nullptr, 0, nullptr, nullptr, 0);
+  if (CUmodule Module;
+      !Function && !DRIVER(cuLibraryGetModule)(&Module, Owner->Library))
+    DRIVER(cuModuleGetFunction)(&Function, Module, Name);
+  return Function;
 }
 
 /// Calls \p Work with the kernel's function. The two APIs' codes agree.
 template <typename Body>
 static cudaError_t withFunction(const void *Stub, Body Work) {
-  start();
-  std::unique_lock Guard(machine().Mutex);
-  CUfunction F = machine().Stubs[Stub];
-  Guard.unlock();
+  if (!DRIVER(cuInit))
+    return LastError = cudaErrorInsufficientDriver;
+  CUfunction F = functionOf(Stub);
   auto Result = cudaError_t(F ? Work(F) : CUDA_ERROR_NO_BINARY_FOR_GPU);
   return Result ? LastError = Result : Result;
 }
 
 /// These are the callbacks that cudart 12.9 causes.
 template <typename Body>
-static CUresult launchAsCuda12(CUfunction F, cudaLaunchKernel_v7000_params P,
-                               Body Launch) {
+static cudaError_t launchAsCuda12(cudaLaunchKernel_v7000_params P,
+                                  Body Launch) {
   constexpr CUpti_CallbackId Id =
       CUPTI_RUNTIME_TRACE_CBID_cudaLaunchKernel_v7000;
-  bool IsFirst = !std::exchange(F->WasLaunched, true);
-  const char *Symbol = IsFirst ? nullptr : F->Name.c_str();
+  DRIVER(cuInit);
+  std::unique_lock Guard(registry().Mutex);
+  const Kernel &K = registry().ByStub.at(P.func);
+  const char *Symbol = K.Function ? K.Name : nullptr;
+  Guard.unlock();
   notify(CUPTI_CB_DOMAIN_RUNTIME_API, Id, &P, nullptr, Symbol);
-  CUresult Result = CUDA_SUCCESS;
-  if (cuModuleGetFunction_params Lookup{&F, F->Module, F->Name.c_str()};
-      IsFirst)
-    notify(CUPTI_CB_DOMAIN_DRIVER_API,
-           CUPTI_DRIVER_TRACE_CBID_cuModuleGetFunction, &Lookup, &Result);
-  Result = verdict({}, {P.gridDim.x, P.gridDim.y, P.gridDim.z, P.blockDim.x,
+  auto Result = CUresult(withFunction(P.func, [&](CUfunction F) {
+    return verdict({}, {P.gridDim.x, P.gridDim.y, P.gridDim.z, P.blockDim.x,
                         P.blockDim.y, P.blockDim.z})
                ? CUresult(cudaErrorInvalidConfiguration)
-               : Launch();
+               : Launch(F);
+  }));
   notify(CUPTI_CB_DOMAIN_RUNTIME_API, Id, &P, &Result, Symbol);
-  return Result;
+  return cudaError_t(Result);
 }
 
-EXPORT CUmodule __cudaRegisterFatBinary(const char *const *Wrapper) {
-  const char *Binary = Wrapper[1];
-  std::string Whole(Binary, 16 + reinterpret_cast<const uint64_t *>(Binary)[1]);
-  size_t Ptx = Whole.rfind(".version ");
-  return loadModule(Ptx == std::string::npos ? "" : Whole.c_str() + Ptx);
+EXPORT void *__cudaRegisterFatBinary(const void *Wrapper) {
+  return new Binary{Wrapper};
 }
 
-EXPORT void __cudaRegisterFatBinaryEnd(CUmodule) {}
-EXPORT void __cudaUnregisterFatBinary(CUmodule Module) {
-  std::lock_guard Guard(machine().Mutex);
-  for (auto &[Stub, Function] : machine().Stubs)
-    if (Function && Function->Module == Module)
-      Function = nullptr;
-  delete Module;
+EXPORT void __cudaRegisterFatBinaryEnd(void *) {}
+EXPORT void __cudaRegisterVar() {}
+
+EXPORT void __cudaUnregisterFatBinary(void *Handle) {
+  auto *Owner = static_cast<Binary *>(Handle);
+  std::lock_guard Guard(registry().Mutex);
+  std::map<const void *, Kernel> &All = registry().ByStub;
+  for (auto It = All.begin(); It != All.end();)
+    It = It->second.Owner == Owner ? All.erase(It) : std::next(It);
+  if (Owner->Library)
+    DRIVER(cuLibraryUnload)(Owner->Library);
+  delete Owner;
 }
 
-EXPORT void __cudaRegisterFunction(CUmodule Module, const void *Stub,
+EXPORT void __cudaRegisterFunction(void *Handle, const void *Stub,
                                    const char *Name) {
-  std::lock_guard Guard(machine().Mutex);
-  cuModuleGetFunction(&machine().Stubs[Stub], Module, Name);
+  std::lock_guard Guard(registry().Mutex);
+  registry().ByStub[Stub] = {static_cast<Binary *>(Handle), Name};
 }
 
 EXPORT unsigned __cudaPushCallConfiguration(dim3 Grid, dim3 Block, size_t Bytes,
@@ -104,17 +167,13 @@ API __cudaPopCallConfiguration(dim3 *Grid, dim3 *Block, size_t *Bytes,
 
 API cudaLaunchKernel(const void *Stub, dim3 Grid, dim3 Block, void **Arguments,
                      size_t Bytes, cudaStream_t Stream) {
-  static const bool IsCuda12 = std::getenv("STANDIN_CUDA12");
-  return withFunction(Stub, [&](CUfunction F) {
-    auto Launch = [&] {
-      return cuLaunchKernel(F, Grid.x, Grid.y, Grid.z, Block.x, Block.y,
-                            Block.z, Bytes, Stream, Arguments, nullptr);
-    };
-    return IsCuda12
-               ? launchAsCuda12(
-                     F, {Stub, Grid, Block, Arguments, Bytes, Stream}, Launch)
-               : Launch();
-  });
+  auto Launch = [&](CUfunction F) {
+    return DRIVER(cuLaunchKernel)(F, Grid.x, Grid.y, Grid.z, Block.x, Block.y,
+                                  Block.z, Bytes, Stream, Arguments, nullptr);
+  };
+  return isCuda12() ? launchAsCuda12(
+                          {Stub, Grid, Block, Arguments, Bytes, Stream}, Launch)
+                    : withFunction(Stub, Launch);
 }
 
 API cudaLaunchKernel_ptsz(const void *Stub, dim3 Grid, dim3 Block,
@@ -136,7 +195,7 @@ API cudaLaunchKernelExC(const cudaLaunchConfig_t *C, const void *Stub,
                         reinterpret_cast<CUlaunchAttribute *>(C->attrs),
                         C->numAttrs};
   return withFunction(Stub, [&](CUfunction F) {
-    return cuLaunchKernelEx(&Config, F, Arguments, nullptr);
+    return DRIVER(cuLaunchKernelEx)(&Config, F, Arguments, nullptr);
   });
 }
 
@@ -168,14 +227,15 @@ API cudaGraphAddKernelNode(cudaGraphNode_t *Node, cudaGraph_t Graph,
                                 P->blockDim.y,
                                 P->blockDim.z,
                                 P->sharedMemBytes};
-    return cuGraphAddKernelNode(Node, Graph, After, Count, &Own);
+    return DRIVER(cuGraphAddKernelNode)(Node, Graph, After, Count, &Own);
   });
 }
 
 API cudaFuncSetAttribute(const void *Stub, cudaFuncAttribute Attribute,
                          int Value) {
   return withFunction(Stub, [&](CUfunction F) {
-    return cuFuncSetAttribute(F, CUfunction_attribute(Attribute), Value);
+    return DRIVER(cuFuncSetAttribute)(F, CUfunction_attribute(Attribute),
+                                      Value);
   });
 }
 
@@ -185,6 +245,19 @@ API cudaGetFuncBySymbol(cudaFunction_t *Out, const void *Stub) {
     return CUDA_SUCCESS;
   });
 }
+
+// From CUDA 13 on, nvcc's stubs use these. A kernel's handle is its stub.
+API __cudaGetKernel(const void **Out, const void *Stub) {
+  *Out = Stub;
+  return cudaSuccess;
+}
+
+API __cudaLaunchKernel(const void *Stub, dim3 Grid, dim3 Block,
+                       void **Arguments, size_t Bytes, cudaStream_t Stream) {
+  return cudaLaunchKernel(Stub, Grid, Block, Arguments, Bytes, Stream);
+}
+
+EXPORT char __cudaInitModule(void *) { return 1; }
 
 API cudaGetKernel(cudaKernel_t *, const void *) {
   return cudaErrorNotSupported;

@@ -4,10 +4,12 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// One library stands in for libcuda, libcudart and libcupti. It reads kernels
-// from the PTX in a program, and answers launches as a driver would.
+// These libraries stand in for libcuda, libcudart and libcupti. They read kernels
+// from the PTX in a program, and answer launches as a driver would.
 //
-//   STANDIN_TRACE     print each launch that is accepted
+//   STANDIN_TRACE     print each launch that is accepted, and each twin's load
+//   STANDIN_ARGUMENT  print the first argument of each twin
+//   STANDIN_DRIVER=N  the driver is for this version of CUDA
 //   STANDIN_FAIL=N    answer every launch with the error N
 //   STANDIN_CUDA12    cudart refuses a bad grid or block by itself
 //   STANDIN_RUNNING   some kernel never ends
@@ -15,7 +17,8 @@
 //
 // A kernel with "Regs200" in its name has 200 registers. With "TwinNeeds64"
 // its twins have 64, and with "TwinStack2000" they have 2000 bytes of stack.
-// Device 0 is an H200, and device 1 has the shared memory of sm_89.
+// Device 0 is an H200, and device 1 has the shared memory of sm_89. The stream
+// 0x100 is device 0's, and 0x101 is device 1's.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,6 +26,7 @@
 #define LAUNCHCHECK_TEST_STANDIN_STANDIN_H
 
 #include "Verdict.h"
+#include <atomic>
 #include <cupti_callbacks.h>
 #include <cupti_driver_cbid.h>
 #include <map>
@@ -37,34 +41,61 @@ struct CUfunc_st {
   /// By context, where it is not the default.
   std::map<unsigned long long, unsigned> Allowances;
   unsigned StackBytes = 0;
-  /// CUDA 12 asks the driver for a function at its first launch.
-  bool WasLaunched = false;
+  /// What cuFuncSetBlockShape was given.
+  CUlaunchConfig Preset = {};
 };
 
 struct CUmod_st {
   std::map<std::string, CUfunc_st> Functions;
+  /// Each variable, with its bytes if it is a string.
   std::map<std::string, std::string> Strings;
+  unsigned Target = 0;
 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define EXPORT extern "C" __attribute__((visibility("default")))
+
+#pragma GCC visibility push(default)
 namespace standin {
 
 struct Machine {
   std::mutex Mutex;
-  std::map<const void *, CUfunction> Stubs;
-  unsigned long long Resets = 0;
+  char Contexts[2];
+  std::atomic<unsigned long long> Resets = 0;
+  std::atomic<CUpti_CallbackFunc> Subscriber = nullptr;
+  std::atomic<bool> Enabled[CUPTI_CB_DOMAIN_SIZE][CUPTI_DRIVER_TRACE_CBID_SIZE];
 };
 
 Machine &machine();
 int &currentDevice();
-/// Loads the library in CUDA_INJECTION64_PATH, the first time.
-void start();
-CUmod_st *loadModule(const std::string &Ptx);
+inline CUcontext contextOf(int Device) {
+  return reinterpret_cast<CUcontext>(&machine().Contexts[Device]);
+}
+Function resourcesOf(CUfunction F);
 
-/// Tells CUPTI's subscriber of a call, at its entry if \p Result is null.
+/// Tells CUPTI's subscriber of a call, at its entry if \p Result is null. A
+/// call to the driver from within the callback ends the program.
 void notify(CUpti_CallbackDomain Domain, CUpti_CallbackId Id,
             const void *Parameters, CUresult *Result,
             const char *Symbol = nullptr);
+void requireNoCallback();
+
+template <typename T, typename U> CUresult give(T *Out, U Value) {
+  requireNoCallback();
+  *Out = Value;
+  return CUDA_SUCCESS;
+}
+
+/// Calls \p Work as a driver function that CUPTI can watch.
+template <typename Parameters, typename Body>
+CUresult traced(CUpti_CallbackId Id, Parameters Values, Body Work) {
+  notify(CUPTI_CB_DOMAIN_DRIVER_API, Id, &Values, nullptr);
+  CUresult Result = Work();
+  notify(CUPTI_CB_DOMAIN_DRIVER_API, Id, &Values, &Result);
+  return Result;
+}
 
 } // namespace standin
+#pragma GCC visibility pop
 
 #endif // LAUNCHCHECK_TEST_STANDIN_STANDIN_H

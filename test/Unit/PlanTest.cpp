@@ -33,6 +33,7 @@ struct Planner : testing::Test {
   Planner() {
     Target.Multiprocessors = 100;
     F.Target = &Target;
+    F.MaxThreads = Target.MaxThreadsPerBlock;
     F.Resources.SharedAllowance = Target.DefaultSharedPerBlock;
   }
 

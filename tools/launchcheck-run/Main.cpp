@@ -12,6 +12,7 @@
 #include "launchcheck/Formats/File.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
+#include <climits>
 #include <cstring>
 #include <iostream>
 #include <sys/wait.h>
@@ -20,7 +21,6 @@
 using namespace launchcheck;
 
 static constexpr int CouldNotCheck = 2;
-static constexpr const char *InjectionVariable = "CUDA_INJECTION64_PATH";
 
 [[noreturn]] static void fail(const std::string &Message) {
   std::cerr << "launchcheck-run: error: " << printable(Message) << '\n';
@@ -72,19 +72,39 @@ static Options readOptions(char **&Argv) {
   return Chosen;
 }
 
+static std::string installedLibrary(const char *Name) {
+  std::string Path = installed(concat("lib/", Name));
+  if (access(Path.c_str(), R_OK))
+    fail(concat("cannot read '", Path, "': ", std::strerror(errno)));
+  return Path;
+}
+
+/// Adds \p Item to a list in the environment, unless \p Key is in it.
+static void extendList(const char *Variable, const std::string &Item,
+                       std::string_view Key) {
+  const char *Before = std::getenv(Variable);
+  if (!Before || !*Before)
+    setenv(Variable, Item.c_str(), /*replace=*/1);
+  else if (!contains(Before, Key))
+    setenv(Variable, concat(Before, ':', Item).c_str(), /*replace=*/1);
+}
+
 /// Returns why the program will not be checked, if it will not.
-static Failure arrangeInjection() {
-  std::string Library = installed("lib/liblaunchcheck_rt.so");
-  if (access(Library.c_str(), R_OK))
-    fail(concat("cannot read '", Library, "': ", std::strerror(errno)));
-  if (const char *Other = std::getenv(InjectionVariable);
-      Other && *Other && Other != Library)
-    return concat("another tool holds CUPTI through ", InjectionVariable);
-  setenv(InjectionVariable, Library.c_str(), /*replace=*/1);
-  setenv(environment::Injected, Library.c_str(), /*replace=*/1);
-  if (!driver())
-    return NoDriver;
-  return cupti() ? Failure() : NoCupti;
+static Failure arrangeInterception() {
+  constexpr const char *AuditorName = "liblaunchcheck_audit.so";
+  std::string Auditor = installedLibrary(AuditorName);
+  // The dynamic loader would skip such a path.
+  if (contains(Auditor, ":") || Auditor.size() >= NAME_MAX)
+    fail(concat("LD_AUDIT cannot name '", Auditor,
+                "'; install LaunchCheck at a shorter path, with no colon"));
+  extendList("LD_AUDIT", Auditor, AuditorName);
+  // With an auditor, the loader sizes the threads' static storage before it has
+  // seen the libraries that need some, such as jemalloc.
+  extendList("GLIBC_TUNABLES", "glibc.rtld.optional_static_tls=8192",
+             "optional_static_tls");
+  setenv(environment::Injected,
+         installedLibrary("liblaunchcheck_rt.so").c_str(), /*replace=*/1);
+  return driver() ? Failure() : NoDriver;
 }
 
 /// Returns the lines of the status file, and removes its folder.
@@ -106,7 +126,7 @@ int main(int, char **Argv) {
   if (!*Argv)
     fail("no program is named; usage: launchcheck-run [options] -- PROGRAM "
          "[ARGUMENTS]");
-  Failure Obstacle = arrangeInjection();
+  Failure Obstacle = arrangeInterception();
   if (Obstacle)
     std::cerr << "launchcheck: warning: " << *Obstacle
               << ", so launches are not checked\n";

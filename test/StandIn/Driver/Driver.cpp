@@ -11,30 +11,18 @@
 using namespace standin;
 
 // These are NVIDIA's signatures, with our parameter names.
-#define API extern "C" __attribute__((visibility("default"))) CUresult
+#define API EXPORT CUresult
 
 static thread_local bool HasFailed;
 
-template <typename T, typename U> static CUresult give(T *Out, U Value) {
-  *Out = Value;
-  return CUDA_SUCCESS;
-}
-
-/// Calls \p Work as a driver function that CUPTI can watch.
-template <typename Parameters, typename Body>
-static CUresult traced(CUpti_CallbackId Id, Parameters Values, Body Work) {
-  notify(CUPTI_CB_DOMAIN_DRIVER_API, Id, &Values, nullptr);
-  CUresult Result = Work();
-  notify(CUPTI_CB_DOMAIN_DRIVER_API, Id, &Values, &Result);
-  return Result;
-}
-
-static unsigned long long contextId() {
-  return 1 + machine().Resets * 2 + currentDevice();
-}
 static int sharedLimit() { return currentDevice() ? 101376 : 232448; }
+static unsigned long long contextId() {
+  unsigned long long Id;
+  cuCtxGetId(nullptr, &Id);
+  return Id;
+}
 
-static Function resourcesOf(CUfunction F) {
+Function standin::resourcesOf(CUfunction F) {
   std::lock_guard Guard(machine().Mutex);
   Function Now = F->Resources;
   Now.Allowance =
@@ -43,10 +31,15 @@ static Function resourcesOf(CUfunction F) {
 }
 
 static CUresult launch(CUfunction F, const CUlaunchConfig &C) {
+  CUcontext Context;
+  cuStreamGetCtx(C.hStream, &Context);
+  cuCtxPushCurrent(Context);
+  Function Resources = resourcesOf(F);
+  cuCtxPopCurrent(&Context);
   static const char *const Failure = std::getenv("STANDIN_FAIL"),
                            *const Trace = std::getenv("STANDIN_TRACE");
   CUresult Result = Failure ? CUresult(std::strtol(Failure, nullptr, 10))
-                            : verdict(resourcesOf(F), C);
+                            : verdict(Resources, C);
   HasFailed |= Result != CUDA_SUCCESS;
   if (!Result && Trace)
     std::fprintf(stderr, "ran %s <<<(%u, %u, %u), (%u, %u, %u), %u, %p>>>\n",
@@ -58,6 +51,9 @@ static CUresult launch(CUfunction F, const CUlaunchConfig &C) {
 
 API cuLaunchKernelEx(const CUlaunchConfig *Config, CUfunction F,
                      void **Arguments, void **Extra) {
+  static const bool ShowsArgument = std::getenv("STANDIN_ARGUMENT");
+  if (ShowsArgument)
+    std::fprintf(stderr, "argument %p\n", *static_cast<void **>(Arguments[0]));
   return traced(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx,
                 cuLaunchKernelEx_params{Config, F, Arguments, Extra},
                 [&] { return launch(F, *Config); });
@@ -73,16 +69,26 @@ API cuLaunchKernel(CUfunction F, unsigned GridX, unsigned GridY, unsigned GridZ,
       [&] { return launch(F, {GridX, GridY, GridZ, X, Y, Z, Bytes, Stream}); });
 }
 
-API cuGraphAddKernelNode(CUgraphNode *Node, CUgraph Graph,
-                         const CUgraphNode *After, size_t Count,
-                         const CUDA_KERNEL_NODE_PARAMS *P) {
-  return traced(
-      CUPTI_DRIVER_TRACE_CBID_cuGraphAddKernelNode_v2,
-      cuGraphAddKernelNode_v2_params{Node, Graph, After, Count, P}, [&] {
-        return verdict(resourcesOf(P->func),
-                       {P->gridDimX, P->gridDimY, P->gridDimZ, P->blockDimX,
-                        P->blockDimY, P->blockDimZ, P->sharedMemBytes});
-      });
+API cuFuncSetBlockShape(CUfunction F, int X, int Y, int Z) {
+  F->Preset = {1, 1, 1, unsigned(X), unsigned(Y), unsigned(Z)};
+  return CUDA_SUCCESS;
+}
+
+API cuLaunchGrid(CUfunction F, int Width, int Height) {
+  CUlaunchConfig Config = F->Preset;
+  Config.gridDimX = Width;
+  Config.gridDimY = Height;
+  return launch(F, Config);
+}
+
+API cuLaunchCooperativeKernelMultiDevice(CUDA_LAUNCH_PARAMS *All,
+                                         unsigned Count, unsigned) {
+  for (const CUDA_LAUNCH_PARAMS *P = All; P != All + Count; ++P)
+    if (CUresult Result = launch(
+            P->function, {P->gridDimX, P->gridDimY, P->gridDimZ, P->blockDimX,
+                          P->blockDimY, P->blockDimZ, 0, P->hStream}))
+      return Result;
+  return CUDA_SUCCESS;
 }
 
 API cuFuncSetAttribute(CUfunction F, CUfunction_attribute Attribute,
@@ -111,6 +117,8 @@ API cuFuncGetAttribute(int *Out, CUfunction_attribute Attribute, CUfunction F) {
     return give(Out, Now.Allowance);
   case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES:
     return give(Out, F->StackBytes);
+  case CU_FUNC_ATTRIBUTE_PTX_VERSION:
+    return give(Out, F->Module->Target);
   default:
     return give(Out, 0);
   }
@@ -158,21 +166,6 @@ API cuDeviceGetName(char *Name, int Size, CUdevice Device) {
   return CUDA_SUCCESS;
 }
 
-API cuModuleGetFunction(CUfunction *Out, CUmodule Module, const char *Name) {
-  auto It = Module->Functions.find(Name);
-  return It == Module->Functions.end() ? CUDA_ERROR_NOT_FOUND
-                                       : give(Out, &It->second);
-}
-
-API cuModuleGetGlobal(CUdeviceptr *Address, size_t *Size, CUmodule Module,
-                      const char *Name) {
-  auto It = Module->Strings.find(Name);
-  if (It == Module->Strings.end())
-    return CUDA_ERROR_NOT_FOUND;
-  *Size = It->second.size();
-  return give(Address, reinterpret_cast<CUdeviceptr>(It->second.data()));
-}
-
 API cuMemcpyDtoHAsync(void *To, CUdeviceptr From, size_t Size, CUstream) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   std::memcpy(To, reinterpret_cast<const void *>(From), Size);
@@ -194,11 +187,6 @@ API cuGetErrorName(CUresult Result, const char **Name) {
              : CUDA_ERROR_INVALID_VALUE;
 }
 
-API cuCtxGetDevice(CUdevice *Out) { return give(Out, currentDevice()); }
-API cuCtxGetId(CUcontext, unsigned long long *Out) {
-  return give(Out, contextId());
-}
-API cuCtxGetLimit(size_t *Out, CUlimit) { return give(Out, 1024); }
 API cuOccupancyMaxActiveBlocksPerMultiprocessor(int *Out, CUfunction F,
                                                 int Threads, size_t Bytes) {
   return give(Out, blocksPerMultiprocessor(resourcesOf(F), Threads, Bytes));
@@ -210,11 +198,11 @@ API cuFuncGetModule(CUmodule *Out, CUfunction F) {
 API cuFuncGetName(const char **Out, CUfunction F) {
   return give(Out, F->Name.c_str());
 }
-API cuFuncGetParamInfo(CUfunction F, size_t Index, size_t *, size_t *) {
-  return Index < F->Parameters ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
-}
-API cuGraphKernelNodeGetParams(CUgraphNode, CUDA_KERNEL_NODE_PARAMS *) {
-  return CUDA_ERROR_INVALID_VALUE;
+API cuFuncGetParamInfo(CUfunction F, size_t Index, size_t *Offset,
+                       size_t *Size) {
+  *Size = sizeof(void *);
+  return Index < F->Parameters ? give(Offset, Index * *Size)
+                               : CUDA_ERROR_INVALID_VALUE;
 }
 API cuKernelGetFunction(CUfunction *, CUkernel) {
   return CUDA_ERROR_INVALID_HANDLE;
@@ -224,20 +212,4 @@ API cuKernelGetAttribute(int *, CUfunction_attribute, CUkernel, CUdevice) {
 }
 API cuKernelSetAttribute(CUfunction_attribute, int, CUkernel, CUdevice) {
   return CUDA_ERROR_INVALID_HANDLE;
-}
-API cuCtxGetCurrent(CUcontext *Out) { return give(Out, nullptr); }
-API cuCtxRecordEvent(CUcontext, CUevent) { return CUDA_SUCCESS; }
-API cuEventCreate(CUevent *Out, unsigned) { return give(Out, nullptr); }
-API cuEventDestroy(CUevent) { return CUDA_SUCCESS; }
-API cuEventQuery(CUevent) {
-  return std::getenv("STANDIN_RUNNING") ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
-}
-API cuStreamIsCapturing(CUstream, CUstreamCaptureStatus *Out) {
-  return give(Out, CU_STREAM_CAPTURE_STATUS_NONE);
-}
-API cuStreamCreate(CUstream *Out, unsigned) { return give(Out, nullptr); }
-API cuStreamDestroy(CUstream) { return CUDA_SUCCESS; }
-API cuStreamSynchronize(CUstream) { return CUDA_SUCCESS; }
-API cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *) {
-  return CUDA_SUCCESS;
 }

@@ -1,0 +1,39 @@
+//===- Context.cpp - The context that a launch runs in --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Driver/Context.h"
+#include "Driver/Libraries.h"
+
+using namespace launchcheck;
+
+/// Null stands for the current one.
+static CUcontext contextOf(const Request &R) {
+  CUcontext Context = R.Context;
+  if (!Context && R.Stream && R.Stream != CU_STREAM_LEGACY &&
+      R.Stream != CU_STREAM_PER_THREAD && !R.usesRuntimeApi() &&
+      driver()->cuStreamGetCtx(R.Stream, &Context))
+    return nullptr;
+  return Context;
+}
+
+static uint64_t idOf(CUcontext Context) {
+  unsigned long long Id = 0;
+  return driver()->cuCtxGetId(Context, &Id) ? UINT64_MAX : Id;
+}
+
+uint64_t launchcheck::contextId(const Request &R) { return idOf(contextOf(R)); }
+uint64_t launchcheck::currentContextId() { return idOf(nullptr); }
+
+ContextScope::ContextScope(const Request &R) {
+  CUcontext Wanted = driver() ? contextOf(R) : nullptr, Current = nullptr;
+  HasPushed = Wanted && !driver()->cuCtxGetCurrent(&Current) &&
+              Current != Wanted && !driver()->cuCtxPushCurrent(Wanted);
+}
+
+ContextScope::~ContextScope() {
+  if (CUcontext Popped; HasPushed)
+    driver()->cuCtxPopCurrent(&Popped);
+}

@@ -1,0 +1,42 @@
+//===- Context.h - The context that a launch runs in ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_RUNTIME_DRIVER_CONTEXT_H
+#define LAUNCHCHECK_RUNTIME_DRIVER_CONTEXT_H
+
+#include "Driver/Request.h"
+#include <atomic>
+
+namespace launchcheck {
+
+/// Identifies the launch's context. Ids are never reused, unlike addresses
+/// after a reset.
+uint64_t contextId(const Request &R);
+uint64_t currentContextId();
+
+/// Makes the launch's context current. The driver launches a CUkernel in its
+/// stream's context, whichever the thread has.
+class ContextScope {
+public:
+  explicit ContextScope(const Request &R);
+  ContextScope(const ContextScope &) = delete;
+  ~ContextScope();
+
+private:
+  bool HasPushed = false;
+};
+
+/// Counts the unloading of modules, after which a handle may name another
+/// function.
+inline std::atomic<uint64_t> Unloads;
+
+/// The stream captures that have begun and not ended. Only the loader counts
+/// them.
+inline std::atomic<int> Captures;
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_RUNTIME_DRIVER_CONTEXT_H

@@ -1,0 +1,111 @@
+//===- Cudart.cpp - Launches through a shared cudart ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// CUDA 12's runtime library refuses a bad grid or block by itself. Those
+// launches are dealt with here, and all others at the driver.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Check/Checker.h"
+#include "Intercept/Loader/Hook.h"
+#include "Intercept/Loader/Passage.h"
+#include "Intercept/ThreadState.h"
+#include <dlfcn.h>
+#include <link.h>
+
+using namespace launchcheck;
+
+/// These limits are the same on every device.
+static bool fitsAnyDevice(const Launch &L) {
+  static const Device &Any = *new Device(architecture(90));
+  for (int Axis = 0; Axis < 3; ++Axis)
+    // An axis of 0 wraps around, and fails too.
+    if (L.Grid[Axis] - 1 >= Any.MaxGrid[Axis] ||
+        L.Block[Axis] - 1 >= Any.MaxBlock[Axis])
+      return false;
+  return volume(L.Block) <= Any.MaxThreadsPerBlock &&
+         L.DynamicShared <= UINT32_MAX;
+}
+
+/// The driver's handle for a kernel of the library that holds \p InCudart. Null
+/// if it has none, and then the launch sets the error that this has set.
+static const void *driverHandle(void *InCudart, const void *Kernel) {
+  dl_find_object Object;
+  // The driver's own handles are on the heap.
+  if (_dl_find_object(const_cast<void *>(Kernel), &Object) ||
+      _dl_find_object(InCudart, &Object))
+    return Kernel;
+  void *Library = dlopen(Object.dlfo_link_map->l_name, RTLD_LAZY | RTLD_NOLOAD);
+  if (!Library)
+    return nullptr;
+  auto Get = reinterpret_cast<int (*)(CUfunction *, const void *)>(
+      dlsym(Library, "cudaGetFuncBySymbol"));
+  CUfunction Function = nullptr;
+  bool IsFound = Get && !Get(&Function, Kernel);
+  dlclose(Library);
+  return IsFound ? Function : nullptr;
+}
+
+template <typename... Ts>
+static cudaError_t passThroughCudart(Request R, cudaError_t (*Real)(Ts...),
+                                     Ts... Arguments) {
+  if (fitsAnyDevice(R.Shape)) {
+    bool &SawRefusal = passage::sawRefusal();
+    SawRefusal = false;
+    cudaError_t Result = Real(Arguments...);
+    if (Result && !std::exchange(SawRefusal, true) && passage::isOurs()) {
+      afterRuntimeRefusal(R, Result);
+      threadState().Explained = true;
+    }
+    return Result;
+  }
+  if (!passage::isOurs())
+    return Real(Arguments...);
+  R.Handle = driverHandle(reinterpret_cast<void *>(Real), R.Handle);
+  if (passage::enter(R))
+    return cudaSuccess;
+  cudaError_t Result = Real(Arguments...);
+  passage::leave(R, Result);
+  return Result;
+}
+
+template <bool PerThread, bool Cooperative>
+[[gnu::hot]] static cudaError_t
+launchKernel(cudaError_t (*Real)(const void *, dim3, dim3, void **, size_t,
+                                 cudaStream_t),
+             const void *Kernel, dim3 Grid, dim3 Block, void **Arguments,
+             size_t Shared, cudaStream_t Stream) {
+  Request R =
+      makeRequest(Kernel, Grid, Block, Shared, streamFor<PerThread>(Stream));
+  R.Arguments = Arguments;
+  R.Shape.Cooperative = Cooperative;
+  return passThroughCudart(R, Real, Kernel, Grid, Block, Arguments, Shared,
+                           Stream);
+}
+
+template <bool PerThread>
+static cudaError_t launchKernelEx(
+    cudaError_t (*Real)(const cudaLaunchConfig_t *, const void *, void **),
+    const cudaLaunchConfig_t *Config, const void *Kernel, void **Arguments) {
+  Request R = Config ? makeRequest(*Config, Kernel) : Request();
+  R.Stream = streamFor<PerThread>(R.Stream);
+  R.Arguments = Arguments;
+  return passThroughCudart(R, Real, Config, Kernel, Arguments);
+}
+
+std::vector<Hook> launchcheck::cudartHooks() {
+  return {
+      {"cudaLaunchKernel", "", 0, Wrap<launchKernel<false, false>>},
+      {"cudaLaunchKernel", "_ptsz", 0, Wrap<launchKernel<true, false>>},
+      // nvcc's stubs call this with a cudaKernel_t.
+      {"__cudaLaunchKernel", "", 0, Wrap<launchKernel<false, false>>},
+      {"__cudaLaunchKernel", "_ptsz", 0, Wrap<launchKernel<true, false>>},
+      {"cudaLaunchCooperativeKernel", "", 0, Wrap<launchKernel<false, true>>},
+      {"cudaLaunchCooperativeKernel", "_ptsz", 0,
+       Wrap<launchKernel<true, true>>},
+      {"cudaLaunchKernelExC", "", 0, Wrap<launchKernelEx<false>>},
+      {"cudaLaunchKernelExC", "_ptsz", 0, Wrap<launchKernelEx<true>>}};
+}

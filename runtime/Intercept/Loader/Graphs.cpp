@@ -1,0 +1,205 @@
+//===- Graphs.cpp - Launches that are nodes of a graph --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The driver may refuse a node when it is added, edited or given an attribute,
+// or only when its graph is instantiated or updated.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Check/Checker.h"
+#include "Driver/Context.h"
+#include "Driver/Libraries.h"
+#include "Intercept/Loader/Hook.h"
+#include "Intercept/Loader/Passage.h"
+#include <cudaTypedefs.h>
+
+using namespace launchcheck;
+
+using NodeV1 = CUDA_KERNEL_NODE_PARAMS_v1;
+using NodeV2 = CUDA_KERNEL_NODE_PARAMS_v2;
+
+static void applyAttribute(Request &R, CUlaunchAttributeID Id,
+                           const CUlaunchAttributeValue &Value) {
+  CUlaunchAttribute Attribute{Id, {}, Value};
+  if (Id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
+    R.Shape.Cluster.reset();
+  R.setAttributes(&Attribute, 1);
+  R.setAttributes(nullptr, 0);
+}
+
+/// Adds what \p Node holds beside its parameters.
+static Request withAttributes(Request R, CUgraphNode Node) {
+  for (CUlaunchAttributeID Id :
+       {CU_LAUNCH_ATTRIBUTE_COOPERATIVE, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION})
+    if (CUlaunchAttributeValue Value = {};
+        Node && !driver()->cuGraphKernelNodeGetAttribute(Node, Id, &Value))
+      applyAttribute(R, Id, Value);
+  return R;
+}
+
+static Request requestOf(CUgraphNode Node) {
+  NodeV2 Parameters = {};
+  driver()->cuGraphKernelNodeGetParams(Node, &Parameters);
+  return withAttributes(makeNodeRequest(Parameters), Node);
+}
+
+/// \p Node is null unless the parameters are for one that exists.
+template <typename Parameters, typename Maker>
+static CUresult passNode(CUgraphNode Node, const Parameters *P, Maker Make) {
+  if constexpr (std::is_same_v<Parameters, CUgraphNodeParams>)
+    return P && P->type == CU_GRAPH_NODE_TYPE_KERNEL
+               ? passNode(Node, &P->kernel, Make)
+               : Make();
+  else
+    return P ? pass([&] { return withAttributes(makeNodeRequest(*P), Node); },
+                    Make)
+             : Make();
+}
+
+/// \p Ts say which nodes it follows, and the last gives its parameters.
+template <typename... Ts>
+static CUresult
+addNode(CUresult (*Real)(CUgraphNode *, CUgraph, const CUgraphNode *, Ts...),
+        CUgraphNode *Out, CUgraph Graph, const CUgraphNode *After, Ts... Rest) {
+  return passNode(nullptr, std::get<sizeof...(Ts) - 1>(std::tie(Rest...)),
+                  [&] { return Real(Out, Graph, After, Rest...); });
+}
+
+template <typename Parameters>
+static CUresult setNode(CUresult (*Real)(CUgraphNode, Parameters *),
+                        CUgraphNode Node, Parameters *P) {
+  return passNode(Node, P, [&] { return Real(Node, P); });
+}
+
+template <typename Parameters>
+static CUresult
+setRunnableNode(CUresult (*Real)(CUgraphExec, CUgraphNode, Parameters *),
+                CUgraphExec Runnable, CUgraphNode Node, Parameters *P) {
+  return passNode(Node, P, [&] { return Real(Runnable, Node, P); });
+}
+
+static bool mayAccess(CUgraphNode Node) {
+  return !passage::isOurs() || mayAccessNode(nullptr, Node);
+}
+
+template <typename Parameters>
+static CUresult getNode(CUresult (*Real)(CUgraphNode, Parameters *),
+                        CUgraphNode Node, Parameters *P) {
+  return mayAccess(Node) ? Real(Node, P) : CUDA_ERROR_INVALID_VALUE;
+}
+
+static CUresult setNodeAttribute(PFN_cuGraphKernelNodeSetAttribute_v11000 Real,
+                                 CUgraphNode Node, CUlaunchAttributeID Id,
+                                 const CUlaunchAttributeValue *Value) {
+  if (!mayAccess(Node))
+    return CUDA_ERROR_INVALID_VALUE;
+  CUresult Result = Real(Node, Id, Value);
+  if (Result && Node && Value) {
+    Request R = requestOf(Node);
+    applyAttribute(R, Id, *Value);
+    if (breaksRule(R))
+      passage::refused(R, Result);
+  }
+  return Result;
+}
+
+/// A graph fails for many reasons that are no launch's, so only a node that
+/// breaks a rule is reported.
+static void explainGraph(CUgraph Graph, CUresult Result) {
+  size_t Count = 0;
+  if (!Graph || driver()->cuGraphGetNodes(Graph, nullptr, &Count) || !Count)
+    return;
+  std::vector<CUgraphNode> Nodes(Count);
+  driver()->cuGraphGetNodes(Graph, Nodes.data(), &Count);
+  for (CUgraphNode Node : Nodes) {
+    CUgraphNodeType Type;
+    if (!Node || driver()->cuGraphNodeGetType(Node, &Type))
+      continue;
+    if (CUgraph Child; Type == CU_GRAPH_NODE_TYPE_GRAPH &&
+                       !driver()->cuGraphChildGraphNodeGetGraph(Node, &Child))
+      explainGraph(Child, Result);
+    if (Type == CU_GRAPH_NODE_TYPE_KERNEL)
+      if (Request R = requestOf(Node); breaksRule(R))
+        passage::refused(R, Result);
+  }
+}
+
+template <typename Runnable, typename... Ts>
+static CUresult useGraph(CUresult (*Real)(Runnable, CUgraph, Ts...),
+                         Runnable Target, CUgraph Graph, Ts... Rest) {
+  CUresult Result = Real(Target, Graph, Rest...);
+  if (Result)
+    explainGraph(Graph, Result);
+  return Result;
+}
+
+template <typename... Ts>
+static CUresult beginCapture(CUresult (*Real)(CUstream, Ts...), CUstream Stream,
+                             Ts... Rest) {
+  ++Captures;
+  CUresult Result = Real(Stream, Rest...);
+  Captures -= Result != CUDA_SUCCESS;
+  return Result;
+}
+
+static CUresult endCapture(PFN_cuStreamEndCapture_v10000 Real, CUstream Stream,
+                           CUgraph *Graph) {
+  CUresult Result = Real(Stream, Graph);
+  // A capture that went wrong ends too.
+  Captures -= Result == CUDA_SUCCESS ||
+              Result == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED ||
+              Result == CUDA_ERROR_STREAM_CAPTURE_UNJOINED;
+  return Result;
+}
+
+std::vector<Hook> launchcheck::graphHooks() {
+  using Any = CUgraphNodeParams;
+  using Edges = const CUgraphEdgeData *;
+  constexpr auto Instantiate =
+      Wrap<useGraph<CUgraphExec *, CUgraphNode *, char *, size_t>>;
+  constexpr auto InstantiateWith =
+      Wrap<useGraph<CUgraphExec *, CUDA_GRAPH_INSTANTIATE_PARAMS *>>;
+  constexpr auto Begin = Wrap<beginCapture<CUstreamCaptureMode>>;
+  constexpr auto BeginInto =
+      Wrap<beginCapture<CUgraph, const CUgraphNode *, Edges, size_t,
+                        CUstreamCaptureMode>>;
+  return {
+      {"cuGraphAddKernelNode", "", 10000,
+       Wrap<addNode<size_t, const NodeV1 *>>},
+      {"cuGraphAddKernelNode", "_v2", 12000,
+       Wrap<addNode<size_t, const NodeV2 *>>},
+      {"cuGraphAddNode", "", 12020, Wrap<addNode<size_t, Any *>>},
+      {"cuGraphAddNode", "_v2", 12030, Wrap<addNode<Edges, size_t, Any *>>},
+      {"cuGraphKernelNodeSetParams", "", 10000, Wrap<setNode<const NodeV1>>},
+      {"cuGraphKernelNodeSetParams", "_v2", 12000, Wrap<setNode<const NodeV2>>},
+      {"cuGraphNodeSetParams", "", 12020, Wrap<setNode<Any>>},
+      {"cuGraphExecKernelNodeSetParams", "", 10010,
+       Wrap<setRunnableNode<const NodeV1>>},
+      {"cuGraphExecKernelNodeSetParams", "_v2", 12000,
+       Wrap<setRunnableNode<const NodeV2>>},
+      {"cuGraphExecNodeSetParams", "", 12020, Wrap<setRunnableNode<Any>>},
+      {"cuGraphKernelNodeGetParams", "", 10000, Wrap<getNode<NodeV1>>},
+      {"cuGraphKernelNodeGetParams", "_v2", 12000, Wrap<getNode<NodeV2>>},
+      {"cuGraphKernelNodeSetAttribute", "", 11000, Wrap<setNodeAttribute>},
+      {"cuGraphInstantiate", "", 10000, Instantiate},
+      {"cuGraphInstantiate", "_v2", 11000, Instantiate},
+      {"cuGraphInstantiateWithFlags", "", 11040,
+       Wrap<useGraph<CUgraphExec *, unsigned long long>>},
+      {"cuGraphInstantiateWithParams", "", 12000, InstantiateWith},
+      {"cuGraphInstantiateWithParams", "_ptsz", 12000, InstantiateWith},
+      {"cuGraphExecUpdate", "", 10020,
+       Wrap<useGraph<CUgraphExec, CUgraphNode *, CUgraphExecUpdateResult *>>},
+      {"cuGraphExecUpdate", "_v2", 12000,
+       Wrap<useGraph<CUgraphExec, CUgraphExecUpdateResultInfo *>>},
+      {"cuStreamBeginCapture", "", 10000, Wrap<beginCapture<>>},
+      {"cuStreamBeginCapture", "_ptsz", 10000, Wrap<beginCapture<>>},
+      {"cuStreamBeginCapture", "_v2", 10010, Begin},
+      {"cuStreamBeginCapture", "_v2_ptsz", 10010, Begin},
+      {"cuStreamBeginCaptureToGraph", "", 12030, BeginInto},
+      {"cuStreamBeginCaptureToGraph", "_ptsz", 12030, BeginInto},
+      {"cuStreamEndCapture", "", 10000, Wrap<endCapture>},
+      {"cuStreamEndCapture", "_ptsz", 10000, Wrap<endCapture>}};
+}

@@ -1,0 +1,69 @@
+//===- Passage.cpp - A launch on its way to CUDA --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Intercept/Loader/Passage.h"
+#include "Check/Checker.h"
+#include "Check/Profiling.h"
+#include "Intercept/ThreadState.h"
+#include "Repair/Jit/PtxTwins.h"
+#include "Report/Session.h"
+
+using namespace launchcheck;
+
+static bool JudgesAhead, IsProfiling;
+
+static thread_local struct {
+  /// A launch that passes the runtime library's hook passes the driver's too.
+  unsigned Depth;
+  bool SawRefusal;
+} Current;
+
+void launchcheck::preparePassage() {
+  Session &S = Session::get();
+  const Options &O = S.options();
+  JudgesAhead = O.ChosenMode == Mode::Repair || O.SkipEmpty ||
+                !O.OtherTargets.empty() || O.Forced != ForcedTwin::None;
+  IsProfiling = !O.ProfilePath.empty();
+  passage::WatchesValid = JudgesAhead || IsProfiling;
+  if (IsProfiling)
+    S.startProfile();
+  FindTwins = builtOrCompiledTwinsOf;
+}
+
+bool &passage::sawRefusal() { return Current.SawRefusal; }
+bool passage::isUnderWay() { return Current.Depth; }
+bool passage::isOurs() { return !threadState().Claimed; }
+
+[[gnu::hot]] bool passage::enter(const Request &R) {
+  if (Current.Depth++ || !JudgesAhead || !isOurs() || !beforeLaunch(R))
+    return false;
+  --Current.Depth;
+  return true;
+}
+
+[[gnu::hot]] void passage::leave(const Request &R, int Result) {
+  --Current.Depth;
+  if (Result)
+    refused(R, Result);
+  else if (IsProfiling && !Current.Depth)
+    recordInProfile(R, /*Refused=*/false);
+}
+
+void passage::refused(const Request &R, int Result) {
+  Current.SawRefusal = true;
+  if (Current.Depth)
+    return;
+  // The log is read before our own calls add to it, and the profile is up to
+  // date before a report, which the program may not survive.
+  std::string DriverSays = isOurs() ? lastDriverMessage() : "";
+  if (IsProfiling)
+    recordInProfile(R, /*Refused=*/true);
+  threadState().Recorded = true;
+  if (isOurs()) {
+    afterRefusal(R, Result, DriverSays);
+    threadState().Explained = true;
+  }
+}

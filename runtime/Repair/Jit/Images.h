@@ -1,0 +1,73 @@
+//===- Images.h - The code that a program has loaded ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Loading only notes where an image is. It is read when a launch needs a twin.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_RUNTIME_REPAIR_JIT_IMAGES_H
+#define LAUNCHCHECK_RUNTIME_REPAIR_JIT_IMAGES_H
+
+#include "Driver/Facts.h"
+#include "launchcheck/Ptx/Program.h"
+#include <map>
+#include <mutex>
+
+namespace launchcheck {
+
+struct Image {
+  /// As ptx::Program takes them.
+  std::vector<std::string_view> Parts;
+  /// Holds the part, where the program may free its own.
+  std::string Copy;
+  /// What the driver's compiler was told, in the words of ptxas.
+  std::string Options;
+  /// Why none of its kernels can have a twin, if none can.
+  Failure Obstacle;
+
+  struct Twin {
+    CUmodule Module = nullptr;
+    CUfunction Function = nullptr;
+    /// Set if there is no function.
+    std::string Problem;
+  };
+
+  /// One kernel, in one context.
+  struct Entry {
+    /// Whether the plugin has dealt with it. Unset until that is asked.
+    std::optional<bool> IsBuiltForRepair;
+    bool IsRead = false;
+    Failure Refusal;
+    ptx::Kernel Code;
+    /// By the block that each is compiled for, or 0 for the plain one.
+    std::map<uint32_t, Twin> Twins;
+    /// Why the last twin that was asked for could not be loaded.
+    std::string Setback;
+  };
+
+  /// Guards the members below. It is held while a twin is compiled.
+  std::mutex Mutex;
+  /// By the device's capability, and then the code's.
+  std::map<std::pair<unsigned, unsigned>, ptx::Program> Programs;
+  /// By the context's id, and then the symbol.
+  std::map<std::pair<uint64_t, std::string>, Entry> Kernels;
+};
+
+/// \p Code is null if the image is not kept. A handle may be that of an earlier
+/// module, which went with its context.
+void noteModule(CUmodule Module, std::shared_ptr<Image> Code);
+void noteLibrary(CUlibrary Library, std::shared_ptr<Image> Code);
+/// The program has asked a library for a kernel or a module.
+void noteLibraryUse(CUlibrary Library);
+/// Forgets a module or a library that is gone, and unloads its twins.
+void noteUnload(const void *Handle);
+
+/// Null if its module was not seen to load.
+std::shared_ptr<Image> imageOf(const Facts &Kernel);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_RUNTIME_REPAIR_JIT_IMAGES_H

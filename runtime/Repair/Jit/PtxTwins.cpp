@@ -1,0 +1,212 @@
+//===- PtxTwins.cpp - Twins that are made from a kernel's PTX -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Repair/Jit/PtxTwins.h"
+#include "Driver/Context.h"
+#include "Repair/Jit/Compile.h"
+#include "Repair/TwinNeeds.h"
+#include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/TwinShape.h"
+#include <utility>
+
+using namespace launchcheck;
+
+static bool isWithin(const Extent &Size, const Extent &Max) {
+  return Size[0] <= Max[0] && Size[1] <= Max[1] && Size[2] <= Max[2];
+}
+
+/// Why the kernel's PTX does not hold its meaning for this launch, or null.
+static const char *whyOutOfRange(const ptx::Kernel &Code, const Launch &L,
+                                 const Device &D) {
+  if (Code.RequiredBlock && *Code.RequiredBlock != L.Block)
+    return "the kernel was compiled for one size of block alone";
+  if (Code.AssumesNoRange ||
+      (isWithin(L.Grid, D.MaxGrid) && isWithin(L.Block, D.MaxBlock) &&
+       volume(L.Block) <= Code.Bound.value_or(UINT32_MAX)))
+    return nullptr;
+  return "the kernel's compiler may have relied on the limit, as Clang, "
+         "Triton, and nvcc for sm_100 and later do; PTX from nvcc or NVRTC for "
+         "compute_90 or below can be corrected, and so can a build with "
+         "launchcheck-clang++ --launchcheck=repair";
+}
+
+namespace {
+class PtxTwins : public TwinSource {
+public:
+  /// With \p HasShape, \p Kernel is itself a twin from the plugin.
+  PtxTwins(const Request &R, const Facts &Kernel, std::shared_ptr<Image> Code,
+           bool HasShape)
+      : R(R), Kernel(Kernel), Code(std::move(Code)), HasShape(HasShape) {}
+
+  std::optional<Facts> find(TwinKind Kind) override {
+    uint64_t Threads = volume(R.Shape.Block);
+    uint32_t Most = Kernel.Target->MaxThreadsPerBlock;
+    if (!open())
+      return std::nullopt;
+    if (Kind == TwinKind::Plain) {
+      std::optional<Facts> Twin = load(0);
+      if (Twin)
+        Twin->MaxThreads = std::min(Twin->MaxThreads, Kernel.MaxThreads);
+      return Twin;
+    }
+    // A kernel's own bound may size its arrays.
+    if (Threads > Most || (Known->Code.Bound && !HasShape))
+      return std::nullopt;
+    return load(Kind == TwinKind::Fitted ? Threads : Most);
+  }
+
+  bool canSplit() override {
+    return open() && Known->Code.Verdict.Meeting.empty();
+  }
+
+  Waiting waiting(const Facts &) override {
+    return Known->Code.Verdict.Waits ? Waiting::Perhaps : Waiting::Never;
+  }
+
+  std::string whyMissing() override {
+    if (!open())
+      return Obstacle;
+    std::lock_guard Guard(Code->Mutex);
+    if (!Known->Setback.empty())
+      return Known->Setback;
+    return "the block cannot be split, since the kernel " +
+           Known->Code.Verdict.Meeting;
+  }
+
+private:
+  /// Whether the kernel's PTX allows a twin for this launch.
+  bool open() {
+    if (Known)
+      return !Obstacle;
+    uint64_t Context = currentContextId();
+    std::lock_guard Guard(Code->Mutex);
+    Known = &Code->Kernels[{Context, Kernel.Symbol}];
+    if (!std::exchange(Known->IsRead, true))
+      Known->Refusal = Code->Obstacle ? Code->Obstacle : read(Known->Code);
+    if (Known->Refusal)
+      Obstacle = Known->Refusal->c_str();
+    else if (!HasShape)
+      Obstacle = whyOutOfRange(Known->Code, R.Shape, *Kernel.Target);
+    return !Obstacle;
+  }
+
+  Failure read(ptx::Kernel &Out) {
+    ptx::Target For{Kernel.Target->Capability,
+                    unsigned(functionAttribute(Kernel.Function,
+                                               CU_FUNC_ATTRIBUTE_PTX_VERSION))};
+    ptx::Program &Whole =
+        Code->Programs.try_emplace({For.Device, For.Virtual}, Code->Parts, For)
+            .first->second;
+    Failure F = Whole.findKernel(Kernel.Symbol, Out);
+    return F ? F : Out.Options.parse(Code->Options);
+  }
+
+  ptx::TwinRecipe recipeFor(uint32_t Threads) const {
+    constexpr uint32_t Step = 8, Fewest = 24, Most = 255;
+    const ptx::Kernel &Original = Known->Code;
+    ptx::TwinRecipe Recipe{
+        concat(Kernel.Symbol, suffix::Newest, suffix::FromPtx)};
+    Recipe.HasShape = HasShape;
+    if (Threads)
+      Recipe.MaxThreads = Threads;
+    // Blocks that wait for each other have to be as many at once as before.
+    else if (Original.Verdict.Waits)
+      Recipe.MaxRegisters = std::clamp(
+          (Kernel.Resources.Registers + Step - 1) / Step * Step, Fewest, Most);
+    else if (!Original.Bound)
+      Recipe.MaxRegisters = Original.Options.MaxRegisters;
+    return Recipe;
+  }
+
+  std::optional<Facts> load(uint32_t Threads) {
+    std::unique_lock Guard(Code->Mutex);
+    if (!Known->Twins.count(Threads)) {
+      // The work that this waits for may need another thread's twin.
+      Guard.unlock();
+      WasBusy = WasBusy || !mayLoadModule(R.driverStream());
+      Guard.lock();
+      if (WasBusy) {
+        Known->Setback =
+            "loading a twin waits for all running kernels, and one that may "
+            "be waiting for this launch has not ended; synchronize before the "
+            "first such launch";
+        return std::nullopt;
+      }
+    }
+    auto [It, IsNew] = Known->Twins.try_emplace(Threads);
+    if (IsNew)
+      It->second = compileTwin(Kernel, Known->Code, recipeFor(Threads));
+    Known->Setback = It->second.Problem;
+    return queryFacts(It->second.Function);
+  }
+
+  const Request &R;
+  Facts Kernel;
+  std::shared_ptr<Image> Code;
+  bool HasShape;
+  /// Its Refusal and Code no longer change.
+  Image::Entry *Known = nullptr;
+  const char *Obstacle = nullptr;
+  bool WasBusy = false;
+};
+
+/// The plugin saw the source, so its word stands, and its twins come first.
+class BuiltOrCompiledTwins : public TwinSource {
+public:
+  BuiltOrCompiledTwins(const Request &R, const Facts &Kernel)
+      : R(R), Kernel(Kernel) {}
+
+  std::optional<Facts> find(TwinKind Kind) override {
+    std::optional<Facts> Twin = chosen().find(Kind);
+    if (Kind != TwinKind::Fitted || !Code || !IsBuilt ||
+        (Twin && volume(R.Shape.Block) <= Twin->MaxThreads))
+      return Twin;
+    // The twin for the largest block has few registers, and can be very slow.
+    Capped = Chosen->find(TwinKind::Capped);
+    if (!Capped || volume(R.Shape.Block) >= Capped->MaxThreads)
+      return Twin;
+    return PtxTwins(R, *Capped, Code, /*HasShape=*/true).find(Kind);
+  }
+
+  bool canSplit() override { return chosen().canSplit(); }
+  Waiting waiting(const Facts &Twin) override {
+    return chosen().waiting(Capped.value_or(Twin));
+  }
+  std::string whyMissing() override { return chosen().whyMissing(); }
+
+private:
+  TwinSource &chosen() {
+    if (Chosen)
+      return *Chosen;
+    Code = imageOf(Kernel);
+    if (Code) {
+      uint64_t Context = currentContextId();
+      std::lock_guard Guard(Code->Mutex);
+      std::optional<bool> &Answer =
+          Code->Kernels[{Context, Kernel.Symbol}].IsBuiltForRepair;
+      if (!Answer)
+        Answer = isBuiltForRepair(Kernel);
+      IsBuilt = *Answer;
+    }
+    Chosen = IsBuilt ? builtTwinsOf(Kernel)
+                     : std::make_unique<PtxTwins>(R, Kernel, Code,
+                                                  /*HasShape=*/false);
+    return *Chosen;
+  }
+
+  const Request &R;
+  Facts Kernel;
+  std::shared_ptr<Image> Code;
+  bool IsBuilt = true;
+  std::unique_ptr<TwinSource> Chosen;
+  std::optional<Facts> Capped;
+};
+} // namespace
+
+std::unique_ptr<TwinSource>
+launchcheck::builtOrCompiledTwinsOf(const Request &R, const Facts &Kernel) {
+  return std::make_unique<BuiltOrCompiledTwins>(R, Kernel);
+}

@@ -1,0 +1,82 @@
+//===- Context.cpp - The stand-in's contexts and streams ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "StandIn.h"
+#include <dlfcn.h>
+#include <unistd.h>
+
+using namespace standin;
+
+#define API EXPORT CUresult
+
+static thread_local int Pushed[4], PushCount;
+
+static int deviceOf(CUcontext Context) { return Context == contextOf(1); }
+
+API cuInit(unsigned) { return CUDA_SUCCESS; }
+API cuGetExportTable(const void **, const CUuuid *) { return CUDA_SUCCESS; }
+API cuDriverGetVersion(int *Out) {
+  const char *Version = std::getenv("STANDIN_DRIVER");
+  return give(Out, Version ? std::strtol(Version, nullptr, 10) : 13000);
+}
+
+/// From CUDA 14 on, it has another cuLaunchKernel.
+API cuGetProcAddress(const char *Name, void **Out, int Version, cuuint64_t,
+                     CUdriverProcAddressQueryResult *) {
+  static void *const Self = dlopen("libcuda.so.1", RTLD_NOW);
+  std::string Symbol = Name;
+  if (Symbol == "cuLaunchKernel" && Version >= 14000)
+    Symbol = "cuLaunchKernelEx";
+  *Out = Version >= 12000 ? dlsym(Self, (Symbol + "_v2").c_str()) : nullptr;
+  return give(Out, *Out ? *Out : dlsym(Self, Symbol.c_str()));
+}
+
+API cuCtxGetCurrent(CUcontext *Out) {
+  return give(Out, contextOf(currentDevice()));
+}
+API cuCtxPushCurrent(CUcontext Context) {
+  Pushed[PushCount++] = currentDevice();
+  return give(&currentDevice(), deviceOf(Context));
+}
+API cuCtxPopCurrent(CUcontext *) {
+  return give(&currentDevice(), Pushed[--PushCount]);
+}
+API cuCtxGetDevice(CUdevice *Out) { return give(Out, currentDevice()); }
+API cuCtxGetId(CUcontext Context, unsigned long long *Out) {
+  return give(Out, 1 + machine().Resets * 2 +
+                       (Context ? deviceOf(Context) : currentDevice()));
+}
+API cuCtxGetLimit(size_t *Out, CUlimit) { return give(Out, 1024); }
+API cuCtxRecordEvent(CUcontext, CUevent) { return CUDA_SUCCESS; }
+API cuCtxSynchronize() {
+  while (std::getenv("STANDIN_RUNNING"))
+    pause();
+  return CUDA_SUCCESS;
+}
+
+API cuEventCreate(CUevent *Out, unsigned) { return give(Out, nullptr); }
+API cuEventDestroy(CUevent) { return CUDA_SUCCESS; }
+API cuEventQuery(CUevent) {
+  return std::getenv("STANDIN_RUNNING") ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
+}
+
+API cuStreamGetCtx(CUstream Stream, CUcontext *Out) {
+  auto Number = reinterpret_cast<uintptr_t>(Stream);
+  return give(Out,
+              contextOf(Number / 2 == 0x80 ? Number % 2 : currentDevice()));
+}
+API cuStreamIsCapturing(CUstream, CUstreamCaptureStatus *Out) {
+  return give(Out, CU_STREAM_CAPTURE_STATUS_NONE);
+}
+API cuStreamBeginCapture(CUstream, CUstreamCaptureMode) { return CUDA_SUCCESS; }
+API cuStreamEndCapture(CUstream, CUgraph *) { return CUDA_SUCCESS; }
+API cuStreamCreate(CUstream *Out, unsigned) { return give(Out, nullptr); }
+API cuStreamDestroy(CUstream) { return CUDA_SUCCESS; }
+API cuStreamQuery(CUstream) { return CUDA_SUCCESS; }
+API cuStreamSynchronize(CUstream) { return CUDA_SUCCESS; }
+API cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *) {
+  return CUDA_SUCCESS;
+}

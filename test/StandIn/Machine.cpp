@@ -1,0 +1,45 @@
+//===- Machine.cpp - What the stand-in libraries share --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "StandIn.h"
+
+using namespace standin;
+
+static thread_local bool InCallback;
+
+Machine &standin::machine() {
+  static Machine &Instance = *new Machine{};
+  return Instance;
+}
+
+int &standin::currentDevice() {
+  static thread_local int Device;
+  return Device;
+}
+
+void standin::notify(CUpti_CallbackDomain Domain, CUpti_CallbackId Id,
+                     const void *Parameters, CUresult *Result,
+                     const char *Symbol) {
+  if (!machine().Enabled[Domain][Id])
+    return;
+  CUpti_CallbackData Data{Result ? CUPTI_API_EXIT : CUPTI_API_ENTER,
+                          "cudaLaunchKernel",
+                          Parameters,
+                          Result,
+                          Symbol,
+                          contextOf(currentDevice())};
+  Data.contextUid = 1 + machine().Resets * 2 + currentDevice();
+  InCallback = true;
+  machine().Subscriber.load()(nullptr, Domain, Id, &Data);
+  InCallback = false;
+}
+
+void standin::requireNoCallback() {
+  if (!InCallback)
+    return;
+  std::fputs("error: the driver was called from a callback\n", stderr);
+  std::abort();
+}
