@@ -1,7 +1,10 @@
 // Random kernels in random shapes give the same bits through each kind of twin.
-// It prints all the output of each launch.
+// It prints all the output of each launch. An argument sets each kernel's launches.
 // BUILD: $S/Inputs/generate_kernels.py 1 80 > generated.inc
 // BUILD: $CXX -O2 -ffp-contract=off --offload-arch=$ARCH -I. $S/equivalence.cu -o equivalence -lcudart
+// BUILD: $NVCC -O2 -w -fmad=false -I. $S/equivalence.cu -o equivalence-nvcc
+// TRY: for way in flatten fold split cap; do bin/launchcheck-run --force_twin=$way ./equivalence-nvcc | cmp - <(./equivalence-nvcc) || exit; done
+// SEE: (?s)(force_twin: 4800 through a twin.*){2}force_twin: \d{3,} through a twin.*force_twin: 4800 through
 // TRY: ./equivalence > /dev/null
 // TRY: LAUNCHCHECK_OPTIONS=force_twin=flatten ./equivalence | cmp - <(LAUNCHCHECK_OPTIONS= ./equivalence)
 // SEE: force_twin: 4800 through a twin
@@ -57,7 +60,8 @@ static dim3 randomShape(std::mt19937 &Chance, unsigned Most, unsigned MostZ) {
   return dim3(X >= 32 && Chance() % 2 ? X / 32 * 32 : X, Y, Z);
 }
 
-int main() {
+int main(int Argc, char **Argv) {
+  int Launches = Argc > 1 ? std::atoi(Argv[1]) : 60;
   constexpr unsigned BinCount = 192, MostBlocks = 300;
   std::mt19937 Chance(7);
   unsigned *Memory;
@@ -65,7 +69,7 @@ int main() {
   for (auto Kernel : {ALL_KERNELS}) {
     cudaFuncAttributes Attributes;
     cudaFuncGetAttributes(&Attributes, Kernel);
-    for (int Round = 0; Round < 60; ++Round) {
+    for (int Round = 0; Round < Launches; ++Round) {
       dim3 Grid = randomShape(Chance, MostBlocks, 9),
            Block = randomShape(Chance, Attributes.maxThreadsPerBlock, 16);
       std::vector<unsigned> Host(BinCount + volume(Grid) * volume(Block) +

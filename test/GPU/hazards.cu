@@ -3,6 +3,16 @@
 // BUILD: $S/Inputs/generate_kernels.py 1 64 hazards > hazards.inc
 // BUILD: $CXX -O2 --offload-arch=$ARCH -I. $S/hazards.cu -o hazards -lcudart
 // BUILD: $CXX -O2 --offload-arch=$ARCH -I. --offload-new-driver -fgpu-rdc $S/hazards.cu -o hazards-rdc -lcudart
+// BUILD: mkdir -p unstated && $S/Inputs/generate_kernels.py 1 64 hazards unstated > unstated/hazards.inc
+// BUILD: $NVCC -O2 -w -Iunstated $S/hazards.cu -o hazards-nvcc
+// BUILD: $NVCC -O2 -w -Iunstated -rdc=true $S/hazards.cu -o hazards-nvcc-rdc
+// BUILD: $PLAIN -O2 --offload-arch=$ARCH --cuda-include-ptx=all -Iunstated $S/hazards.cu -o hazards-clang -lcudart
+// TRY: bin/launchcheck-run --mode=repair --exitcode=0 ./hazards-nvcc 2> /dev/null
+// SEE: ^\d{3} right, \d+ refused
+// TRY: bin/launchcheck-run --mode=repair --exitcode=0 ./hazards-nvcc-rdc 2> /dev/null
+// SEE: ^\d{3} right, \d+ refused
+// TRY: bin/launchcheck-run --mode=repair --exitcode=0 ./hazards-clang 2> /dev/null
+// SEE: ^\d+ right, \d+ refused
 // TRY: LAUNCHCHECK_OPTIONS=exitcode=0 ./hazards 2> /dev/null
 // SEE: ^\d{3} right, \d+ refused
 // TRY: LAUNCHCHECK_OPTIONS=exitcode=0 ./hazards-rdc 2> /dev/null

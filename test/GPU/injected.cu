@@ -20,7 +20,12 @@
 // SEE: for source lines
 // TRY: bin/launchcheck-run --mode=repair -- ./injected; test $? = 1
 // SEE: ^opt-in: cudaSuccess
-// SEE: not corrected: that takes a twin
+// SEE: injected.cu:\d+: warning: grid.y is 70001
+// SEE: injected.cu:\d+: warning: grid.y is 70004
+// SEE: not corrected: it is a graph node that the program built itself
+// TRY: bin/launchcheck-run --mode=repair -- ./injected-bare; test $? = 1
+// SEE: warning: grid.y is 70001|not corrected: .* link with -cudart=shared
+// SEE: warning: grid.y is 70003
 // TRY: bin/launchcheck-run -- sh -c './injected-no-image one; true'; test $? = 1
 // SEE: injected.cu:\d+: error: .*\[launchcheck-kernel-image\]
 // TRY: bin/launchcheck-run -- ./injected one

@@ -1,5 +1,8 @@
 // CUB and Thrust give right answers with every launch sent through a twin.
 // BUILD: $CXX -O2 --offload-arch=$ARCH -fplugin-arg-launchcheck-instrument=all $S/libraries.cu -o libraries -lcudart
+// BUILD: $NVCC -O2 -w --extended-lambda $S/libraries.cu -o libraries-nvcc
+// TRY: for way in flatten fold split cap; do bin/launchcheck-run --force_twin=$way ./libraries-nvcc || exit; done
+// SEE: (?s)(force_twin: \d+ through a twin.*){3}
 // TRY: ./libraries
 // NOT: launchcheck
 // TRY: LAUNCHCHECK_OPTIONS=force_twin=flatten ./libraries

@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Prints random kernels whose results do not depend on the order of threads.
 
-Usage: generate_kernels.py SEED COUNT [hazards]
+Usage: generate_kernels.py SEED COUNT [hazards [unstated]]
+
+"unstated" leaves out the assumptions about an index, of which PTX keeps no trace.
 """
 
 import random
@@ -91,7 +93,9 @@ def kernel(number: int, chance: random.Random) -> str:
 
 def main() -> None:
     seed, count = map(int, sys.argv[1:3])
-    write = hazardous_kernel if sys.argv[3:] == ["hazards"] else kernel
+    write = hazardous_kernel if "hazards" in sys.argv[3:] else kernel
+    if "unstated" in sys.argv[3:]:
+        HAZARDS[:] = [hazard for hazard in HAZARDS if "{limit}" not in hazard]
     chance = random.Random(seed)
     print(*(write(number, chance) for number in range(count)), sep="")
     print("#define ALL_KERNELS", ", ".join(f"generated{number}" for number in range(count)))
