@@ -20,17 +20,8 @@ namespace reported {
 void launchDynamic(int Count, unsigned Threads, unsigned Bytes);
 } // namespace reported
 
-/// With an argument it prints the microseconds of a plain launch, for comparing
-/// whole processes.
-int main(int Argc, char **) {
+int main() {
   constexpr int Count = 500, Rounds = 501;
-  if (Argc > 1) {
-    std::vector<double> Times(101);
-    for (double &Time : Times)
-      Time = seconds([] { plain::launchDynamic(Count, 32, 0); });
-    std::printf("%f\n", median(Times) / Count * 1e6);
-    return 0;
-  }
   compare(
       "valid launch", Rounds, [] { plain::launchDynamic(Count, 32, 0); },
       [] { checked::launchDynamic(Count, 32, 0); });

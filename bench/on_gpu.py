@@ -1,45 +1,61 @@
 #!/usr/bin/env python3
-"""Runs the benchmarks that bench/pack put beside it."""
+"""Runs the benchmarks that bench/pack put beside it, or those that are named."""
 
 import os
-import re
-import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-ROUNDS = 15
+RUNNER = str(HERE / "bin/launchcheck-run")
+ROUNDS = 9
 
 
-def microseconds(prefix: list[str]) -> float:
-    output = subprocess.check_output([*prefix, str(HERE / "launch_cost"), "alone"], text=True)
-    return float(re.findall(r"^[\d.]+$", output, re.M)[0])
+def show(*command: str | Path) -> None:
+    subprocess.run(command, stderr=subprocess.DEVNULL, check=True)
 
 
-def compare_injection() -> None:
-    ways: dict[str, list[str]] = {
-        "plain": [],
-        "empty callback": ["env", f"CUDA_INJECTION64_PATH={HERE}/empty_callback.so"],
-        "launchcheck-run": [str(HERE / "bin/launchcheck-run"), "--"],
-    }
-    rounds = [{name: microseconds(prefix) for name, prefix in ways.items()} for _ in range(ROUNDS)]
-    # Whole processes differ by more than we measure, and noise only adds.
-    times = {name: min(each[name] for each in rounds) for name in ways}
-    if sanitizer := shutil.which("compute-sanitizer"):
-        times["compute-sanitizer"] = microseconds([sanitizer])
-    for name, time in times.items():
-        print(
-            f"{name:20} {time:6.2f} us a launch, {time / times['plain']:.3f} of plain,"
-            f" {time / times['empty callback']:.3f} of an empty callback"
-        )
+def instrumented() -> None:
+    show(HERE / "launch_cost")
+    show(HERE / "corrected")
+
+
+def hooks() -> None:
+    program = HERE / "intercepted.nvcc"
+    real = subprocess.check_output(program, text=True)
+    for option in "--mode=report", "--mode=repair", f"--profile={HERE}/profile.json":
+        print("launchcheck-run", option.split("=/")[0], flush=True)
+        show(RUNNER, option, program, real)
+
+
+def processes() -> None:
+    """These also pass through the runtime library's hook, or CUPTI for a static CUDA 12."""
+    for linkage in "shared", "static":
+        program = str(HERE / f"plain_launch_{linkage}")
+        commands = [program], [RUNNER, program]
+        rounds = [[float(subprocess.check_output(command)) for command in commands] for _ in range(ROUNDS)]
+        # Whole processes differ by more than we measure, and noise only adds.
+        plain, checked = map(min, zip(*rounds))
+        print(f"whole process, {linkage} cudart: {checked / plain:.3f} of {plain:.2f} us", flush=True)
+
+
+def twins() -> None:
+    os.environ["CUDA_CACHE_DISABLE"] = "1"
+    print("twins from PTX", flush=True)
+    show(RUNNER, "--mode=repair", HERE / "corrected.nvcc")
+    show(RUNNER, "--mode=repair", HERE / "first_correction.nvcc")
+
+
+def memory() -> None:
+    show(RUNNER, "--mode=repair", HERE / "first_correction.nvcc", "10000000")
 
 
 def main() -> None:
     # A process that moves between cores is slower by more than we measure.
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-2:])
-    for program in "launch_cost", "corrected":
-        subprocess.run([HERE / program], stderr=subprocess.DEVNULL, check=True)
-    compare_injection()
+    for benchmark in instrumented, hooks, processes, twins, memory:
+        if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            benchmark()
 
 
 if __name__ == "__main__":
