@@ -36,6 +36,34 @@ const Token &Statement::callee() const {
   return Tokens.back();
 }
 
+OperandNames Statement::names() const {
+  OperandNames Of;
+  std::string_view Name = opcode();
+  // An argument is stored to a name of its own.
+  bool InResults = Name == "call" ? Tokens[Operands].is("(")
+                                  : !isJump() && (!Tokens[Operands].is("[") ||
+                                                  has(".param"));
+  int Depth = 0;
+  for (size_t I = 0; I < Tokens.size(); ++I) {
+    const Token &T = Tokens[I];
+    Depth += (T.is("{") || T.is("(")) - (T.is("}") || T.is(")"));
+    InResults &= Depth || !T.is(",");
+    if (T.Kind == Token::Name && I != Opcode)
+      (InResults && I > Opcode ? Of.Results : Of.Inputs).push_back(T.Text);
+  }
+  if (has(".cc"))
+    Of.Results.emplace_back(".cc");
+  if (Name == "addc" || Name == "subc" || Name == "madc")
+    Of.Inputs.emplace_back(".cc");
+  return Of;
+}
+
+bool Statement::isJump() const {
+  std::string_view Name = opcode();
+  return Name == "bra" || Name == "brx" || Name == "ret" || Name == "exit" ||
+         Name == "trap";
+}
+
 namespace {
 /// What one pair of braces declares.
 struct Scope {

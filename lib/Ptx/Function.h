@@ -12,6 +12,12 @@
 
 namespace launchcheck::ptx {
 
+/// The registers and symbols that an instruction writes and reads. Its
+/// predicate is the first input.
+struct OperandNames {
+  std::vector<std::string_view> Results, Inputs;
+};
+
 struct Statement {
   enum Kinds : uint8_t { Brace, Label, Declaration, Instruction };
   Kinds Kind;
@@ -34,6 +40,9 @@ struct Statement {
   bool has(std::string_view Modifier) const;
   /// For a call, the token that names what it calls.
   const Token &callee() const;
+  OperandNames names() const;
+  /// Whether it may do other than go on to the next statement.
+  bool isJump() const;
 };
 
 struct Function {

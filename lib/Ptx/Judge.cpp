@@ -33,10 +33,6 @@ static Judgement judgeOperation(const Statement &S) {
   if (Opcode == "alloca")
     return {"calls alloca, and a twin's stack might not fit"};
   std::string Mnemonic = S.mnemonic();
-  // A twin reads its kernel's constants as global memory.
-  if (S.has(".const") && Opcode != "ld" && !(Opcode == "cvta" && S.has(".u64")))
-    return {concat("has the PTX instruction '", Mnemonic,
-                   "', which needs its own constant memory")};
   Judgement J = judgeInstruction(Mnemonic, Mnemonic);
   if (J.Meeting.empty())
     return J;
@@ -86,9 +82,6 @@ static Judgement judgeHead(const Function &F) {
 }
 
 Judgement ptx::judge(const Reach &Code) {
-  bool HasConstants =
-      std::any_of(Code.Others.begin(), Code.Others.end(),
-                  [](const Symbol *S) { return S->Space == ".const"; });
   Judgement Total;
   for (const Function &F : Code.Functions) {
     Total.add(judgeHead(F));
@@ -101,11 +94,11 @@ Judgement ptx::judge(const Reach &Code) {
         continue;
       Total.add(judgeOperation(S));
       Total.add(judgeOperands(S));
-      if (HasConstants && S.opcode() == "isspacep" && S.has(".global"))
-        Total.add({"asks which memory an address is in, and a twin reads "
-                   "constants as global memory"});
     }
   }
+  if (std::string Reason = whyConstantsStay(Code); !Reason.empty())
+    Total.add({concat(Reason, ", and a twin reads constants as global memory",
+                      BuildWithClang)});
   // A barrier says more than the shared memory that it guards.
   for (const Function &F : Code.Functions)
     for (const Statement &S : F.Body)

@@ -17,6 +17,9 @@ Judgement judge(const Reach &Code);
 /// Why some loop may wait for another thread, or null if none can.
 const char *findWait(const Reach &Code);
 
+/// Why the code's constants cannot be read as global memory, or nothing.
+std::string whyConstantsStay(const Reach &Code);
+
 } // namespace launchcheck::ptx
 
 #endif // LAUNCHCHECK_LIB_PTX_JUDGE_H

@@ -13,6 +13,10 @@
 
 namespace launchcheck::ptx {
 
+/// Ends a reason that does not hold for a twin from Clang.
+inline constexpr const char *BuildWithClang =
+    "; build with launchcheck-clang++ --launchcheck=repair";
+
 /// A kernel, and all that it uses.
 struct Reach {
   /// Each comes after those that it calls, so the kernel is last.

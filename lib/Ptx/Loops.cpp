@@ -20,17 +20,11 @@ struct Block {
 };
 } // namespace
 
-bool ptx::isJump(const Statement &S) {
-  std::string_view Opcode = S.opcode();
-  return Opcode == "bra" || Opcode == "brx" || Opcode == "ret" ||
-         Opcode == "exit" || Opcode == "trap";
-}
-
 static std::vector<Block> findBlocks(const std::vector<Statement> &Body) {
   std::vector<Block> Blocks;
   std::vector<size_t> BlockOf;
   for (size_t I = 0; I < Body.size(); ++I) {
-    if (!I || Body[I].Kind == Statement::Label || isJump(Body[I - 1]))
+    if (!I || Body[I].Kind == Statement::Label || Body[I - 1].isJump())
       Blocks.push_back({I});
     Blocks.back().End = I + 1;
     BlockOf.push_back(Blocks.size() - 1);
@@ -40,8 +34,8 @@ static std::vector<Block> findBlocks(const std::vector<Statement> &Body) {
     const Statement &Last = Body[B.End - 1];
     for (size_t Target : Last.Targets)
       B.Successors.push_back(BlockOf[Target]);
-    B.Returns = isJump(Last) && Last.Targets.empty();
-    if (!isJump(Last) || Last.isGuarded()) {
+    B.Returns = Last.isJump() && Last.Targets.empty();
+    if (!Last.isJump() || Last.isGuarded()) {
       if (From + 1 < Blocks.size())
         B.Successors.push_back(From + 1);
       else
@@ -91,7 +85,7 @@ static Loop loopThrough(const Function &F, const std::vector<Block> &Blocks,
     for (size_t I = B.Begin; I < B.End; ++I)
       if (F.Body[I].Kind == Statement::Instruction)
         L.Instructions.push_back({&F.Body[I], Index == Header || Index == Latch,
-                                  Leaves && isJump(F.Body[I])});
+                                  Leaves && F.Body[I].isJump()});
   }
   return L;
 }

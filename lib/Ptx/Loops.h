@@ -28,9 +28,6 @@ struct Loop {
 /// Stops at the first loop for which \p Holds does, and says if there was one.
 bool anyLoop(const Function &F, const std::function<bool(const Loop &)> &Holds);
 
-/// Whether \p S may do other than go on to the next statement.
-bool isJump(const Statement &S);
-
 } // namespace launchcheck::ptx
 
 #endif // LAUNCHCHECK_LIB_PTX_LOOPS_H

@@ -30,34 +30,7 @@ struct Access {
   bool ReadsNearby = false;
   bool Polls = false;
 };
-
-struct Operands {
-  Names Results, Inputs;
-};
 } // namespace
-
-static Operands operandsOf(const Statement &S) {
-  Operands Of;
-  std::string_view Opcode = S.opcode();
-  // An argument is stored to a name of its own.
-  bool InResults =
-      Opcode == "call"
-          ? S.Tokens[S.Operands].is("(")
-          : !isJump(S) && (!S.Tokens[S.Operands].is("[") || S.has(".param"));
-  int Depth = 0;
-  for (size_t I = 0; I < S.Tokens.size(); ++I) {
-    const Token &T = S.Tokens[I];
-    Depth += (T.is("{") || T.is("(")) - (T.is("}") || T.is(")"));
-    InResults &= Depth || !T.is(",");
-    if (T.Kind == Token::Name && I != S.Opcode)
-      (InResults && I > S.Opcode ? Of.Results : Of.Inputs).push_back(T.Text);
-  }
-  if (S.has(".cc"))
-    Of.Results.emplace_back(".cc");
-  if (Opcode == "addc" || Opcode == "subc" || Opcode == "madc")
-    Of.Inputs.emplace_back(".cc");
-  return Of;
-}
 
 static bool isAffine(const Statement &S) {
   std::string_view Opcode = S.opcode();
@@ -76,7 +49,7 @@ public:
                     [](const Statement &S) { return S.opcode() == "atom"; }))
       for (const Statement &S : F.Body)
         if (S.Kind == Statement::Instruction)
-          for (std::string_view Name : operandsOf(S).Inputs)
+          for (std::string_view Name : S.names().Inputs)
             Used.insert(Name);
     Access Total;
     for (const Statement &S : F.Body) {
@@ -107,7 +80,7 @@ public:
                  S.has(".acquire") || S.has(".cv");
     // nvcc writes an atomic whose result nobody wants like any other.
     if (Opcode == "atom") {
-      Names Results = operandsOf(S).Results;
+      Names Results = S.names().Results;
       Polls = std::any_of(Results.begin(), Results.end(),
                           [&](auto Name) { return Used.count(Name); });
     }
@@ -125,7 +98,7 @@ public:
   LoopEnd(const Loop &L, const Accesses &Memory)
       : Members(L.Instructions), Memory(Memory), IsNeeded(Members.size()) {
     for (size_t I = 0; I < Members.size(); ++I) {
-      Of.push_back(operandsOf(*Members[I].Code));
+      Of.push_back(Members[I].Code->names());
       for (std::string_view Name : Of[I].Results)
         Writers[Name].push_back(I);
     }
@@ -144,7 +117,7 @@ public:
       if (A.ReadsGlobal && !readsOnward(I))
         return true;
       if (!Members[I].InEveryRound && !std::exchange(HasJumps, true))
-        needAll([](const Loop::Member &M) { return isJump(*M.Code); });
+        needAll([](const Loop::Member &M) { return M.Code->isJump(); });
       if (A.ReadsNearby && !std::exchange(HasStores, true))
         needAll([](const Loop::Member &M) {
           std::string_view Opcode = M.Code->opcode();
@@ -239,7 +212,7 @@ private:
   const Accesses &Memory;
   /// These two are for each member.
   std::vector<bool> IsNeeded;
-  std::vector<Operands> Of;
+  std::vector<OperandNames> Of;
   std::unordered_map<std::string_view, std::vector<size_t>> Writers;
   std::vector<size_t> Work;
 };

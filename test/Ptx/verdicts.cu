@@ -79,3 +79,14 @@ KERNEL(vector) { asm("{ .reg .u32 a, b, c; mov.v4.u32 {%0, a, b, c}, %%tid; }" :
 KERNEL(unknown) { asm volatile("pmevent 1;"); }
 // CHECK-NEXT: spaces: refused: the kernel asks which memory an address is in
 KERNEL(spaces) { *p = __isGlobal(n ? scale : p); }
+// CHECK-NEXT: unrelated: any, splits
+KERNEL(unrelated) { *p = __isGlobal((int *)(size_t)p[1]) + scale[n]; }
+// CHECK-NEXT: walks: any, splits
+__constant__ int weights[64];
+KERNEL(walks) { for (const int *w = n & 1 ? weights : weights + 8; w != weights + n; ++w) *p = *p * 3 + *w; }
+// CHECK-NEXT: narrows: refused: the kernel uses a constant's offset as a number, {{.*}}; build with launchcheck-clang++
+KERNEL(narrows) { unsigned offset = __cvta_generic_to_constant(scale + n); *p = *(int *)__cvta_constant_to_generic(offset); }
+// CHECK-NEXT: stores: refused: the kernel uses a constant's offset as a number
+KERNEL(stores) { *(size_t *)p = __cvta_generic_to_constant(scale + n); }
+// CHECK-NEXT: given: refused: the kernel uses a constant's offset as a number
+KERNEL(given) { *p = *(int *)__cvta_constant_to_generic(n); }
