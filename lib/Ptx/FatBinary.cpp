@@ -155,8 +155,13 @@ Failure ptx::readFatBinary(std::string_view Image, Target For, Source &Out) {
   std::vector<const Entry *> Running = newest(*Entries, CubinEntry, For.Device);
   if (Running.empty())
     Running = newest(*Entries, PtxEntry, For.Device);
-  if (Running.empty())
+  if (Running.empty()) {
+    Out.IsOpaque =
+        std::any_of(Entries->begin(), Entries->end(), [](const Entry &E) {
+          return E.Kind != PtxEntry && E.Kind != CubinEntry;
+        });
     return std::nullopt;
+  }
   std::string_view Suffix = Running[0]->suffix();
   for (const Entry *Other : Running)
     if (Other->suffix() != Suffix)
@@ -167,8 +172,9 @@ Failure ptx::readFatBinary(std::string_view Image, Target For, Source &Out) {
     if (E.Kind == PtxEntry && E.Architecture == For.Virtual &&
         E.suffix() == Suffix)
       return readPtxEntry(E, Out);
+  // The device linker compiles an older target's PTX, and may choose from it.
   if (Running[0]->Kind != CubinEntry)
-    return std::nullopt;
+    return expand(*Running[0], Out.Code);
   std::string Cubin;
   Failure Result = expand(*Running[0], Cubin);
   return Result ? Result : readCubin(Cubin, Out);

@@ -42,6 +42,13 @@ std::vector<std::string_view> ptx::wrappedImages(const void *Start) {
   return Images;
 }
 
+bool Source::mayHide(std::string_view Name) const {
+  std::string Sought = startsWith(Code, CubinMagic) ? concat('\0', Name, '\0')
+                                                    : std::string(Name);
+  return IsOpaque ||
+         memmem(Code.data(), Code.size(), Sought.data(), Sought.size());
+}
+
 Failure ptx::readSource(std::string_view Image, Target For, Source &Out) {
   Out = {};
   Out.Wanted = std::to_string(For.Virtual);

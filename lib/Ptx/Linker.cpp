@@ -72,14 +72,12 @@ Linker::Linker(const std::vector<std::string_view> &Images, Target For) {
 }
 
 Failure Linker::findAll(std::string_view Name, Definitions &Out) {
-  auto HasName = [&](const std::string &Text) {
-    return memmem(Text.data(), Text.size(), Name.data(), Name.size());
-  };
   for (Unit &U : Units) {
     const Source &From = U.Code.From;
-    if (From.Text.empty() && (Units.size() == 1 || HasName(From.Code)))
+    if (From.Text.empty() && (Units.size() == 1 || From.mayHide(Name)))
       Out.Unseen = &From;
-    if (!U.IsParsed && !HasName(From.Text))
+    if (!U.IsParsed &&
+        !memmem(From.Text.data(), From.Text.size(), Name.data(), Name.size()))
       continue;
     if (!std::exchange(U.IsParsed, true))
       U.Problem = U.Code.parse();

@@ -30,11 +30,16 @@ struct Source {
   std::string Text;
   /// What ptxas was given with it.
   std::string Options;
-  /// The cubin that runs, if there is no text.
+  /// If there is no text: the cubin that runs, or another target's PTX.
   std::string Code;
   /// The target whose PTX was wanted, such as "90a".
   std::string Wanted;
   bool InFatBinary = false;
+  /// Its code is in a form that we cannot read, such as that for -dlto.
+  bool IsOpaque = false;
+
+  /// Whether code for which there is no text may have a symbol of this name.
+  bool mayHide(std::string_view Name) const;
 };
 
 /// The bytes of the image at \p Start, which the driver has accepted.
