@@ -50,21 +50,6 @@ bool ptx::isLiteral(const Symbol &S) {
   return true;
 }
 
-/// What a function does, less the names, which differ from file to file.
-static std::string outline(const Symbol &S) {
-  std::optional<Function> F = parseFunction(S);
-  if (!F)
-    return std::string(S.Text);
-  std::string Text = S.Owner->assumesNoRange() ? "any" : "ranged";
-  for (const Statement &Each : F->Body) {
-    Text += Each.mnemonic();
-    for (const Token &T : Each.Tokens)
-      if (Each.Kind == Statement::Instruction && T.Kind != Token::Name)
-        Text += T.Text;
-  }
-  return Text;
-}
-
 Linker::Linker(const std::vector<std::string_view> &Images, Target For) {
   // A linked image has no PTX. Its objects have.
   for (size_t I = Images.size() > 1; I < Images.size() && !Unreadable; ++I)

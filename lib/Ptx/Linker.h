@@ -59,6 +59,10 @@ private:
 /// A twin can have its own copy.
 bool isLiteral(const Symbol &S);
 
+/// Text that is equal for two files' copies of a function only if they do the
+/// same. Each file's private variable is a thing of its own.
+std::string outline(const Symbol &S);
+
 /// Whether \p S is a variable that a twin has to share with its kernel.
 inline bool isSharedWithKernel(const Symbol &S) {
   return (S.Space == ".global" || S.Space == ".const") && !isLiteral(S);
