@@ -32,6 +32,13 @@ struct Access {
 };
 } // namespace
 
+/// So short a number soon wraps round, as the index of a ring does.
+static bool isShort(const Statement &S) {
+  constexpr std::string_view Types[] = {".u8", ".s8", ".u16", ".s16", ".b16"};
+  return std::any_of(std::begin(Types), std::end(Types),
+                     [&](std::string_view Type) { return S.has(Type); });
+}
+
 static bool isAffine(const Statement &S) {
   std::string_view Opcode = S.opcode();
   return Opcode == "add" || Opcode == "sub" || Opcode == "mov" ||
@@ -110,6 +117,7 @@ public:
     if (Work.empty())
       return true;
     bool HasJumps = false, HasStores = false;
+    std::unordered_set<std::string_view> Followed;
     while (!Work.empty()) {
       size_t I = Work.back();
       Work.pop_back();
@@ -125,7 +133,8 @@ public:
                  Opcode == "red" || Opcode == "cp";
         });
       for (std::string_view Name : Of[I].Inputs)
-        if (auto It = Writers.find(Name); It != Writers.end())
+        if (auto It = Writers.find(Name);
+            It != Writers.end() && Followed.insert(Name).second)
           for (size_t Writer : It->second)
             need(Writer);
     }
@@ -165,7 +174,8 @@ private:
     for (std::string_view Input : Of[Writer].Inputs)
       if (Writers.count(Input))
         Changing.push_back(Input);
-    if (Members[Writer].Code->isGuarded() || Changing.size() != 1 ||
+    const Statement &S = *Members[Writer].Code;
+    if (S.isGuarded() || isShort(S) || Changing.size() != 1 ||
         Of[Writer].Results.size() != 1)
       return std::nullopt;
     return Definition{Members[Writer], Changing[0]};
@@ -221,10 +231,17 @@ private:
 const char *ptx::findWait(const Reach &Code) {
   Accesses Memory;
   const char *Reason = nullptr;
+  // Loops that overlap cost the square of their number.
+  constexpr size_t MostInstructions = 1'000'000;
+  size_t Instructions = 0;
   auto Waits = [&](const Loop &L) {
-    if (std::any_of(
-            L.Instructions.begin(), L.Instructions.end(),
-            [&](const Loop::Member &M) { return Memory.of(*M.Code).Polls; }))
+    Instructions += L.Instructions.size();
+    if (Instructions > MostInstructions)
+      Reason = "has too many loops to tell that none waits";
+    else if (std::any_of(L.Instructions.begin(), L.Instructions.end(),
+                         [&](const Loop::Member &M) {
+                           return Memory.of(*M.Code).Polls;
+                         }))
       Reason = "has a loop that may wait on a volatile or atomic read";
     else if (LoopEnd(L, Memory).mayBeAWait())
       Reason = "has a loop that may wait for another thread's store";

@@ -51,6 +51,10 @@ KERNEL(locks) { while (atomicCAS(p, 0, 1)) {} }
 KERNEL(rereads) { for (int i = 0; i < n && !*p; ++i) AGAIN; }
 // CHECK-NEXT: alternates: any, waits
 KERNEL(alternates) { for (int i = 0; !p[i & 1]; ++i) AGAIN; }
+// CHECK-NEXT: rings: any, waits
+KERNEL(rings) { for (uint16_t i = n; !p[i]; ++i) AGAIN; }
+// CHECK-NEXT: wraps: any, waits
+KERNEL(wraps) { for (int i = n; !p[(int8_t)i]; ++i) AGAIN; }
 // CHECK-NEXT: flips: any, waits
 KERNEL(flips) { for (int i = n; !p[i];) asm volatile("sub.s32 %0, 1, %0;" : "+r"(i) :: "memory"); }
 // CHECK-NEXT: stalls: any, waits
