@@ -58,8 +58,7 @@ static Judgement judgeOperands(const Statement &S) {
           {concat("names '", T.Text, "', which its PTX does not declare")});
     else if (T.Refers->Space == ".shared")
       Total.add({"", "uses shared memory"});
-    else if (contains(T.Refers->Text, "ref ") &&
-             T.Refers->Kind == Symbol::Variable)
+    else if (T.Refers->IsReference)
       Total.add({"uses a texture or surface reference"});
     else if (T.Refers->Kind == Symbol::Variable && !InAddress &&
              !S.has(".u64") && !S.has(".b64"))

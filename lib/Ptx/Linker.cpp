@@ -155,7 +155,9 @@ Failure Linker::visit(const Symbol &S, Reach &Out,
         continue;
       // A copy of the function would have another address.
       if (It->second.Kind != Symbol::Variable && &T != Callee)
-        return concat("the kernel takes the address of ", quote(T.Text));
+        return concat("the kernel takes the address of ", quote(T.Text),
+                      ", as code for -G often does; drop -G, or build with "
+                      "launchcheck-clang++ --launchcheck=repair");
       if (Failure Problem = resolve(It->second, T.Refers))
         return Problem;
       if (T.Refers->Kind !=

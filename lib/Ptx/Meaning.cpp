@@ -31,8 +31,9 @@ struct Row {
 
 static constexpr Row Opcodes[] = {
     {PtxMeaning::Harmless,
-     "abs activemask add addc and bfe bfi bfind bmsk brev clz cnot copysign "
-     "cos createpolicy cvt cvta div dp2a dp4a elect ex2 exit fma fns "
+     "abs activemask add addc and applypriority bfe bfi bfind bmsk brev brkpt "
+     "clz cnot copysign cos createpolicy cvt cvta discard div dp2a dp4a elect "
+     "ex2 exit fma fns "
      "griddepcontrol isspacep ldu lg2 lop3 mad mad24 madc match max min mma "
      "mov movmatrix mul mul24 neg not or popc prefetch prefetchu prmt rcp "
      "red redux rem rsqrt sad selp set setp shf shfl shl shr sin slct sqrt "
@@ -76,8 +77,11 @@ static PtxMeaning meaningOfRegister(std::string_view Name) {
 Judgement launchcheck::judgeInstruction(std::string_view Instruction,
                                         std::string_view Statement) {
   std::string_view Opcode = Instruction.substr(0, Instruction.find('.'));
-  if (contains(Instruction, "cluster") || contains(Statement, ".cluster") ||
-      contains(Statement, "::cluster"))
+  // A bulk copy to the block's own shared memory is spelt with "::cluster".
+  bool IsOwnCopy = Opcode == "cp" && !contains(Statement, "multicast");
+  if (!IsOwnCopy &&
+      (contains(Instruction, "cluster") || contains(Statement, ".cluster") ||
+       contains(Statement, "::cluster")))
     return {"uses clusters"};
   if (startsWith(Instruction, "bar.warp"))
     return {};

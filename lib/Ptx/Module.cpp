@@ -104,6 +104,8 @@ private:
         S.Name = T.Text;
       if (T.Kind == Token::Directive) {
         M.MarksPointers |= T.is(".ptr");
+        S.IsReference |= !HasBody && (T.is(".texref") || T.is(".surfref") ||
+                                      T.is(".samplerref"));
         InPragma |= !Depth && T.is(".pragma");
       }
       if (T.Kind != Token::Punctuation)

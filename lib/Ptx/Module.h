@@ -25,6 +25,8 @@ struct Symbol {
   Kinds Kind = Variable;
   Linkages Linkage = Internal;
   bool IsDefined = false;
+  /// It stands for a texture, a surface or a sampler.
+  bool IsReference = false;
   std::string_view Name;
   /// A variable's state space, such as ".shared".
   std::string_view Space;

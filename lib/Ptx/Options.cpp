@@ -39,13 +39,14 @@ Failure AssemblerOptions::parse(std::string_view Text) {
     else if (isOneOf(Name, "dlcm def-load-cache") && isOneOf(Value, "ca cg"))
       CachesInL1 = Value == "ca";
     else if (!startsWith(Name, "warn") &&
-             !isOneOf(Name, "arch c compile-only disable-warnings "
+             !isOneOf(Name, "allow-expensive-optimizations arch c "
+                            "compile-only disable-warnings "
                             "dont-merge-basicblocks generate-line-info "
                             "gpu-name lineinfo m m64 machine return-at-end "
                             "split-compile suppress-debug-info "
                             "suppress-stack-size-warning v verbose w Werror"))
       return concat("the kernel was compiled with the ptxas option '", Option,
-                    "', which a twin cannot be given");
+                    "', which a twin cannot be given; drop it");
   }
   return std::nullopt;
 }

@@ -7,6 +7,7 @@
 #include <cooperative_groups.h>
 #include <cstdio>
 #include <cuda/atomic>
+#include <cuda/barrier>
 #define KERNEL(name) extern "C" __global__ void name(int *p, int n)
 
 // CHECK: indices: any, splits
@@ -20,6 +21,11 @@ __constant__ int scale[4];
 __device__ int table[3] = {5, 6, 7};
 __managed__ int managed;
 KERNEL(variables) { static int own; *p = scale[n] + scale[2] + table[1] + managed + own++; }
+// CHECK-NEXT: reference: any, splits
+__device__ float T_ref = 300;
+KERNEL(reference) { *p = T_ref++; }
+// CHECK-NEXT: hints: any, splits
+KERNEL(hints) { asm volatile("discard.global.L2 [%0], 128; applypriority.global.L2::evict_normal [%0], 128; brkpt;" :: "l"(p)); }
 // CHECK-NEXT: groups: any, splits
 KERNEL(groups) {
   cuda::atomic_ref<int, cuda::thread_scope_device>(p[cooperative_groups::this_grid().thread_rank()]).fetch_add(1);
@@ -33,6 +39,16 @@ KERNEL(shadows) { asm("{ .reg .u32 table; mov.u32 table, %%ctaid.y; add.u32 %0, 
 KERNEL(barrier) { __shared__ int s; s = n; __syncthreads(); *p = s; }
 // CHECK-NEXT: dynamic: any, whole: uses shared memory
 KERNEL(dynamic) { extern __shared__ int tile[]; *p = tile[n]; }
+// CHECK-NEXT: copies: any, {{.*}}whole: has a block barrier
+KERNEL(copies) {
+  __shared__ alignas(16) int tile[64];
+  __shared__ cuda::barrier<cuda::thread_scope_block> done;
+  init(&done, 1);
+  __syncthreads();
+  cuda::memcpy_async(tile, p, cuda::aligned_size_t<16>(sizeof tile), done);
+  done.arrive_and_wait();
+  *p = tile[n];
+}
 // CHECK-NEXT: scoped: any, whole: has a block-scoped atomic or fence
 KERNEL(scoped) { atomicAdd_block(p, n); }
 // CHECK-NEXT: warp: any, whole: reads %warpid
