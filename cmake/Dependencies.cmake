@@ -29,8 +29,15 @@ endforeach()
 
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(LAUNCHCHECK_DECOMPRESSORS REQUIRED IMPORTED_TARGET libzstd liblz4)
+
+# A shared copy would take the place of one that the program loads later.
+add_library(LaunchCheckDecompressors INTERFACE)
+foreach(name lz4 zstd)
+  find_library(LAUNCHCHECK_${name}_ARCHIVE lib${name}.a REQUIRED)
+  find_path(LAUNCHCHECK_${name}_HEADERS ${name}.h REQUIRED)
+  target_include_directories(LaunchCheckDecompressors SYSTEM INTERFACE ${LAUNCHCHECK_${name}_HEADERS})
+  target_link_libraries(LaunchCheckDecompressors INTERFACE ${LAUNCHCHECK_${name}_ARCHIVE})
+endforeach()
 
 # GCC ships libbacktrace in its own folder, which Clang searches for libraries
 # and not for headers.

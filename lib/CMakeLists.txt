@@ -15,7 +15,7 @@ target_link_libraries(LaunchCheckSupport PRIVATE LaunchCheckRules LaunchCheckFor
 launchcheck_sources(Ptx)
 list(REMOVE_ITEM sources Ptx/Meaning.cpp)
 add_library(LaunchCheckPtx STATIC ${sources})
-target_link_libraries(LaunchCheckPtx PUBLIC LaunchCheckSupport PkgConfig::LAUNCHCHECK_DECOMPRESSORS)
+target_link_libraries(LaunchCheckPtx PUBLIC LaunchCheckSupport LaunchCheckDecompressors)
 
 launchcheck_sources(Nvcc)
 add_library(LaunchCheckNvcc STATIC ${sources})

@@ -45,7 +45,9 @@ set_target_properties(launchcheck_rt_shared PROPERTIES OUTPUT_NAME launchcheck_r
 target_link_libraries(launchcheck_rt_shared PRIVATE LaunchCheckRuntime LaunchCheckPlan LaunchCheckSetup LaunchCheckPtx)
 # Two targets must not make the object at once.
 add_dependencies(launchcheck_rt_shared launchcheck_rt)
-target_link_options(launchcheck_rt_shared PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete LINKER:-Bsymbolic)
+# With a libstdc++ of its own, it neither chooses the program's nor calls its operator new.
+target_link_options(launchcheck_rt_shared PRIVATE -static-libstdc++
+  LINKER:--exclude-libs,ALL LINKER:-z,nodelete LINKER:-Bsymbolic)
 
 launchcheck_sources(Intercept/Auditor)
 add_library(launchcheck_audit SHARED ${sources})

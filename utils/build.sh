@@ -57,7 +57,7 @@ find_cuda() {
 }
 
 install_packages cmake ninja-build g++ python3 clang-22 clang-tools-22 libclang-22-dev libclang-cpp22-dev \
-  llvm-22-dev llvm-22-tools libz3-4 nlohmann-json3-dev libgtest-dev pkgconf liblz4-dev libzstd-dev
+  llvm-22-dev llvm-22-tools libz3-4 nlohmann-json3-dev libgtest-dev liblz4-dev libzstd-dev
 if [[ -n ${LAUNCHCHECK_CUDA_VERSION:-} ]] || ! find_cuda; then
   install_cuda "${LAUNCHCHECK_CUDA_VERSION:-13.0}"
 fi

@@ -14,7 +14,7 @@ set_target_properties(FuzzedParsers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(FuzzedParsers PUBLIC -O1 ${sanitizers})
 target_include_directories(FuzzedParsers PUBLIC ${root}/lib/Instrument ${root}/runtime)
 target_link_options(FuzzedParsers PUBLIC ${sanitizers})
-target_link_libraries(FuzzedParsers PUBLIC LaunchCheckNvcc LLVM PkgConfig::LAUNCHCHECK_DECOMPRESSORS)
+target_link_libraries(FuzzedParsers PUBLIC LaunchCheckNvcc LLVM LaunchCheckDecompressors)
 
 foreach(name Assembly Command Image Options Suppressions)
   add_executable(${name}Fuzzer EXCLUDE_FROM_ALL ${name}Fuzzer.cpp)
