@@ -81,7 +81,9 @@ public:
     for (Frame &F : Frames) {
       F.Module = *Map.l_name ? Map.l_name : program_invocation_name;
       F.Offset = Address - Map.l_addr;
-      F.IsUserCode &= !contains(F.Module, "-packages/") &&
+      F.IsUserCode &= !containsAny(F.Module, {"-packages/", "/lib-dynload/",
+                                              "/libpython"}) &&
+                      !startsWith(F.Where.File, "/rustc/") &&
                       !startsWith(F.Module, "/usr/lib/");
     }
     return Frames;
@@ -131,7 +133,8 @@ static bool isLaunchCall(const Frame &F) {
   return contains(F.Function, "__device_stub_") ||
          startsWith(baseName(F.Function), "__cudaLaunch") ||
          isOneOf(F, {"cudaLaunchKernel", "cudaLaunchKernelEx",
-                     "cudaLaunchKernelExC", "cudaLaunchCooperativeKernel"});
+                     "cudaLaunchKernelExC", "cudaLaunchCooperativeKernel",
+                     "cudaLaunchCooperativeKernelMultiDevice"});
 }
 
 static bool isVendorLibrary(const Frame &F) {

@@ -28,6 +28,11 @@
 // SEE: warning: grid.y is 70003
 // TRY: bin/launchcheck-run -- sh -c './injected-no-image one; true'; test $? = 1
 // SEE: injected.cu:\d+: error: .*\[launchcheck-kernel-image\]
+// BUILD: $CUDA/bin/nvcc -gencode=arch=compute_90,code=compute_90 -L$CUDA/lib64 -L$CUDA/lib64/stubs $S/injected.cu -o injected-ptx -lcuda
+// TRY: CUDA_DISABLE_PTX_JIT=1 CUDA_CACHE_DISABLE=1 bin/launchcheck-run -- ./injected-ptx one; test $? = 2
+// SEE: a kernel failed to load, with CUDA_ERROR_JIT_COMPILATION_DISABLED
+// TRY: for program in injected injected-bare; do bin/launchcheck-run ./$program on devices; status=$?; ((status == 1)) || exit $((status + !status)); done
+// SEE: (?s)error: block.z is 65.*error: block.z is 65
 // TRY: bin/launchcheck-run -- ./injected one
 // NOT: launchcheck
 // TRY: bin/launchcheck-run --arch=sm_89 -- ./injected one; test $? = 1
@@ -38,8 +43,23 @@
 
 __global__ void kernel() {}
 
+/// Returns the harness's status for "unsupported" with CUDA 13.
+static int launchOnDevices() {
+#if CUDART_VERSION < 13000
+  cudaLaunchParams Launch{reinterpret_cast<void *>(kernel), 1, dim3(1, 1, 65)};
+  cudaStreamCreate(&Launch.stream);
+  cudaLaunchCooperativeKernelMultiDevice(&Launch, 1);
+  return 0;
+#else
+  return 77;
+#endif
+}
+
 int main(int Argc, char **) {
+  if (Argc > 2)
+    return launchOnDevices();
   if (Argc > 1) {
+    kernel<<<1, 1>>>();
     cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                          102400);
     kernel<<<1, 1, 102400>>>();

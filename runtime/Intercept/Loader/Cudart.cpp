@@ -9,10 +9,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Intercept/Loader/Cudart.h"
 #include "Check/Checker.h"
 #include "Intercept/Loader/Hook.h"
 #include "Intercept/Loader/Passage.h"
 #include "Intercept/ThreadState.h"
+#include <algorithm>
 #include <dlfcn.h>
 #include <link.h>
 
@@ -96,6 +98,37 @@ static cudaError_t launchKernelEx(
   return passThroughCudart(R, Real, Config, Kernel, Arguments);
 }
 
+Request launchcheck::likelyRefused(const DeviceLaunch *Launches,
+                                   unsigned Count) {
+  Request Chosen;
+  for (unsigned I = 0; Launches && I < Count; ++I) {
+    const DeviceLaunch &L = Launches[I];
+    Request R = makeRequest(L.Kernel, L.Grid, L.Block, L.Shared, L.Stream);
+    if (!I || (fitsAnyDevice(Chosen.Shape) && !fitsAnyDevice(R.Shape)))
+      Chosen = R;
+  }
+  Chosen.NoTwinBecause = OneOfSeveral;
+  return Chosen;
+}
+
+/// None of these is corrected, so they can wait for the refusal.
+static cudaError_t
+launchOnDevices(cudaError_t (*Real)(DeviceLaunch *, unsigned, unsigned),
+                DeviceLaunch *Launches, unsigned Count, unsigned Flags) {
+  passage::sawRefusal() = false;
+  cudaError_t Result = Real(Launches, Count, Flags);
+  if (!Result || passage::sawRefusal())
+    return Result;
+  Request R = likelyRefused(Launches, Count);
+  if (fitsAnyDevice(R.Shape)) {
+    afterRuntimeRefusal(R, Result);
+  } else {
+    R.Handle = driverHandle(reinterpret_cast<void *>(Real), R.Handle);
+    passage::refused(R, Result);
+  }
+  return Result;
+}
+
 std::vector<Hook> launchcheck::cudartHooks() {
   return {
       {"cudaLaunchKernel", "", 0, Wrap<launchKernel<false, false>>},
@@ -106,6 +139,7 @@ std::vector<Hook> launchcheck::cudartHooks() {
       {"cudaLaunchCooperativeKernel", "", 0, Wrap<launchKernel<false, true>>},
       {"cudaLaunchCooperativeKernel", "_ptsz", 0,
        Wrap<launchKernel<true, true>>},
+      {"cudaLaunchCooperativeKernelMultiDevice", "", 0, Wrap<launchOnDevices>},
       {"cudaLaunchKernelExC", "", 0, Wrap<launchKernelEx<false>>},
       {"cudaLaunchKernelExC", "_ptsz", 0, Wrap<launchKernelEx<true>>}};
 }

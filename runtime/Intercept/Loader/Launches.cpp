@@ -7,6 +7,7 @@
 #include "Check/Checker.h"
 #include "Check/Profiling.h"
 #include "Driver/Lock.h"
+#include "Intercept/Loader/Cudart.h"
 #include "Intercept/Loader/Hook.h"
 #include "Intercept/Loader/Passage.h"
 #include "Report/Session.h"
@@ -77,7 +78,7 @@ launchOnDevices(PFN_cuLaunchCooperativeKernelMultiDevice_v9000 Real,
         All.emplace_back(makeRequest(Launches[I].function, Launches[I]));
     R.Stream = Launches[I].hStream;
     R.Shape.Cooperative = true;
-    R.NoTwinBecause = "it is one launch of several that wait for each other";
+    R.NoTwinBecause = OneOfSeveral;
   }
   if (!Result) {
     if (Session::get().isProfiling())

@@ -6,6 +6,7 @@
 
 #include "Check/Reports.h"
 #include "Driver/Context.h"
+#include "Driver/Facts.h"
 #include "Intercept/Loader/Hook.h"
 #include "Intercept/Loader/Passage.h"
 #include "Intercept/Loader/RuntimeWatch.h"
@@ -13,6 +14,7 @@
 #include "Repair/Jit/Compile.h"
 #include "Report/Frames.h"
 #include "Report/Session.h"
+#include "launchcheck/Rules/Text.h"
 #include <cudaTypedefs.h>
 
 using namespace launchcheck;
@@ -115,9 +117,14 @@ static CUresult unload(CUresult (*Real)(Handle), Handle Loaded) {
   return Result;
 }
 
-/// A launch of a kernel with no code never reaches the driver, and the runtime
-/// library asks only once.
+/// A launch of a kernel that cannot be loaded never reaches the driver, and the
+/// runtime library asks only once.
 static void afterLookup(CUresult Result, const char *Symbol) {
+  if (Result && Result != CUDA_ERROR_NOT_FOUND &&
+      Result != CUDA_ERROR_NO_BINARY_FOR_GPU && nativeStack("").WithinLaunch)
+    Session::get().warnUnchecked(
+        concat("a kernel failed to load, with ", errorName(Result),
+               ", so its launches fail and are not checked"));
   if (Result != CUDA_ERROR_NO_BINARY_FOR_GPU)
     return;
   watchForMissingImages();

@@ -7,9 +7,11 @@
 #include "Intercept/Loader/RuntimeWatch.h"
 #include "Check/Checker.h"
 #include "Check/Reports.h"
+#include "Driver/Libraries.h"
 #include "Driver/Lock.h"
 #include "Driver/Subscription.h"
 #include "Intercept/LaunchCalls.h"
+#include "Intercept/Loader/Cudart.h"
 #include "Intercept/Loader/Passage.h"
 #include "Intercept/ThreadState.h"
 #include "Report/Session.h"
@@ -86,10 +88,11 @@ static const Found *functionOfLaunch(const char *Symbol) {
 }
 
 static void explain(Request R, const char *Symbol, int Result) {
-  R.NoTwinBecause =
-      "CUDA 12's runtime library refuses it before the driver sees it, and is "
-      "linked statically; link with -cudart=shared (in CMake, "
-      "CMAKE_CUDA_RUNTIME_LIBRARY=Shared)";
+  if (!R.NoTwinBecause)
+    R.NoTwinBecause = "CUDA 12's runtime library refuses it before the driver "
+                      "sees it, and is "
+                      "linked statically; link with -cudart=shared (in CMake, "
+                      "CMAKE_CUDA_RUNTIME_LIBRARY=Shared)";
   const Found *Known = functionOfLaunch(Symbol);
   if (Known && Session::get().isProfiling())
     Session::get().recordLaunch(Known->Profile, R.Shape, /*Refused=*/true);
@@ -100,8 +103,25 @@ static void explain(Request R, const char *Symbol, int Result) {
       Result);
 }
 
-static void CUPTIAPI callback(void *, CUpti_CallbackDomain Domain,
-                              CUpti_CallbackId Id, const void *Pointer) {
+static constexpr CUpti_CallbackId LaunchOnDevices =
+    CUPTI_RUNTIME_TRACE_CBID_cudaLaunchCooperativeKernelMultiDevice_v9000;
+
+static std::optional<Request> readLaunch(CUpti_CallbackId Id,
+                                         const void *Parameters) {
+  if (const LaunchCall *Call = findLaunchCall(CUPTI_CB_DOMAIN_RUNTIME_API, Id))
+    return Call->read(Parameters);
+  if (Id != LaunchOnDevices)
+    return std::nullopt;
+  struct OnDevices {
+    const DeviceLaunch *Launches;
+    unsigned Count;
+  };
+  auto [Launches, Count] = *static_cast<const OnDevices *>(Parameters);
+  return likelyRefused(Launches, Count);
+}
+
+static void CUPTIAPI callback(void *, CUpti_CallbackDomain, CUpti_CallbackId Id,
+                              const void *Pointer) {
   const auto &Data = *static_cast<const CUpti_CallbackData *>(Pointer);
   if (Data.callbackSite == CUPTI_API_ENTER) {
     passage::sawRefusal() = false;
@@ -115,10 +135,9 @@ static void CUPTIAPI callback(void *, CUpti_CallbackDomain Domain,
   if (!Result || passage::sawRefusal() || !passage::isOurs() ||
       passage::isUnderWay())
     return;
-  const LaunchCall *Call = findLaunchCall(Domain, Id);
   if (Result == cudaErrorNoKernelImageForDevice)
     reportMissingImage(nullptr, "", watch().LastDevice);
-  else if (auto R = Call ? Call->read(Data.functionParams) : std::nullopt)
+  else if (std::optional<Request> R = readLaunch(Id, Data.functionParams))
     explain(*R, Data.symbolName, Result);
   else
     return;
@@ -133,9 +152,15 @@ static void warnOfStaticCudart(const std::string &Cause) {
              "-cudart=shared needs no CUPTI"));
 }
 
+/// A library's constructor may come here too, so CUPTI is loaded beforehand.
+static std::unique_lock<std::mutex> lockToSubscribe() {
+  cupti();
+  return std::unique_lock(watch().Subscribing);
+}
+
 void launchcheck::watchStaticCudart(const char *Holder) {
   Watch &W = watch();
-  std::lock_guard Guard(W.Subscribing);
+  std::unique_lock Guard = lockToSubscribe();
   if (!W.Holder.empty())
     return;
   W.Holder = Holder;
@@ -145,13 +170,14 @@ void launchcheck::watchStaticCudart(const char *Holder) {
   for (const LaunchCall &Call : launchCalls())
     if (Call.Domain == CUPTI_CB_DOMAIN_RUNTIME_API)
       W.Calls.enable(Call.Domain, Call.Id);
+  W.Calls.enable(CUPTI_CB_DOMAIN_RUNTIME_API, LaunchOnDevices);
 }
 
 void launchcheck::watchForMissingImages() {
   Watch &W = watch();
   if (const Device *D = currentDevice())
     W.LastDevice = D;
-  std::lock_guard Guard(W.Subscribing);
+  std::unique_lock Guard = lockToSubscribe();
   if (Failure F = W.Calls.isActive() ? Failure() : W.Calls.begin(callback))
     Session::get().warnOnce(*F + ", so later launches of a kernel that has no "
                                  "code for this device may go unreported");
