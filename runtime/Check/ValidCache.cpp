@@ -7,6 +7,7 @@
 #include "Check/ValidCache.h"
 #include "Driver/Context.h"
 #include "Driver/Libraries.h"
+#include "Driver/Once.h"
 #include "launchcheck/Rules/Check.h"
 #include <dlfcn.h>
 
@@ -94,17 +95,18 @@ static bool inSameObject(const void *A, const void *B) {
          B >= Object.dlfo_map_start && B < Object.dlfo_map_end;
 }
 
+static bool linksSetter() { return dlsym(RTLD_DEFAULT, "cuFuncSetAttribute"); }
+
 /// The CUkernel of a runtime launch, if its allowance is the one that counts.
 /// One that cuFuncSetAttribute sets hides it, so a program that links that
 /// function has its CUfunction asked. So has one on CUDA 12, whose runtime
 /// library calls it.
 static void *kernelToAsk(const Request &R, const Facts &F) {
-  static const bool LinksSetter = dlsym(RTLD_DEFAULT, "cuFuncSetAttribute");
   const abi::Module &Owner = *R.Site->Owner;
   void *Kernel = nullptr;
   constexpr int Cuda13 = 13000;
   int Version = 0;
-  if (Owner.Version < 3 || LinksSetter ||
+  if (Owner.Version < 3 || once<linksSetter>() ||
       reinterpret_cast<int (*)(int *)>(Owner.RuntimeGetVersion)(&Version) ||
       Version < Cuda13 ||
       reinterpret_cast<int (*)(void **, const void *)>(Owner.GetKernel)(

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Driver/Libraries.h"
+#include "Driver/Once.h"
 #include "launchcheck/Rules/Text.h"
 #include <cstdlib>
 #include <dlfcn.h>
@@ -21,8 +22,8 @@ static bool resolve(void *Library, const char *Name, Function &F) {
 #define STRINGIFY(Name) #Name
 #define RESOLVE(Name) Complete &= resolve(Library, STRINGIFY(Name), Table.Name);
 
-static const Driver *loadDriver() {
-  static Driver Table;
+[[gnu::noinline]] static const Driver *loadDriver() {
+  Driver Table;
   void *Library = dlopen("libcuda.so.1", RTLD_LAZY);
   if (!Library)
     return nullptr;
@@ -30,7 +31,7 @@ static const Driver *loadDriver() {
   LAUNCHCHECK_DRIVER_FUNCTIONS(RESOLVE)
   resolve(Library, "cuCtxRecordEvent", Table.cuCtxRecordEvent);
   resolve(Library, "cuLogsDumpToMemory", Table.cuLogsDumpToMemory);
-  return Complete ? &Table : nullptr;
+  return Complete ? new Driver(Table) : nullptr;
 }
 
 static void *openCupti() {
@@ -56,21 +57,15 @@ static void *openCupti() {
 }
 
 static const Cupti *loadCupti() {
-  static Cupti Table;
+  Cupti Table;
   void *Library = openCupti();
   if (!Library)
     return nullptr;
   bool Complete = true;
   LAUNCHCHECK_CUPTI_FUNCTIONS(RESOLVE)
-  return Complete ? &Table : nullptr;
+  return Complete ? new Cupti(Table) : nullptr;
 }
 
-[[gnu::hot]] const Driver *launchcheck::driver() {
-  static const Driver *const Table = loadDriver();
-  return Table;
-}
+[[gnu::hot]] const Driver *launchcheck::driver() { return once<loadDriver>(); }
 
-const Cupti *launchcheck::cupti() {
-  static const Cupti *const Table = loadCupti();
-  return Table;
-}
+const Cupti *launchcheck::cupti() { return once<loadCupti>(); }

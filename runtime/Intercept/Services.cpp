@@ -7,6 +7,7 @@
 #include "Intercept/Services.h"
 #include "Check/Checker.h"
 #include "Check/Profiling.h"
+#include "Driver/Once.h"
 #include "Intercept/Callbacks.h"
 #include "Intercept/ThreadState.h"
 #include "Report/Session.h"
@@ -147,7 +148,7 @@ static const Services *servicesOf(const char *Path) {
   return Get ? Get(Version) : nullptr;
 }
 
-[[gnu::noinline]] static const Services &findServices() {
+[[gnu::noinline]] static const Services *findServices() {
   const char *Injected = std::getenv(environment::Injected);
   const Services *Found = Injected ? servicesOf(Injected) : nullptr;
   if (!Found)
@@ -159,10 +160,9 @@ static const Services *servicesOf(const char *Path) {
       !_dl_find_object(const_cast<Services *>(Found), &Object))
     dlopen(Object.dlfo_link_map->l_name,
            RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-  return *Found;
+  return Found;
 }
 
 [[gnu::hot]] const Services &launchcheck::services() {
-  static const Services &Found = findServices();
-  return Found;
+  return *once<findServices>();
 }

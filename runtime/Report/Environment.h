@@ -22,6 +22,7 @@ inline constexpr const char *Status = "LAUNCHCHECK_STATUS";
 namespace status {
 inline constexpr const char *Failed = "failed";
 inline constexpr const char *Unchecked = "unchecked";
+inline constexpr const char *HasDriver = "has a driver";
 } // namespace status
 
 } // namespace launchcheck

@@ -46,6 +46,8 @@ public:
   void warnOnce(const std::string &Message);
   /// The same, for a run that must not pass as clean.
   void warnUnchecked(const std::string &Message);
+  /// Adds a line to launchcheck-run's status file, if there is one.
+  void tellRunner(const char *Status);
 
   void startProfile() { Profiling = true; }
   bool isProfiling() const { return Profiling; }
@@ -55,7 +57,6 @@ public:
 
 private:
   Session();
-  void tellRunner(const char *Status);
   void markFailed();
   void hookExit();
   void finish(int Status);

@@ -89,8 +89,7 @@ static void extendList(const char *Variable, const std::string &Item,
     setenv(Variable, concat(Before, ':', Item).c_str(), /*replace=*/1);
 }
 
-/// Returns why the program will not be checked, if it will not.
-static Failure arrangeInterception() {
+static void arrangeInterception() {
   constexpr const char *AuditorName = "liblaunchcheck_audit.so";
   std::string Auditor = installedLibrary(AuditorName);
   // The dynamic loader would skip such a path.
@@ -104,7 +103,6 @@ static Failure arrangeInterception() {
              "optional_static_tls");
   setenv(environment::Injected,
          installedLibrary("liblaunchcheck_rt.so").c_str(), /*replace=*/1);
-  return driver() ? Failure() : NoDriver;
 }
 
 /// Returns the lines of the status file, and removes its folder.
@@ -126,10 +124,7 @@ int main(int, char **Argv) {
   if (!*Argv)
     fail("no program is named; usage: launchcheck-run [options] -- PROGRAM "
          "[ARGUMENTS]");
-  Failure Obstacle = arrangeInterception();
-  if (Obstacle)
-    std::cerr << "launchcheck: warning: " << *Obstacle
-              << ", so launches are not checked\n";
+  arrangeInterception();
 
   ChildRunner Runner;
   std::error_code Ignored;
@@ -142,10 +137,13 @@ int main(int, char **Argv) {
   std::string StatusPath = Folder + "/status", Outcomes;
   setenv(environment::Status, StatusPath.c_str(), /*replace=*/1);
   int Status = Runner.run(Argv);
-  if (Failure F = collect(StatusPath, Outcomes)) {
-    std::cerr << "launchcheck: warning: " << printable(*F) << '\n';
-    Obstacle = F;
-  }
+  Failure Obstacle = collect(StatusPath, Outcomes);
+  // The program may have a path of its own to the driver.
+  if (!Obstacle && !contains(Outcomes, status::HasDriver) &&
+      !contains(Outcomes, status::Unchecked) && !driver())
+    Obstacle = concat(NoDriver, ", so launches were not checked");
+  if (Obstacle)
+    std::cerr << "launchcheck: warning: " << printable(*Obstacle) << '\n';
 
   if (WIFSIGNALED(Status))
     dieOf(WTERMSIG(Status));

@@ -37,18 +37,27 @@ void auditor::warnUnseen(const char *What, const char *Detail) {
   dprintf(STDERR_FILENO,
           "launchcheck: warning: %s%s, so some launches are not checked\n",
           What, Detail);
-  const char *Path = std::getenv(environment::Status);
-  if (int File = Path ? open(Path, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
+  if (int File =
+          StatusPath ? open(StatusPath, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
       File >= 0) {
     dprintf(File, "%s\n", status::Unchecked);
     close(File);
   }
 }
 
+static const char *copyVariable(const char *Name) {
+  const char *Value = std::getenv(Name);
+  return Value ? strdup(Value) : nullptr;
+}
+
 #define EXPORT extern "C" __attribute__((visibility("default")))
 
 // NOLINTBEGIN(readability-identifier-naming)
-EXPORT unsigned la_version(unsigned) { return LAV_CURRENT; }
+EXPORT unsigned la_version(unsigned) {
+  auditor::RuntimePath = copyVariable(environment::Injected);
+  auditor::StatusPath = copyVariable(environment::Status);
+  return LAV_CURRENT;
+}
 
 EXPORT unsigned la_objopen(link_map *Object, Lmid_t Namespace,
                            uintptr_t *Cookie) {

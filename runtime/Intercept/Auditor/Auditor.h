@@ -16,6 +16,10 @@
 
 namespace launchcheck::auditor {
 
+/// Copies from the environment, whose memory a program may reuse for its title.
+/// Each is null if it was unset.
+inline const char *RuntimePath, *StatusPath;
+
 /// Returns a function that stands for \p Real. Its first call loads the runtime
 /// and asks that what to call.
 void *thunkFor(const char *Name, void *Real);

@@ -13,10 +13,8 @@
 
 #include "Intercept/Auditor/Auditor.h"
 #include "Intercept/Loader/Protocol.h"
-#include "Report/Environment.h"
 #include <array>
 #include <atomic>
-#include <cstdlib>
 #include <dlfcn.h>
 #include <utility>
 
@@ -50,7 +48,7 @@ static loader::HookFunction *loadRuntime() {
   static std::atomic<bool> HasFailed;
   if (Hook || HasFailed)
     return Hook;
-  const char *Path = std::getenv(environment::Injected);
+  const char *Path = auditor::RuntimePath;
   void *Library = Path ? dlmopen(LM_ID_BASE, Path, RTLD_LAZY) : nullptr;
   void *Found = Library ? dlsym(Library, loader::HookSymbol) : nullptr;
   if (Found)

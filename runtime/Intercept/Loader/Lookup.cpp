@@ -174,8 +174,16 @@ void *__launchcheck_hook(const char *Name, void *Real) {
         concat(NoDriver, ", so launches are not checked"));
     return Real;
   }
+  static std::atomic<bool> HasTold;
+  if (!HasTold.exchange(true))
+    Session::get().tellRunner(status::HasDriver);
   for (const Hook &H : hooks())
     if (startsWith(Name, H.Name) && Name + H.Name.size() == H.Suffix)
       return wrap(H, Real);
+  for (const Hook &H : hooks())
+    if (startsWith(Name, concat(H.Name, "_v")))
+      Session::get().warnUnchecked(
+          concat("this release does not know ", Name,
+                 ", so some launches may not be checked"));
   return Real;
 }

@@ -1,0 +1,49 @@
+// Programs that make a process a difficult place for the runtime.
+
+#include <cstdlib>
+#include <cstring>
+#include <cuda.h>
+#include <dlfcn.h>
+#include <thread>
+#include <unistd.h>
+
+#ifdef LIBRARY
+__attribute__((constructor)) static void start() {
+  // The other thread is by now waiting for the loader.
+  usleep(200000);
+  cuInit(0);
+}
+#else
+static bool AllocatesWithCuda;
+
+void *operator new(size_t Bytes) {
+  if (AllocatesWithCuda)
+    cuInit(0);
+  return std::malloc(Bytes);
+}
+void operator delete(void *Memory) noexcept { std::free(Memory); }
+
+/// What setproctitle does.
+static void moveEnvironment() {
+  static char *Copies[1000];
+  for (size_t I = 0; environ[I]; ++I) {
+    Copies[I] = strdup(environ[I]);
+    std::memset(environ[I], 0, std::strlen(environ[I]));
+  }
+  environ = Copies;
+}
+
+int main(int, char **Argv) {
+  alarm(60);
+  if (!std::strcmp(Argv[1], "title"))
+    moveEnvironment();
+  AllocatesWithCuda = !std::strcmp(Argv[1], "new");
+  if (std::strcmp(Argv[1], "constructor") != 0)
+    return cuInit(0);
+  std::thread Loader([] { dlopen("./starts.so", RTLD_NOW); });
+  usleep(100000);
+  CUresult Result = cuInit(0);
+  Loader.join();
+  return Result;
+}
+#endif
