@@ -95,9 +95,11 @@ loadLibrary(CUresult (*Real)(CUlibrary *, const T *, CUjit_option *, void **,
       Real(Out, Code, Names, Values, Count, OwnNames, OwnValues, OwnCount);
   if (Result)
     return Result;
+  // cuBLAS names this option and gives no values.
   bool Stays = false;
   for (unsigned I = 0; I < OwnCount; ++I)
-    Stays |= OwnNames[I] == CU_LIBRARY_BINARY_IS_PRESERVED && OwnValues[I];
+    Stays |= OwnNames[I] == CU_LIBRARY_BINARY_IS_PRESERVED &&
+             (!OwnValues || OwnValues[I]);
   std::shared_ptr<Image> Loaded;
   if constexpr (std::is_same_v<T, char>)
     Loaded = imageInFile(Code);
