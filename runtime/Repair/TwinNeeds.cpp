@@ -98,9 +98,10 @@ bool launchcheck::mayLoadModule(CUstream Stream) {
   if (Captures > 0)
     return true;
   // Beside a kernel that never ends, only the first launch waits for long.
-  static std::atomic<bool> GaveUp;
-  auto Patience = [](int Seconds) -> std::chrono::milliseconds {
-    return GaveUp ? Moment : std::chrono::seconds(Seconds);
+  static std::atomic<bool> StreamStayedBusy, ContextStayedBusy;
+  auto Patience = [](bool StayedBusy,
+                     int Seconds) -> std::chrono::milliseconds {
+    return StayedBusy ? Moment : std::chrono::seconds(Seconds);
   };
   // The stream's own work comes before the launch, so it cannot be waiting for
   // it, however long it takes. It could still be waiting for this thread.
@@ -108,8 +109,11 @@ bool launchcheck::mayLoadModule(CUstream Stream) {
     return Captures > 0 ||
            driver()->cuStreamQuery(Stream) != CUDA_ERROR_NOT_READY;
   };
-  bool IsIdle = holdsWithin(Patience(30), HasDrained) &&
-                (Captures > 0 || becomesIdle(Patience(2)));
-  GaveUp = !IsIdle;
+  bool IsIdle = holdsWithin(Patience(StreamStayedBusy, 30), HasDrained);
+  StreamStayedBusy = !IsIdle;
+  if (!IsIdle || Captures > 0)
+    return IsIdle;
+  IsIdle = becomesIdle(Patience(ContextStayedBusy, 2));
+  ContextStayedBusy = !IsIdle;
   return IsIdle;
 }
