@@ -21,7 +21,7 @@ static CUcontext contextOf(const Request &R) {
 
 static uint64_t idOf(CUcontext Context) {
   unsigned long long Id = 0;
-  return driver()->cuCtxGetId(Context, &Id) ? UINT64_MAX : Id;
+  return driver()->cuCtxGetId(Context, &Id) ? NoContext : Id;
 }
 
 uint64_t launchcheck::contextId(const Request &R) { return idOf(contextOf(R)); }

@@ -16,6 +16,7 @@ namespace launchcheck {
 /// after a reset.
 uint64_t contextId(const Request &R);
 uint64_t currentContextId();
+inline constexpr uint64_t NoContext = UINT64_MAX;
 
 /// Makes the launch's context current. The driver launches a CUkernel in its
 /// stream's context, whichever the thread has.

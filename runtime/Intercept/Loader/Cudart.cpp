@@ -11,6 +11,7 @@
 
 #include "Intercept/Loader/Cudart.h"
 #include "Check/Checker.h"
+#include "Driver/Context.h"
 #include "Intercept/Loader/Hook.h"
 #include "Intercept/Loader/Passage.h"
 #include "Intercept/ThreadState.h"
@@ -32,23 +33,38 @@ static bool fitsAnyDevice(const Launch &L) {
          L.DynamicShared <= UINT32_MAX;
 }
 
-/// The driver's handle for a kernel of the library that holds \p InCudart. Null
-/// if it has none, and then the launch sets the error that this has set.
-static const void *driverHandle(void *InCudart, const void *Kernel) {
+/// Calls a function of the library that holds \p InCudart, and returns whether
+/// it succeeded.
+template <typename... Ts>
+static bool callCudart(void *InCudart, const char *Name, Ts... Arguments) {
   dl_find_object Object;
-  // The driver's own handles are on the heap.
-  if (_dl_find_object(const_cast<void *>(Kernel), &Object) ||
-      _dl_find_object(InCudart, &Object))
-    return Kernel;
-  void *Library = dlopen(Object.dlfo_link_map->l_name, RTLD_LAZY | RTLD_NOLOAD);
+  void *Library =
+      _dl_find_object(InCudart, &Object)
+          ? nullptr
+          : dlopen(Object.dlfo_link_map->l_name, RTLD_LAZY | RTLD_NOLOAD);
   if (!Library)
-    return nullptr;
-  auto Get = reinterpret_cast<int (*)(CUfunction *, const void *)>(
-      dlsym(Library, "cudaGetFuncBySymbol"));
-  CUfunction Function = nullptr;
-  bool IsFound = Get && !Get(&Function, Kernel);
+    return false;
+  auto Function = reinterpret_cast<int (*)(Ts...)>(dlsym(Library, Name));
+  bool Succeeded = Function && !Function(Arguments...);
   dlclose(Library);
-  return IsFound ? Function : nullptr;
+  return Succeeded;
+}
+
+/// The driver's handle for a kernel. Null if it has none, and then the launch
+/// sets the error that this has set.
+static const void *driverHandle(void *InCudart, const void *Kernel) {
+  // A thread's first launch would give it a context, which judging it needs.
+  if (int Ordinal; currentContextId() == NoContext &&
+                   callCudart(InCudart, "cudaGetDevice", &Ordinal))
+    callCudart(InCudart, "cudaSetDevice", Ordinal);
+  // The driver's own handles are on the heap.
+  if (dl_find_object Object;
+      _dl_find_object(const_cast<void *>(Kernel), &Object))
+    return Kernel;
+  CUfunction Function;
+  return callCudart(InCudart, "cudaGetFuncBySymbol", &Function, Kernel)
+             ? Function
+             : nullptr;
 }
 
 template <typename... Ts>
