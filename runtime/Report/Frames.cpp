@@ -165,6 +165,7 @@ static bool isMachinery(const Frame &F) {
                   "cudaGraphExecNodeSetParams", "cudaGraphExecUpdate",
                   "cudaGraphInstantiate", "cudaGraphInstantiateWithFlags",
                   "cudaGraphInstantiateWithParams",
+                  "cudaGraphKernelNodeCopyAttributes",
                   "cudaGraphKernelNodeSetAttribute",
                   "cudaGraphKernelNodeSetParams", "cudaGraphNodeSetParams"}) ||
          containsAny(F.Module, {"/libcuda.so", "/libcudart.so", "/libcudart-",

@@ -29,6 +29,11 @@ static CUfunction load(CUmodule &module) {
 int main(int argc, char **) {
   CUmodule module;
   CUfunction k = load(module);
+  // cuBLAS loads its code this way.
+  static char kept[] = ".version 8.0";
+  CUlibrary library;
+  CUlibraryOption preserved = CU_LIBRARY_BINARY_IS_PRESERVED;
+  cuLibraryLoadData(&library, kept, nullptr, nullptr, 0, &preserved, nullptr, 1);
   size_t value = 0x1234, size = sizeof value;
   void *arguments[] = {&value}, *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &value, CU_LAUNCH_PARAM_BUFFER_SIZE, &size, nullptr};
   if (argc == 2) {
@@ -70,17 +75,22 @@ int main(int argc, char **) {
   CUgraph graph;
   CUgraphNode node;
   cuGraphCreate(&graph, 0);
-  CUDA_KERNEL_NODE_PARAMS second{k, 7, 1, 1, 1, 1, 1, 60000};
+  CUDA_KERNEL_NODE_PARAMS second{k, 16, 1, 1, 1, 1, 1, 60000};
   void *add;
   cuGetProcAddress("cuGraphAddKernelNode", &add, 12000, 0, nullptr);
   // CHECK: raised the kernel's allowance
   ((CUresult (*)(CUgraphNode *, CUgraph, void *, size_t, void *))add)(&node, graph, nullptr, 0, &second);
   CUlaunchAttributeValue cluster = {};
-  cluster.clusterDim = {2, 1, 1};
+  cluster.clusterDim = {3, 1, 1};
   // CHECK: driver-calls.cu:[[#@LINE+1]]: error: {{.*}} [launchcheck-cluster]
   cuGraphKernelNodeSetAttribute(node, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, &cluster);
+  cuFuncSetAttribute(k, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
+  cluster.clusterDim.x = 16;
+  cuGraphKernelNodeSetAttribute(node, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, &cluster);
+  // Of the opt-ins that are taken back, the node keeps that for shared memory.
+  cuFuncSetAttribute(k, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 0);
   cuFuncSetAttribute(k, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 0);
-  // CHECK: driver-calls.cu:[[#@LINE+1]]: error: {{.*}} [launchcheck-shared-opt-in]
+  // CHECK: driver-calls.cu:[[#@LINE+1]]: error: the cluster has 16 blocks
   cuGraphInstantiateWithFlags(nullptr, graph, 0);
 
   // CHECK: unloaded k__lc2_from_ptx

@@ -11,6 +11,7 @@
 
 #include "Check/Checker.h"
 #include "Driver/Context.h"
+#include "Driver/Facts.h"
 #include "Driver/Libraries.h"
 #include "Intercept/Loader/Hook.h"
 #include "Intercept/Loader/Passage.h"
@@ -43,7 +44,14 @@ static Request withAttributes(Request R, CUgraphNode Node) {
 static Request requestOf(CUgraphNode Node) {
   NodeV2 Parameters = {};
   driver()->cuGraphKernelNodeGetParams(Node, &Parameters);
-  return withAttributes(makeNodeRequest(Parameters), Node);
+  Request R = withAttributes(makeNodeRequest(Parameters), Node);
+  // A node keeps the allowance that it was accepted with, so a lower one is no
+  // fault of its.
+  ContextScope Scope(R);
+  if (std::optional<Facts> F = queryFacts(R);
+      F && R.Shape.DynamicShared > F->Resources.SharedAllowance)
+    R.Shape.DynamicShared = 0;
+  return R;
 }
 
 /// \p Node is null unless the parameters are for one that exists.
@@ -103,6 +111,18 @@ static CUresult setNodeAttribute(PFN_cuGraphKernelNodeSetAttribute_v11000 Real,
     if (breaksRule(R))
       passage::refused(R, Result);
   }
+  return Result;
+}
+
+static CUresult
+copyNodeAttributes(PFN_cuGraphKernelNodeCopyAttributes_v11000 Real,
+                   CUgraphNode Node, CUgraphNode From) {
+  if (!mayAccess(Node))
+    return CUDA_ERROR_INVALID_VALUE;
+  CUresult Result = Real(Node, From);
+  if (Result && Node)
+    if (Request R = withAttributes(requestOf(Node), From); breaksRule(R))
+      passage::refused(R, Result);
   return Result;
 }
 
@@ -184,6 +204,7 @@ std::vector<Hook> launchcheck::graphHooks() {
       {"cuGraphKernelNodeGetParams", "", 10000, Wrap<getNode<NodeV1>>},
       {"cuGraphKernelNodeGetParams", "_v2", 12000, Wrap<getNode<NodeV2>>},
       {"cuGraphKernelNodeSetAttribute", "", 11000, Wrap<setNodeAttribute>},
+      {"cuGraphKernelNodeCopyAttributes", "", 11000, Wrap<copyNodeAttributes>},
       {"cuGraphInstantiate", "", 10000, Instantiate},
       {"cuGraphInstantiate", "_v2", 11000, Instantiate},
       {"cuGraphInstantiateWithFlags", "", 11040,

@@ -93,15 +93,17 @@ API cuLaunchCooperativeKernelMultiDevice(CUDA_LAUNCH_PARAMS *All,
 
 API cuFuncSetAttribute(CUfunction F, CUfunction_attribute Attribute,
                        int Value) {
-  return traced(CUPTI_DRIVER_TRACE_CBID_cuFuncSetAttribute,
-                cuFuncSetAttribute_params{F, Attribute, Value}, [&] {
-                  std::lock_guard Guard(machine().Mutex);
-                  if (Attribute !=
-                          CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES ||
-                      Value + int(F->Resources.StaticShared) > sharedLimit())
-                    return CUDA_ERROR_INVALID_VALUE;
-                  return give(&F->Allowances[contextId()], Value);
-                });
+  return traced(
+      CUPTI_DRIVER_TRACE_CBID_cuFuncSetAttribute,
+      cuFuncSetAttribute_params{F, Attribute, Value}, [&] {
+        std::lock_guard Guard(machine().Mutex);
+        if (Attribute == CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED)
+          return give(&F->Resources.NonPortableCluster, Value != 0);
+        if (Attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES ||
+            Value + int(F->Resources.StaticShared) > sharedLimit())
+          return CUDA_ERROR_INVALID_VALUE;
+        return give(&F->Allowances[contextId()], Value);
+      });
 }
 
 API cuFuncGetAttribute(int *Out, CUfunction_attribute Attribute, CUfunction F) {
@@ -115,6 +117,8 @@ API cuFuncGetAttribute(int *Out, CUfunction_attribute Attribute, CUfunction F) {
     return give(Out, Now.StaticShared);
   case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
     return give(Out, Now.Allowance);
+  case CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED:
+    return give(Out, Now.NonPortableCluster);
   case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES:
     return give(Out, F->StackBytes);
   case CU_FUNC_ATTRIBUTE_PTX_VERSION:

@@ -76,7 +76,10 @@ API cuGraphChildGraphNodeGetGraph(CUgraphNode, CUgraph *) {
 
 API cuGraphInstantiateWithFlags(CUgraphExec *, CUgraph Graph,
                                 unsigned long long) {
-  return Graph->Node.verdict();
+  // The node's shared memory is not looked at again.
+  CUgraphNode_st Node = Graph->Node;
+  Node.Parameters.sharedMemBytes = 0;
+  return Node.verdict();
 }
 
 #undef cuGraphAddKernelNode
