@@ -60,7 +60,8 @@ public:
     if (F && F->Where.Line)
       return formatPlace(F->Where);
     // With no line, the frame may be a wrapper that all of a library uses.
-    return concat(F ? formatPlace(place(*F)) : "?", " (", kernelName(), ')');
+    std::string Place = F ? formatPlace(place(*F)) : "?", Name = kernelName();
+    return Name.empty() ? Place : concat(Place, " (", Name, ')');
   }
 
   void describe(Finding &Out) {
