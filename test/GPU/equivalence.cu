@@ -69,6 +69,8 @@ int main(int Argc, char **Argv) {
   for (auto Kernel : {ALL_KERNELS}) {
     cudaFuncAttributes Attributes;
     cudaFuncGetAttributes(&Attributes, Kernel);
+    // A launch of a few threads may have them all return early.
+    int Blank = 0;
     for (int Round = 0; Round < Launches; ++Round) {
       dim3 Grid = randomShape(Chance, MostBlocks, 9),
            Block = randomShape(Chance, Attributes.maxThreadsPerBlock, 16);
@@ -81,8 +83,9 @@ int main(int Argc, char **Argv) {
                                                 Host.size() * sizeof(unsigned),
                                                 cudaMemcpyDeviceToHost),
              "launch");
-      expect(*std::max_element(Host.begin(), Host.end()), "some output");
+      Blank += !*std::max_element(Host.begin(), Host.end());
       std::fwrite(Host.data(), sizeof(unsigned), Host.size(), stdout);
     }
+    expect(Blank * 100 <= Launches, "some output");
   }
 }

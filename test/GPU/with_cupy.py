@@ -4,7 +4,8 @@
 # TRY: python3 -c 'import cupy' || exit 77; bin/launchcheck-run --mode=repair -- python3 with_cupy.py; test $? = 1
 # SEE: not corrected: .* CUPY_COMPILE_WITH_PTX=1
 # TRY: python3 -c 'import cupy' || exit 77; CUPY_COMPILE_WITH_PTX=1 bin/launchcheck-run --mode=repair -- python3 with_cupy.py
-# SEE: ^rows: True\nregisters: True
+# SEE: ^rows: True
+# SEE: ^registers: True
 import contextlib
 
 import cupy
