@@ -95,6 +95,8 @@ CUresult traced(CUpti_CallbackId Id, Parameters Values, Body Work) {
   return Result;
 }
 
+inline thread_local bool HasRefusedInCapture;
+
 } // namespace standin
 #pragma GCC visibility pop
 

@@ -13,8 +13,6 @@
 
 using namespace launchcheck;
 
-static bool JudgesAhead, IsProfiling;
-
 static thread_local struct {
   /// A launch that passes the runtime library's hook passes the driver's too.
   unsigned Depth;
@@ -24,11 +22,11 @@ static thread_local struct {
 void launchcheck::preparePassage() {
   Session &S = Session::get();
   const Options &O = S.options();
-  JudgesAhead = O.ChosenMode == Mode::Repair || O.SkipEmpty ||
-                !O.OtherTargets.empty() || O.Forced != ForcedTwin::None;
-  IsProfiling = !O.ProfilePath.empty();
-  passage::WatchesValid = JudgesAhead || IsProfiling;
-  if (IsProfiling)
+  passage::JudgesValid =
+      !O.OtherTargets.empty() || O.Forced != ForcedTwin::None;
+  passage::Corrects = O.ChosenMode == Mode::Repair || O.SkipEmpty;
+  passage::IsProfiling = !O.ProfilePath.empty();
+  if (passage::IsProfiling)
     S.startProfile();
   FindTwins = builtOrCompiledTwinsOf;
 }
@@ -37,15 +35,20 @@ bool &passage::sawRefusal() { return Current.SawRefusal; }
 bool passage::isUnderWay() { return Current.Depth; }
 bool passage::isOurs() { return !threadState().Claimed; }
 
-[[gnu::hot]] bool passage::enter(const Request &R) {
-  if (Current.Depth++ || !JudgesAhead || !isOurs() || !beforeLaunch(R))
+bool passage::enter(const Request &R) {
+  if (Current.Depth++ || !(JudgesValid || Corrects) || !isOurs() ||
+      !beforeLaunch(R))
     return false;
   --Current.Depth;
   return true;
 }
 
-[[gnu::hot]] void passage::leave(const Request &R, int Result) {
+void passage::leave(const Request &R, int Result) {
   --Current.Depth;
+  finish(R, Result);
+}
+
+[[gnu::hot]] void passage::finish(const Request &R, int Result) {
   if (Result)
     refused(R, Result);
   else if (IsProfiling && !Current.Depth)

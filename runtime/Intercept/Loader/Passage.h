@@ -7,20 +7,33 @@
 #ifndef LAUNCHCHECK_RUNTIME_INTERCEPT_LOADER_PASSAGE_H
 #define LAUNCHCHECK_RUNTIME_INTERCEPT_LOADER_PASSAGE_H
 
-#include "Driver/Request.h"
+#include "Driver/Context.h"
 
 namespace launchcheck {
 
 namespace passage {
-/// Whether a launch needs any work before it has been refused. It is set before
-/// the first hook runs.
-inline bool WatchesValid;
+/// These are set before the first hook runs.
+inline bool JudgesValid, Corrects, IsProfiling;
+
+/// Whether a launch has to be judged before the driver sees it. A correction
+/// can follow a refusal, unless that has invalidated a capture.
+inline bool looksAhead() { return JudgesValid || (Corrects && Captures > 0); }
+
+/// Whether the driver did no more than look at the launch's configuration, so
+/// that the launch can be made again.
+inline bool isRejection(CUresult Result) {
+  return Result == CUDA_ERROR_INVALID_VALUE ||
+         Result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES ||
+         Result == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE ||
+         Result == CUDA_ERROR_INVALID_CLUSTER_SIZE;
+}
 
 /// Returns true if that has dealt with the launch. If not, the caller makes it
 /// and calls \c leave.
 bool enter(const Request &R);
 void leave(const Request &R, int Result);
-/// For a launch that did not \c enter.
+/// These are for a launch that did not \c enter.
+void finish(const Request &R, int Result);
 void refused(const Request &R, int Result);
 
 /// Whether a refusal has been dealt with since this thread last cleared this.
@@ -37,17 +50,20 @@ bool isOurs();
 /// Checks and makes one launch. \p Read gives its Request, and is not called
 /// for a valid launch unless an option needs it.
 template <typename Reader, typename Maker>
-auto pass(Reader Read, Maker Make) -> decltype(Make()) {
-  if (!passage::WatchesValid) {
-    auto Result = Make();
-    if (Result)
-      passage::refused(Read(), Result);
-    return Result;
+CUresult pass(Reader Read, Maker Make) {
+  if (!passage::looksAhead()) {
+    CUresult Result = Make();
+    if (!Result && !passage::IsProfiling)
+      return Result;
+    if (!passage::Corrects || !passage::isRejection(Result)) {
+      passage::finish(Read(), Result);
+      return Result;
+    }
   }
   Request R = Read();
   if (passage::enter(R))
-    return {};
-  auto Result = Make();
+    return CUDA_SUCCESS;
+  CUresult Result = Make();
   passage::leave(R, Result);
   return Result;
 }

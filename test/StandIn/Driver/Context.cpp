@@ -71,8 +71,13 @@ API cuStreamGetCtx(CUstream Stream, CUcontext *Out) {
 API cuStreamIsCapturing(CUstream, CUstreamCaptureStatus *Out) {
   return give(Out, CU_STREAM_CAPTURE_STATUS_NONE);
 }
-API cuStreamBeginCapture(CUstream, CUstreamCaptureMode) { return CUDA_SUCCESS; }
-API cuStreamEndCapture(CUstream, CUgraph *) { return CUDA_SUCCESS; }
+API cuStreamBeginCapture(CUstream, CUstreamCaptureMode) {
+  return give(&HasRefusedInCapture, false);
+}
+API cuStreamEndCapture(CUstream, CUgraph *) {
+  return HasRefusedInCapture ? CUDA_ERROR_STREAM_CAPTURE_INVALIDATED
+                             : CUDA_SUCCESS;
+}
 API cuStreamCreate(CUstream *Out, unsigned) { return give(Out, nullptr); }
 API cuStreamDestroy(CUstream) { return CUDA_SUCCESS; }
 API cuStreamQuery(CUstream) { return CUDA_SUCCESS; }

@@ -41,6 +41,7 @@ static CUresult launch(CUfunction F, const CUlaunchConfig &C) {
   CUresult Result = Failure ? CUresult(std::strtol(Failure, nullptr, 10))
                             : verdict(Resources, C);
   HasFailed |= Result != CUDA_SUCCESS;
+  HasRefusedInCapture |= Result != CUDA_SUCCESS;
   if (!Result && Trace)
     std::fprintf(stderr, "ran %s <<<(%u, %u, %u), (%u, %u, %u), %u, %p>>>\n",
                  F->Name.c_str(), C.gridDimX, C.gridDimY, C.gridDimZ,
