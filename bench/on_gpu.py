@@ -35,7 +35,7 @@ def processes() -> None:
         commands = [program], [RUNNER, program]
         rounds = [[float(subprocess.check_output(command)) for command in commands] for _ in range(ROUNDS)]
         # Whole processes differ by more than we measure, and noise only adds.
-        plain, checked = map(min, zip(*rounds))
+        plain, checked = (min(times) for times in zip(*rounds, strict=True))
         print(f"whole process, {linkage} cudart: {checked / plain:.3f} of {plain:.2f} us", flush=True)
 
 

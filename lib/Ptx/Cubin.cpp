@@ -13,7 +13,8 @@ using namespace launchcheck;
 using namespace launchcheck::ptx;
 
 std::optional<uint64_t> ptx::cubinSize(const char *Start) {
-  if (std::strncmp(Start, ELFMAG, SELFMAG) || Start[EI_CLASS] != ELFCLASS64)
+  if (std::strncmp(Start, ELFMAG, SELFMAG) != 0 ||
+      Start[EI_CLASS] != ELFCLASS64)
     return std::nullopt;
   // The tables follow the sections' contents.
   auto Header = load<Elf64_Ehdr>(Start);

@@ -68,7 +68,7 @@ struct Entry : EntryHeader {
 static constexpr const char *Malformed = "its fat binary is malformed";
 
 std::optional<uint64_t> ptx::fatBinarySize(const char *Start) {
-  if (std::strncmp(Start, FatBinaryMagic.data(), FatBinaryMagic.size()))
+  if (std::strncmp(Start, FatBinaryMagic.data(), FatBinaryMagic.size()) != 0)
     return std::nullopt;
   auto Header = load<FileHeader>(Start);
   return Header.Size + Header.EntryBytes;

@@ -41,8 +41,8 @@ struct Token {
 
 /// The text from the start of one token to the end of another.
 inline std::string_view textBetween(const Token &First, const Token &Last) {
-  return {First.Text.data(),
-          size_t(Last.Text.data() - First.Text.data()) + Last.Text.size()};
+  const char *Start = First.Text.data();
+  return {Start, size_t(Last.Text.data() - Start) + Last.Text.size()};
 }
 
 class Lexer {

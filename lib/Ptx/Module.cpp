@@ -35,8 +35,8 @@ public:
   }
 
   size_t line() const {
-    return 1 + std::count(std::as_const(M).From.Text.data(),
-                          In.peek().Text.data(), '\n');
+    const char *Start = M.From.Text.data(), *Here = In.peek().Text.data();
+    return 1 + std::count(Start, Here, '\n');
   }
 
 private:

@@ -47,12 +47,13 @@ std::unique_ptr<TwinSource> builtTwinsOf(const Facts &Kernel);
 /// Whether the plugin gave the kernel a twin, or a reason for having none.
 bool isBuiltForRepair(const Facts &Kernel);
 
+inline std::unique_ptr<TwinSource> onlyBuiltTwinsOf(const Request &,
+                                                    const Facts &Kernel) {
+  return builtTwinsOf(Kernel);
+}
+
 /// The loader replaces this, since it also knows each kernel's PTX.
-inline std::atomic<std::unique_ptr<TwinSource> (*)(const Request &,
-                                                   const Facts &)>
-    FindTwins{[](const Request &, const Facts &Kernel) {
-      return builtTwinsOf(Kernel);
-    }};
+inline std::atomic<decltype(&onlyBuiltTwinsOf)> FindTwins = onlyBuiltTwinsOf;
 
 } // namespace launchcheck
 

@@ -89,9 +89,10 @@ template <typename T, typename U> CUresult give(T *Out, U Value) {
 /// Calls \p Work as a driver function that CUPTI can watch.
 template <typename Parameters, typename Body>
 CUresult traced(CUpti_CallbackId Id, Parameters Values, Body Work) {
-  notify(CUPTI_CB_DOMAIN_DRIVER_API, Id, &Values, nullptr);
+  const auto *Shown = static_cast<const void *>(&Values);
+  notify(CUPTI_CB_DOMAIN_DRIVER_API, Id, Shown, nullptr);
   CUresult Result = Work();
-  notify(CUPTI_CB_DOMAIN_DRIVER_API, Id, &Values, &Result);
+  notify(CUPTI_CB_DOMAIN_DRIVER_API, Id, Shown, &Result);
   return Result;
 }
 

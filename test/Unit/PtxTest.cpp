@@ -7,8 +7,8 @@
 #include "Indices.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/TwinShape.h"
+#include "gtest/gtest.h"
 #include <cstring>
-#include <gtest/gtest.h>
 #include <map>
 #include <random>
 
@@ -84,7 +84,7 @@ TEST(PtxPrologue, GivesEachThreadTheIndicesThatWereAskedFor) {
   ASSERT_EQ(M.parse(), std::nullopt);
   Function F = *parseFunction(M.Symbols["k"]);
 
-  std::mt19937_64 Chance(1);
+  std::mt19937_64 Chance(1); // NOLINT(bugprone-random-generator-seed)
   auto Size = [&](unsigned Bits) -> uint32_t {
     uint64_t Most = uint64_t(1) << Chance() % Bits;
     return Chance() % 2 ? Most : 1 + Chance() % Most;
