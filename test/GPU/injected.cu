@@ -33,6 +33,9 @@
 // SEE: a kernel failed to load, with CUDA_ERROR_JIT_COMPILATION_DISABLED|refused the launch with error 223
 // TRY: for program in injected injected-bare; do bin/launchcheck-run ./$program on devices; status=$?; ((status == 1)) || exit $((status + !status)); done
 // SEE: (?s)error: block.z is 65.*error: block.z is 65
+// BUILD: $CUDA/bin/nvcc -arch=sm_120 -Xlinker=-s -L$CUDA/lib64 -L$CUDA/lib64/stubs -DONE_LAUNCH $S/injected.cu -o injected-stripped -lcuda
+// TRY: bin/launchcheck-run -- ./injected-stripped; test $? != 0
+// SEE: no code for
 // TRY: bin/launchcheck-run -- ./injected one
 // NOT: launchcheck
 // TRY: bin/launchcheck-run --arch=sm_89 -- ./injected one; test $? = 1
@@ -56,6 +59,10 @@ static int launchOnDevices() {
 }
 
 int main(int Argc, char **) {
+#ifdef ONE_LAUNCH
+  kernel<<<1, 1>>>();
+  return 0;
+#endif
   if (Argc > 2)
     return launchOnDevices();
   if (Argc > 1) {

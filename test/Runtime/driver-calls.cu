@@ -14,14 +14,13 @@ extern "C" __global__ void k(int *p) { p[blockIdx.y] = count; }
 #include <fstream>
 #include <string>
 #undef cuGraphAddKernelNode
-extern "C" CUresult cuGraphAddKernelNode(CUgraphNode *, CUgraph,
-                                         const CUgraphNode *, size_t,
-                                         const CUDA_KERNEL_NODE_PARAMS_v1 *);
+extern "C" CUresult cuGraphAddKernelNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t, const CUDA_KERNEL_NODE_PARAMS_v1 *);
 
-static CUfunction load(CUmodule &module) {
+static CUfunction load(CUmodule &module, bool wraps = false) {
   std::string text;
   std::getline(std::ifstream("kernels.ptx"), text, '\0');
-  cuModuleLoadData(&module, text.c_str());
+  const void *wrapper[] = {(void *)0x1466243b1, text.c_str(), nullptr};
+  cuModuleLoadData(&module, wraps ? wrapper : wrapper[1]);
   text.assign(text.size(), 'x');
   CUfunction k;
   cuModuleGetFunction(&k, module, "k");
@@ -35,12 +34,11 @@ int main(int argc, char **) {
   static char kept[] = ".version 8.0";
   CUlibrary library;
   CUlibraryOption preserved = CU_LIBRARY_BINARY_IS_PRESERVED;
-  cuLibraryLoadData(&library, kept, nullptr, nullptr, 0, &preserved, nullptr,
-                    1);
+  cuLibraryLoadData(&library, kept, nullptr, nullptr, 0, &preserved, nullptr, 1);
+  CUjit_option bare = CU_JIT_TARGET_FROM_CUCONTEXT;
+  cuLibraryLoadData(&library, kept, &bare, nullptr, 1, nullptr, nullptr, 0);
   size_t value = 0x1234, size = sizeof value;
-  void *arguments[] = {&value},
-       *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &value,
-                   CU_LAUNCH_PARAM_BUFFER_SIZE, &size, nullptr};
+  void *arguments[] = {&value}, *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &value, CU_LAUNCH_PARAM_BUFFER_SIZE, &size, nullptr};
   if (argc == 2) {
     // CAPTURE: not corrected: loading a twin waits
     cuLaunchKernel(k, 1, 70000, 1, 1, 1, 1, 0, nullptr, arguments, nullptr);
@@ -48,8 +46,7 @@ int main(int argc, char **) {
     // CAPTURE: note: corrected:
     cuLaunchKernel(k, 1, 70000, 1, 1, 1, 1, 0, nullptr, arguments, nullptr);
     // CAPTURE: the capture ended with 0
-    return !fprintf(stderr, "the capture ended with %d\n",
-                    cuStreamEndCapture(nullptr, nullptr));
+    return !fprintf(stderr, "the capture ended with %d\n", cuStreamEndCapture(nullptr, nullptr));
   }
   if (void *found; argc == 3) {
     // FUTURE-NOT: cuLaunchKernelEx
@@ -68,8 +65,7 @@ int main(int argc, char **) {
   cuLaunchKernel(k, 1, 70002, 1, 1, 1, 1, 0, nullptr, nullptr, extra);
   // The limits are those of the stream's context.
   // CHECK: error: {{.*}} above the limit of 101376 on Stand-in 1
-  cuLaunchKernel(k, 1, 1, 1, 1, 1, 1, 150000, CUstream(0x101), arguments,
-                 nullptr);
+  cuLaunchKernel(k, 1, 1, 1, 1, 1, 1, 150000, CUstream(0x101), arguments, nullptr);
 
   // CHECK: error: grid.y is 70003
   cuFuncSetBlockShape(k, 32, 1, 1);
@@ -88,17 +84,14 @@ int main(int argc, char **) {
   void *add;
   cuGetProcAddress("cuGraphAddKernelNode", &add, 12000, 0, nullptr);
   // CHECK: raised the kernel's allowance
-  ((CUresult (*)(CUgraphNode *, CUgraph, void *, size_t, void *))add)(
-      &node, graph, nullptr, 0, &second);
+  ((CUresult (*)(CUgraphNode *, CUgraph, void *, size_t, void *))add)(&node, graph, nullptr, 0, &second);
   CUlaunchAttributeValue cluster = {};
   cluster.clusterDim = {3, 1, 1};
   // CHECK: driver-calls.cu:[[#@LINE+1]]: error: {{.*}} [launchcheck-cluster]
-  cuGraphKernelNodeSetAttribute(node, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
-                                &cluster);
+  cuGraphKernelNodeSetAttribute(node, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, &cluster);
   cuFuncSetAttribute(k, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
   cluster.clusterDim.x = 16;
-  cuGraphKernelNodeSetAttribute(node, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
-                                &cluster);
+  cuGraphKernelNodeSetAttribute(node, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, &cluster);
   // Of the opt-ins that are taken back, the node keeps that for shared memory.
   cuFuncSetAttribute(k, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 0);
   cuFuncSetAttribute(k, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 0);
@@ -108,7 +101,6 @@ int main(int argc, char **) {
   // CHECK: unloaded k__lc2_from_ptx
   // CHECK-NEXT: compiled k__lc2_from_ptx
   cuModuleUnload(module);
-  cuLaunchKernel(load(module), 1, 70005, 1, 1, 1, 1, 0, nullptr, arguments,
-                 nullptr);
+  cuLaunchKernel(load(module, true), 1, 70005, 1, 1, 1, 1, 0, nullptr, arguments, nullptr);
 }
 #endif

@@ -16,6 +16,7 @@
 #include "Report/Session.h"
 #include "launchcheck/Rules/Text.h"
 #include <cudaTypedefs.h>
+#include <dlfcn.h>
 
 using namespace launchcheck;
 
@@ -25,18 +26,27 @@ static bool copiesImages() {
   return O.ChosenMode == Mode::Repair || O.Forced != ForcedTwin::None;
 }
 
+static bool isInLoadedFile(const void *Address) {
+  dl_find_object Object;
+  return !_dl_find_object(const_cast<void *>(Address), &Object);
+}
+
 /// With \p Stays, the program keeps the bytes for as long as they are loaded.
 static std::shared_ptr<Image> imageInMemory(const void *Start, bool Stays) {
   bool IsWrapper = ptx::isWrapper(Start);
   if (!IsWrapper && !copiesImages())
     return nullptr;
   auto Code = std::make_shared<Image>();
-  if (IsWrapper)
-    Code->Parts = ptx::wrappedImages(Start);
-  else if (Stays)
-    Code->Parts = {ptx::imageAt(Start)};
-  else
-    Code->Parts = {Code->Copy = ptx::imageAt(Start)};
+  Code->Parts =
+      IsWrapper ? ptx::wrappedImages(Start) : std::vector{ptx::imageAt(Start)};
+  for (std::string_view &Part : Code->Parts) {
+    // What a compiler has wrapped stays until its file's code is unloaded.
+    if (Stays || (IsWrapper && isInLoadedFile(Part.data())))
+      continue;
+    if (!copiesImages())
+      return nullptr;
+    Part = Code->Copies.emplace_back(Part);
+  }
   return Code;
 }
 
@@ -44,8 +54,8 @@ static std::shared_ptr<Image> imageInFile(const char *Path) {
   if (!copiesImages())
     return nullptr;
   auto Code = std::make_shared<Image>();
-  Code->Obstacle = readFile(Path, Code->Copy);
-  Code->Parts = {Code->Copy};
+  Code->Obstacle = readFile(Path, Code->Copies.emplace_back());
+  Code->Parts = {Code->Copies.back()};
   return Code;
 }
 
@@ -119,14 +129,25 @@ static CUresult unload(CUresult (*Real)(Handle), Handle Loaded) {
   return Result;
 }
 
+static bool isFailureToLoad(CUresult Result) {
+  return Result == CUDA_ERROR_OUT_OF_MEMORY ||
+         Result == CUDA_ERROR_INVALID_IMAGE ||
+         Result == CUDA_ERROR_INVALID_PTX ||
+         Result == CUDA_ERROR_JIT_COMPILER_NOT_FOUND ||
+         Result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION ||
+         Result == CUDA_ERROR_JIT_COMPILATION_DISABLED ||
+         Result == CUDA_ERROR_INVALID_SOURCE ||
+         Result == CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND ||
+         Result == CUDA_ERROR_SHARED_OBJECT_INIT_FAILED;
+}
+
 /// A launch of a kernel that cannot be loaded never reaches the driver, and the
 /// runtime library asks only once.
 static void afterLookup(CUresult Result, const char *Symbol) {
-  if (Result && Result != CUDA_ERROR_NOT_FOUND &&
-      Result != CUDA_ERROR_NO_BINARY_FOR_GPU && nativeStack("").WithinLaunch)
+  if (isFailureToLoad(Result))
     Session::get().warnUnchecked(
         concat("a kernel failed to load, with ", errorName(Result),
-               ", so its launches fail and are not checked"));
+               ", so any launch of it fails and is not checked"));
   if (Result != CUDA_ERROR_NO_BINARY_FOR_GPU)
     return;
   watchForMissingImages();

@@ -15,7 +15,8 @@ using namespace launchcheck;
 Failure launchcheck::spellJitOptions(unsigned Count, const CUjit_option *Names,
                                      void *const *Values, std::string &Out) {
   for (unsigned I = 0; I < Count; ++I) {
-    auto Value = unsigned(reinterpret_cast<uintptr_t>(Values[I]));
+    // Some options need no value.
+    unsigned Value = Values ? reinterpret_cast<uintptr_t>(Values[I]) : 0;
     switch (Names[I]) {
     case CU_JIT_MAX_REGISTERS:
       Out += Value ? concat(" -maxrregcount=", Value) : "";

@@ -13,6 +13,7 @@
 
 #include "Driver/Facts.h"
 #include "launchcheck/Ptx/Program.h"
+#include <list>
 #include <map>
 #include <mutex>
 
@@ -21,8 +22,8 @@ namespace launchcheck {
 struct Image {
   /// As ptx::Program takes them.
   std::vector<std::string_view> Parts;
-  /// Holds the part, where the program may free its own.
-  std::string Copy;
+  /// Holds the parts that the program may free.
+  std::list<std::string> Copies;
   /// What the driver's compiler was told, in the words of ptxas.
   std::string Options;
   /// Why none of its kernels can have a twin, if none can.
