@@ -82,6 +82,7 @@ static bool handleFaulty(const Request &R, const Facts &F,
   // The driver accepts this size, cut to 32 bits, so no refusal may follow.
   if (R.Shape.DynamicShared > UINT32_MAX) {
     reportFaults(R, F, Faults, std::nullopt);
+    InHand = {R.Handle, std::nullopt};
     return false;
   }
   std::optional<Correction> C;
@@ -191,7 +192,9 @@ void launchcheck::afterRefusal(const Request &R, int Result,
   forgetLimits(R);
   if (Expected && Expected->Handle != R.Handle)
     Expected.reset();
-  if (reportCircumstance(R, Result))
+  // A size that the driver would cut was reported when it was judged.
+  if (reportCircumstance(R, Result) ||
+      (Expected && R.Shape.DynamicShared > UINT32_MAX))
     return;
 
   // Our own questions to the driver can add to its log. Reading it is slow, and

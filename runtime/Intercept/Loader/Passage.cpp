@@ -36,8 +36,9 @@ bool passage::isUnderWay() { return Current.Depth; }
 bool passage::isOurs() { return !threadState().Claimed; }
 
 bool passage::enter(const Request &R) {
-  if (Current.Depth++ || !(JudgesValid || Corrects) || !isOurs() ||
-      !beforeLaunch(R))
+  // The driver would cut such a size and go on, so no refusal may follow.
+  bool Judges = JudgesValid || Corrects || R.Shape.DynamicShared > UINT32_MAX;
+  if (Current.Depth++ || !Judges || !isOurs() || !beforeLaunch(R))
     return false;
   --Current.Depth;
   return true;
