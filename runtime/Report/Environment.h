@@ -7,6 +7,9 @@
 #ifndef LAUNCHCHECK_RUNTIME_REPORT_ENVIRONMENT_H
 #define LAUNCHCHECK_RUNTIME_REPORT_ENVIRONMENT_H
 
+#include <atomic>
+#include <cstdlib>
+
 namespace launchcheck {
 
 namespace environment {
@@ -16,6 +19,16 @@ inline constexpr const char *Injected = "LAUNCHCHECK_INJECTED";
 /// Set by launchcheck-run: a file in which every process notes its outcome.
 /// Each Journal is beside it.
 inline constexpr const char *Status = "LAUNCHCHECK_STATUS";
+
+/// Gives one of these as it was when the process started, or null.
+using Reader = const char *(const char *Name);
+/// Set under launchcheck-run, since a program may clear its environment.
+inline std::atomic<Reader *> AtStart;
+
+inline const char *get(const char *Name) {
+  const char *Value = std::getenv(Name);
+  return Value || !AtStart ? Value : AtStart.load()(Name);
+}
 } // namespace environment
 
 /// The lines of the status file.

@@ -23,7 +23,7 @@ Session &Session::get() {
 }
 
 Session::Session() {
-  const char *Text = std::getenv(environment::Options);
+  const char *Text = environment::get(environment::Options);
   for (const std::string &Message : Settings.parse(Text ? Text : ""))
     warnOnce(concat(Message, " in ", environment::Options,
                     "; help=1 lists the options"));
@@ -77,7 +77,7 @@ void Session::countForcedTwin(const std::string &Outcome) {
 void Session::tellRunner(const char *Status) {
   // launchcheck-run learns of it even if this process's status is ignored. The
   // file is gone if the process has outlived launchcheck-run.
-  if (const char *Path = std::getenv(environment::Status);
+  if (const char *Path = environment::get(environment::Status);
       Path && !access(Path, F_OK))
     if (Failure F = appendLine(Path, Status))
       warnOnce(*F);
@@ -117,7 +117,7 @@ void Session::recordLaunch(const KernelProfile &K, const Launch &L,
     Lock Guard;
     hookExit();
     if (!Seen.Counts) {
-      const char *Status = std::getenv(environment::Status);
+      const char *Status = environment::get(environment::Status);
       Seen.Counts =
           Status ? Journal::create(Status, expandPath(Settings.ProfilePath))
                  : nullptr;

@@ -33,29 +33,38 @@ static Role roleOf(const char *Path) {
                                                           : Program;
 }
 
+static struct {
+  const char *Name, *Value;
+} Variables[] = {{environment::Injected, nullptr},
+                 {environment::Options, nullptr},
+                 {environment::Status, nullptr}};
+
+const char *auditor::variableAtStart(const char *Name) {
+  for (const auto &Each : Variables)
+    if (!std::strcmp(Each.Name, Name))
+      return Each.Value;
+  return nullptr;
+}
+
 void auditor::warnUnseen(const char *What, const char *Detail) {
   dprintf(STDERR_FILENO,
           "launchcheck: warning: %s%s, so some launches are not checked\n",
           What, Detail);
-  if (int File =
-          StatusPath ? open(StatusPath, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
+  const char *Path = variableAtStart(environment::Status);
+  if (int File = Path ? open(Path, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
       File >= 0) {
     dprintf(File, "%s\n", status::Unchecked);
     close(File);
   }
 }
 
-static const char *copyVariable(const char *Name) {
-  const char *Value = std::getenv(Name);
-  return Value ? strdup(Value) : nullptr;
-}
-
 #define EXPORT extern "C" __attribute__((visibility("default")))
 
 // NOLINTBEGIN(readability-identifier-naming)
 EXPORT unsigned la_version(unsigned) {
-  auditor::RuntimePath = copyVariable(environment::Injected);
-  auditor::StatusPath = copyVariable(environment::Status);
+  for (auto &Each : Variables)
+    if (const char *Value = std::getenv(Each.Name))
+      Each.Value = strdup(Value);
   return LAV_CURRENT;
 }
 

@@ -16,9 +16,9 @@
 
 namespace launchcheck::auditor {
 
-/// Copies from the environment, whose memory a program may reuse for its title.
-/// Each is null if it was unset.
-inline const char *RuntimePath, *StatusPath;
+/// One of our variables as it was at the start, or null. A program may reuse
+/// the environment's memory for its title.
+const char *variableAtStart(const char *Name);
 
 /// Returns a function that stands for \p Real. Its first call loads the runtime
 /// and asks that what to call.

@@ -48,7 +48,7 @@ static loader::HookFunction *loadRuntime() {
   static std::atomic<bool> HasFailed;
   if (Hook || HasFailed)
     return Hook;
-  const char *Path = auditor::RuntimePath;
+  const char *Path = auditor::variableAtStart(environment::Injected);
   void *Library = Path ? dlmopen(LM_ID_BASE, Path, RTLD_LAZY) : nullptr;
   void *Found = Library ? dlsym(Library, loader::HookSymbol) : nullptr;
   if (Found)
@@ -61,7 +61,8 @@ static loader::HookFunction *loadRuntime() {
 
 [[gnu::noinline]] static void *resolve(Binding &B) {
   loader::HookFunction *Hook = loadRuntime();
-  return B.Target = Hook ? Hook(B.Name, B.Real) : B.Real.load();
+  return B.Target = Hook ? Hook(B.Name, B.Real, auditor::variableAtStart)
+                         : B.Real.load();
 }
 
 template <size_t> using Word = uintptr_t;

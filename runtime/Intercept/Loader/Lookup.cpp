@@ -168,7 +168,9 @@ static const std::vector<Hook> &hooks() {
 extern "C" __attribute__((
     visibility("default"))) loader::HookFunction __launchcheck_hook;
 
-void *__launchcheck_hook(const char *Name, void *Real) {
+void *__launchcheck_hook(const char *Name, void *Real,
+                         environment::Reader *AtStart) {
+  environment::AtStart = AtStart;
   if (!driver()) {
     Session::get().warnUnchecked(
         concat(NoDriver, ", so launches are not checked"));

@@ -14,6 +14,7 @@
 #ifndef LAUNCHCHECK_RUNTIME_INTERCEPT_LOADER_PROTOCOL_H
 #define LAUNCHCHECK_RUNTIME_INTERCEPT_LOADER_PROTOCOL_H
 
+#include "Report/Environment.h"
 #include <cstring>
 
 namespace launchcheck::loader {
@@ -22,7 +23,8 @@ inline constexpr const char *HookSymbol = "__launchcheck_hook";
 
 /// Returns what to call in place of \p Real, which is \p Real itself if the
 /// function is of no interest.
-using HookFunction = void *(const char *Name, void *Real);
+using HookFunction = void *(const char *Name, void *Real,
+                            environment::Reader *AtStart);
 
 /// Whether the runtime is to be asked about a function of CUDA's. None of these
 /// takes a floating-point argument.

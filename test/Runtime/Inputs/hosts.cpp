@@ -37,6 +37,14 @@ int main(int, char **Argv) {
   alarm(60);
   if (!std::strcmp(Argv[1], "title"))
     moveEnvironment();
+  if (!std::strcmp(Argv[1], "clear")) {
+    clearenv();
+    CUmodule Module;
+    CUfunction Kernel;
+    cuModuleLoadData(&Module, ".target sm_90\n.entry k()");
+    cuModuleGetFunction(&Kernel, Module, "k");
+    cuLaunchKernel(Kernel, 1, 70000, 1, 1, 1, 1, 0, nullptr, nullptr, nullptr);
+  }
   AllocatesWithCuda = !std::strcmp(Argv[1], "new");
   if (std::strcmp(Argv[1], "constructor") != 0)
     return cuInit(0);
