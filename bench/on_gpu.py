@@ -8,7 +8,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 RUNNER = str(HERE / "bin/launchcheck-run")
-ROUNDS = 9
+ROUNDS = 15
 
 
 def show(*command: str | Path) -> None:
@@ -32,11 +32,12 @@ def processes() -> None:
     """These also pass through the runtime library's hook, or CUPTI for a static CUDA 12."""
     for linkage in "shared", "static":
         program = str(HERE / f"plain_launch_{linkage}")
-        commands = [program], [RUNNER, program]
+        commands = [program], [RUNNER, program], ["env", program]
         rounds = [[float(subprocess.check_output(command)) for command in commands] for _ in range(ROUNDS)]
         # Whole processes differ by more than we measure, and noise only adds.
-        plain, checked = (min(times) for times in zip(*rounds, strict=True))
-        print(f"whole process, {linkage} cudart: {checked / plain:.3f} of {plain:.2f} us", flush=True)
+        plain, checked, again = (min(times) for times in zip(*rounds, strict=True))
+        print(f"whole process, {linkage} cudart: {checked / plain:.3f} of {plain:.2f} us", end="")
+        print(f" (plain again: {again / plain:.3f})", flush=True)
 
 
 def twins() -> None:

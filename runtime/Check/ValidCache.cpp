@@ -39,8 +39,7 @@ struct alignas(64) Entry {
 static Entry &slot(const void *Handle) {
   constexpr unsigned Bits = 8;
   static thread_local Entry Entries[1 << Bits];
-  return Entries[reinterpret_cast<uintptr_t>(Handle) * 0x9E3779B97F4A7C15 >>
-                 (64 - Bits)];
+  return Entries[hashOfHandle(Handle, Bits)];
 }
 
 static uint64_t moduleId(const Request &R) {

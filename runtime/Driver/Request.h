@@ -64,6 +64,12 @@ struct Request {
   }
 };
 
+/// An index into a table of 2 to the power of \p Bits.
+inline size_t hashOfHandle(const void *Handle, unsigned Bits) {
+  return reinterpret_cast<uintptr_t>(Handle) * 0x9E3779B97F4A7C15 >>
+         (64 - Bits);
+}
+
 /// From any of the driver's structures that name their sizes this way.
 template <typename Parameters>
 Request makeRequest(const void *Handle, const Parameters &P) {

@@ -62,8 +62,10 @@ static CUresult passNode(CUgraphNode Node, const Parameters *P, Maker Make) {
                ? passNode(Node, &P->kernel, Make)
                : Make();
   else
-    return P ? pass([&] { return withAttributes(makeNodeRequest(*P), Node); },
-                    Make)
+    return P ? pass(
+                   P->func,
+                   [&] { return withAttributes(makeNodeRequest(*P), Node); },
+                   Make)
              : Make();
 }
 

@@ -22,6 +22,7 @@ launchKernel(PFN_cuLaunchKernel_v4000 Real, CUfunction F, unsigned GridX,
              unsigned GridY, unsigned GridZ, unsigned X, unsigned Y, unsigned Z,
              unsigned Shared, CUstream Stream, void **Arguments, void **Extra) {
   return pass(
+      F,
       [&] {
         Request R = makeRequest(F, {GridX, GridY, GridZ}, {X, Y, Z}, Shared,
                                 streamFor<PerThread>(Stream));
@@ -40,6 +41,7 @@ static CUresult launchKernelEx(PFN_cuLaunchKernelEx_v11060 Real,
                                const CUlaunchConfig *Config, CUfunction F,
                                void **Arguments, void **Extra) {
   return pass(
+      F,
       [&] {
         Request R = Config ? makeRequest(*Config, F) : Request();
         R.Stream = streamFor<PerThread>(R.Stream);
@@ -57,6 +59,7 @@ static CUresult launchCooperative(PFN_cuLaunchCooperativeKernel_v9000 Real,
                                   unsigned Z, unsigned Shared, CUstream Stream,
                                   void **Arguments) {
   return pass(
+      F,
       [&] {
         Request R = makeRequest(F, {GridX, GridY, GridZ}, {X, Y, Z}, Shared,
                                 streamFor<PerThread>(Stream));
@@ -142,8 +145,9 @@ static Request presetRequest(CUfunction F, int Width = 1, int Height = 1,
 template <typename... Ts>
 static CUresult launchPreset(CUresult (*Real)(CUfunction, Ts...), CUfunction F,
                              Ts... Grid) {
-  return pass([&] { return presetRequest(F, Grid...); },
-              [&] { return Real(F, Grid...); });
+  return pass(
+      F, [&] { return presetRequest(F, Grid...); },
+      [&] { return Real(F, Grid...); });
 }
 
 static void afterSetAttribute(CUresult Result, const void *Handle,

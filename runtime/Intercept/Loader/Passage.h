@@ -15,9 +15,19 @@ namespace passage {
 /// These are set before the first hook runs.
 inline bool JudgesValid, Corrects, IsProfiling;
 
-/// Whether a launch has to be judged before the driver sees it. A correction
-/// can follow a refusal, unless that has invalidated a capture.
-inline bool looksAhead() { return JudgesValid || (Corrects && Captures > 0); }
+/// Holds \p Handle if its last launch was corrected.
+inline std::atomic<const void *> &correctedLast(const void *Handle) {
+  constexpr unsigned Bits = 5;
+  static std::atomic<const void *> Handles[1 << Bits];
+  return Handles[hashOfHandle(Handle, Bits)];
+}
+
+/// Whether to judge a launch before the driver sees it. A correction can follow
+/// a refusal, but that takes time, and invalidates a capture.
+inline bool looksAhead(const void *Handle) {
+  return JudgesValid ||
+         (Corrects && (Captures > 0 || correctedLast(Handle) == Handle));
+}
 
 /// Whether the driver did no more than look at the launch's configuration, so
 /// that the launch can be made again.
@@ -50,8 +60,8 @@ bool isOurs();
 /// Checks and makes one launch. \p Read gives its Request, and is not called
 /// for a valid launch unless an option needs it.
 template <typename Reader, typename Maker>
-CUresult pass(Reader Read, Maker Make) {
-  if (!passage::looksAhead()) {
+CUresult pass(const void *Handle, Reader Read, Maker Make) {
+  if (!passage::looksAhead(Handle)) {
     CUresult Result = Make();
     if (!Result && !passage::IsProfiling)
       return Result;
@@ -61,7 +71,10 @@ CUresult pass(Reader Read, Maker Make) {
     }
   }
   Request R = Read();
-  if (passage::enter(R))
+  bool IsDone = passage::enter(R);
+  passage::correctedLast(Handle).store(IsDone ? Handle : nullptr,
+                                       std::memory_order_relaxed);
+  if (IsDone)
     return CUDA_SUCCESS;
   CUresult Result = Make();
   passage::leave(R, Result);
