@@ -11,6 +11,7 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <link.h>
+#include <map>
 #include <unordered_map>
 #include <utility>
 
@@ -46,7 +47,8 @@ namespace {
 class Symbolizer {
 public:
   /// Starts afresh if a library came or went, which libbacktrace cannot follow.
-  void refresh() {
+  /// Returns whether it did.
+  bool refresh() {
     unsigned long long Changes = 0;
     dl_iterate_phdr(
         [](dl_phdr_info *Info, size_t, void *Out) {
@@ -56,9 +58,10 @@ public:
         },
         &Changes);
     if (std::exchange(SeenChanges, Changes) == Changes)
-      return;
+      return false;
     Known.clear();
     State = backtrace_create_state(nullptr, /*threaded=*/0, ignore, nullptr);
+    return true;
   }
 
   /// Inlining gives one address several frames.
@@ -173,23 +176,9 @@ static bool isMachinery(const Frame &F) {
          containsAny(F.Where.File, {"/cuda_runtime.h", ".stub.c"});
 }
 
-Stack launchcheck::nativeStack(std::string_view KernelName) {
-  constexpr int MaxDepth = 64;
-  void *Addresses[MaxDepth];
-  int Depth = backtrace(Addresses, MaxDepth);
-
-  Stack S;
-  {
-    Lock Guard;
-    static auto &Symbols = *new Symbolizer;
-    Symbols.refresh();
-    for (int I = 0; I < Depth; ++I)
-      // A return address is just past its call.
-      for (const Frame &F :
-           Symbols.lookUp(reinterpret_cast<uintptr_t>(Addresses[I]) - 1))
-        S.Frames.push_back(F);
-  }
-
+static Stack withoutMachinery(std::vector<Frame> All,
+                              std::string_view KernelName) {
+  Stack S{std::move(All)};
   std::vector<Frame> &Frames = S.Frames;
   S.WithinLaunch = std::any_of(Frames.begin(), Frames.end(), isLaunchCall);
   S.WithinVendorLibrary =
@@ -218,4 +207,29 @@ Stack launchcheck::nativeStack(std::string_view KernelName) {
                               }),
                Frames.end());
   return S;
+}
+
+Stack launchcheck::nativeStack(std::string_view KernelName) {
+  constexpr int MaxDepth = 64;
+  constexpr size_t MostRemembered = 256;
+  std::vector<void *> Addresses(MaxDepth);
+  Addresses.resize(backtrace(Addresses.data(), MaxDepth));
+
+  Lock Guard;
+  static auto &Symbols = *new Symbolizer;
+  // Sorting out the frames takes several times as long as a launch.
+  static auto &Known =
+      *new std::map<std::pair<std::vector<void *>, std::string>, Stack>;
+  if (Symbols.refresh() || Known.size() > MostRemembered)
+    Known.clear();
+  auto [It, IsNew] = Known.try_emplace({Addresses, std::string(KernelName)});
+  if (!IsNew)
+    return It->second;
+  std::vector<Frame> All;
+  for (void *Address : Addresses)
+    // A return address is just past its call.
+    for (const Frame &F :
+         Symbols.lookUp(reinterpret_cast<uintptr_t>(Address) - 1))
+      All.push_back(F);
+  return It->second = withoutMachinery(std::move(All), KernelName);
 }
