@@ -148,7 +148,9 @@ std::string launchcheck::shortenName(std::string_view Name) {
     for (size_t I = Close + 1; I-- > 0;) {
       Depth += (Name[I] == ')') - (Name[I] == '(');
       if (Depth == 0) {
-        Name = Name.substr(0, I);
+        // Debug information gives a lambda's name with no parameters.
+        if (Name != "operator()")
+          Name = Name.substr(0, I);
         break;
       }
     }

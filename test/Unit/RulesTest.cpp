@@ -53,6 +53,8 @@ TEST(Rules, AllFaultsComeRootCauseFirst) {
 
 TEST(Wording, LongNamesLoseTheirDeepestArguments) {
   EXPECT_EQ(shortenName(demangle("_Z4fillIfEvPT_")), "fill<float>");
+  EXPECT_EQ(shortenName("operator()"), "operator()");
+  EXPECT_EQ(shortenName("my_operator()"), "my_operator");
   EXPECT_EQ(demangle("f"), "f");
   EXPECT_EQ(
       shortenName("void run<Outer<" + std::string(200, 'x') + ">, 4>(int)"),
