@@ -45,6 +45,8 @@ def twins() -> None:
     print("twins from PTX", flush=True)
     show(RUNNER, "--mode=repair", HERE / "corrected.nvcc")
     show(RUNNER, "--mode=repair", HERE / "first_correction.nvcc")
+    print("twins from Clang, under launchcheck-run", flush=True)
+    show(RUNNER, HERE / "corrected")
 
 
 def memory() -> None:

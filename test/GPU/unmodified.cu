@@ -11,6 +11,8 @@
 // SEE: this graph node holds a corrected launch
 // TRY: bin/launchcheck-run --mode=repair --exitcode=0 -- ./unmodified-rdc
 // SEE: ^all right$
+// TRY: bin/launchcheck-run --mode=repair -- ./unmodified contexts
+// SEE: in 5 launches, 5 corrected
 // TRY: CUDA_MODULE_LOADING=EAGER bin/launchcheck-run --mode=repair --exitcode=0 -- ./unmodified
 // SEE: ^all right$
 
@@ -53,6 +55,11 @@ __global__ void variables(Word *Out) {
                 (through(&Scale[1]) + through(&Table[2]) - 11) +
                 (rowPlusBias() - blockIdx.y - 9) +
                 (atomicAdd(&Calls, 1) > 70000));
+}
+
+__global__ void counts(Word *Out) {
+  atomicAdd(&Hidden, 1);
+  sign(Out);
 }
 
 __device__ Word zero() { return blockIdx.z; }
@@ -151,7 +158,30 @@ static void tryModules() {
   }
 }
 
-int main() {
+/// Each context has its own twins, and its own variables for them.
+static void tryContexts() {
+  auto Count = [](unsigned Wanted) {
+    unsigned Seen = 0;
+    check("counts", Right, dim3(1, 70000), 1, LAUNCH(counts));
+    cudaMemcpyFromSymbol(&Seen, Hidden, sizeof(Seen));
+    expect(Seen == Wanted, "the context's own variable");
+  };
+  Count(70000);
+  for (int Round = 2; Round < 4; ++Round) {
+    CUcontext Other;
+    CUctxCreateParams Parameters = {};
+    expect(!cuCtxCreate_v4(&Other, &Parameters, 0, 0), "a context");
+    Count(70000);
+    expect(!cuCtxDestroy(Other), "the end of a context");
+    Count(Round * 70000);
+  }
+}
+
+int main(int Argc, char **) {
+  if (Argc > 1) {
+    tryContexts();
+    return 0;
+  }
   tryShapes();
   tryVariables();
   tryCapture();
