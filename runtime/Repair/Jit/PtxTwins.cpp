@@ -8,6 +8,7 @@
 #include "Driver/Context.h"
 #include "Repair/Jit/Compile.h"
 #include "Repair/TwinNeeds.h"
+#include "launchcheck/Rules/Check.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/TwinShape.h"
 #include <utility>
@@ -161,23 +162,36 @@ public:
 
   std::optional<Facts> find(TwinKind Kind) override {
     std::optional<Facts> Twin = chosen().find(Kind);
-    if (Kind != TwinKind::Fitted || !Code || !IsBuilt ||
-        (Twin && volume(R.Shape.Block) <= Twin->MaxThreads))
+    if (Kind != TwinKind::Fitted || !Code || !IsBuilt)
       return Twin;
-    // The twin for the largest block has few registers, and can be very slow.
-    Capped = Chosen->find(TwinKind::Capped);
-    if (!Capped || volume(R.Shape.Block) >= Capped->MaxThreads)
+    std::optional<Facts> Slow = Chosen->find(TwinKind::Capped);
+    if (!Slow || !wouldGainRegisters(Twin, *Slow))
       return Twin;
-    return PtxTwins(R, *Capped, Code, /*HasShape=*/true).find(Kind);
+    std::optional<Facts> Refitted =
+        PtxTwins(R, *Slow, Code, /*HasShape=*/true).find(Kind);
+    RefittedFrom = Refitted ? Slow : std::nullopt;
+    return Refitted ? Refitted : Twin;
   }
 
   bool canSplit() override { return chosen().canSplit(); }
   Waiting waiting(const Facts &Twin) override {
-    return chosen().waiting(Capped.value_or(Twin));
+    return chosen().waiting(RefittedFrom.value_or(Twin));
   }
   std::string whyMissing() override { return chosen().whyMissing(); }
 
 private:
+  /// Whether the block would have only the few registers of the twin for the
+  /// largest block, which can be very slow, and has room for more.
+  bool wouldGainRegisters(const std::optional<Facts> &Fitted,
+                          const Facts &Capped) const {
+    uint64_t Threads = volume(R.Shape.Block);
+    uint32_t Few = Kernel.Target->RegistersPerBlock / Capped.MaxThreads;
+    bool IsServed = Fitted && Threads <= Fitted->MaxThreads &&
+                    Fitted->Resources.Registers > Few;
+    return !IsServed &&
+           Threads <= threadsFittingRegisters(Few + 1, *Kernel.Target);
+  }
+
   TwinSource &chosen() {
     if (Chosen)
       return *Chosen;
@@ -202,7 +216,7 @@ private:
   std::shared_ptr<Image> Code;
   bool IsBuilt = true;
   std::unique_ptr<TwinSource> Chosen;
-  std::optional<Facts> Capped;
+  std::optional<Facts> RefittedFrom;
 };
 } // namespace
 
