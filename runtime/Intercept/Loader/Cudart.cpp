@@ -15,7 +15,6 @@
 #include "Intercept/Loader/Hook.h"
 #include "Intercept/Loader/Passage.h"
 #include "Intercept/ThreadState.h"
-#include <algorithm>
 #include <dlfcn.h>
 #include <link.h>
 

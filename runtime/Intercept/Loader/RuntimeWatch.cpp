@@ -89,10 +89,10 @@ static const Found *functionOfLaunch(const char *Symbol) {
 
 static void explain(Request R, const char *Symbol, int Result) {
   if (!R.NoTwinBecause)
-    R.NoTwinBecause = "CUDA 12's runtime library refuses it before the driver "
-                      "sees it, and is "
-                      "linked statically; link with -cudart=shared (in CMake, "
-                      "CMAKE_CUDA_RUNTIME_LIBRARY=Shared)";
+    R.NoTwinBecause =
+        "CUDA 12's runtime library refuses it before the driver sees it, and "
+        "is linked statically; link with -cudart=shared (in CMake, "
+        "CMAKE_CUDA_RUNTIME_LIBRARY=Shared)";
   const Found *Known = functionOfLaunch(Symbol);
   if (Known && Session::get().isProfiling())
     Session::get().recordLaunch(Known->Profile, R.Shape, /*Refused=*/true);
