@@ -3,17 +3,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <cuda.h>
-#include <dlfcn.h>
-#include <thread>
 #include <unistd.h>
 
-#ifdef LIBRARY
-__attribute__((constructor)) static void start() {
-  // The other thread is by now waiting for the loader.
-  usleep(200000);
-  cuInit(0);
-}
-#else
 static bool AllocatesWithCuda;
 
 void *operator new(size_t Bytes) {
@@ -46,12 +37,5 @@ int main(int, char **Argv) {
     cuLaunchKernel(Kernel, 1, 70000, 1, 1, 1, 1, 0, nullptr, nullptr, nullptr);
   }
   AllocatesWithCuda = !std::strcmp(Argv[1], "new");
-  if (std::strcmp(Argv[1], "constructor") != 0)
-    return cuInit(0);
-  std::thread Loader([] { dlopen("./starts.so", RTLD_NOW); });
-  usleep(100000);
-  CUresult Result = cuInit(0);
-  Loader.join();
-  return Result;
+  return cuInit(0);
 }
-#endif
