@@ -26,7 +26,7 @@ function(launchcheck_enable target)
     _launchcheck_use_checker(${target} "${arg_OPTIONS}")
   else()
     message(FATAL_ERROR "MODE ${arg_MODE} needs Clang ${major} as the ${language} compiler, which is ${compiler}. "
-      "With nvcc, use MODE check, and run the program under launchcheck-run.")
+      "With nvcc, use MODE check, and run the program under launchcheck-run, which corrects with --mode=repair.")
   endif()
 endfunction()
 
