@@ -9,7 +9,6 @@
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 #include <atomic>
-#include <dlfcn.h>
 #include <memory>
 #include <utility>
 
@@ -87,9 +86,7 @@ CUfunction launchcheck::resolveFunction(const Request &R) {
   CUfunction Function = nullptr;
   // The runtime API also takes the driver's handles, which are on the heap.
   // Asking the runtime about one of those would set its last error.
-  if (dl_find_object Object;
-      R.usesRuntimeApi() &&
-      !_dl_find_object(const_cast<void *>(R.Handle), &Object)) {
+  if (R.usesRuntimeApi() && isInLoadedFile(R.Handle)) {
     auto Get = reinterpret_cast<int (*)(CUfunction *, const void *)>(
         R.Site->Owner->GetFuncBySymbol);
     return Get && !Get(&Function, R.Handle) ? Function : nullptr;

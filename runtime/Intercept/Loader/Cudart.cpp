@@ -12,6 +12,7 @@
 #include "Intercept/Loader/Cudart.h"
 #include "Check/Checker.h"
 #include "Driver/Context.h"
+#include "Driver/Libraries.h"
 #include "Intercept/Loader/Hook.h"
 #include "Intercept/Loader/Passage.h"
 #include "Intercept/ThreadState.h"
@@ -56,9 +57,7 @@ static const void *driverHandle(void *InCudart, const void *Kernel) {
   if (int Ordinal; currentContextId() == NoContext &&
                    callCudart(InCudart, "cudaGetDevice", &Ordinal))
     callCudart(InCudart, "cudaSetDevice", Ordinal);
-  // The driver's own handles are on the heap.
-  if (dl_find_object Object;
-      _dl_find_object(const_cast<void *>(Kernel), &Object))
+  if (!isInLoadedFile(Kernel))
     return Kernel;
   CUfunction Function;
   return callCudart(InCudart, "cudaGetFuncBySymbol", &Function, Kernel)

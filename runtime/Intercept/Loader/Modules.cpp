@@ -7,6 +7,7 @@
 #include "Check/Reports.h"
 #include "Driver/Context.h"
 #include "Driver/Facts.h"
+#include "Driver/Libraries.h"
 #include "Intercept/Loader/Hook.h"
 #include "Intercept/Loader/Passage.h"
 #include "Intercept/Loader/RuntimeWatch.h"
@@ -16,7 +17,6 @@
 #include "Report/Session.h"
 #include "launchcheck/Rules/Text.h"
 #include <cudaTypedefs.h>
-#include <dlfcn.h>
 
 using namespace launchcheck;
 
@@ -24,11 +24,6 @@ using namespace launchcheck;
 static bool copiesImages() {
   const Options &O = Session::get().options();
   return O.ChosenMode == Mode::Repair || O.Forced != ForcedTwin::None;
-}
-
-static bool isInLoadedFile(const void *Address) {
-  dl_find_object Object;
-  return !_dl_find_object(const_cast<void *>(Address), &Object);
 }
 
 /// With \p Stays, the program keeps the bytes for as long as they are loaded.
