@@ -27,6 +27,12 @@ static uint64_t idOf(CUcontext Context) {
 uint64_t launchcheck::contextId(const Request &R) { return idOf(contextOf(R)); }
 uint64_t launchcheck::currentContextId() { return idOf(nullptr); }
 
+bool launchcheck::isCapturing(CUstream Stream) {
+  CUstreamCaptureStatus Status;
+  return driver()->cuStreamIsCapturing(Stream, &Status) ||
+         Status != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
 ContextScope::ContextScope(const Request &R) {
   CUcontext Wanted = driver() ? contextOf(R) : nullptr, Current = nullptr;
   HasPushed = Wanted && !driver()->cuCtxGetCurrent(&Current) &&

@@ -34,6 +34,9 @@ private:
 /// function.
 inline std::atomic<uint64_t> Unloads;
 
+/// Also true if the driver does not say.
+bool isCapturing(CUstream Stream);
+
 /// The stream captures that have begun and not ended. Only the loader counts
 /// them.
 inline std::atomic<int> Captures;

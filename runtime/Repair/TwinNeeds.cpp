@@ -25,12 +25,6 @@ bool launchcheck::hasResidencyFor(const Launch &L, const Facts &Kernel,
          keepsResidency(L, Kernel, Waits, Resident(Kernel), Resident(Twin));
 }
 
-static bool isCapturing(CUstream Stream) {
-  CUstreamCaptureStatus Status;
-  return driver()->cuStreamIsCapturing(Stream, &Status) ||
-         Status != CU_STREAM_CAPTURE_STATUS_NONE;
-}
-
 template <typename Test>
 static bool holdsWithin(std::chrono::milliseconds Patience, Test Holds) {
   auto Deadline = std::chrono::steady_clock::now() + Patience;

@@ -170,14 +170,12 @@ static CUresult beginCapture(CUresult (*Real)(CUstream, Ts...), CUstream Stream,
 static CUresult endCapture(PFN_cuStreamEndCapture_v10000 Real, CUstream Stream,
                            CUgraph *Graph) {
   CUresult Result = Real(Stream, Graph);
-  CUstreamCaptureStatus Status;
   // A capture that went wrong ends too.
   Captures -= Result == CUDA_SUCCESS ||
               Result == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED ||
               Result == CUDA_ERROR_STREAM_CAPTURE_UNJOINED ||
               (Result == CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD &&
-               !driver()->cuStreamIsCapturing(Stream, &Status) &&
-               Status == CU_STREAM_CAPTURE_STATUS_NONE);
+               !isCapturing(Stream));
   return Result;
 }
 
