@@ -31,9 +31,13 @@ inline double median(std::vector<double> Values) {
   return Values[Values.size() / 2];
 }
 
-/// Prints the median ratio over rounds that alternate which goes first.
+struct Comparison {
+  double Ratio, Baseline;
+};
+
+/// The medians over rounds that alternate which goes first.
 template <typename A, typename B>
-void compare(const char *What, int Rounds, A Baseline, B Ours) {
+Comparison measure(int Rounds, A Baseline, B Ours) {
   std::vector<double> Ratios, Times;
   for (int Round = -1; Round < Rounds; ++Round) {
     double First = Round % 2 ? seconds(Baseline) : seconds(Ours);
@@ -41,8 +45,14 @@ void compare(const char *What, int Rounds, A Baseline, B Ours) {
     Times.push_back(Round % 2 ? First : Second);
     Ratios.push_back(Round % 2 ? Second / First : First / Second);
   }
-  std::printf("%-44s %.3f  (baseline %.3f ms)\n", What, median(Ratios),
-              median(Times) * 1e3);
+  return {median(Ratios), median(Times)};
+}
+
+template <typename A, typename B>
+void compare(const char *What, int Rounds, A Baseline, B Ours) {
+  Comparison Result = measure(Rounds, Baseline, Ours);
+  std::printf("%-44s %.3f  (baseline %.3f ms)\n", What, Result.Ratio,
+              Result.Baseline * 1e3);
 }
 
 #endif // LAUNCHCHECK_BENCH_TIMING_H

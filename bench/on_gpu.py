@@ -5,10 +5,11 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from statistics import median
 
 HERE = Path(__file__).resolve().parent
 RUNNER = str(HERE / "bin/launchcheck-run")
-ROUNDS = 15
+ROUNDS = 7
 
 
 def show(*command: str | Path) -> None:
@@ -32,12 +33,15 @@ def processes() -> None:
     """These also pass through the runtime library's hook, or CUPTI for a static CUDA 12."""
     for linkage in "shared", "static":
         program = str(HERE / f"plain_launch_{linkage}")
-        commands = [program], [RUNNER, program], ["env", program]
-        rounds = [[float(subprocess.check_output(command)) for command in commands] for _ in range(ROUNDS)]
-        # Whole processes differ by more than we measure, and noise only adds.
-        plain, checked, again = (min(times) for times in zip(*rounds, strict=True))
-        print(f"whole process, {linkage} cudart: {checked / plain:.3f} of {plain:.2f} us", end="")
-        print(f" (plain again: {again / plain:.3f})", flush=True)
+        real = subprocess.check_output(program, text=True)
+        commands = [program, real], [RUNNER, program, real], ["env", program, real]
+        rounds = [[subprocess.check_output(command).split() for command in commands] for _ in range(ROUNDS)]
+        runs = list(zip(*rounds, strict=True))
+        plain, checked, again = (median(float(ratio) for ratio, _ in run) for run in runs)
+        print(f"<<<>>>, {linkage} cudart: {checked / plain:.3f} (plain again: {again / plain:.3f})")
+        # CUPTI may slow the yardstick too. Noise only adds, so the least times show that.
+        plain, checked, again = (min(float(time) for _, time in run) for run in runs)
+        print(f"  the yardstick: {checked / plain:.3f} of {plain:.2f} us (plain again: {again / plain:.3f})", flush=True)
 
 
 def twins() -> None:

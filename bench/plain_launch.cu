@@ -1,19 +1,17 @@
-//===- plain_launch.cu - The microseconds that one launch takes -----------===//
+//===- plain_launch.cu - A launch by chevrons, against the real driver ----===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
+#include "RealDriver.h"
 #include "Timing.h"
 
-namespace plain {
-void launchDynamic(int Count, unsigned Threads, unsigned Bytes);
-} // namespace plain
-
-int main() {
-  constexpr int Count = 500;
-  std::vector<double> Times(101);
-  for (double &Time : Times)
-    Time = seconds([] { plain::launchDynamic(Count, 32, 0); });
-  std::printf("%f\n", median(Times) / Count * 1e6);
+int main(int Argc, char **Argv) {
+  DriverLaunches Driver(Argc, Argv);
+  Comparison Result = measure(101, Driver.through(Driver.Real, 0), [] {
+    for (int I = 0; I < LaunchesInRound; ++I)
+      nothing<<<1, 32>>>();
+  });
+  std::printf("%f %f\n", Result.Ratio, Result.Baseline / LaunchesInRound * 1e6);
 }
