@@ -29,12 +29,12 @@
 // TRY: bin/launchcheck-run -- sh -c './injected-no-image one; true'; test $? = 1
 // SEE: injected.cu:\d+: error: .*\[launchcheck-kernel-image\]
 // BUILD: $CUDA/bin/nvcc -gencode=arch=compute_90,code=compute_90 -L$CUDA/lib64 -L$CUDA/lib64/stubs $S/injected.cu -o injected-ptx -lcuda
-// TRY: CUDA_DISABLE_PTX_JIT=1 CUDA_CACHE_DISABLE=1 bin/launchcheck-run -- ./injected-ptx one; test $? != 0
+// TRY: CUDA_DISABLE_PTX_JIT=1 CUDA_CACHE_DISABLE=1 bin/launchcheck-run -- ./injected-ptx one; status=$?; ((status == 1 || status == 2))
 // SEE: a kernel failed to load, with CUDA_ERROR_JIT_COMPILATION_DISABLED|refused the launch with error 223
 // TRY: for program in injected injected-bare; do bin/launchcheck-run ./$program on devices; status=$?; ((status == 1)) || exit $((status + !status)); done
 // SEE: (?s)error: block.z is 65.*error: block.z is 65
 // BUILD: $CUDA/bin/nvcc -arch=sm_120 -Xlinker=-s -L$CUDA/lib64 -L$CUDA/lib64/stubs -DONE_LAUNCH $S/injected.cu -o injected-stripped -lcuda
-// TRY: bin/launchcheck-run -- ./injected-stripped; test $? != 0
+// TRY: bin/launchcheck-run -- ./injected-stripped; test $? = 1
 // SEE: no code for
 // TRY: bin/launchcheck-run -- ./injected one
 // NOT: launchcheck
