@@ -11,6 +11,7 @@
 #include "Source/NoLint.h"
 #include "Verdicts/FixIts.h"
 #include "Verdicts/Limits.h"
+#include "Verdicts/Place.h"
 #include "Verdicts/Sites.h"
 #include "llvm/Support/TimeProfiler.h"
 #include <set>
@@ -55,6 +56,9 @@ public:
       examine(*R, Kind);
     for (const auto &[Call, Site] : Calls.Sites)
       conclude(Site);
+    for (const auto &[Launch, Doubted] : Doubts)
+      if (!Faulty.contains(Launch))
+        llvm::append_range(Result.Findings, Doubted);
     for (Check &Each : llvm::make_pointee_range(Checks))
       Each.checkFile(File, Result.Findings);
     selectFindings();
@@ -75,7 +79,8 @@ private:
         continue;
       collectFaults(V, Context);
       for (Check &Each : llvm::make_pointee_range(Checks))
-        Each.checkVisit(V, Context, P.Obstacle.empty(), Doubts[V.Site]);
+        Each.checkVisit(V, Context, P.Obstacle.empty(),
+                        Doubts[usersLaunch(V, File)]);
     }
   }
 
@@ -88,6 +93,7 @@ private:
     for (Diagnosis &D : Suspect::examineCases(
              V, Context, Sites.reportedAt(*V.Site), Examine)) {
       Sites.addFault(V, D);
+      Faulty.insert(usersLaunch(V, File));
       Result.Findings.push_back(std::move(D));
     }
   }
@@ -104,24 +110,27 @@ private:
     } else if (!Sites.wasVisited(Site)) {
       Sites.giveUp(Site, "no path to it was found");
     }
-    if (Sites.conclude(Site, Result.Sites) != Verdict::Faulty)
-      llvm::append_range(Result.Findings, Doubts.lookup(&Site));
+    Sites.conclude(Site, Result.Sites);
   }
 
   void selectFindings() {
     const SourceManager &SM = AST.getSourceManager();
     NoLintComments Comments(SM);
-    std::set<std::tuple<SourceLocation, SourceLocation, Rule>> Seen;
+    std::set<std::tuple<SourceLocation, SourceLocation, Rule, std::string>>
+        Seen;
     llvm::erase_if(Result.Findings, [&](const Diagnosis &D) {
+      bool InLibrary = D.LaunchLoc.isValid();
       return D.Loc.isInvalid() || !Options.Rules.contains(D.Id) ||
              Comments.cover(D.Loc, D.Id) ||
+             (InLibrary && Comments.cover(D.LaunchLoc, D.Id)) ||
              !Seen.emplace(SM.getExpansionLoc(D.Loc), SM.getSpellingLoc(D.Loc),
-                           D.Id)
+                           D.Id, InLibrary ? D.Kernel : "")
                   .second;
     });
     auto Position = [&](const Diagnosis &D) {
       return std::tuple(SM.getFileID(SM.getExpansionLoc(D.Loc)),
-                        SM.getExpansionLineNumber(D.Loc), D.Id, D.Loc);
+                        SM.getExpansionLineNumber(D.Loc), D.Id, D.Loc,
+                        StringRef(D.Kernel));
     };
     llvm::sort(Result.Findings, [&](const Diagnosis &A, const Diagnosis &B) {
       return Position(A) < Position(B);
@@ -141,14 +150,15 @@ private:
 
   ASTContext &AST;
   const AnalysisOptions &Options;
-  Index Calls{AST};
+  Index Calls{AST, Options.Libraries};
   ModelSet Models = createModels();
   std::vector<std::unique_ptr<Check>> Checks = createChecks(Options.Rules);
   FileContext File;
   KernelTable Kernels{File, Options.Registers};
   SiteTable Sites{Kernels};
   llvm::DenseSet<const FunctionDecl *> Unfinished;
-  llvm::DenseMap<const LaunchSite *, Findings> Doubts;
+  llvm::MapVector<UsersLaunch, Findings> Doubts;
+  llvm::DenseSet<UsersLaunch> Faulty;
   Analysis Result;
 };
 } // namespace

@@ -37,6 +37,9 @@ static Finding toFinding(const Diagnosis &D, const SourceManager &SM) {
   F.SourceLine = sourceLine(SM.getFileLoc(D.Loc), SM);
   F.Message = D.Message;
   F.Kernel = D.Kernel;
+  if (D.LaunchLoc.isValid())
+    F.Launch = {placeOf(D.LaunchLoc, SM),
+                sourceLine(SM.getFileLoc(D.LaunchLoc), SM).str()};
   if (Place End = placeOf(D.Range.getEnd(), SM);
       End.Line == F.Where.Line && End.File == F.Where.File)
     F.EndColumn =

@@ -67,11 +67,21 @@ Failure launchcheck::applyBaseline(const std::string &Path,
       ++Accepted[identity(Entry.at("file"), Entry.at("rule"),
                           Entry.at("source"))];
     RelativePaths Files(Path);
+    auto Entries = [&](const Finding &F, const Place &Where,
+                       const std::string &Source) {
+      return Accepted.find(
+          identity(Files.of(Where.File), ruleId(F.Id), Source));
+    };
     std::vector<Finding> New;
-    for (Finding &F : Findings)
-      if (Accepted[identity(Files.of(F.Where.File), ruleId(F.Id),
-                            F.SourceLine)]-- <= 0)
+    for (Finding &F : Findings) {
+      // An entry for a framework's line stands for every call that leads there.
+      if (F.Launch &&
+          Entries(F, F.Launch->Where, F.Launch->SourceLine) != Accepted.end())
+        continue;
+      if (auto Own = Entries(F, F.Where, F.SourceLine);
+          Own == Accepted.end() || Own->second-- <= 0)
         New.push_back(std::move(F));
+    }
     Findings = std::move(New);
   });
 }

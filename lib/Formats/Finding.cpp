@@ -60,8 +60,9 @@ void launchcheck::mergeFindings(std::vector<Finding> &Findings) {
   auto Key = [](const Finding &F) {
     return std::tuple_cat(
         F.Where.key(),
-        std::make_tuple(
-            F.Id, std::string_view(F.Where.Line ? "" : F.Kernel.c_str())));
+        std::make_tuple(F.Id, std::string_view(F.Where.Line && !F.Launch
+                                                   ? ""
+                                                   : F.Kernel.c_str())));
   };
   std::sort(Findings.begin(), Findings.end(),
             [&](const Finding &A, const Finding &B) {

@@ -52,15 +52,19 @@ static JSON write(const Finding &F) {
                      {"offset", E.Offset},
                      {"length", E.Length},
                      {"text", E.Text}});
-  return {{"rule", ruleId(F.Id)},
-          {"level", F.IsError ? "error" : "warning"},
-          {"location", write(F.Where)},
-          {"end_column", F.EndColumn},
-          {"source", F.SourceLine},
-          {"message", F.Message},
-          {"kernel", F.Kernel},
-          {"notes", Notes},
-          {"edits", Edits}};
+  JSON Whole = {{"rule", ruleId(F.Id)},
+                {"level", F.IsError ? "error" : "warning"},
+                {"location", write(F.Where)},
+                {"end_column", F.EndColumn},
+                {"source", F.SourceLine},
+                {"message", F.Message},
+                {"kernel", F.Kernel},
+                {"notes", Notes},
+                {"edits", Edits}};
+  if (F.Launch)
+    Whole["launch"] = {{"location", write(F.Launch->Where)},
+                       {"source", F.Launch->SourceLine}};
+  return Whole;
 }
 
 static Finding readFinding(const ParsedJSON &Value) {
@@ -82,6 +86,8 @@ static Finding readFinding(const ParsedJSON &Value) {
   for (const ParsedJSON &E : readList(Value, "edits"))
     F.Edits.push_back({E.at("file"), readNumber(E.at("offset")),
                        readNumber(E.at("length")), E.at("text")});
+  if (auto Launch = Value.find("launch"); Launch != Value.end())
+    F.Launch = {readPlace(Launch->at("location")), Launch->at("source")};
   return F;
 }
 

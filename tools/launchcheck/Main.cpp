@@ -63,6 +63,9 @@ struct CommandLine {
   cl::opt<std::string> Arch{
       "arch", cl::desc("Check for these targets, not the commands'"),
       cl::value_desc("list"), cl::cat(Ours)};
+  cl::list<std::string> Libraries{
+      "library", cl::desc("Report this code's launches at the calls into it"),
+      cl::value_desc("folder"), cl::cat(Ours)};
   cl::list<std::string> Extra{"extra-arg",
                               cl::desc("Add a Clang flag to each parse"),
                               cl::value_desc("flag"), cl::cat(Ours)};
@@ -156,6 +159,8 @@ static AnalysisOptions readAnalysisOptions(const CommandLine &Line) {
     require(parseArchitectures(Line.Arch, Options.Targets));
   if (!Line.Registers.empty())
     require(Options.Registers.read(Line.Registers));
+  for (const std::string &Folder : Line.Libraries)
+    require(Options.Libraries.addFolder(Folder));
   return Options;
 }
 

@@ -15,6 +15,8 @@ Failure PluginOptions::set(llvm::StringRef Argument) {
     return Analysis.Rules.setFromList(Value, Name == "enable");
   if (Name == "arch")
     return parseArchitectures(Value, Analysis.Targets);
+  if (Name == "library" && !Value.empty())
+    return Analysis.Libraries.addFolder(Value);
   if (Name == "registers" && !Value.empty())
     return Analysis.Registers.read(Value.str());
   if (Argument == "error")
@@ -33,7 +35,7 @@ Failure PluginOptions::set(llvm::StringRef Argument) {
     return concat(
         "unknown option '", Argument.str(),
         "'; the options are enable=RULES, disable=RULES, error, arch=LIST, "
-        "registers=FILE, "
+        "registers=FILE, library=DIR, "
         "remarks, instrument, instrument=all, repair and no-capped-twins");
   return std::nullopt;
 }

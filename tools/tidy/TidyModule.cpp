@@ -7,6 +7,7 @@
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "launchcheck/Analysis/Analysis.h"
+#include "launchcheck/Rules/Text.h"
 
 using namespace clang;
 using namespace clang::tidy;
@@ -27,11 +28,13 @@ public:
       : ClangTidyCheck(Name, Context), Id(Id),
         Common("launchcheck", Context->getOptions().CheckOptions, Context),
         Architectures(Common.get("Architectures", "")),
-        Registers(Common.get("Registers", "")) {}
+        Registers(Common.get("Registers", "")),
+        Libraries(Common.get("Libraries", "")) {}
 
   void storeOptions(ClangTidyOptions::OptionMap &Stored) override {
     Common.store(Stored, "Architectures", Architectures);
     Common.store(Stored, "Registers", Registers);
+    Common.store(Stored, "Libraries", Libraries);
   }
 
   void registerPPCallbacks(const SourceManager &, Preprocessor *PP,
@@ -75,6 +78,10 @@ private:
             Registers.empty() ? std::nullopt : Chosen.Registers.read(Registers))
       configurationDiag("launchcheck.Registers: %0", DiagnosticIDs::Error)
           << *F;
+    for (StringRef Folder : splitList(Libraries, ';'))
+      if (Failure F = Chosen.Libraries.addFolder(Folder))
+        configurationDiag("launchcheck.Libraries: %0", DiagnosticIDs::Error)
+            << *F;
     if (Chosen.Targets.empty())
       Chosen.Targets = buildTargets(*Shared->PP);
     for (const Device &D : Chosen.Targets)
@@ -91,7 +98,7 @@ private:
 
   Rule Id;
   OptionsView Common;
-  std::string Architectures, Registers;
+  std::string Architectures, Registers, Libraries;
   std::shared_ptr<SharedAnalysis> Shared;
 };
 

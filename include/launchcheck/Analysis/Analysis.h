@@ -15,6 +15,7 @@
 #include "launchcheck/Analysis/ArchDependence.h"
 #include "launchcheck/Formats/Profile.h"
 #include "launchcheck/Rules/Device.h"
+#include "launchcheck/Rules/Frameworks.h"
 #include "launchcheck/Rules/Rule.h"
 #include "clang/Basic/Diagnostic.h"
 #include <string>
@@ -34,6 +35,7 @@ struct AnalysisOptions {
   std::vector<Device> Targets;
   /// Register counts. They may be stale, so no proof uses them.
   Profile Registers;
+  Frameworks Libraries;
 };
 
 struct Diagnosis {
@@ -50,6 +52,8 @@ struct Diagnosis {
   std::vector<clang::FixItHint> Fixes;
   /// Whether it rests on a kernel fact that another parse would not see.
   Varies Basis = Varies::Never;
+  /// The launch, if it is in a library and the finding is on the user's call.
+  clang::SourceLocation LaunchLoc;
 };
 
 enum class Verdict { Proved, Dynamic, Faulty };

@@ -16,7 +16,7 @@ namespace launchcheck {
 llvm::StringRef sourceLine(clang::SourceLocation Loc,
                            const clang::SourceManager &SM);
 
-/// Adds the findings, and the sites outside system headers, with full paths.
+/// Adds the findings, and the sites in the user's code, with full paths.
 void addToResults(const Analysis &From, const clang::SourceManager &SM,
                   Results &To);
 

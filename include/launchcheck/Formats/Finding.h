@@ -35,6 +35,12 @@ struct Edit {
   std::string Text;
 };
 
+/// A framework's launch, for a finding that is on the user's call.
+struct FrameworkLaunch {
+  Place Where;
+  std::string SourceLine;
+};
+
 struct Finding {
   /// Generated code may have all its launches on one line.
   static constexpr size_t MaxSourceBytes = 1024;
@@ -49,6 +55,7 @@ struct Finding {
   std::string Kernel;
   std::vector<Note> Notes;
   std::vector<Edit> Edits;
+  std::optional<FrameworkLaunch> Launch;
 };
 
 /// For example "mesh.cu:41:10".
@@ -58,7 +65,7 @@ std::string formatPlace(const Place &P);
 std::string formatFinding(const Finding &F, bool Colour);
 
 /// Sorts by place and keeps one finding for each place and rule, an error
-/// before a warning.
+/// before a warning. A call into a framework keeps one for each kernel.
 void mergeFindings(std::vector<Finding> &Findings);
 
 } // namespace launchcheck

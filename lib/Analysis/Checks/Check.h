@@ -23,8 +23,8 @@ public:
   /// makes the site faulty.
   virtual void checkCase(Suspect &) {}
   /// For a launch that is doubtful, as it is reached in one context. The list
-  /// is the site's. It changes no verdict, and is dropped if the site is
-  /// faulty.
+  /// is that of the user's launch. It changes no verdict, and is dropped if
+  /// that launch is faulty.
   virtual void checkVisit(const Visit &, const VisitContext &,
                           bool /*IsProved*/, Findings &) {}
 };

@@ -13,6 +13,7 @@
 #include "Values/ForFindings.h"
 #include "Verdicts/Explain.h"
 #include "Verdicts/Guards.h"
+#include "Verdicts/Place.h"
 #include "launchcheck/Rules/Check.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
@@ -51,10 +52,10 @@ public:
         !llvm::all_of(unknownsOf(Sizes), IsInput))
       return std::nullopt;
     for (const UnknownTerm *Input : Inputs) {
-      std::string InputName = inputName(Input, Sizes, Context.AST);
+      std::string InputName = inputName(Input, Sizes, Context.File);
       if (!Input->type().isInteger() || InputName.empty() ||
           isJudgedUnseen(Input) ||
-          (Part == Operand::Block && mayDescribeDevice(Input, Context.AST)))
+          (Part == Operand::Block && mayDescribeDevice(Input, Context.File)))
         continue;
       if (std::optional<uint64_t> Least = leastFailing(Input))
         return describe(Input, InputName, *Least, Inputs);
@@ -71,7 +72,7 @@ private:
                           [&](const UnknownTerm *U) {
                             return U != Input && !isBystander(U) &&
                                    (U->origin() != Origin::Input ||
-                                    mayDescribeDevice(U, Context.AST));
+                                    mayDescribeDevice(U, Context.File));
                           });
     });
   }
@@ -123,14 +124,14 @@ private:
     Fault F = *faultAt(Input, Least);
     Wording W = describeFault(F, L, K, Context.Options.Targets.front(), Name);
     Diagnosis D =
-        placeDiagnosis(Rule::UnboundedDim, V, Part, F.Axis, Context.AST);
+        placeDiagnosis(Rule::UnboundedDim, V, Part, F.Axis, Context.File);
     D.Message =
         concat("nothing bounds ", operandName(Part, F.Axis),
                ": the launch fails when '", InputName, "' > ", Least - 1);
     D.Kernel = Name;
     std::string Others;
     for (const UnknownTerm *Other : Inputs)
-      if (std::string OtherName = inputName(Other, Sizes, Context.AST);
+      if (std::string OtherName = inputName(Other, Sizes, Context.File);
           Other != Input && !OtherName.empty())
         Others += concat(
             " and '", OtherName, "' is ",
@@ -140,7 +141,7 @@ private:
                                               : D.Loc;
     D.Notes.push_back({Source, concat("when '", InputName, "' is ", Least,
                                       Others, ", ", W.Message)});
-    addContextNotes(D, V, Context.AST);
+    addContextNotes(D, V, Context.File);
     D.Notes.push_back({D.Loc, W.Advice});
     return D;
   }
@@ -181,7 +182,7 @@ class UnboundedDimCheck : public Check {
                   Findings &Out) override {
     if (IsProved || Context.Root != RootKind::Entry)
       return;
-    Search &Site = Sites[V.Site];
+    Search &Site = Sites[usersLaunch(V, Context.File)];
     unsigned Depth = V.Stack->Depth;
     if (Site.Depth ? Depth >= Site.Depth
                    : Depth && Site.Probes >= MostProbesPerSite)
@@ -203,7 +204,7 @@ class UnboundedDimCheck : public Check {
     std::optional<unsigned> Depth;
     unsigned Probes = 0;
   };
-  llvm::DenseMap<const LaunchSite *, Search> Sites;
+  llvm::DenseMap<UsersLaunch, Search> Sites;
 };
 } // namespace
 

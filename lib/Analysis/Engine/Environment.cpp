@@ -39,7 +39,7 @@ const Term *Environment::lose(const Term *Value, TermType Type) {
 const Term *Environment::named(const Term *Value, const NamedDecl *Variable,
                                const Expr *Source) {
   if (!Variable || !Variable->getIdentifier() ||
-      isInLibrary(Source->getExprLoc(), AST.getSourceManager()))
+      !File.Calls.Users.holds(Source->getExprLoc()))
     return Value;
   return Terms.named(Value, Variable, Source);
 }

@@ -69,7 +69,7 @@ static bool comesFromOutside(const Expr *Value) {
 namespace {
 class Indexer : public DynamicRecursiveASTVisitor {
 public:
-  Indexer(const ASTContext &Context, Index &Out) : Context(Context), Out(Out) {
+  explicit Indexer(Index &Out) : Out(Out) {
     ShouldVisitTemplateInstantiations = true;
     ShouldVisitImplicitCode = true;
   }
@@ -140,7 +140,7 @@ public:
       CalleeName = Call->getCallee()->IgnoreParenImpCasts();
     if (std::optional<LaunchSite> Site = LaunchSite::classify(Call, Name)) {
       Site->Within = InDefault ? nullptr : Current;
-      Site->InLibrary = isInLibrary(Call, Context);
+      Site->InLibrary = !Out.Users.holds(Call->getBeginLoc());
       Site->ResultIsUsed =
           Site->Form != LaunchForm::Chevrons && !Discarded.contains(Call);
       Site->IsStatement =
@@ -271,7 +271,6 @@ private:
     return true;
   }
 
-  const ASTContext &Context;
   Index &Out;
   const FunctionDecl *Current = nullptr;
   const Expr *CalleeName = nullptr;
@@ -287,8 +286,9 @@ public:
 };
 } // namespace
 
-Index::Index(ASTContext &Context) {
-  Indexer Walker(Context, *this);
+Index::Index(ASTContext &Context, Frameworks Libraries)
+    : Users(Context.getSourceManager(), std::move(Libraries)) {
+  Indexer Walker(*this);
   Walker.TraverseDecl(Context.getTranslationUnitDecl());
 
   std::vector<const FunctionDecl *> Work;

@@ -9,6 +9,7 @@
 
 #include "Source/LaunchSite.h"
 #include "Source/Libraries.h"
+#include "Source/UserCode.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -45,7 +46,7 @@ struct GlobalWrites {
 
 /// One walk over the file. Functions are keyed by their first declaration.
 struct Index {
-  explicit Index(clang::ASTContext &Context);
+  explicit Index(clang::ASTContext &Context, Frameworks Libraries = {});
 
   const FunctionInfo &info(const clang::FunctionDecl *F) const;
 
@@ -53,6 +54,7 @@ struct Index {
   /// merges inline functions and templates, so those are not closed.
   bool isClosed(const clang::FunctionDecl *F) const;
 
+  UserCode Users;
   llvm::MapVector<const clang::CallExpr *, LaunchSite> Sites;
   llvm::MapVector<const clang::FunctionDecl *, FunctionInfo> Functions;
   llvm::DenseMap<const clang::VarDecl *, GlobalWrites> Writes;

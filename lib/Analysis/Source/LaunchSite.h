@@ -20,6 +20,7 @@ struct LaunchSite {
   /// Null in the initializer of a global, and in a default argument or member
   /// initializer, which many functions may run.
   const clang::FunctionDecl *Within = nullptr;
+  /// It is in a system header or a framework.
   bool InLibrary = false;
   bool ResultIsUsed = false;
   /// It is a <<<>>> directly in a block, so a statement can go before it.

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Verdicts/Explain.h"
-#include "Source/KernelFacts.h"
 #include "Values/ForFindings.h"
 #include "launchcheck/Rules/Text.h"
 #include "clang/AST/ExprCXX.h"
@@ -16,7 +15,6 @@ using namespace clang;
 using namespace launchcheck;
 
 static constexpr unsigned MostValueNotes = 6;
-static constexpr unsigned MostCallNotes = 10;
 
 StringRef launchcheck::shortText(const Expr *E, const ASTContext &Context) {
   constexpr size_t Longest = 60;
@@ -24,10 +22,6 @@ StringRef launchcheck::shortText(const Expr *E, const ASTContext &Context) {
       Lexer::getSourceText(CharSourceRange::getTokenRange(E->getSourceRange()),
                            Context.getSourceManager(), Context.getLangOpts());
   return Text.size() <= Longest && !Text.contains('\n') ? Text : "";
-}
-
-static bool isUsers(SourceLocation Loc, const SourceManager &SM) {
-  return Loc.isValid() && !isInLibrary(Loc, SM);
 }
 
 static const NamedDecl *declarationOf(const Term *T) {
@@ -65,11 +59,11 @@ static bool isCopyOf(const Term *T, const Term *Unknown) {
 
 std::string launchcheck::inputName(const UnknownTerm *Unknown,
                                    ArrayRef<const Term *> Roots,
-                                   const ASTContext &Context) {
+                                   const FileContext &File) {
+  const ASTContext &Context = File.AST;
   // What is read from memory has a better name than any variable it is put in.
-  bool InLibrary =
-      Unknown->source() &&
-      !isUsers(Unknown->source()->getExprLoc(), Context.getSourceManager());
+  bool InLibrary = Unknown->source() &&
+                   !File.Calls.Users.holds(Unknown->source()->getExprLoc());
   StringRef Text = Unknown->source() && !InLibrary
                        ? shortText(Unknown->source(), Context)
                        : "";
@@ -89,38 +83,6 @@ std::string launchcheck::inputName(const UnknownTerm *Unknown,
   if (Variable)
     return Variable->getNameAsString();
   return Text.empty() && !InLibrary ? partName(Unknown) : Text.str();
-}
-
-Diagnosis launchcheck::placeDiagnosis(Rule Id, const Visit &V, Operand Part,
-                                      int Axis, const ASTContext &Context) {
-  const SourceManager &SM = Context.getSourceManager();
-  const Expr *Argument = V.Site->operand(Part, Axis);
-  SourceLocation Launch = V.Site->Call->getBeginLoc();
-  Diagnosis D{Id};
-  if (isUsers(Launch, SM)) {
-    // One line stands for the launch, in every finding and NOLINT comment.
-    bool OnFirstLine =
-        Argument && SM.getExpansionLineNumber(Argument->getBeginLoc()) ==
-                        SM.getExpansionLineNumber(Launch);
-    D.Loc = OnFirstLine ? Argument->getBeginLoc() : Launch;
-    D.Range = (Argument ? Argument : V.Site->Call)->getSourceRange();
-    return D;
-  }
-  // What a library got wrong by itself is nothing that its user can mend.
-  const FunctionDecl *Within = V.Site->Within;
-  if (!Within || (Argument && !Within->isTemplateInstantiation() &&
-                  Argument->isEvaluatable(Context)))
-    return D;
-  for (const CallFrame *Frame = V.Stack; Frame && D.Loc.isInvalid();
-       Frame = Frame->Caller) {
-    if (Frame->Call && isUsers(Frame->Call->getBeginLoc(), SM)) {
-      D.Loc = Frame->Call->getBeginLoc();
-      D.Range = Frame->Call->getSourceRange();
-    }
-  }
-  D.Notes.push_back(
-      {Launch, "the launch is here, in '" + kernelName(Within) + "'"});
-  return D;
 }
 
 static std::string describeVariable(const NamedTerm *Named, uint64_t Bits,
@@ -165,33 +127,5 @@ void launchcheck::addValueNotes(Diagnosis &D, ArrayRef<const Term *> Roots,
       ++Count;
     }
     llvm::append_range(Queue, T->operands());
-  }
-}
-
-static std::string describeFunction(const FunctionDecl *F) {
-  const auto *Method = dyn_cast<CXXMethodDecl>(F);
-  return Method && Method->getParent()->isLambda() ? "a lambda"
-                                                   : "'" + kernelName(F) + "'";
-}
-
-void launchcheck::addContextNotes(Diagnosis &D, const Visit &V,
-                                  const ASTContext &Context) {
-  unsigned Count = 0;
-  for (const CallFrame *Frame = V.Stack;
-       Frame && Frame->Function && Count < MostCallNotes;
-       Frame = Frame->Caller) {
-    SourceLocation Loc = Frame->Call
-                             ? Frame->Call->getBeginLoc()
-                             : Frame->Function->getPointOfInstantiation();
-    if (Loc == D.Loc || !isUsers(Loc, Context.getSourceManager()))
-      continue;
-    ++Count;
-    if (Frame->Call)
-      D.Notes.push_back(
-          {Loc, concat("in the call to ", describeFunction(Frame->Function),
-                       " from ", describeFunction(Frame->Caller->Function))});
-    else
-      D.Notes.push_back({Loc, "in the instantiation of " +
-                                  describeFunction(Frame->Function)});
   }
 }

@@ -20,20 +20,11 @@ llvm::StringRef shortText(const clang::Expr *E,
 /// What the source calls an unknown that \p Roots use. Empty if it has no name.
 std::string inputName(const UnknownTerm *Unknown,
                       llvm::ArrayRef<const Term *> Roots,
-                      const clang::ASTContext &Context);
-
-/// Places a finding on the launch, or, for a launch in a system header, on the
-/// user's call. The place is invalid if the user's code has no part in it.
-Diagnosis placeDiagnosis(Rule Id, const Visit &V, Operand Part, int Axis,
-                         const clang::ASTContext &Context);
+                      const FileContext &File);
 
 /// Adds a note for each variable that the values came through, nearest first.
 void addValueNotes(Diagnosis &D, llvm::ArrayRef<const Term *> Roots, Case &C,
                    const clang::ASTContext &Context);
-
-/// Adds the calls and the instantiation that led to the launch.
-void addContextNotes(Diagnosis &D, const Visit &V,
-                     const clang::ASTContext &Context);
 
 } // namespace launchcheck
 

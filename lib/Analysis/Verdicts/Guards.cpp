@@ -44,12 +44,12 @@ bool launchcheck::mentions(ArrayRef<Requirement> Required,
 }
 
 bool launchcheck::mayDescribeDevice(const UnknownTerm *Unknown,
-                                    const ASTContext &Context) {
+                                    const FileContext &File) {
   static const llvm::Regex Hint("warp|arch|major|minor|capab|^cc|^sm|_sm|"
                                 "shared|smem|dev|gpu|prop|limit|max|"
                                 "version|hopper|ampere|blackwell",
                                 llvm::Regex::IgnoreCase);
   return Unknown->origin() == Origin::Input
-             ? Hint.match(inputName(Unknown, {}, Context))
+             ? Hint.match(inputName(Unknown, {}, File))
              : !isBystander(Unknown);
 }

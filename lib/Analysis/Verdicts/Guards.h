@@ -14,11 +14,9 @@
 
 #include "Values/Witness.h"
 
-namespace clang {
-class ASTContext;
-} // namespace clang
-
 namespace launchcheck {
+
+struct FileContext;
 
 /// Whether \p Unknown is a call's pointer or status, which judges no size.
 bool isBystander(const UnknownTerm *Unknown);
@@ -29,8 +27,7 @@ bool mentions(llvm::ArrayRef<Requirement> Required,
               llvm::function_ref<bool(const Term *)> IsSubject);
 
 /// Whether \p Unknown could be how the program tells one device from another.
-bool mayDescribeDevice(const UnknownTerm *Unknown,
-                       const clang::ASTContext &Context);
+bool mayDescribeDevice(const UnknownTerm *Unknown, const FileContext &File);
 
 } // namespace launchcheck
 

@@ -158,6 +158,9 @@ private:
     bool IsAboutKernel = F.Id == Rule::Registers || F.Id == Rule::LaunchBounds;
     D->Notes.push_back(
         {IsAboutKernel ? Facts.Decl->getLocation() : D->Loc, W.Advice});
+    // A framework's code is not the user's to edit.
+    if (V.Site->InLibrary)
+      return;
     if (F.Id == Rule::SharedOptIn)
       D->Fixes = optInFix(*V.Site, Context.AST);
     else if (F.Id == Rule::Registers && !llvm::any_of(Assumed, [](auto Size) {

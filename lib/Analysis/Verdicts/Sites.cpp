@@ -63,8 +63,8 @@ void SiteTable::addFault(const Visit &V, const Diagnosis &D) {
     State.Reported.set(D.Id);
 }
 
-Verdict SiteTable::conclude(const LaunchSite &Site,
-                            std::vector<SiteVerdict> &Out) {
+void SiteTable::conclude(const LaunchSite &Site,
+                         std::vector<SiteVerdict> &Out) {
   SiteState &State = States[&Site];
   if (const FunctionDecl *Callee = Site.Form == LaunchForm::Chevrons
                                        ? Site.Call->getDirectCallee()
@@ -98,5 +98,4 @@ Verdict SiteTable::conclude(const LaunchSite &Site,
   Merged.BlockProved &= State.Summary.BlockProved;
   if (Merged.LaunchBound != State.Summary.LaunchBound)
     Merged.LaunchBound = 0;
-  return State.Summary.Outcome;
 }

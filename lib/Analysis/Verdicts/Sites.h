@@ -29,7 +29,7 @@ public:
 
   /// Adds the verdict to \p Out, where all instantiations of a launch share
   /// one.
-  Verdict conclude(const LaunchSite &Site, std::vector<SiteVerdict> &Out);
+  void conclude(const LaunchSite &Site, std::vector<SiteVerdict> &Out);
 
   /// These are whole once every site is concluded.
   /// \{

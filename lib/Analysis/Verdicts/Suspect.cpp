@@ -7,6 +7,7 @@
 #include "Verdicts/Suspect.h"
 #include "Verdicts/Explain.h"
 #include "Verdicts/Guards.h"
+#include "Verdicts/Place.h"
 #include "launchcheck/Rules/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -110,7 +111,7 @@ Diagnosis *Suspect::report(const Fault &F, const std::string &Message,
   if ((!C.Choices.empty() && !OnlyInputs) ||
       isGuarded(F, *Required, OnlyInputs) ||
       (DependsOnDevice && Any([&](const UnknownTerm *U) {
-         return WorksSomewhere ? mayDescribeDevice(U, Context.AST)
+         return WorksSomewhere ? mayDescribeDevice(U, Context.File)
                                : U->origin() == Origin::Device;
        })))
     return nullptr;
@@ -120,12 +121,12 @@ Diagnosis *Suspect::report(const Fault &F, const std::string &Message,
 
   Known.set(F.Id);
   Diagnosis &D =
-      Out.emplace_back(placeDiagnosis(F.Id, V, F.Part, F.Axis, Context.AST));
+      Out.emplace_back(placeDiagnosis(F.Id, V, F.Part, F.Axis, Context.File));
   D.Message = Message;
   D.Kernel = Function ? name() : "";
   addValueNotes(D, V.sizes(F.Part, F.Axis), C, Context.AST);
   addChoiceNote(D, Inputs);
-  addContextNotes(D, V, Context.AST);
+  addContextNotes(D, V, Context.File);
   if (!OnlyInputs || Context.Root != RootKind::Entry)
     D.Notes.push_back({D.Loc, "whether the launch is reached depends on code "
                               "that was not followed"});
@@ -136,7 +137,7 @@ void Suspect::addChoiceNote(Diagnosis &D, Witness &Inputs) {
   SmallVector<const Term *> Conditions(llvm::make_first_range(C.Choices));
   SmallVector<std::string> Values;
   for (const UnknownTerm *Unknown : unknownsOf(Conditions))
-    if (std::string Name = inputName(Unknown, Conditions, Context.AST);
+    if (std::string Name = inputName(Unknown, Conditions, Context.File);
         !Name.empty())
       Values.push_back(concat(
           "'", Name, "' is ",
