@@ -13,6 +13,10 @@
 
 namespace launchcheck {
 
+/// Every architecture has these limits.
+inline constexpr Extent MaxGridOfAll = {2147483647, 65535, 65535};
+inline constexpr Extent MaxBlockOfAll = {1024, 1024, 64};
+inline constexpr uint32_t MaxThreadsOfAll = 1024;
 inline constexpr uint32_t WarpSize = 32;
 inline constexpr uint32_t MaxRegistersPerThread = 255;
 
@@ -27,9 +31,9 @@ struct Device {
   /// prove a launch valid, and the rules claim no fault from those that vary.
   bool Known = false;
 
-  Extent MaxGrid = {2147483647, 65535, 65535};
-  Extent MaxBlock = {1024, 1024, 64};
-  uint32_t MaxThreadsPerBlock = 1024;
+  Extent MaxGrid = MaxGridOfAll;
+  Extent MaxBlock = MaxBlockOfAll;
+  uint32_t MaxThreadsPerBlock = MaxThreadsOfAll;
   uint32_t RegistersPerBlock = 65536;
   uint64_t DefaultSharedPerBlock = 48 * 1024;
   uint64_t MaxSharedPerBlock = 48 * 1024;

@@ -21,16 +21,20 @@
 
 using namespace launchcheck;
 
-/// These limits are the same on every device.
+/// These limits are the same on every device. Constants keep a valid launch
+/// from touching more memory.
+static bool fitsAnyDevice(dim3 Grid, dim3 Block, uint64_t Shared) {
+  // An axis of 0 wraps around, and fails too.
+  auto Fits = [](dim3 Size, Extent Most) {
+    return Size.x - 1 < Most[0] && Size.y - 1 < Most[1] && Size.z - 1 < Most[2];
+  };
+  return Fits(Grid, MaxGridOfAll) && Fits(Block, MaxBlockOfAll) &&
+         Block.x * Block.y * Block.z <= MaxThreadsOfAll && Shared <= UINT32_MAX;
+}
+
 static bool fitsAnyDevice(const Launch &L) {
-  static const Device &Any = *new Device(architecture(90));
-  for (int Axis = 0; Axis < 3; ++Axis)
-    // An axis of 0 wraps around, and fails too.
-    if (L.Grid[Axis] - 1 >= Any.MaxGrid[Axis] ||
-        L.Block[Axis] - 1 >= Any.MaxBlock[Axis])
-      return false;
-  return volume(L.Block) <= Any.MaxThreadsPerBlock &&
-         L.DynamicShared <= UINT32_MAX;
+  return fitsAnyDevice({L.Grid[0], L.Grid[1], L.Grid[2]},
+                       {L.Block[0], L.Block[1], L.Block[2]}, L.DynamicShared);
 }
 
 /// Calls a function of the library that holds \p InCudart, and returns whether
@@ -65,19 +69,21 @@ static const void *driverHandle(void *InCudart, const void *Kernel) {
              : nullptr;
 }
 
-template <typename... Ts>
-static cudaError_t passThroughCudart(Request R, cudaError_t (*Real)(Ts...),
-                                     Ts... Arguments) {
-  if (fitsAnyDevice(R.Shape)) {
-    bool &SawRefusal = passage::sawRefusal();
-    SawRefusal = false;
-    cudaError_t Result = Real(Arguments...);
-    if (Result && !std::exchange(SawRefusal, true) && passage::isOurs()) {
-      afterRuntimeRefusal(R, Result);
-      threadState().Explained = true;
-    }
-    return Result;
+/// For a launch that the library failed, since \c Refusals was \p Count.
+[[gnu::cold]] static void afterFailure(const Request &R, cudaError_t Result,
+                                       uint64_t Count) {
+  if (passage::sawRefusalSince(Count))
+    return;
+  passage::noteRefusal();
+  if (passage::isOurs()) {
+    afterRuntimeRefusal(R, Result);
+    threadState().Explained = true;
   }
+}
+
+template <typename... Ts>
+[[gnu::cold, gnu::noinline]] static cudaError_t
+passMisshapen(Request R, cudaError_t (*Real)(Ts...), Ts... Arguments) {
   if (!passage::isOurs())
     return Real(Arguments...);
   R.Handle = driverHandle(reinterpret_cast<void *>(Real), R.Handle);
@@ -88,28 +94,51 @@ static cudaError_t passThroughCudart(Request R, cudaError_t (*Real)(Ts...),
   return Result;
 }
 
+/// \p Read gives the Request, and is not called for a valid launch.
+template <typename Reader, typename... Ts>
+static cudaError_t passThroughCudart(bool Fits, Reader Read,
+                                     cudaError_t (*Real)(Ts...),
+                                     Ts... Arguments) {
+  if (!Fits)
+    return passMisshapen(Read(), Real, Arguments...);
+  uint64_t Count = passage::Refusals;
+  cudaError_t Result = Real(Arguments...);
+  if (Result)
+    afterFailure(Read(), Result, Count);
+  return Result;
+}
+
 template <bool PerThread, bool Cooperative>
 [[gnu::hot]] static cudaError_t
 launchKernel(cudaError_t (*Real)(const void *, dim3, dim3, void **, size_t,
                                  cudaStream_t),
              const void *Kernel, dim3 Grid, dim3 Block, void **Arguments,
              size_t Shared, cudaStream_t Stream) {
-  Request R =
-      makeRequest(Kernel, Grid, Block, Shared, streamFor<PerThread>(Stream));
-  R.Arguments = Arguments;
-  R.Shape.Cooperative = Cooperative;
-  return passThroughCudart(R, Real, Kernel, Grid, Block, Arguments, Shared,
-                           Stream);
+  auto Read = [&] {
+    Request R =
+        makeRequest(Kernel, Grid, Block, Shared, streamFor<PerThread>(Stream));
+    R.Arguments = Arguments;
+    R.Shape.Cooperative = Cooperative;
+    return R;
+  };
+  return passThroughCudart(fitsAnyDevice(Grid, Block, Shared), Read, Real,
+                           Kernel, Grid, Block, Arguments, Shared, Stream);
 }
 
 template <bool PerThread>
 static cudaError_t launchKernelEx(
     cudaError_t (*Real)(const cudaLaunchConfig_t *, const void *, void **),
     const cudaLaunchConfig_t *Config, const void *Kernel, void **Arguments) {
-  Request R = Config ? makeRequest(*Config, Kernel) : Request();
-  R.Stream = streamFor<PerThread>(R.Stream);
-  R.Arguments = Arguments;
-  return passThroughCudart(R, Real, Config, Kernel, Arguments);
+  auto Read = [&] {
+    Request R = Config ? makeRequest(*Config, Kernel) : Request();
+    R.Stream = streamFor<PerThread>(R.Stream);
+    R.Arguments = Arguments;
+    return R;
+  };
+  return passThroughCudart(!Config ||
+                               fitsAnyDevice(Config->gridDim, Config->blockDim,
+                                             Config->dynamicSmemBytes),
+                           Read, Real, Config, Kernel, Arguments);
 }
 
 Request launchcheck::likelyRefused(const DeviceLaunch *Launches,
@@ -129,9 +158,9 @@ Request launchcheck::likelyRefused(const DeviceLaunch *Launches,
 static cudaError_t
 launchOnDevices(cudaError_t (*Real)(DeviceLaunch *, unsigned, unsigned),
                 DeviceLaunch *Launches, unsigned Count, unsigned Flags) {
-  passage::sawRefusal() = false;
+  uint64_t Refusals = passage::Refusals;
   cudaError_t Result = Real(Launches, Count, Flags);
-  if (!Result || passage::sawRefusal())
+  if (!Result || passage::sawRefusalSince(Refusals))
     return Result;
   Request R = likelyRefused(Launches, Count);
   if (fitsAnyDevice(R.Shape)) {

@@ -149,7 +149,8 @@ static void afterLookup(CUresult Result, const char *Symbol) {
   if (!passage::isOurs() || !nativeStack("").WithinLaunch)
     return;
   reportMissingImage(nullptr, Symbol, currentDevice());
-  threadState().Explained = passage::sawRefusal() = true;
+  threadState().Explained = true;
+  passage::noteRefusal();
 }
 
 static CUresult getKernel(PFN_cuLibraryGetKernel_v12000 Real, CUkernel *Out,
@@ -173,10 +174,10 @@ static CUresult listKernels(PFN_cuLibraryEnumerateKernels_v12040 Real,
 }
 
 template <typename... Ts>
-static CUresult getFunction(CUresult (*Real)(CUfunction *, Ts...),
-                            CUfunction *Out, Ts... Which) {
+[[gnu::hot]] static CUresult getFunction(CUresult (*Real)(CUfunction *, Ts...),
+                                         CUfunction *Out, Ts... Which) {
   CUresult Result = Real(Out, Which...);
-  if (!Result)
+  if (!Result && NeedsFunctions)
     noteFoundFunction(*Out);
   return Result;
 }

@@ -16,7 +16,7 @@ using namespace launchcheck;
 static thread_local struct {
   /// A launch that passes the runtime library's hook passes the driver's too.
   unsigned Depth;
-  bool SawRefusal;
+  uint64_t LastRefusal;
 } Current;
 
 void launchcheck::preparePassage() {
@@ -31,7 +31,11 @@ void launchcheck::preparePassage() {
   FindTwins = builtOrCompiledTwinsOf;
 }
 
-bool &passage::sawRefusal() { return Current.SawRefusal; }
+void passage::noteRefusal() { Current.LastRefusal = ++Refusals; }
+
+bool passage::sawRefusalSince(uint64_t Count) {
+  return Current.LastRefusal > Count;
+}
 bool passage::isUnderWay() { return Current.Depth; }
 bool passage::isOurs() { return !threadState().Claimed; }
 
@@ -57,7 +61,7 @@ void passage::leave(const Request &R, int Result) {
 }
 
 void passage::refused(const Request &R, int Result) {
-  Current.SawRefusal = true;
+  noteRefusal();
   if (Current.Depth)
     return;
   // The log is read before our own calls add to it, and the profile is up to

@@ -46,9 +46,13 @@ void leave(const Request &R, int Result);
 void finish(const Request &R, int Result);
 void refused(const Request &R, int Result);
 
-/// Whether a refusal has been dealt with since this thread last cleared this.
+/// How many refusals all threads have dealt with. A valid launch reads this,
+/// which costs less than to clear a flag of its thread's.
+inline std::atomic<uint64_t> Refusals;
+void noteRefusal();
+/// Whether this thread has dealt with one since \c Refusals was \p Count.
 /// CUDA's runtime library then only passes it on.
-bool &sawRefusal();
+bool sawRefusalSince(uint64_t Count);
 
 /// Whether some hook will \c leave with the result of the current launch.
 bool isUnderWay();

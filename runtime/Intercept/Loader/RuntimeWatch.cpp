@@ -35,7 +35,6 @@ struct Watch {
   Subscription Calls;
   /// Empty unless a static CUDA 12 runtime is watched.
   std::string Holder;
-  std::atomic<bool> NeedsFunctions = false;
   std::atomic<const Device *> LastDevice = nullptr;
   /// By symbol and capability. The Lock guards it, and no entry is removed.
   std::map<std::pair<std::string, unsigned>, Found> Functions;
@@ -54,8 +53,7 @@ static thread_local struct {
 } InLaunch;
 
 void launchcheck::noteFoundFunction(CUfunction Function) {
-  std::optional<Facts> F =
-      watch().NeedsFunctions ? queryFacts(Function) : std::nullopt;
+  std::optional<Facts> F = queryFacts(Function);
   if (!F)
     return;
   Found New{*F, F->profile()};
@@ -123,8 +121,9 @@ static std::optional<Request> readLaunch(CUpti_CallbackId Id,
 static void CUPTIAPI callback(void *, CUpti_CallbackDomain, CUpti_CallbackId Id,
                               const void *Pointer) {
   const auto &Data = *static_cast<const CUpti_CallbackData *>(Pointer);
+  static thread_local uint64_t RefusalsOnEntry;
   if (Data.callbackSite == CUPTI_API_ENTER) {
-    passage::sawRefusal() = false;
+    RefusalsOnEntry = passage::Refusals;
     InLaunch = {};
     return;
   }
@@ -132,8 +131,8 @@ static void CUPTIAPI callback(void *, CUpti_CallbackDomain, CUpti_CallbackId Id,
   if (!Data.functionReturnValue || !contains(Data.functionName, "Launch"))
     return;
   int Result = *static_cast<const int *>(Data.functionReturnValue);
-  if (!Result || passage::sawRefusal() || !passage::isOurs() ||
-      passage::isUnderWay())
+  if (!Result || passage::sawRefusalSince(RefusalsOnEntry) ||
+      !passage::isOurs() || passage::isUnderWay())
     return;
   if (Result == cudaErrorNoKernelImageForDevice)
     reportMissingImage(nullptr, "", watch().LastDevice);
@@ -142,7 +141,7 @@ static void CUPTIAPI callback(void *, CUpti_CallbackDomain, CUpti_CallbackId Id,
   else
     return;
   threadState().Explained = threadState().Recorded = true;
-  passage::sawRefusal() = true;
+  passage::noteRefusal();
 }
 
 static void warnOfStaticCudart(const std::string &Cause) {
@@ -166,7 +165,7 @@ void launchcheck::watchStaticCudart(const char *Holder) {
   W.Holder = Holder;
   if (Failure F = W.Calls.isActive() ? Failure() : W.Calls.begin(callback))
     return warnOfStaticCudart(*F);
-  W.NeedsFunctions = true;
+  NeedsFunctions = true;
   for (const LaunchCall &Call : launchCalls())
     if (Call.Domain == CUPTI_CB_DOMAIN_RUNTIME_API)
       W.Calls.enable(Call.Domain, Call.Id);
@@ -191,7 +190,7 @@ void launchcheck::yieldCupti() {
   if (!W.Calls.isActive())
     return;
   W.Calls.end();
-  W.NeedsFunctions = false;
+  NeedsFunctions = false;
   if (!W.Holder.empty())
     warnOfStaticCudart("another tool has asked for CUPTI");
 }

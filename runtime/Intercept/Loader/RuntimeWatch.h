@@ -13,6 +13,7 @@
 #ifndef LAUNCHCHECK_RUNTIME_INTERCEPT_LOADER_RUNTIMEWATCH_H
 #define LAUNCHCHECK_RUNTIME_INTERCEPT_LOADER_RUNTIMEWATCH_H
 
+#include <atomic>
 #include <cuda.h>
 
 namespace launchcheck {
@@ -22,6 +23,9 @@ void watchStaticCudart(const char *Holder);
 /// Some kernel has no code for the device.
 void watchForMissingImages();
 
+/// CUDA's runtime library looks up its function at each launch, so the hook
+/// tests this before it makes the call below.
+inline std::atomic<bool> NeedsFunctions;
 void noteFoundFunction(CUfunction Function);
 
 /// Another tool is about to subscribe to CUPTI.
