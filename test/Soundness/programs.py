@@ -64,7 +64,11 @@ static int ceil(int v) { return v + 1000; }
 int cudaPick(int v) { return v * 16; }
 int global;
 static int bumpGlobal() { return global += 8; }
-static int untouched = 64;
+static int untouched = 64, untouchedLarge = 2048;
+static dim3 untouchedBlock(32, 48);
+static int roundedUp(int v) { int p = 1; v &= 4095; while (p < v) p <<= 1; return p; }
+static int apply(int (*f)(int), int v) { return f(v); }
+struct Link { int value, *to; };
 """
 CONSTANTS = [1, 1, 2, 2, 4, 8, 16, 32, 32, 64, 65, 128, 256, 256, 512, 1024, 0, 2048, 49152, 65535, 65536]
 WRAPS_ON_PURPOSE = "// wraps on purpose"
@@ -115,6 +119,18 @@ class Writer:
             "unseen($K)",
             "global",
             "untouched",
+            "untouchedLarge",
+            "(int)untouchedBlock.y",
+            "roundedUp($E)",
+            "apply(move, $E)",
+            "heap->value",
+            "(int)items.size()",
+            "(int)std::vector<int>($E & 4095).size()",
+            "(int)std::pow(10, $E & 3)",
+            "(int)std::sqrt($E & 65535)",
+            "(int)std::lround(std::log2(($E & 4095) + 1))",
+            "__builtin_clz($E | 1)",
+            "(2048 + ($E & 7))",
             "halvings($E)",
             "positive($E).value_or($K)",
             "(int)(unsigned char)$E",
@@ -218,6 +234,16 @@ class Writer:
                 "$V = Defaults().c;",
                 "cleanedUp($V);",
                 "$V = spare;",
+                "heap->value = $E;",
+                "heap = new Link{$E, &$V};",
+                "*heap->to = $E;",
+                "overwrite(&heap->value);",
+                "items.resize($E & 4095);",
+                "items.push_back($E);",
+                "if (!items.empty()) items.pop_back();",
+                "std::vector<int>($K & 4095).swap(items);",
+                "{ void *hidden = &$V; *(int *)hidden = $E; }",
+                "REQUIRE(n % $D == 0);",
             )
         if kind < 0.68:
             jumps = ["if ($C) break;", "if ($C) continue;"] if in_loop else []
@@ -260,6 +286,7 @@ class Writer:
             + self.pick(
                 "int spare = 0, m[2][2] = {{8, 64}, {$K, 256}}; Box<int> box{{1, $K}}; Bits bits{}; Pun pun{$K};\n"
             )
+            + self.pick("Link *heap = new Link{$K, &v}; std::vector<int> items($K & 4095);\n")
             + self.block(0, False)
             + "\nend:; }\n"
         )

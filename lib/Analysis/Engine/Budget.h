@@ -24,6 +24,8 @@ inline constexpr unsigned Nesting = 600;
 inline constexpr unsigned Iterations = 256;
 /// Of a loop whose condition is not known.
 inline constexpr unsigned UncertainIterations = 12;
+/// Of one that multiplies or divides a value, for findings only.
+inline constexpr unsigned ScalingIterations = 32;
 inline constexpr unsigned WideningRounds = 10;
 inline constexpr unsigned ArrayElements = 64;
 } // namespace budget

@@ -46,7 +46,7 @@ static const FunctionDecl *bodyToFollow(Machine &M,
   constexpr unsigned SmallBody = 24;
   FunctionTraits Traits = M.File.Models.traits(Callee);
   if (M.File.CostlyHelpers.contains(Definition) || Callee->isNoReturn() ||
-      Traits.IsDriverInterface ||
+      Traits.IsDriverInterface || Traits.IsOpaque ||
       (isInLibrary(Definition) && !Definition->isConstexpr() &&
        !Traits.CarriesValues && M.File.Calls.info(Callee).Size > SmallBody))
     return nullptr;
@@ -165,7 +165,9 @@ const Term *launchcheck::evaluateCall(Machine &M, const CallExpr *Call) {
     return This;
   }
   if (M.S && Call->getDirectCallee())
-    if (const Term *Result = M.File.Models.ask(&Model::call, M, Call, Values))
+    if (const Term *Result =
+            This ? M.File.Models.ask(&Model::callMethod, M, Call, This, Values)
+                 : M.File.Models.ask(&Model::call, M, Call, Values))
       return Result;
   if (!Callee || isDispatched(Call, Callee) || isa<CXXDestructorDecl>(Callee))
     return M.Unseen.call({Call, Callee, This, Values, Target});

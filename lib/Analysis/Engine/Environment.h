@@ -64,6 +64,10 @@ public:
   }
   /// Unseen code now has every address within \p Value.
   void escape(const Term *Value) { Store.escape(S, Value); }
+  /// It has copied what is \p Levels pointers on, and kept none of those.
+  void escapeCopy(const Term *Value, unsigned Levels) {
+    Store.escapeCopy(S, Value, Levels);
+  }
   /// Unseen code has run, so a proof knows nothing of what that can reach.
   void forgetOutside() { Store.forgetOutside(S); }
   /// It was the program's own code, so findings presume nothing of that either.

@@ -93,12 +93,32 @@ static const Term *evaluateMember(Machine &M, const MemberExpr *E) {
              : Address;
 }
 
+const Term *launchcheck::fitBitField(Machine &M, const Expr *LValue,
+                                     const Term *Value) {
+  TermType Type = Value->type();
+  if (!LValue->refersToBitField())
+    return Value;
+  const FieldDecl *Field = LValue->getSourceBitField();
+  if (!Field || !Type.isInteger() || !Field->hasConstantIntegerBitWidth())
+    return M.lose(Value, Type);
+  unsigned Width = Field->getBitWidthValue();
+  if (!Width || Width >= Type.Bits)
+    return Value;
+  const Term *Low = M.Terms.binary(
+      BO_And, Value, M.Terms.constant(llvm::maxUIntN(Width), Type));
+  if (!Type.isSigned())
+    return Low;
+  const Term *Sign = M.Terms.constant(uint64_t(1) << (Width - 1), Type);
+  return M.Terms.binary(BO_Sub, M.Terms.binary(BO_Xor, Low, Sign), Sign);
+}
+
 const Term *launchcheck::read(Machine &M, const Expr *LValue,
                               const Term *Address) {
   TermType Type = M.typeOf(LValue->getType());
-  if (LValue->getType().isVolatileQualified() || LValue->refersToBitField())
+  if (LValue->getType().isVolatileQualified())
     return M.lose(M.load(Address, Type), Type);
-  return M.load(Address, Type, LValue);
+  // A bit-field is stored whole, and cut when it is read.
+  return fitBitField(M, LValue, M.load(Address, Type, LValue));
 }
 
 static const Term *dispatch(Machine &M, const Expr *E) {

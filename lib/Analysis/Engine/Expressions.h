@@ -28,6 +28,10 @@ const Term *evaluateOther(Machine &M, const clang::Expr *E);
 /// The value of \p LValue, which is at \p Address.
 const Term *read(Machine &M, const clang::Expr *LValue, const Term *Address);
 
+/// What \p LValue holds once \p Value is stored there.
+const Term *fitBitField(Machine &M, const clang::Expr *LValue,
+                        const Term *Value);
+
 /// In Operators.cpp, for evaluate.
 /// \{
 const Term *evaluateCast(Machine &M, const clang::CastExpr *E);

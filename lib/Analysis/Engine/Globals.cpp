@@ -55,6 +55,15 @@ static const Term *presumedValue(Machine &M, const VarDecl *Variable) {
   return Value;
 }
 
+static bool isNeverWritten(Machine &M, const VarDecl *Variable) {
+  // Code with errors is not indexed, nor is host code that this side skips.
+  return !Variable->isExternallyVisible() && !M.File.Calls.NamesSymbols &&
+         !M.File.Calls.Writes.contains(Variable->getCanonicalDecl()) &&
+         !M.AST.getDiagnostics().hasUncompilableErrorOccurred() &&
+         !(M.AST.getLangOpts().CUDAIsDevice &&
+           M.File.Arch.ofUserCode() != Varies::Never);
+}
+
 const Term *GlobalTable::addressOf(const VarDecl *Variable) {
   Global Known = Globals.lookup(Variable->getCanonicalDecl());
   if (!Known.Constant && !Known.Address) {
@@ -67,7 +76,7 @@ const Term *GlobalTable::addressOf(const VarDecl *Variable) {
       Known.Address = M.Terms.unknown(AddressType, Origin::Opaque, nullptr,
                                       nullptr, Variable);
       if (Value)
-        M.Presume.setInitial(Known.Address, Value);
+        M.Presume.setInitial(Known.Address, Value, isNeverWritten(M, Variable));
     }
     Globals[Variable->getCanonicalDecl()] = Known;
   }

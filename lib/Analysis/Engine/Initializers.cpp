@@ -173,8 +173,23 @@ void launchcheck::initialize(Machine &M, const Term *Address, const Expr *E,
   }
 }
 
-/// Only a placement into an object of the same type is followed.
+static bool makesOneObjectOnHeap(const CXXNewExpr *E) {
+  const FunctionDecl *Allocator = E->getOperatorNew();
+  return Allocator && Allocator->isReplaceableGlobalAllocationFunction() &&
+         !Allocator->isDefined() && !E->isArray() && !E->getNumPlacementArgs();
+}
+
 const Term *launchcheck::evaluateNew(Machine &M, const CXXNewExpr *E) {
+  // A loop's summary has no place for what outlives an iteration.
+  if (makesOneObjectOnHeap(E) && !M.Loops.isInLoop()) {
+    M.forgetOutside();
+    const Term *Address = M.newObject(E->getAllocatedType());
+    M.Store.markAllocated(Address);
+    if (const Expr *Init = E->getInitializer())
+      initialize(M, Address, Init);
+    return Address;
+  }
+  // A placement is followed only into an object of the same type.
   if (!E->getOperatorNew() ||
       !E->getOperatorNew()->isReservedGlobalPlacementOperator() ||
       E->isArray() || !E->getInitializer())

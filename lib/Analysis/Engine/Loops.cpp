@@ -62,6 +62,43 @@ static bool unroll(Machine &M, const Loop &L) {
   return true;
 }
 
+/// Whether all that the loop does is to scale and to count, as in a search for
+/// a power of two.
+static bool onlyScales(const Loop &L) {
+  SmallVector<const Stmt *> Steps{L.Increment};
+  if (isa<CompoundStmt>(L.Body))
+    llvm::append_range(Steps, L.Body->children());
+  else
+    Steps.push_back(L.Body);
+  bool Scales = false;
+  for (const Stmt *Step : Steps) {
+    const auto *Change = dyn_cast_or_null<CompoundAssignOperator>(Step);
+    if (Step && !Change && !isa<NullStmt, UnaryOperator>(Step))
+      return false;
+    Scales |= Change && (Change->isShiftAssignOp() ||
+                         Change->getOpcode() == BO_MulAssign ||
+                         Change->getOpcode() == BO_DivAssign);
+  }
+  return Scales;
+}
+
+/// Such a loop soon ends, so a witness can follow it. Proofs have its summary.
+static void summarizeScaling(Machine &M, const Loop &L) {
+  const Path *Entry = M.S.Reached;
+  M.branch(
+      M.Terms.presuming(M.Terms.unknown(BoolType, Origin::Opaque),
+                        Presumed(M.Terms.boolean(false))),
+      [&] { summarize(M, L); },
+      [&] {
+        States Exits;
+        for (unsigned I = 0; I < budget::ScalingIterations && M.S; ++I)
+          iterate(M, L, Exits);
+        M.S = {};
+        M.rejoin(Exits);
+      });
+  M.markIncidental(Entry);
+}
+
 void LoopRunner::execute(const Loop &L) {
   if (!M.S)
     return;
@@ -83,7 +120,10 @@ void LoopRunner::execute(const Loop &L) {
   // The launches seen so far stay, since those iterations do happen.
   M.Current->dropFarJumps(Jumps);
   M.S = Entry;
-  summarize(M, L);
+  if (Depth == 1 && !LongLoops[L.Whole] && onlyScales(L))
+    summarizeScaling(M, L);
+  else
+    summarize(M, L);
 }
 
 bool LoopRunner::executeOverList(const CXXForRangeStmt *For) {

@@ -22,6 +22,8 @@ struct FunctionTraits {
   /// It is an interface to the driver. Its body is not followed, and it changes
   /// no kernel that it is handed.
   bool IsDriverInterface = false;
+  /// Its body is not followed, since it says less than its name does.
+  bool IsOpaque = false;
   /// Its body is followed whatever its size, though it is in a library.
   bool CarriesValues = false;
   /// What a finding may assume of its result and of what it writes. Unset for
@@ -69,6 +71,13 @@ public:
                            llvm::ArrayRef<const Term *> /*Values*/) const {
     return nullptr;
   }
+  /// The same for a member function, whose object is at \p This.
+  virtual const Term *
+  callMethod(Environment &, const clang::CallExpr *, const Term * /*This*/,
+             llvm::ArrayRef<const Term *> /*Values*/) const {
+    return nullptr;
+  }
+
   /// The same for any call, with the arguments left for the model to evaluate.
   virtual const Term *intercept(Environment &, const clang::CallExpr *) const {
     return nullptr;

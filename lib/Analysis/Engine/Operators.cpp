@@ -81,6 +81,10 @@ const Term *launchcheck::evaluateCast(Machine &M, const CastExpr *E) {
   case CK_BitCast:
     if (Value->constant() == 0 || pointsOnlyToFunctions(Value))
       return Value;
+    // C++ can do nothing with a void pointer before it is cast again.
+    if (Value->hasAddress() && E->getType()->isVoidPointerType() &&
+        M.AST.getLangOpts().CPlusPlus)
+      return Value;
     [[fallthrough]];
   case CK_LValueBitCast:
     // Memory that is seen as two types is not modelled.
@@ -136,7 +140,9 @@ const Term *launchcheck::evaluateUnary(Machine &M, const UnaryOperator *E) {
   const auto *Name = dyn_cast<DeclRefExpr>(E->getSubExpr());
   M.store(Value, M.named(New->constant() ? New->canonical() : New,
                          Name ? Name->getDecl() : nullptr, E));
-  return E->isPostfix() ? Old : E->isGLValue() ? Value : New;
+  return E->isPostfix()   ? Old
+         : E->isGLValue() ? Value
+                          : fitBitField(M, E->getSubExpr(), New);
 }
 
 static const Term *evaluateAssignment(Machine &M, const BinaryOperator *E) {
@@ -162,7 +168,7 @@ static const Term *evaluateAssignment(Machine &M, const BinaryOperator *E) {
           ? cast<NamedDecl>(Target->getReferencedDeclOfCallee())
           : nullptr;
   M.store(Address, M.named(Value, Name, E));
-  return E->isGLValue() ? Address : Value;
+  return E->isGLValue() ? Address : fitBitField(M, E->getLHS(), Value);
 }
 
 const Term *launchcheck::evaluateBinary(Machine &M, const BinaryOperator *E) {

@@ -93,7 +93,9 @@ static void presumeEffects(Machine &M, const UnseenCall &C, Origin From) {
 /// check of "t.size(0)" covers its next use.
 const Term *UnseenCalls::asAnsweredBefore(const UnseenCall &C,
                                           const Term *Answer) {
-  if (!C.Callee || Answer->type() == AggregateType || Answer->isLost())
+  if (!C.Callee || Answer->isLost() ||
+      (Answer->type() == AggregateType &&
+       !M.File.Models.traits(C.Callee).IsOpaque))
     return Answer;
   llvm::FoldingSetNodeID Question;
   Question.AddPointer(C.Callee->getCanonicalDecl());

@@ -33,9 +33,8 @@ void Memory::set(State &S, const Term *Object, const Term *Value) {
 
 /// Whether the model cannot say what \p Address leads to.
 bool Memory::isUntracked(const State &S, const Term *Address) const {
-  // Addresses with many possible targets would take exponential time.
   if (isa<SelectTerm>(Address))
-    return Address->depth() > 12;
+    return hasManyArms(Address);
   const MemberTerm *Element = asElement(Address);
   if (!Element || !isa<MemberTerm>(Element->base()))
     return false;
@@ -148,6 +147,17 @@ void Memory::escape(State &S, const Term *Value) {
     });
 }
 
+void Memory::escapeCopy(State &S, const Term *Value, unsigned Levels) {
+  if (!Levels)
+    return escape(S, Value);
+  forEachAddress(Value, [&](const Term *T) {
+    if (const Term *Content = S.Certain.valueOf(T))
+      escapeCopy(S, Content, Levels - 1);
+    else
+      escape(S, T);
+  });
+}
+
 State Memory::forgetWrites(State Entry, size_t LogStart) {
   for (size_t I = LogStart, End = Log.size(); I != End && Entry; ++I) {
     auto [Address, Value] = Log[I];
@@ -186,8 +196,8 @@ State Memory::merge(const State &A, const State &B, const Term **InFirst) {
     } else if (InA && InB) {
       set(Result, Address, Terms.select(Choice, InA, InB));
     } else if (!A.Certain.contains(Address) || !B.Certain.contains(Address)) {
-      // Made since the fork, so only the value being joined can point to it.
-      if (InFirst)
+      // Only the value being joined can point to a local made since the fork.
+      if (InFirst || Allocated.contains(Address))
         set(Result, Address, InA ? InA : InB);
     } else {
       set(Result, Address, nullptr);

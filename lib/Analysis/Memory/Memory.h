@@ -34,6 +34,11 @@ public:
   }
   /// Unseen code now has every address within \p Value.
   void escape(State &S, const Term *Value);
+  /// Unseen code has copied what is \p Levels pointers on from \p Value, and
+  /// has kept none of those pointers.
+  void escapeCopy(State &S, const Term *Value, unsigned Levels);
+  /// The object outlives the block that made it.
+  void markAllocated(const Term *Object) { Allocated.insert(Object); }
   /// Unseen code has run.
   void forgetOutside(State &S) {
     S.Certain.Outside = Terms.unknown(AggregateType, Origin::Opaque);
@@ -58,7 +63,7 @@ private:
   Presumptions Presuming{Terms, Log};
   llvm::ImmutableMap<const Term *, const Term *>::Factory Maps{
       /*canonicalize=*/false};
-  llvm::SmallPtrSet<const Term *, 8> Exposed;
+  llvm::SmallPtrSet<const Term *, 8> Exposed, Allocated;
   llvm::SmallPtrSet<const clang::FunctionDecl *, 8> EscapedFunctions;
   llvm::DenseMap<const Term *, uint64_t> Lengths;
 };

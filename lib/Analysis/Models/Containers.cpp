@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Models/Models.h"
+#include "Source/KnownFunctions.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -48,12 +49,6 @@ static const InitListExpr *listOf(const Expr *Range) {
           : nullptr;
   return List ? dyn_cast<InitListExpr>(List->getSubExpr()->IgnoreImplicit())
               : nullptr;
-}
-
-static StringRef standardClassName(const CXXRecordDecl *Class) {
-  return Class && Class->isInStdNamespace() && Class->getIdentifier()
-             ? Class->getName()
-             : "";
 }
 
 static bool holdsOnlyPlainValues(const CXXRecordDecl *Tuple) {

@@ -147,9 +147,13 @@ static const Term *evaluateLaunch(Environment &Env, const LaunchSite &Site) {
   if (Config != Call)
     for (const Term *Argument : Env.evaluateArguments(Call))
       Env.escape(Argument);
+  QualType ArgumentArray = Env.AST.getPointerType(Env.AST.VoidPtrTy);
   for (auto [I, Value] : llvm::enumerate(Values))
-    if (!llvm::is_contained(OnlyRead, I) && !Config->getArg(I)->isGLValue())
-      Env.escape(Value);
+    if (const Expr *Argument = Config->getArg(I);
+        !llvm::is_contained(OnlyRead, I) && !Argument->isGLValue())
+      Env.escapeCopy(
+          Value,
+          Env.AST.hasSameType(Argument->getType(), ArgumentArray) ? 2 : 0);
   if (Site.Form == LaunchForm::Node)
     Env.forgetOutside();
 

@@ -1,60 +1,130 @@
-//===- Math.cpp - Rounding, powers and absolute values --------------------===//
+//===- Math.cpp - The functions of <cmath> and <cstdlib> ------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "Models/Models.h"
+#include "Source/KnownFunctions.h"
 #include <cmath>
 
 using namespace clang;
 using namespace launchcheck;
 
-/// Nothing unless the result is the same with every C library.
-static std::optional<double> foldMath(StringRef Name, ArrayRef<double> X) {
-  Name.consume_back("f");
-  if (X.size() == 1 && (Name == "sqrt" || Name == "round"))
-    return Name == "sqrt" ? std::sqrt(X[0]) : std::round(X[0]);
-  if (X.size() == 2 && (Name == "fmin" || Name == "fmax"))
-    return Name == "fmin" ? std::fmin(X[0], X[1]) : std::fmax(X[0], X[1]);
-  if (X.size() == 2 && Name == "pow" && X[0] == 2 && X[1] == std::round(X[1]))
-    return std::exp2(X[1]);
-  return std::nullopt;
+/// Whether \p Name is \p Stem, with any suffix for a type that terms have.
+static bool isFormOf(StringRef Name, StringRef Stem) {
+  return Name.consume_front(Stem) &&
+         llvm::is_contained({"", "f", "l", "ll"}, Name);
 }
 
 namespace {
+/// One call, whose arguments are numbers.
+struct MathCall {
+  const Term *argument(unsigned Position) const {
+    return Terms.convert(Values[Position], Type);
+  }
+  const Term *number(double Value) const {
+    return Terms.constant(llvm::bit_cast<uint64_t>(Value), Type);
+  }
+  const Term *lesser(const Term *A, const Term *B, bool Greater) const {
+    return Terms.select(Terms.binary(Greater ? BO_GT : BO_LT, A, B), A, B);
+  }
+  /// The last bit, or the case of a NaN, may differ with the library and flags.
+  const Term *nearly(const Term *Value) const {
+    return Terms.presuming(Env.unknown(Call, Origin::Computed),
+                           Presumed::firmly(Value));
+  }
+
+  const Term *power() const {
+    const Term *Base = argument(0), *Exponent = argument(1);
+    if (Base->constant() && Exponent->constant()) {
+      auto X = llvm::bit_cast<double>(*Base->constant()),
+           Y = llvm::bit_cast<double>(*Exponent->constant());
+      const Term *Result = number(std::pow(X, Y));
+      return X == 2 && Y == std::round(Y) ? Result : nearly(Result);
+    }
+    if (Base->canonical() == number(2))
+      return nearly(Terms.math(MathFunction::Exp2, Exponent));
+    return Exponent->canonical() == number(2)
+               ? nearly(Terms.binary(BO_Mul, Base, Base))
+               : nullptr;
+  }
+
+  const Term *ofFloats(StringRef Name) const {
+    using F = MathFunction;
+    if (Values.size() == 2 && isFormOf(Name, "pow"))
+      return power();
+    if (Values.size() == 2 &&
+        (isFormOf(Name, "fmin") || isFormOf(Name, "fmax"))) {
+      const Term *Result =
+          lesser(argument(0), argument(1), Name.starts_with("fmax"));
+      return Result->constant() &&
+                     !std::isnan(llvm::bit_cast<double>(*Result->constant()))
+                 ? Result
+                 : nearly(Result);
+    }
+    for (F Exact : {F::Ceil, F::Floor, F::Round, F::Trunc})
+      if (isFormOf(Name, functionName(Exact)))
+        return Terms.math(Exact, argument(0));
+    for (F Inexact : {F::Sqrt, F::Log, F::Log2, F::Log10, F::Exp2})
+      if (isFormOf(Name, functionName(Inexact))) {
+        const Term *Result = Terms.math(Inexact, argument(0));
+        return Inexact == F::Sqrt && Result->constant() ? Result
+                                                        : nearly(Result);
+      }
+    if (Name == "abs" || isFormOf(Name, "fabs"))
+      return nearly(lesser(argument(0),
+                           Terms.binary(BO_Sub, number(0), argument(0)),
+                           /*Greater=*/true));
+    return nullptr;
+  }
+
+  const Term *fromFloat(StringRef Name) const {
+    const Term *X = Values[0];
+    if (isFormOf(Name, "lround") || isFormOf(Name, "llround"))
+      return Terms.convert(Terms.math(MathFunction::Round, X), Type);
+    if (Name != "isnan" && Name != "isfinite")
+      return nullptr;
+    const Term *Tested = Name == "isnan" ? X : Terms.binary(BO_Sub, X, X);
+    return nearly(Terms.convert(
+        Terms.binary(Name == "isnan" ? BO_NE : BO_EQ, Tested, Tested), Type));
+  }
+
+  const Term *ofIntegers(StringRef Name) const {
+    using F = MathFunction;
+    for (F Count : {F::LeadingZeros, F::TrailingZeros, F::PopCount})
+      if (isFormOf(Name, functionName(Count)))
+        return Terms.convert(Terms.math(Count, Values[0]), Type);
+    if (!Type.isSigned() || !llvm::is_contained({"abs", "labs", "llabs"}, Name))
+      return nullptr;
+    const Term *A = argument(0), *Zero = Terms.constant(0, Type);
+    return Terms.select(Terms.binary(BO_LT, A, Zero),
+                        Terms.binary(BO_Sub, Zero, A), A);
+  }
+
+  Environment &Env;
+  const CallExpr *Call;
+  ArrayRef<const Term *> Values;
+  TermBuilder &Terms = Env.Terms;
+  TermType Type = Env.typeOf(Call);
+};
+
 class MathModel : public Model {
   const Term *call(Environment &Env, const CallExpr *Call,
                    ArrayRef<const Term *> Values) const override {
     StringRef Name = standardName(Call->getDirectCallee());
-    TermType Type = Env.typeOf(Call);
-    if (Name.empty() || !Call->getType()->isArithmeticType() ||
-        Call->isGLValue() || Type == AggregateType || Values.empty() ||
-        llvm::any_of(Call->arguments(), [](const Expr *E) {
-          return E->isGLValue() || !E->getType()->isArithmeticType();
-        }))
+    auto IsNumber = [&](const Expr *E) {
+      return E->isPRValue() && E->getType()->isArithmeticType() &&
+             Env.typeOf(E) != AggregateType;
+    };
+    if (Name.empty() || Values.empty() || !IsNumber(Call) ||
+        !llvm::all_of(Call->arguments(), IsNumber))
       return nullptr;
-    const Term *A = Env.Terms.convert(Values[0], Type);
-    SmallVector<double, 2> Constants;
-    for (const Term *Value : Values)
-      if (std::optional<uint64_t> Bits =
-              Env.Terms.convert(Value, Type)->constant();
-          Bits && Type.isFloat())
-        Constants.push_back(llvm::bit_cast<double>(*Bits));
-    if (std::optional<double> Result = Constants.size() == Values.size()
-                                           ? foldMath(Name, Constants)
-                                           : std::nullopt)
-      return Env.Terms.constant(llvm::bit_cast<uint64_t>(*Result), Type);
-    if (Type.isFloat() &&
-        llvm::is_contained({"ceil", "ceilf", "floor", "floorf"}, Name))
-      return Env.Terms.round(
-          Name.starts_with("ceil") ? Rounding::Up : Rounding::Down, A);
-    if (Type.isSigned() && llvm::is_contained({"abs", "labs", "llabs"}, Name)) {
-      const Term *Zero = Env.Terms.constant(0, Type);
-      return Env.Terms.select(Env.Terms.binary(BO_LT, A, Zero),
-                              Env.Terms.binary(BO_Sub, Zero, A), A);
-    }
-    return nullptr;
+    MathCall Math{Env, Call, Values};
+    if (Math.Type.isFloat())
+      return Math.ofFloats(Name);
+    return Values[0]->type().isFloat() ? Math.fromFloat(Name)
+                                       : Math.ofIntegers(Name);
   }
 };
 } // namespace

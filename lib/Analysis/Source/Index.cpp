@@ -152,6 +152,9 @@ public:
       if (Callee->getOverloadedOperator() == OO_GreaterGreater ||
           (!Callee->hasBody() && !Callee->isInStdNamespace()))
         addHandedGlobals(Call);
+      // The symbol is passed as a reference to const.
+      if (Name.contains("Symbol") && Call->getNumArgs())
+        addWrite(Call->getArg(0), Call);
       Out.SetsClusters |= maySetClusters(Call, Name);
     }
     return true;
@@ -266,6 +269,7 @@ private:
     FunctionInfo &Info = Out.Functions[F->getCanonicalDecl()];
     Info.AddressTaken = true;
     Info.NamedByGlobal |= !Current;
+    Namers[F->getCanonicalDecl()].push_back(Current);
     if (F->hasAttr<CUDAGlobalAttr>())
       markRelevant();
     return true;
@@ -283,6 +287,9 @@ private:
 
 public:
   llvm::DenseSet<const DeclContext *> Converted;
+  /// The functions that take each function's address.
+  llvm::DenseMap<const FunctionDecl *, SmallVector<const FunctionDecl *, 1>>
+      Namers;
 };
 } // namespace
 
@@ -298,11 +305,13 @@ Index::Index(ASTContext &Context, Frameworks Libraries)
       Work.push_back(F);
   }
   while (!Work.empty()) {
-    const FunctionInfo &Info = info(Work.back());
+    SmallVector<const FunctionDecl *> Callers(
+        Walker.Namers.lookup(Work.back()));
+    llvm::append_range(Callers,
+                       llvm::make_second_range(info(Work.back()).Calls));
     Work.pop_back();
-    for (const auto &[Call, Caller] : Info.Calls)
-      if (Caller &&
-          !std::exchange(Functions.find(Caller)->second.Relevant, true))
+    for (const FunctionDecl *Caller : Callers)
+      if (Caller && !std::exchange(Functions[Caller].Relevant, true))
         Work.push_back(Caller);
   }
 }

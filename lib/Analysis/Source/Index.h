@@ -29,7 +29,7 @@ struct FunctionInfo {
   bool NamedByGlobal = false;
   /// It launches a kernel or passes one on.
   bool UsesKernel = false;
-  /// It, or something that it calls, does.
+  /// It, or something that it calls or names, does.
   bool Relevant = false;
 };
 

@@ -73,6 +73,12 @@ StringRef launchcheck::standardName(const FunctionDecl *F) {
   return Name;
 }
 
+StringRef launchcheck::standardClassName(const CXXRecordDecl *Class) {
+  return Class && Class->isInStdNamespace() && Class->getIdentifier()
+             ? Class->getName()
+             : "";
+}
+
 bool launchcheck::convertsInput(const FunctionDecl *F) {
   return llvm::is_contained({"atof", "atoi", "atol", "atoll", "getenv", "stod",
                              "stof", "stoi", "stol", "stoll", "stoul", "stoull",

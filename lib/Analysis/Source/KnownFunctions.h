@@ -26,6 +26,9 @@ llvm::StringRef cudaName(const clang::FunctionDecl *F);
 /// The same for the C and C++ standard libraries, and their builtins.
 llvm::StringRef standardName(const clang::FunctionDecl *F);
 
+/// The same for a class of the C++ standard library.
+llvm::StringRef standardClassName(const clang::CXXRecordDecl *Class);
+
 /// Whether it gives the program's input, as atoi and getenv do.
 bool convertsInput(const clang::FunctionDecl *F);
 

@@ -126,10 +126,37 @@ std::optional<uint64_t> launchcheck::applyCast(TermType From, TermType To,
   return IsSigned ? uint64_t(int64_t(Value)) : uint64_t(Value);
 }
 
-uint64_t launchcheck::applyRounding(Rounding Direction, uint64_t Bits) {
-  double Value = bit_cast<double>(Bits);
-  return bit_cast<uint64_t>(Direction == Rounding::Up ? std::ceil(Value)
-                                                      : std::floor(Value));
+namespace {
+struct MathInfo {
+  const char *Name;
+  /// Null for a function on integers.
+  double (*Apply)(double);
+};
+} // namespace
+
+static constexpr MathInfo MathFunctions[] = {
+    {"ceil", std::ceil},   {"floor", std::floor}, {"round", std::round},
+    {"trunc", std::trunc}, {"sqrt", std::sqrt},   {"log", std::log},
+    {"log2", std::log2},   {"log10", std::log10}, {"exp2", std::exp2},
+    {"clz", nullptr},      {"ctz", nullptr},      {"popcount", nullptr}};
+
+const char *launchcheck::functionName(MathFunction F) {
+  return MathFunctions[size_t(F)].Name;
+}
+
+std::optional<uint64_t> launchcheck::applyMath(MathFunction F, TermType Type,
+                                               uint64_t Bits) {
+  auto *Apply = MathFunctions[size_t(F)].Apply;
+  if (Type.Kind != (Apply ? TermType::Float : TermType::Unsigned))
+    return std::nullopt;
+  if (Apply)
+    return wrap(bit_cast<uint64_t>(Apply(bit_cast<double>(Bits))), Type);
+  if (F == MathFunction::PopCount)
+    return llvm::popcount(Bits);
+  if (!Bits)
+    return std::nullopt;
+  return F == MathFunction::LeadingZeros ? Type.Bits - llvm::bit_width(Bits)
+                                         : llvm::countr_zero(Bits);
 }
 
 std::string launchcheck::formatValue(uint64_t Bits, TermType Type) {

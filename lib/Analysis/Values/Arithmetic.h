@@ -40,7 +40,24 @@ inline constexpr TermType AddressType{TermType::Unsigned, 64};
 /// Records, arrays, and the scalars that are not modelled.
 inline constexpr TermType AggregateType{TermType::Aggregate, 0};
 
-enum class Rounding : uint8_t { Up, Down };
+/// Those on floating-point numbers never fall as their operand rises.
+enum class MathFunction : uint8_t {
+  Ceil,
+  Floor,
+  Round,
+  Trunc,
+  Sqrt,
+  Log,
+  Log2,
+  Log10,
+  Exp2,
+  LeadingZeros,
+  TrailingZeros,
+  PopCount
+};
+
+/// What C calls it, less any "__builtin_".
+const char *functionName(MathFunction F);
 
 inline bool isComparison(clang::BinaryOperatorKind Op) {
   return Op >= clang::BO_LT && Op <= clang::BO_NE;
@@ -50,7 +67,7 @@ uint64_t wrap(uint64_t Bits, TermType Type);
 std::optional<uint64_t> applyBinary(clang::BinaryOperatorKind Op,
                                     TermType Operands, uint64_t A, uint64_t B);
 std::optional<uint64_t> applyCast(TermType From, TermType To, uint64_t Bits);
-uint64_t applyRounding(Rounding Direction, uint64_t Bits);
+std::optional<uint64_t> applyMath(MathFunction F, TermType Type, uint64_t Bits);
 
 std::string formatValue(uint64_t Bits, TermType Type);
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Values/Cases.h"
+#include "Values/ForFindings.h"
 #include "clang/Basic/LLVM.h"
 
 using namespace clang;
@@ -20,13 +21,20 @@ Case::Case(const Path *Reached)
     : Reached(Reached), Known(Reached->ranges(FuelPerCase)) {}
 
 const Term *Case::resolve(const Term *T) {
-  while (const auto *Choice = dyn_cast<SelectTerm>(T)) {
+  while (isa<SelectTerm>(T) || ForFindings::isFirm(T)) {
+    const auto *Choice = dyn_cast<SelectTerm>(T);
+    if (!Choice) {
+      T = ForFindings::presumptionOf(T);
+      continue;
+    }
     const Term *Condition = Choice->condition()->canonical();
     llvm::ConstantRange Truth = Known.of(Condition);
     std::optional<uint64_t> Value;
     if (Truth.isSingleElement()) {
       Value = Truth.getLower().isOne();
-    } else if (Unknowns Deciding = unknownsOf(Condition); Deciding.empty()) {
+    } else if (Unknowns Deciding =
+                   ForFindings::unknownsOf(Condition, /*OnlyFirm=*/true);
+               Deciding.empty()) {
       Value = Witness(Reached, {}).evaluate(Condition);
     } else if (!Open && llvm::all_of(Deciding, [](const Term *U) {
                  return U->is(Origin::Input);
@@ -41,7 +49,7 @@ const Term *Case::resolve(const Term *T) {
 }
 
 std::optional<uint64_t> Case::compute(const Term *T) {
-  if (!isa<SelectTerm>(T))
+  if (!isa<SelectTerm>(T) && !ForFindings::isFirm(T))
     return applyOperation(T, [&](const Term *Part) { return valueOf(Part); });
   const Term *Arm = resolve(T);
   return Arm ? valueOf(Arm) : std::nullopt;

@@ -19,9 +19,12 @@ public:
   explicit Case(const Path *Reached);
 
   std::optional<uint64_t> valueOf(const Term *T);
+  /// All that an integer may be in this case.
+  llvm::ConstantRange rangeOf(const Term *T) { return Known.of(T); }
   /// What \p T, which has a value, would be if no integer wrapped or was cut.
   llvm::APInt intendedValueOf(const Term *T);
-  /// The arm that this case takes, if \p T is a select. Null if it takes none.
+  /// The arm that this case takes, if \p T is a select, or its firm
+  /// presumption. Null if it takes none.
   const Term *resolve(const Term *T);
 
   /// The choices that the path left open.

@@ -19,6 +19,11 @@ namespace launchcheck {
 class ForFindings {
 public:
   static const Term *value(Presumed P) { return P.Value; }
+  static bool isFirm(Presumed P) { return P.IsFirm; }
+  static bool isFirm(const Term *T) {
+    const auto *U = llvm::dyn_cast<UnknownTerm>(T);
+    return U && U->IsFirm;
+  }
 
   /// The value that findings take \p T to have. Null if it has none.
   static const Term *presumptionOf(const Term *T) {
@@ -27,7 +32,8 @@ public:
   }
 
   /// As unknownsOf, with each presumption in the place of its unknown.
-  static Unknowns unknownsOf(llvm::ArrayRef<const Term *> Roots);
+  static Unknowns unknownsOf(llvm::ArrayRef<const Term *> Roots,
+                             bool OnlyFirm = false);
 
   /// Those of them that a witness can choose.
   static Unknowns freeUnknownsOf(llvm::ArrayRef<const Term *> Roots);

@@ -45,9 +45,8 @@ void Term::print(raw_ostream &OS) const {
         printType(Type, OS);
         OS << '(' << *T->operand() << ')';
       })
-      .Case([&](const RoundTerm *T) {
-        OS << (T->direction() == Rounding::Up ? "ceil(" : "floor(")
-           << *T->operand() << ')';
+      .Case([&](const MathTerm *T) {
+        OS << functionName(T->function()) << '(' << *T->operand() << ')';
       })
       .Case([&](const SelectTerm *T) {
         OS << '(' << *T->condition() << " ? " << *T->arm(true) << " : "

@@ -170,7 +170,7 @@ std::optional<Ranges::Interval> Ranges::ofFloat(const Term *T) {
   };
   if (T->constant()) {
     Add(T->constant());
-  } else if (isa<CastTerm, RoundTerm>(T)) {
+  } else if (isa<CastTerm, MathTerm>(T)) {
     for (uint64_t End : Ends(T->operands().front()))
       Add(applyOperation(T, [&](const Term *) { return End; }));
   } else if (const auto *Choice = dyn_cast<SelectTerm>(T)) {

@@ -11,6 +11,18 @@
 using namespace clang;
 using namespace launchcheck;
 
+bool launchcheck::hasManyArms(const Term *T) {
+  constexpr size_t MostParts = 64;
+  SmallVector<const Term *, MostParts + 2> Parts{T};
+  for (size_t Next = 0; Next < Parts.size() && Parts.size() <= MostParts;
+       ++Next)
+    if (const auto *Choice = dyn_cast<SelectTerm>(Parts[Next]))
+      Parts.append({Choice->arm(true), Choice->arm(false)});
+    else if (const auto *Part = dyn_cast<MemberTerm>(Parts[Next]))
+      Parts.push_back(Part->base());
+  return Parts.size() > MostParts;
+}
+
 const Term *launchcheck::beforeCast(const Term *Pointer) {
   const auto *U = dyn_cast<UnknownTerm>(Pointer);
   return U && U->arguments() && U->arguments()->type() == AddressType &&
@@ -22,7 +34,7 @@ const Term *launchcheck::beforeCast(const Term *Pointer) {
 std::optional<uint64_t> launchcheck::applyOperation(
     const Term *T,
     llvm::function_ref<std::optional<uint64_t>(const Term *)> ValueOf) {
-  if (!isa<BinaryTerm, CastTerm, NamedTerm, RoundTerm>(T))
+  if (!isa<BinaryTerm, CastTerm, NamedTerm, MathTerm>(T))
     return std::nullopt;
   const Term *Operand = T->operands().front();
   std::optional<uint64_t> First = ValueOf(Operand);
@@ -30,8 +42,8 @@ std::optional<uint64_t> launchcheck::applyOperation(
     return First;
   if (isa<CastTerm>(T))
     return applyCast(Operand->type(), T->type(), *First);
-  if (const auto *Rounded = dyn_cast<RoundTerm>(T))
-    return applyRounding(Rounded->direction(), *First);
+  if (const auto *Math = dyn_cast<MathTerm>(T))
+    return applyMath(Math->function(), T->type(), *First);
   const auto *Both = cast<BinaryTerm>(T);
   std::optional<uint64_t> Second = ValueOf(Both->right());
   return Second ? applyBinary(Both->opcode(), Operand->type(), *First, *Second)

@@ -52,7 +52,7 @@ public:
     Unknown,
     Binary,
     Cast,
-    Round,
+    Math,
     Select,
     Named,
     Object,
@@ -121,9 +121,18 @@ class Presumed {
 public:
   explicit Presumed(const Term *Value) : Value(Value) {}
 
+  /// A value that is wrong only in a program that defeats the language. Others
+  /// may decide a condition, and this may also give a size.
+  static Presumed firmly(const Term *Value, bool IsFirm = true) {
+    Presumed Result(Value);
+    Result.IsFirm = IsFirm;
+    return Result;
+  }
+
 private:
   friend class ForFindings;
   const Term *Value;
+  bool IsFirm = false;
 };
 
 /// An aggregate constant is all zeros.
@@ -159,6 +168,7 @@ private:
       : TermOfKind(Type, Arguments), From(From), Source(Source),
         Variable(Variable) {}
   Origin From;
+  bool IsFirm = false;
   const clang::Expr *Source;
   const clang::NamedDecl *Variable;
   const Term *Presumption = nullptr;
@@ -184,6 +194,11 @@ public:
   const Term *operand() const { return Ops[0]; }
   /// Whether the source asked for it. A canonical form does not say.
   bool isExplicit() const { return IsExplicit; }
+  /// Whether it cuts a 64-bit integer to 32 bits.
+  bool isNarrowing() const {
+    return type().isInteger() && type().Bits == 32 &&
+           operand()->type().isInteger() && operand()->type().Bits == 64;
+  }
 
 private:
   friend class TermBuilder;
@@ -192,17 +207,18 @@ private:
   bool IsExplicit;
 };
 
-/// To a whole floating-point number.
-class RoundTerm : public TermOfKind<Term::Round> {
+/// A function of one number, with a result of the same type.
+class MathTerm : public TermOfKind<Term::Math> {
 public:
   const Term *operand() const { return Ops[0]; }
-  Rounding direction() const { return Direction; }
+  MathFunction function() const { return Applied; }
 
 private:
   friend class TermBuilder;
-  RoundTerm(Rounding Direction, const Term *Value)
-      : TermOfKind(Value->type(), Value), Direction(Direction) {}
-  Rounding Direction;
+  MathTerm(MathFunction Applied, const Term *Value)
+      : TermOfKind(Value->type(), Value), Applied(Applied) {}
+
+  MathFunction Applied;
 };
 
 /// The value after a branch.
@@ -344,10 +360,14 @@ inline bool isUnionKey(const Term *T) {
   return llvm::isa<KeyTerm>(T) && llvm::cast<KeyTerm>(T)->isInUnion();
 }
 
+/// Whether nested selects choose between more than a few dozen values, so that
+/// to follow each of them could take exponential time.
+bool hasManyArms(const Term *T);
+
 /// What \p Pointer was before a cast made it unknown, or null.
 const Term *beforeCast(const Term *Pointer);
 
-/// The result of a BinaryTerm, CastTerm or RoundTerm, or the value of a
+/// The result of a BinaryTerm, CastTerm or MathTerm, or the value of a
 /// NamedTerm, given those of its operands. Nothing for any other term.
 std::optional<uint64_t> applyOperation(
     const Term *T,

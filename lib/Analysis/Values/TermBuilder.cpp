@@ -68,7 +68,11 @@ const Term *TermBuilder::unknown(TermType Type, Origin From, const Expr *Source,
 }
 
 const Term *TermBuilder::presuming(const Term *Unknown, Presumed Value) {
-  const Term *Taken = ForFindings::value(Value)->Canonical;
+  // Notes explain a size by its written form.
+  bool IsFirm = ForFindings::isFirm(Value);
+  const Term *Taken = ForFindings::value(Value);
+  if (!IsFirm)
+    Taken = Taken->Canonical;
   // What is certain needs no presumption.
   if (Taken == Unknown || !isa<UnknownTerm>(Unknown))
     return Unknown;
@@ -77,6 +81,7 @@ const Term *TermBuilder::presuming(const Term *Unknown, Presumed Value) {
     UnknownTerm T = *cast<UnknownTerm>(Unknown);
     T.Presumption = Taken->Depth < MaxDepth / 4 ? Taken : lost(T.Type);
     T.Depth = T.Presumption->Depth + 1;
+    T.IsFirm = IsFirm;
     T.Canonical = nullptr;
     Slot = make(T);
   }
@@ -148,13 +153,16 @@ const Term *TermBuilder::convert(const Term *Value, TermType To,
   return written(CastTerm(Value, To, IsExplicit), Canonical, !IsExplicit);
 }
 
-const Term *TermBuilder::round(Rounding Direction, const Term *Value) {
-  assert(Value->Type.isFloat());
-  std::optional<uint64_t> Bits = Value->constant();
-  return written(RoundTerm(Direction, Value),
-                 Bits ? constant(applyRounding(Direction, *Bits), Value->Type)
-                      : intern(RoundTerm(Direction, Value->Canonical),
-                               llvm::to_underlying(Direction)));
+const Term *TermBuilder::math(MathFunction F, const Term *Value) {
+  const Term *Canonical;
+  if (!Value->constant())
+    Canonical = intern(MathTerm(F, Value->Canonical), llvm::to_underlying(F));
+  else if (std::optional<uint64_t> Result =
+               applyMath(F, Value->Type, *Value->constant()))
+    Canonical = constant(*Result, Value->Type);
+  else
+    Canonical = lost(Value->Type);
+  return written(MathTerm(F, Value), Canonical);
 }
 
 const Term *TermBuilder::select(const Term *Condition, const Term *A,
@@ -258,7 +266,9 @@ const Term *TermBuilder::projectUncached(const Term *Aggregate, const Term *Key,
       From = Origin::Opaque;
     const Term *Part = unknown(Type, From, Source, pair(Aggregate, Key));
     const Term *Taken = ForFindings::presumptionOf(Whole);
-    return Taken ? presuming(Part, Presumed(project(Taken, Key, Type, Source)))
+    return Taken ? presuming(Part,
+                             Presumed::firmly(project(Taken, Key, Type, Source),
+                                              Whole->IsFirm))
                  : Part;
   }
   if (isa<KeyTerm>(Aggregate))

@@ -38,7 +38,7 @@ public:
   const Term *binary(clang::BinaryOperatorKind Op, const Term *A,
                      const Term *B);
   const Term *convert(const Term *Value, TermType To, bool IsExplicit = false);
-  const Term *round(Rounding Direction, const Term *Value);
+  const Term *math(MathFunction F, const Term *Value);
   const Term *select(const Term *Condition, const Term *A, const Term *B);
   const Term *truth(const Term *Value);
   const Term *negation(const Term *Condition);

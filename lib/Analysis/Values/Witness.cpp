@@ -58,13 +58,14 @@ uint64_t Witness::valueOf(const Term *Unknown) {
   return It->second;
 }
 
-void Witness::set(const Term *Unknown, uint64_t Bits) {
-  assert(isa<UnknownTerm>(Unknown));
-  Values[Unknown] = Bits;
+void Witness::set(const Term *T, uint64_t Bits) {
+  Values[T->canonical()] = Bits;
   Cache.clear();
 }
 
 std::optional<uint64_t> Witness::compute(const Term *T) {
+  if (auto It = Values.find(T); It != Values.end())
+    return It->second;
   if (const Term *Value = ForFindings::presumptionOf(T))
     return evaluate(Value);
   // An object's address is no free choice, whatever type it is given.

@@ -33,7 +33,8 @@ public:
   bool solve(const Term *Fixed = nullptr);
   /// Nothing if an operation is undefined, or needs a value that is lost.
   std::optional<uint64_t> evaluate(const Term *T);
-  void set(const Term *Unknown, uint64_t Bits);
+  /// \p T is an unknown, or any term whose operands are to be ignored.
+  void set(const Term *T, uint64_t Bits);
   llvm::ConstantRange rangeOf(const Term *T) const;
 
 private:

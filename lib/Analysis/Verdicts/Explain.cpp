@@ -85,6 +85,59 @@ std::string launchcheck::inputName(const UnknownTerm *Unknown,
   return Text.empty() && !InLibrary ? partName(Unknown) : Text.str();
 }
 
+SourceLocation launchcheck::inputLocation(const UnknownTerm *Unknown,
+                                          SourceLocation Otherwise) {
+  return Unknown->variable() ? Unknown->variable()->getLocation()
+         : Unknown->source() ? Unknown->source()->getBeginLoc()
+                             : Otherwise;
+}
+
+/// \p Within is the operator that \p T is the left operand of.
+static std::string formula(const Term *T, const Term *Whole,
+                           std::optional<BinaryOperatorKind> Within,
+                           const FileContext &File, unsigned &Fuel) {
+  if (!Fuel)
+    return "";
+  --Fuel;
+  if (std::optional<uint64_t> Bits = T->constant())
+    return formatValue(*Bits, T->type());
+  if (const Term *Taken = ForFindings::presumptionOf(T))
+    return formula(Taken, Whole, Within, File, Fuel);
+  if (const auto *Unknown = dyn_cast<UnknownTerm>(T))
+    return inputName(Unknown, Whole, File);
+  if (isa<CastTerm, NamedTerm>(T))
+    return formula(T->operands().front(), Whole, Within, File, Fuel);
+  if (const auto *Math = dyn_cast<MathTerm>(T)) {
+    std::string Inner = formula(Math->operand(), Whole, {}, File, Fuel);
+    return Inner.empty()
+               ? ""
+               : concat(functionName(Math->function()), '(', Inner, ')');
+  }
+  const auto *Both = dyn_cast<BinaryTerm>(T);
+  if (!Both)
+    return "";
+  BinaryOperatorKind Op = Both->opcode();
+  bool IsAdditive = BinaryOperator::isAdditiveOp(Op);
+  std::string Left = formula(Both->left(), Whole, Op, File, Fuel),
+              Right = formula(Both->right(), Whole, BO_Comma, File, Fuel);
+  if (Left.empty() || Right.empty())
+    return "";
+  std::string Text =
+      concat(Left, ' ', BinaryOperator::getOpcodeStr(Op).str(), ' ', Right);
+  return !Within || Within == Op ||
+                 (BinaryOperator::isAdditiveOp(*Within) &&
+                  (IsAdditive || BinaryOperator::isMultiplicativeOp(Op)))
+             ? Text
+             : concat('(', Text, ')');
+}
+
+std::string launchcheck::formulaOf(const Term *T, const FileContext &File) {
+  constexpr size_t Longest = 80;
+  unsigned Fuel = Longest;
+  std::string Text = formula(T, T, {}, File, Fuel);
+  return Text.size() <= Longest ? Text : "";
+}
+
 static std::string describeVariable(const NamedTerm *Named, uint64_t Bits,
                                     const ASTContext &Context) {
   std::string Name = Named->variable()->getNameAsString(),
@@ -102,7 +155,7 @@ static std::string describeVariable(const NamedTerm *Named, uint64_t Bits,
       (Step && Step->isIncrementDecrementOp()))
     return concat("'", Name, "' becomes ", Value);
   std::string Text = shortText(Source, Context).str();
-  if (Text.empty() || Text == Name ||
+  if (Text.empty() || Text == Name || Text == Value ||
       isa<IntegerLiteral>(Source->IgnoreImpCasts()))
     return concat("'", Name, "' is ", Value);
   return concat("'", Name, "' is ", Text, ", which is ", Value);

@@ -22,6 +22,14 @@ std::string inputName(const UnknownTerm *Unknown,
                       llvm::ArrayRef<const Term *> Roots,
                       const FileContext &File);
 
+/// Where that unknown enters the file's code, or else \p Otherwise.
+clang::SourceLocation inputLocation(const UnknownTerm *Unknown,
+                                    clang::SourceLocation Otherwise);
+
+/// \p T as an expression in its inputs' names, such as "B * NH". Empty if it
+/// has none that is short.
+std::string formulaOf(const Term *T, const FileContext &File);
+
 /// Adds a note for each variable that the values came through, nearest first.
 void addValueNotes(Diagnosis &D, llvm::ArrayRef<const Term *> Roots, Case &C,
                    const clang::ASTContext &Context);

@@ -22,8 +22,11 @@ bool launchcheck::isBystander(const UnknownTerm *Unknown) {
          (Enum && StringRef(Source->getType().getAsString()).starts_with("cu"));
 }
 
-bool launchcheck::mentions(ArrayRef<Requirement> Required,
-                           llvm::function_ref<bool(const Term *)> IsSubject) {
+/// Whether \p IsSubject holds for a part of a condition, presumptions included.
+/// The operands of a term are left out if \p IsAside holds for it.
+static bool anyPart(ArrayRef<Requirement> Required,
+                    llvm::function_ref<bool(const Term *)> IsSubject,
+                    llvm::function_ref<bool(const Term *)> IsAside) {
   llvm::SmallSetVector<const Term *, 8> Roots(llvm::from_range,
                                               llvm::make_first_range(Required));
   bool Found = false;
@@ -33,7 +36,8 @@ bool launchcheck::mentions(ArrayRef<Requirement> Required,
         llvm::drop_begin(Roots, std::exchange(Next, Roots.size())));
     walkTerms(Round, [&](const Term *T) {
       Found |= IsSubject(T);
-      if (Found || (isa<UnknownTerm>(T) && isBystander(cast<UnknownTerm>(T))))
+      if (Found || IsAside(T) ||
+          (isa<UnknownTerm>(T) && isBystander(cast<UnknownTerm>(T))))
         return false;
       if (const Term *Taken = ForFindings::presumptionOf(T))
         Roots.insert(Taken);
@@ -43,13 +47,57 @@ bool launchcheck::mentions(ArrayRef<Requirement> Required,
   return Found;
 }
 
-bool launchcheck::mayDescribeDevice(const UnknownTerm *Unknown,
-                                    const FileContext &File) {
+bool launchcheck::mentions(ArrayRef<Requirement> Required,
+                           llvm::function_ref<bool(const Term *)> IsSubject) {
+  return anyPart(Required, IsSubject, [](const Term *) { return false; });
+}
+
+bool launchcheck::judges(ArrayRef<Requirement> Required,
+                         const FileContext &File,
+                         llvm::function_ref<bool(const Term *)> IsSubject) {
+  return anyPart(Required, IsSubject, [&](const Term *T) {
+    const auto *Quotient = dyn_cast<BinaryTerm>(T);
+    if (!Quotient ||
+        (Quotient->opcode() != BO_Div && Quotient->opcode() != BO_Rem))
+      return false;
+    Unknowns Divided = ForFindings::unknownsOf(Quotient->left());
+    return !Divided.empty() && llvm::all_of(Divided, [&](const UnknownTerm *U) {
+      return isProblemSize(U, File);
+    });
+  });
+}
+
+/// Whether the name is that of an array's extent.
+static bool namesExtent(const UnknownTerm *Unknown, const FileContext &File) {
+  static const llvm::Regex Hint(
+      "[.>]sizes?\\(|[.>](get_?)?dims?[0-9]?[[(]|numel|extent|shape|rows|cols|"
+      "columns|width|height|length|batch|channel|[.>]ne\\[",
+      llvm::Regex::IgnoreCase);
+  // A call's arguments say nothing of its result.
+  std::string Name = inputName(Unknown, {}, File);
+  if (isa_and_nonnull<CallExpr>(Unknown->source()) &&
+      Name.rfind('(') != std::string::npos)
+    Name.resize(Name.rfind('(') + 1);
+  return Unknown->type() != BoolType && Hint.match(Name);
+}
+
+static bool namesDevice(const UnknownTerm *Unknown, const FileContext &File) {
   static const llvm::Regex Hint("warp|arch|major|minor|capab|^cc|^sm|_sm|"
                                 "shared|smem|dev|gpu|prop|limit|max|"
                                 "version|hopper|ampere|blackwell",
                                 llvm::Regex::IgnoreCase);
-  return Unknown->origin() == Origin::Input
-             ? Hint.match(inputName(Unknown, {}, File))
-             : !isBystander(Unknown);
+  return Hint.match(inputName(Unknown, {}, File));
+}
+
+bool launchcheck::isProblemSize(const UnknownTerm *Unknown,
+                                const FileContext &File) {
+  return (Unknown->origin() == Origin::Input ||
+          (Unknown->origin() == Origin::Opaque &&
+           namesExtent(Unknown, File))) &&
+         !namesDevice(Unknown, File);
+}
+
+bool launchcheck::mayDescribeDevice(const UnknownTerm *Unknown,
+                                    const FileContext &File) {
+  return !isBystander(Unknown) && !isProblemSize(Unknown, File);
 }

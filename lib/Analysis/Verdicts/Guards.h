@@ -26,6 +26,14 @@ bool isBystander(const UnknownTerm *Unknown);
 bool mentions(llvm::ArrayRef<Requirement> Required,
               llvm::function_ref<bool(const Term *)> IsSubject);
 
+/// The same for a constant. Where it only divides the problem's size, as in
+/// "n % block == 0", the condition is about that size.
+bool judges(llvm::ArrayRef<Requirement> Required, const FileContext &File,
+            llvm::function_ref<bool(const Term *)> IsSubject);
+
+/// Whether \p Unknown is an input or an array's extent, by all appearances.
+bool isProblemSize(const UnknownTerm *Unknown, const FileContext &File);
+
 /// Whether \p Unknown could be how the program tells one device from another.
 bool mayDescribeDevice(const UnknownTerm *Unknown, const FileContext &File);
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Verdicts/Limits.h"
+#include "Verdicts/Exchanged.h"
 #include "Verdicts/FixIts.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
@@ -30,14 +31,18 @@ public:
   }
 
 private:
-  /// A size that is not a constant, or is not the one that was meant, gets the
-  /// value at which it causes no fault.
+  /// A size that is not a constant gets its least value. One that is not as it
+  /// was meant gets the value at which it causes no fault.
   uint64_t readSize(Operand Part, int Axis, uint64_t Harmless) {
     const Term *T = V.sizes(Part, Axis).front();
     if (std::optional<uint64_t> Exact = S.exactValueOf(T))
       return *Exact;
-    Assumed.emplace_back(Part, Axis);
     std::optional<uint64_t> Value = C.valueOf(T);
+    if (uint64_t Least = Value ? 0 : S.leastValueOf(T)) {
+      AtLeast.emplace_back(Part, Axis);
+      return Least;
+    }
+    Assumed.emplace_back(Part, Axis);
     if (!Value)
       return Harmless;
     llvm::APInt Intended = C.intendedValueOf(T);
@@ -95,6 +100,13 @@ private:
     return K;
   }
 
+  bool holdsForLargerSizes(const Fault &F) const {
+    std::pair Size(F.Part, F.Axis);
+    return F.Axis < 0 || !(llvm::is_contained(Assumed, Size) ||
+                           (F.Problem == ClusterProblem::Indivisible &&
+                            llvm::is_contained(AtLeast, Size)));
+  }
+
   void checkTargets(Varies Basis) {
     struct Failure {
       Fault First;
@@ -105,8 +117,7 @@ private:
       if (Basis != Varies::BetweenTargets ||
           Target.Capability == parsedTarget(Context.AST))
         for (const Fault &F : checkLaunch(L, resources(Target, Basis), Target))
-          if (F.Axis < 0 ||
-              !llvm::is_contained(Assumed, std::pair(F.Part, F.Axis)))
+          if (holdsForLargerSizes(F))
             Failures.try_emplace(F.Id, Failure{F})
                 .first->second.Targets.push_back(&Target);
     for (const auto &[Id, Each] : Failures)
@@ -131,6 +142,10 @@ private:
     }
     Target.Name = llvm::join(Alike, ", ");
     Wording W = describeFault(F, L, K, Target, S.name());
+    if (llvm::any_of(AtLeast, [&](auto Size) {
+          return Size.first == F.Part && (F.Axis < 0 || Size.second == F.Axis);
+        }))
+      W.Message.insert(0, "even at its smallest, ");
     Diagnosis *D =
         S.report(F, W.Message, /*WorksSomewhere=*/Failing.size() <
                                        Context.Options.Targets.size() &&
@@ -150,11 +165,8 @@ private:
         D->Notes.push_back(
             {D->Loc, concat("this takes ", operandName(Part, Axis),
                             " as 1, the least that it can be")});
-    Launch Swapped = L;
-    std::swap(Swapped.Grid, Swapped.Block);
-    if (Assumed.empty() && checkLaunch(Swapped, K, Target).empty())
-      D->Notes.push_back({D->Loc, "the launch would be valid with grid and "
-                                  "block exchanged: the grid comes first"});
+    if (Assumed.empty())
+      noteIfExchanged(*D, V, F, L, K, Target);
     bool IsAboutKernel = F.Id == Rule::Registers || F.Id == Rule::LaunchBounds;
     D->Notes.push_back(
         {IsAboutKernel ? Facts.Decl->getLocation() : D->Loc, W.Advice});
@@ -163,9 +175,9 @@ private:
       return;
     if (F.Id == Rule::SharedOptIn)
       D->Fixes = optInFix(*V.Site, Context.AST);
-    else if (F.Id == Rule::Registers && !llvm::any_of(Assumed, [](auto Size) {
-               return Size.first == Operand::Block;
-             }))
+    else if (F.Id == Rule::Registers &&
+             llvm::all_of(V.Block,
+                          [&](const Term *T) { return S.exactValueOf(T); }))
       D->Fixes = launchBoundsFix(Facts.Decl, volume(L.Block));
   }
 
@@ -176,8 +188,8 @@ private:
   const FunctionDecl *Function = S.kernel();
   KernelFacts Facts;
   Launch L;
-  /// The sizes in L that stand in for others.
-  SmallVector<std::pair<Operand, int>> Assumed;
+  /// The sizes in L that stand in for others: harmless ones, and lower bounds.
+  SmallVector<std::pair<Operand, int>> Assumed, AtLeast;
 };
 } // namespace
 

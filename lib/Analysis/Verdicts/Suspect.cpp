@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Verdicts/Suspect.h"
+#include "Values/ForFindings.h"
 #include "Verdicts/Explain.h"
 #include "Verdicts/Guards.h"
 #include "Verdicts/Place.h"
@@ -52,6 +53,8 @@ bool Suspect::isGuarded(const Fault &F, ArrayRef<Requirement> Required,
   walkTerms(V.sizes(F.Part, F.Axis), [&](const Term *T) {
     if (isa<NamedTerm>(T) && C.valueOf(T))
       Variables.insert(T);
+    if (ForFindings::isFirm(T))
+      Variables.insert(ForFindings::presumptionOf(T));
     return !isa<UnknownTerm>(T);
   });
   // A macro or template argument is known by its value alone.
@@ -61,11 +64,30 @@ bool Suspect::isGuarded(const Fault &F, ArrayRef<Requirement> Required,
        (V.Site->Within && V.Site->Within->isTemplateInstantiation()));
   uint64_t Dynamic =
       F.Part == Operand::Shared ? exactValueOf(V.Shared).value_or(0) : 0;
-  return mentions(Required, [&](const Term *T) {
+  return judges(Required, Context.File, [&](const Term *T) {
     return Variables.contains(T) ||
            (ByValue && (T->constant() == F.Value ||
                         (Dynamic && T->constant() == Dynamic)));
   });
+}
+
+bool Suspect::isComparedWithOthers(const Term *Size) {
+  Unknowns Own = ForFindings::unknownsOf(Size);
+  auto IsOwn = [&](const Term *T) { return llvm::is_contained(Own, T); };
+  std::optional<std::vector<Requirement>> Required = requirementsOf(V.Reached);
+  return !Required || llvm::any_of(*Required, [&](const Requirement &R) {
+    return mentions(R, IsOwn) &&
+           !llvm::all_of(ForFindings::unknownsOf(R.first), IsOwn);
+  });
+}
+
+uint64_t Suspect::leastValueOf(const Term *Size) {
+  // A function that is called through a pointer may have dead branches.
+  if (Context.Root != RootKind::Entry)
+    return 0;
+  uint64_t Least = C.rangeOf(Size).getUnsignedMin().getZExtValue();
+  return Least > 1 && Least <= INT32_MAX && !isComparedWithOthers(Size) ? Least
+                                                                        : 0;
 }
 
 /// Choosing a branch is fair only for inputs that are no size themselves.
@@ -100,7 +122,7 @@ Diagnosis *Suspect::report(const Fault &F, const std::string &Message,
     return nullptr;
   llvm::append_range(*Required, C.Choices);
   SmallVector<const Term *> Conditions(llvm::make_first_range(*Required));
-  Unknowns Deciding = unknownsOf(Conditions);
+  Unknowns Deciding = ForFindings::unknownsOf(Conditions, /*OnlyFirm=*/true);
   auto Any = [&](auto Predicate) { return llvm::any_of(Deciding, Predicate); };
   bool OnlyInputs = !Any([](const UnknownTerm *U) {
     return U->origin() != Origin::Input && !isBystander(U);

@@ -46,6 +46,9 @@ public:
   /// Nothing unless \p Size is a constant, and the one that was meant.
   std::optional<uint64_t> exactValueOf(const Term *Size);
 
+  /// For a size that is no constant, a value above 1 that no input goes below.
+  /// Otherwise 0.
+  uint64_t leastValueOf(const Term *Size);
   bool isReported(Rule Id) const { return Known.contains(Id); }
   /// The finding, with notes on its values and calls. Null unless a witness
   /// takes the path, and nothing on it guards against the fault. With
@@ -59,6 +62,8 @@ private:
 
   bool isGuarded(const Fault &F, llvm::ArrayRef<Requirement> Required,
                  bool OnlyInputs);
+  /// Whether a condition relates the size to what may be its limit.
+  bool isComparedWithOthers(const Term *Size);
   bool mayChoose(const Fault &F);
   void addChoiceNote(Diagnosis &D, Witness &Inputs);
 

@@ -1,5 +1,3 @@
-// A miss: no witness may choose what the standard library computes.
-// XFAIL: *
 // RUN: %check %verify %s
 #include <cmath>
 static __global__ void k() {}

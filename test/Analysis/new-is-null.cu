@@ -1,5 +1,3 @@
-// A false alarm: this form of new never gives null.
-// XFAIL: *
 // RUN: %check %verify %s
 // expected-no-diagnostics
 static __global__ void k() {}

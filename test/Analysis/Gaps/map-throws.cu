@@ -1,0 +1,11 @@
+// A false alarm: the library always throws before the launch.
+// XFAIL: *
+// RUN: %check %verify %s
+// expected-no-diagnostics
+#include <map>
+static __global__ void k() {}
+void run() {
+  std::map<int, int> none;
+  none.at(3);
+  k<<<1, 2048>>>();
+}

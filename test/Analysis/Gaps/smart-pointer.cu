@@ -1,0 +1,7 @@
+// A miss: what a smart pointer owns is not followed.
+// XFAIL: *
+// RUN: %check %verify %s
+#include <memory>
+static __global__ void k() {}
+struct Settings { int block = 2048; };
+void run() { k<<<1, std::make_unique<Settings>()->block>>>(); } // expected-warning {{block-dim}}
