@@ -116,7 +116,10 @@ private:
   }
 
   std::string findObstacle(const Launch &Least, const Launch &Most) {
-    for (const Launch *Corner : {&Most, &Least})
+    // Few grids come near the limit of x, so any other axis is the likely one.
+    Launch ButGridX = Most;
+    ButGridX.Grid[0] = 1;
+    for (const Launch *Corner : {&std::as_const(ButGridX), &Most, &Least})
       if (std::vector<Fault> Faults = checkLaunch(*Corner, {}, Device());
           !Faults.empty())
         return describeObstacle(Faults.front(), *Corner);
