@@ -128,7 +128,7 @@ private:
                   .second;
     });
     auto Position = [&](const Diagnosis &D) {
-      return std::tuple(SM.getFileID(SM.getExpansionLoc(D.Loc)),
+      return std::tuple(D.FailingInput, SM.getFileID(SM.getExpansionLoc(D.Loc)),
                         SM.getExpansionLineNumber(D.Loc), D.Id, D.Loc,
                         StringRef(D.Kernel));
     };

@@ -37,6 +37,7 @@ static Finding toFinding(const Diagnosis &D, const SourceManager &SM) {
   F.SourceLine = sourceLine(SM.getFileLoc(D.Loc), SM);
   F.Message = D.Message;
   F.Kernel = D.Kernel;
+  F.FailingInput = D.FailingInput;
   if (D.LaunchLoc.isValid())
     F.Launch = {placeOf(D.LaunchLoc, SM),
                 sourceLine(SM.getFileLoc(D.LaunchLoc), SM).str()};

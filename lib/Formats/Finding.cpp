@@ -75,4 +75,10 @@ void launchcheck::mergeFindings(std::vector<Finding> &Findings) {
                                return Key(A) == Key(B);
                              }),
                  Findings.end());
+  std::sort(Findings.begin(), Findings.end(),
+            [&](const Finding &A, const Finding &B) {
+              return A.FailingInput != B.FailingInput
+                         ? A.FailingInput < B.FailingInput
+                         : Key(A) < Key(B);
+            });
 }

@@ -64,6 +64,8 @@ static JSON write(const Finding &F) {
   if (F.Launch)
     Whole["launch"] = {{"location", write(F.Launch->Where)},
                        {"source", F.Launch->SourceLine}};
+  if (F.FailingInput)
+    Whole["failing_input"] = *F.FailingInput;
   return Whole;
 }
 
@@ -88,6 +90,8 @@ static Finding readFinding(const ParsedJSON &Value) {
                        readNumber(E.at("length")), E.at("text")});
   if (auto Launch = Value.find("launch"); Launch != Value.end())
     F.Launch = {readPlace(Launch->at("location")), Launch->at("source")};
+  if (auto Input = Value.find("failing_input"); Input != Value.end())
+    F.FailingInput = readNumber<uint64_t>(*Input);
   return F;
 }
 

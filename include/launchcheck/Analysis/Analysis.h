@@ -54,6 +54,8 @@ struct Diagnosis {
   Varies Basis = Varies::Never;
   /// The launch, if it is in a library and the finding is on the user's call.
   clang::SourceLocation LaunchLoc;
+  /// For a fault that only some inputs have, the least of those.
+  std::optional<uint64_t> FailingInput;
 };
 
 enum class Verdict { Proved, Dynamic, Faulty };
@@ -85,7 +87,8 @@ struct KernelLaunches {
 };
 
 struct Analysis {
-  /// In source order, less those that a NOLINT comment covers.
+  /// By failing input and then in source order, less those that a NOLINT
+  /// comment covers.
   std::vector<Diagnosis> Findings;
   std::vector<SiteVerdict> Sites;
   /// Listed on the device side only.

@@ -56,6 +56,8 @@ struct Finding {
   std::vector<Note> Notes;
   std::vector<Edit> Edits;
   std::optional<FrameworkLaunch> Launch;
+  /// For a fault that only some inputs have, the least of those.
+  std::optional<uint64_t> FailingInput;
 };
 
 /// For example "mesh.cu:41:10".
@@ -64,8 +66,9 @@ std::string formatPlace(const Place &P);
 /// The finding in a compiler's form, with its source line and notes.
 std::string formatFinding(const Finding &F, bool Colour);
 
-/// Sorts by place and keeps one finding for each place and rule, an error
-/// before a warning. A call into a framework keeps one for each kernel.
+/// Sorts by failing input and place, and keeps one finding for each place and
+/// rule, an error before a warning. A call into a framework keeps one for each
+/// kernel.
 void mergeFindings(std::vector<Finding> &Findings);
 
 } // namespace launchcheck

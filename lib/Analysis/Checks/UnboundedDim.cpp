@@ -1,210 +1,174 @@
-//===- UnboundedDim.cpp - Inputs that nothing bounds ----------------------===//
+//===- UnboundedDim.cpp - An axis that grows with an input ----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Each input in turn is doubled until the launch fails on a path that can
-// still be taken. Bisection then finds the last value that works.
-//
-//===----------------------------------------------------------------------===//
 
-#include "Checks/Check.h"
+#include "Checks/InputCheck.h"
 #include "Values/ForFindings.h"
+#include "Verdicts/Exchanged.h"
 #include "Verdicts/Explain.h"
-#include "Verdicts/Guards.h"
-#include "Verdicts/Place.h"
-#include "launchcheck/Rules/Check.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 using namespace launchcheck;
 
-static constexpr unsigned MostInputs = 8;
-static constexpr unsigned MostProbesPerSite = 8;
-
-/// A block that unseen code chose was most likely chosen to fit.
-static bool isInput(const UnknownTerm *Unknown, Operand Part) {
-  return Unknown->origin() == Origin::Input ||
-         (Unknown->origin() == Origin::Opaque && Part == Operand::Grid);
+/// The smallest part of \p Size that holds all its unknowns.
+static const Term *commonPart(const Term *Size) {
+  if (const Term *Taken = ForFindings::presumptionOf(Size))
+    return commonPart(Taken);
+  if (isa<UnknownTerm, SelectTerm>(Size))
+    return Size;
+  auto Varying = llvm::filter_to_vector(
+      Size->operands(), [](const Term *T) { return !T->constant(); });
+  return Varying.size() == 1 ? commonPart(Varying.front()) : Size;
 }
 
 namespace {
+/// A launch fails when Subject > Most.
+struct Threshold {
+  std::string Subject;
+  uint64_t Most;
+};
+
+/// One axis of the grid, or the whole block.
 class Prober {
 public:
-  Prober(const Visit &V, const VisitContext &Context,
-         ArrayRef<Requirement> Required, Operand Part, int Axis)
-      : V(V), Context(Context), Required(Required), Part(Part), Axis(Axis),
-        Sizes(V.sizes(Part, Axis)) {
-    if (const FunctionDecl *Function = asKernel(V.Kernel)) {
-      Name = kernelName(Function);
-      if (const KernelFacts &Facts = Context.Kernels.facts(Function, false);
+  Prober(const InputSearch &Search, Operand Part, int Axis)
+      : Search(Search), Part(Part), Axis(Axis), Sizes(V.sizes(Part, Axis)) {
+    if (const FunctionDecl *Function = asKernel(V.Kernel))
+      if (const KernelFacts &Facts =
+              Search.Context.Kernels.facts(Function, false);
           Facts.Attributes == Varies::Never)
         K.LaunchBound = Facts.LaunchBound;
-    }
   }
 
-  std::optional<Diagnosis> run() {
-    Unknowns Inputs = ForFindings::freeUnknownsOf(Sizes);
-    auto IsInput = [&](const UnknownTerm *U) { return isInput(U, Part); };
-    if (Inputs.size() > MostInputs || !llvm::all_of(Inputs, IsInput) ||
-        !llvm::all_of(unknownsOf(Sizes), IsInput))
-      return std::nullopt;
-    for (const UnknownTerm *Input : Inputs) {
-      std::string InputName = inputName(Input, Sizes, Context.File);
-      if (!Input->type().isInteger() || InputName.empty() ||
-          isJudgedUnseen(Input) ||
-          (Part == Operand::Block && mayDescribeDevice(Input, Context.File)))
-        continue;
-      if (std::optional<uint64_t> Least = leastFailing(Input))
-        return describe(Input, InputName, *Least, Inputs);
-    }
+  std::optional<Diagnosis> run() const {
+    for (const Term *Size : Sizes)
+      for (const UnknownTerm *Input : Search.inputsOf(Size, Part))
+        if (std::optional<uint64_t> Least = Search.leastFailing(
+                Input, [&](Witness &Values) { return bool(faultOf(Values)); }))
+          return describe(Input, *Least);
     return std::nullopt;
   }
 
 private:
-  /// A comparison with what is not known may well be the bound.
-  bool isJudgedUnseen(const UnknownTerm *Input) const {
-    return llvm::any_of(Required, [&](const Requirement &R) {
-      return mentions(R, [&](const Term *T) { return T == Input; }) &&
-             llvm::any_of(ForFindings::unknownsOf(R.first),
-                          [&](const UnknownTerm *U) {
-                            return U != Input && !isBystander(U) &&
-                                   (U->origin() != Origin::Input ||
-                                    mayDescribeDevice(U, Context.File));
-                          });
-    });
-  }
-
-  /// Leaves the launch and the other inputs' values in L and Values.
-  std::optional<Fault> faultAt(const UnknownTerm *Input, uint64_t Value) {
-    Values.emplace(V.Reached, Required);
-    Values->set(Input, Value);
-    if (!Values->rangeOf(Input).contains(
-            llvm::APInt(Input->type().Bits, Value)) ||
-        !Values->solve(Input))
-      return std::nullopt;
-    L = {};
+  /// The other sizes are 1, and so is one that the analysis has lost.
+  Launch launchOf(Witness &Values) const {
+    Launch L;
     for (auto [Position, Size] : llvm::enumerate(Sizes))
       (Part == Operand::Grid ? L.Grid[Axis] : L.Block[Position]) =
-          Values->evaluate(Size).value_or(1);
-    for (const Fault &F : checkLaunch(L, K, Context.Options.Targets.front()))
+          Values.evaluate(Size).value_or(1);
+    return L;
+  }
+
+  std::optional<Fault> faultOf(Witness &Values) const {
+    for (const Fault &F : checkLaunch(launchOf(Values), K, Target))
       if (F.Id != Rule::EmptyLaunch && F.Id != Rule::SizeOverflow)
         return F;
     return std::nullopt;
   }
 
-  std::optional<uint64_t> leastFailing(const UnknownTerm *Input) {
-    llvm::ConstantRange Range = Witness(V.Reached, {}).rangeOf(Input);
-    llvm::APInt Largest = Input->type().isSigned() ? Range.getSignedMax()
-                                                   : Range.getUnsignedMax();
-    if (Input->type() == BoolType ||
-        (Input->type().isSigned() && Largest.isNegative()))
+  /// The threshold in all the inputs together, if there are several.
+  std::optional<Threshold> jointThreshold(const Fault &F,
+                                          Witness Values) const {
+    auto Varying = llvm::filter_to_vector(
+        Sizes, [](const Term *T) { return !T->constant(); });
+    if (Varying.size() > 1)
+      return F.Axis == 2 ? std::nullopt : threadsThreshold();
+    const Term *Joint = commonPart(Varying.front());
+    std::string Text = formulaOf(Joint, File);
+    std::optional<uint64_t> Failing = Values.evaluate(Joint);
+    if (ForFindings::unknownsOf(Joint).size() < 2 || Text.empty() ||
+        !Joint->type().isInteger() || int64_t(Failing.value_or(0)) < 1)
       return std::nullopt;
-    uint64_t Most = Largest.getLimitedValue(INT64_MAX), Works = 0, Fails = 1;
-    while (!faultAt(Input, Fails)) {
-      if (Fails >= Most)
-        return std::nullopt;
-      Works = std::exchange(Fails, std::min(Fails * 2, Most));
-    }
-    while (Fails - Works > 1) {
-      uint64_t Middle = Works + (Fails - Works) / 2;
-      (faultAt(Input, Middle) ? Fails : Works) = Middle;
-    }
-    // A quotient is too large for small values, which no upper bound prevents.
-    if (Fails < Most && Fails == 1 &&
-        !faultAt(Input, std::min<uint64_t>(Most, 1 << 20)))
-      return std::nullopt;
-    return Fails;
+    uint64_t Least = *llvm::partition_point(llvm::seq<uint64_t>(1, *Failing),
+                                            [&](uint64_t Value) {
+                                              Values.set(Joint, Value);
+                                              return !faultOf(Values);
+                                            });
+    return Threshold{Text, Least - 1};
   }
 
-  Diagnosis describe(const UnknownTerm *Input, const std::string &InputName,
-                     uint64_t Least, const Unknowns &Inputs) {
-    Fault F = *faultAt(Input, Least);
-    Wording W = describeFault(F, L, K, Context.Options.Targets.front(), Name);
+  std::optional<Threshold> threadsThreshold() const {
+    SmallVector<std::string, 3> Factors;
+    for (const Term *Size : Sizes) {
+      std::string Text = formulaOf(Size, File);
+      if (Text.empty())
+        return std::nullopt;
+      if (Text != "1")
+        Factors.push_back(contains(Text, " ") ? concat('(', Text, ')') : Text);
+    }
+    return Threshold{llvm::join(Factors, " * "), largestBlock(K, Target)};
+  }
+
+  /// For example "'rows' is 65536 and 'batch' is 1".
+  std::string example(const UnknownTerm *Input, Witness &Values) const {
+    Unknowns Inputs{Input};
+    for (const Term *Size : Sizes)
+      for (const UnknownTerm *Other : Search.inputsOf(Size, Part))
+        if (!llvm::is_contained(Inputs, Other))
+          Inputs.push_back(Other);
+    SmallVector<std::string> Parts;
+    for (const UnknownTerm *Each : Inputs)
+      if (std::string Name = inputName(Each, Sizes, File); !Name.empty())
+        Parts.push_back(concat(
+            "'", Name, "' is ",
+            formatValue(Values.evaluate(Each).value_or(0), Each->type())));
+    return llvm::join(Parts, " and ");
+  }
+
+  Diagnosis describe(const UnknownTerm *Input, uint64_t Least) const {
+    Witness Values = *Search.witnessAt(Input, Least);
+    Launch L = launchOf(Values);
+    Fault F = *faultOf(Values);
+    std::string Name = inputName(Input, Sizes, File);
+    std::optional<Threshold> Joint = jointThreshold(F, Values);
+    Threshold Limit = Joint ? *Joint
+                      : Name.empty()
+                          ? Threshold{operandName(Part, F.Axis), F.Limit}
+                          : Threshold{concat("'", Name, "'"), Least - 1};
     Diagnosis D =
-        placeDiagnosis(Rule::UnboundedDim, V, Part, F.Axis, Context.File);
+        Search.diagnose(Rule::UnboundedDim, Part, F.Axis, Limit.Most + 1);
     D.Message =
-        concat("nothing bounds ", operandName(Part, F.Axis),
-               ": the launch fails when '", InputName, "' > ", Least - 1);
-    D.Kernel = Name;
-    std::string Others;
-    for (const UnknownTerm *Other : Inputs)
-      if (std::string OtherName = inputName(Other, Sizes, Context.File);
-          Other != Input && !OtherName.empty())
-        Others += concat(
-            " and '", OtherName, "' is ",
-            formatValue(Values->evaluate(Other).value_or(0), Other->type()));
-    SourceLocation Source = Input->variable() ? Input->variable()->getLocation()
-                            : Input->source() ? Input->source()->getBeginLoc()
-                                              : D.Loc;
-    D.Notes.push_back({Source, concat("when '", InputName, "' is ", Least,
-                                      Others, ", ", W.Message)});
-    addContextNotes(D, V, Context.File);
+        concat("nothing bounds ", operandName(Part, Joint ? Axis : F.Axis),
+               ": the launch fails when ", Limit.Subject, " > ", Limit.Most);
+    Wording W = describeFault(F, L, K, Target, Search.kernelName());
+    if (!Name.empty())
+      D.Notes.push_back(
+          {inputLocation(Input, D.Loc),
+           concat("when ", example(Input, Values), ", ", W.Message)});
+    if (llvm::all_of(V.Grid, [](const Term *T) { return T->constant(); })) {
+      llvm::transform(V.Grid, L.Grid.begin(),
+                      [](const Term *T) { return *T->constant(); });
+      noteIfExchanged(D, V, F, L, K, Target);
+    }
     D.Notes.push_back({D.Loc, W.Advice});
     return D;
   }
 
-  const Visit &V;
-  const VisitContext &Context;
-  ArrayRef<Requirement> Required;
+  const InputSearch &Search;
+  const Visit &V = Search.V;
+  const FileContext &File = Search.Context.File;
+  const Device &Target = Search.Context.Options.Targets.front();
   Operand Part;
   int Axis;
   ArrayRef<const Term *> Sizes;
-  std::string Name = "the kernel";
   Kernel K;
-  Launch L;
-  std::optional<Witness> Values;
 };
-} // namespace
 
-static std::optional<Diagnosis> findUnboundedSize(const Visit &V,
-                                                  const VisitContext &Context) {
-  for (auto [Part, Axis] : {std::pair(Operand::Grid, 1),
-                            {Operand::Grid, 2},
-                            {Operand::Block, -1}}) {
-    if (llvm::all_of(V.sizes(Part, Axis),
-                     [](const Term *T) { return T->constant(); }))
-      continue;
-    if (std::optional<std::vector<Requirement>> Required =
-            requirementsOf(V.Reached))
-      if (std::optional<Diagnosis> D =
-              Prober(V, Context, *Required, Part, Axis).run())
+class UnboundedDimCheck : public InputCheck {
+  std::optional<Diagnosis> find(const InputSearch &Search) const override {
+    for (auto [Part, Axis] : {std::pair(Operand::Grid, 1),
+                              {Operand::Grid, 2},
+                              {Operand::Block, -1}})
+      if (std::optional<Diagnosis> D = Prober(Search, Part, Axis).run())
         return D;
+    return std::nullopt;
   }
-  return std::nullopt;
-}
-
-namespace {
-class UnboundedDimCheck : public Check {
-  void checkVisit(const Visit &V, const VisitContext &Context, bool IsProved,
-                  Findings &Out) override {
-    if (IsProved || Context.Root != RootKind::Entry)
-      return;
-    Search &Site = Sites[usersLaunch(V, Context.File)];
-    unsigned Depth = V.Stack->Depth;
-    if (Site.Depth ? Depth >= Site.Depth
-                   : Depth && Site.Probes >= MostProbesPerSite)
-      return;
-    Site.Probes +=
-        !llvm::all_of(V.Block, [](const Term *T) { return T->constant(); }) ||
-        !V.Grid[1]->constant() || !V.Grid[2]->constant();
-    if (std::optional<Diagnosis> D = findUnboundedSize(V, Context)) {
-      llvm::erase_if(Out,
-                     [&](const Diagnosis &Old) { return Old.Id == D->Id; });
-      Out.push_back(std::move(*D));
-      Site.Depth = Depth;
-    }
-  }
-
-  struct Search {
-    /// The calls between the input and the launch, for the finding with the
-    /// fewest.
-    std::optional<unsigned> Depth;
-    unsigned Probes = 0;
-  };
-  llvm::DenseMap<UsersLaunch, Search> Sites;
 };
 } // namespace
 

@@ -29,7 +29,7 @@ run = subprocess.run(
     text=True,
 )
 found = set(re.findall(r"^(\S+:\d+):\d+: warning: .*\[launchcheck-(.*)\]", run.stdout, re.M))
-# Only its own page has to read each launch's error.
-found = {(place, rule) for place, rule in found if rule != "unchecked-launch" or place.startswith(rule)}
+# Only their own pages have to read each launch's error, and to expect an empty input.
+found = {(at, rule) for at, rule in found if rule not in ("unchecked-launch", "maybe-empty") or at.startswith(rule)}
 if found != expected or run.returncode != 1:
     sys.exit(f"missed {expected - found}, unexpected {found - expected}\n{run.stderr}")

@@ -1,0 +1,142 @@
+//===- InputCheck.cpp - Rules on the inputs that break a launch -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Checks/InputCheck.h"
+#include "Source/KnownFunctions.h"
+#include "Values/ForFindings.h"
+#include "Verdicts/Guards.h"
+
+using namespace clang;
+using namespace launchcheck;
+
+static constexpr unsigned MostInputs = 8;
+static constexpr unsigned MostSearchesPerLaunch = 8;
+
+static bool isAxisOfDim3(const UnknownTerm *Unknown) {
+  const auto *Whole = dyn_cast_or_null<PairTerm>(Unknown->arguments());
+  const auto *Key = Whole ? dyn_cast_or_null<KeyTerm>(Whole->rest()) : nullptr;
+  const auto *Field = Key ? dyn_cast_or_null<FieldDecl>(Key->decl()) : nullptr;
+  return Field &&
+         isDim3(Field->getASTContext().getCanonicalTagType(Field->getParent()));
+}
+
+static bool isPointer(const UnknownTerm *Unknown) {
+  if (const auto *Variable = dyn_cast_or_null<ValueDecl>(Unknown->variable()))
+    return Variable->getType()->isPointerType();
+  return Unknown->source() && Unknown->source()->getType()->isPointerType();
+}
+
+/// A block, or a whole dim3, that unseen code chose was most likely chosen to
+/// fit.
+static bool isInput(const UnknownTerm *Unknown, Operand Part,
+                    const FileContext &File) {
+  if (Part != Operand::Grid)
+    return isProblemSize(Unknown, File);
+  return Unknown->origin() == Origin::Input ||
+         (Unknown->origin() == Origin::Opaque && !isAxisOfDim3(Unknown));
+}
+
+/// A comparison with what is not known may well be the bound.
+bool InputSearch::isJudgedUnseen(const UnknownTerm *Input) const {
+  return llvm::any_of(Required, [&](const Requirement &R) {
+    return mentions(R, [&](const Term *T) { return T == Input; }) &&
+           llvm::any_of(
+               ForFindings::unknownsOf(R.first), [&](const UnknownTerm *U) {
+                 return U != Input && mayDescribeDevice(U, Context.File);
+               });
+  });
+}
+
+Unknowns InputSearch::inputsOf(const Term *Size, Operand Part) const {
+  Unknowns Inputs = ForFindings::freeUnknownsOf(Size);
+  // What only chooses between values, such as a pointer or a flag, is no size.
+  llvm::erase_if(Inputs, [](const UnknownTerm *U) {
+    return U->type() == BoolType || isBystander(U) || isPointer(U);
+  });
+  if (Inputs.size() > MostInputs ||
+      !llvm::all_of(Inputs, [&](const UnknownTerm *U) {
+        return isInput(U, Part, Context.File) ||
+               (U->origin() == Origin::Input && Inputs.size() > 1);
+      }))
+    return {};
+  llvm::erase_if(Inputs, [&](const UnknownTerm *U) {
+    return !U->type().isInteger() || !isInput(U, Part, Context.File) ||
+           isJudgedUnseen(U);
+  });
+  return Inputs;
+}
+
+std::optional<Witness> InputSearch::witnessAt(const UnknownTerm *Input,
+                                              uint64_t Value) const {
+  Witness Values(V.Reached, Required);
+  Values.set(Input, Value);
+  if (!Values.rangeOf(Input).contains(llvm::APInt(Input->type().Bits, Value)) ||
+      !Values.solve(Input))
+    return std::nullopt;
+  return Values;
+}
+
+std::optional<uint64_t> InputSearch::leastFailing(const UnknownTerm *Input,
+                                                  Test Fails) const {
+  auto FailsAt = [&](uint64_t Value) {
+    std::optional<Witness> Values = witnessAt(Input, Value);
+    return Values && Fails(*Values);
+  };
+  llvm::ConstantRange Range = Witness(V.Reached, {}).rangeOf(Input);
+  llvm::APInt Largest =
+      Input->type().isSigned() ? Range.getSignedMax() : Range.getUnsignedMax();
+  if (Input->type().isSigned() && Largest.isNegative())
+    return std::nullopt;
+  uint64_t Most = Largest.getLimitedValue(INT64_MAX), Works = 0, Failing = 1;
+  while (!FailsAt(Failing)) {
+    if (Failing >= Most)
+      return std::nullopt;
+    Works = std::exchange(Failing, std::min(Failing * 2, Most));
+  }
+  // A quotient is too large for small values, which no upper bound prevents.
+  if (Failing == 1 && Most > 1 && !FailsAt(std::min<uint64_t>(Most, 1 << 20)))
+    return std::nullopt;
+  return *llvm::partition_point(
+      llvm::seq(Works + 1, Failing),
+      [&](uint64_t Value) { return !FailsAt(Value); });
+}
+
+Diagnosis InputSearch::diagnose(Rule Id, Operand Part, int Axis,
+                                uint64_t Input) const {
+  Diagnosis D = placeDiagnosis(Id, V, Part, Axis, Context.File);
+  D.Kernel = kernelName();
+  D.FailingInput = Input;
+  return D;
+}
+
+std::string InputSearch::kernelName() const {
+  const FunctionDecl *Function = asKernel(V.Kernel);
+  return Function ? launchcheck::kernelName(Function) : "the kernel";
+}
+
+void InputCheck::checkVisit(const Visit &V, const VisitContext &Context,
+                            bool IsProved, Findings &Out) {
+  auto IsConstant = [](const Term *T) { return T->constant(); };
+  if (IsProved || Context.Root != RootKind::Entry ||
+      (llvm::all_of(V.Grid, IsConstant) && llvm::all_of(V.Block, IsConstant) &&
+       IsConstant(V.Shared)))
+    return;
+  Progress &Launch = Launches[usersLaunch(V, Context.File)];
+  unsigned Depth = V.Stack->Depth;
+  if (Launch.Depth ? Depth >= Launch.Depth
+                   : Depth && Launch.Searches >= MostSearchesPerLaunch)
+    return;
+  std::optional<std::vector<Requirement>> Required = requirementsOf(V.Reached);
+  if (!Required)
+    return;
+  ++Launch.Searches;
+  if (std::optional<Diagnosis> D = find({V, Context, std::move(*Required)})) {
+    llvm::erase_if(Out, [&](const Diagnosis &Old) { return Old.Id == D->Id; });
+    addContextNotes(*D, V, Context.File);
+    Out.push_back(std::move(*D));
+    Launch.Depth = Depth;
+  }
+}

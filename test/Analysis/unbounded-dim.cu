@@ -1,0 +1,64 @@
+// RUN: %check %option-enable=unbounded-dim %verify %s
+// RUN: %check %option-enable=unbounded-dim %s 2>&1 | FileCheck %s
+#include <algorithm>
+#include <cmath>
+__global__ void k() {}
+
+void products(int B, int NH, int T) {
+  k<<<dim3(1, B * NH), 32>>>(); // expected-warning {{fails when B * NH > 65535}}
+  k<<<dim3(1, (B * T + 15) / 16), 32>>>(); // expected-warning {{fails when B * T > 1048560}}
+  k<<<dim3(1, B * ((T + 7) / 8)), 32>>>(); // expected-warning {{fails when B * ((T + 7) / 8) > 65535}}
+  k<<<1, dim3(B, NH, 2)>>>(); // expected-warning {{nothing bounds the block: the launch fails when B * NH * 2 > 1024}}
+}
+
+namespace at {
+struct TensorBase {
+  long *sizes;
+  unsigned policy;
+  long size(int axis) const { return policy & 2 ? sizes[axis + 4] : sizes[axis]; }
+};
+} // namespace at
+void tensors(const at::TensorBase &x, const at::TensorBase &y) {
+  if (x.size(1) != y.size(0)) throw 1;
+  k<<<x.size(0), x.size(1)>>>(); // expected-warning {{'x.size(1)' > 1024}}
+  if (x.size(2) > 1024) throw 1;
+  k<<<1, x.size(2)>>>();
+}
+
+struct Tuner { int threads() const; };
+dim3 fold(size_t items);
+void chosenToFit(const Tuner &tuner, int n) { k<<<fold(n), tuner.threads()>>>(); }
+
+struct Shape { long extent[4]; };
+#define EXTENT(shape, axis) ((shape) ? (shape)->extent[axis] : 0)
+void byMacro(const Shape *in) { k<<<dim3(1, EXTENT(in, 1)), 32>>>(); } // expected-warning {{> 65535}}
+
+int lost(int n) { return n > 1 ? lost(n - 1) + 1 : 0; }
+void tricks(int n, unsigned m) {
+  int threads = 1;
+  while (threads < n) threads <<= 1;
+  k<<<1, threads>>>(); // expected-warning {{'n' > 1024}}
+  k<<<1, std::min(threads, 512)>>>();
+  k<<<1, 1u << (32 - __builtin_clz(m))>>>(); // expected-warning {{'m' > 1023}}
+  int side = std::sqrt(n);
+  k<<<1, dim3(side, side)>>>(); // expected-warning {{block}}
+  k<<<1, dim3(lost(n), m)>>>(); // expected-warning {{'m' > 1024}}
+}
+
+void exchanged(int n) { k<<<256, (n + 255) / 256>>>(); } // expected-warning {{'n' > 262144}}
+// The smaller the failing input, the earlier its finding.
+// CHECK: 'm' > 1023
+// CHECK: B * NH > 65535
+// CHECK: 'n' > 262144
+// CHECK: note: the launch would be valid with grid and block exchanged
+// CHECK: B * T > 1048560
+
+static long roundUp(long v) {
+  --v;
+  v |= v >> 1; v |= v >> 2; v |= v >> 4; v |= v >> 8; v |= v >> 16; v |= v >> 32;
+  return v + 1;
+}
+void budget(long width, long depth) {
+  long x = std::min(512L, roundUp(width)), z = std::min(512 / x, roundUp(depth));
+  k<<<1, dim3(x, 1, z)>>>(); // expected-warning {{block.z: the launch fails when 'depth' > 64}}
+}
