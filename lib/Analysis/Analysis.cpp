@@ -62,6 +62,7 @@ public:
     for (Check &Each : llvm::make_pointee_range(Checks))
       Each.checkFile(File, Result.Findings);
     selectFindings();
+    Result.Unseen = Kernels.Unseen;
     if (parsedTarget(AST))
       listKernels();
     return std::move(Result);

@@ -4,10 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Arguments.h"
+#include "HostCompiler.h"
 #include "NvccFlags.h"
 #include "launchcheck/Nvcc/Toolkit.h"
+#include "launchcheck/Rules/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -62,23 +66,79 @@ static void translateClang(ArrayRef<std::string> Arguments,
   while (!Arguments.empty()) {
     StringRef Flag = Arguments.consume_front();
     if (Flag.consume_front("--offload-arch=") ||
-        Flag.consume_front("--cuda-gpu-arch="))
-      parseArchitectures(Flag, Out.Targets);
-    else if (Flag.consume_front("--cuda-path="))
+        Flag.consume_front("--cuda-gpu-arch=")) {
+      for (StringRef Name : split(Flag, ','))
+        if (std::optional<Image> Parsed = Image::parse(Name, Name))
+          Out.Images.push_back(*Parsed);
+    } else if (Flag.consume_front("--cuda-path=")) {
       Cuda.Root = Flag;
-    else if (Flag.consume_front("-x"))
+    } else if (Flag.consume_front("-x")) {
       Out.IsCuda = (Flag.empty() && !Arguments.empty()
                         ? StringRef(Arguments.consume_front())
                         : Flag) == "cuda";
-    else if (Flag == "--launchcheck-nvcc-compat")
+    } else if (Flag == "--launchcheck-nvcc-compat") {
       Out.Flags.insert(Out.Flags.end(),
                        {"-include", CompatFolder + "/nvcc_compat.h"});
-    else if (!Flag.starts_with("-fplugin") &&
-             !Flag.starts_with("--launchcheck") &&
-             !is_contained({"-c", "--", "--cuda-device-only"}, Flag) &&
-             !isSameFile(Flag, File, Directory))
+    } else if (!Flag.starts_with("-fplugin") &&
+               !Flag.starts_with("--launchcheck") &&
+               !is_contained({"-c", "--", "--cuda-device-only"}, Flag) &&
+               !isSameFile(Flag, File, Directory)) {
       Out.Flags.push_back(Flag.str());
+    }
   }
+}
+
+/// Its value for the command: one that \p Launchers set, else ours.
+static StringRef variable(const char *Name, ArrayRef<std::string> Launchers) {
+  for (StringRef Setting : reverse(Launchers))
+    if (Setting.split('=').first == Name)
+      return Setting.split('=').second;
+  return std::getenv(Name);
+}
+
+/// Adds the options that nvcc takes from its environment.
+static Failure addEnvironment(ArrayRef<std::string> Launchers,
+                              const std::string &Directory,
+                              std::vector<std::string> &Options) {
+  std::vector<std::string> All;
+  if (StringRef Host = variable("NVCC_CCBIN", Launchers); !Host.empty())
+    All = {"-ccbin", Host.str()};
+  append_range(All, splitVariable(variable("NVCC_PREPEND_FLAGS", Launchers)));
+  append_range(All, Options);
+  append_range(All, splitVariable(variable("NVCC_APPEND_FLAGS", Launchers)));
+  Options = std::move(All);
+  unsigned FilesRead = 0;
+  return expandFiles(Options, Directory, /*IsNvcc=*/true, FilesRead);
+}
+
+static void addVersionMacros(unsigned Version, Command &Out) {
+  for (const char *Name : {"-D__CUDACC_VER_", "-D__CUDA_API_VER_"})
+    Out.Flags.insert(Out.Flags.end(),
+                     {concat(Name, "MAJOR__=", Version / 1000),
+                      concat(Name, "MINOR__=", Version % 1000 / 10)});
+  Out.Flags.insert(Out.Flags.end(), {"-D__CUDACC_VER_BUILD__=0",
+                                     "-D__NVCC_DIAG_PRAGMA_SUPPORT__=1"});
+}
+
+/// Adds the headers of the toolkit, and those that make Clang more like nvcc.
+static void addHeaders(const Toolkit &Cuda, const std::string &CompatFolder,
+                       Command &Out) {
+  auto Add = [&](std::initializer_list<std::string> Flags) {
+    append_range(Out.Flags, Flags);
+  };
+  if (Out.IsCuda)
+    Add({"--cuda-path=" + Cuda.Root, "--cuda-host-only",
+         "--no-cuda-version-check", "-Wno-unknown-cuda-version"});
+  else if (Out.Compiler == CompilerKind::Nvcc)
+    Add({"-isystem", Cuda.Root + "/include"});
+  if (std::string Cccl = Cuda.ccclFolder(); !Cccl.empty())
+    Add({"-isystem", Cccl});
+  if (Out.Compiler != CompilerKind::Clang)
+    Add({"-idirafter", CompatFolder, "-Wno-everything"});
+  // As in nvcc, it comes before the files that the command itself includes.
+  if (Out.Compiler == CompilerKind::Nvcc && Out.IsCuda)
+    Out.Flags.insert(find(Out.Flags, "-include"),
+                     {"-include", CompatFolder + "/nvcc_dialect.h"});
 }
 
 Failure launchcheck::translateCommand(ArrayRef<std::string> Arguments,
@@ -88,7 +148,8 @@ Failure launchcheck::translateCommand(ArrayRef<std::string> Arguments,
                                       Command &Out) {
   // A caller needs this of a command that cannot be translated, too.
   Out.IsCuda = sys::path::extension(File) == ".cu";
-  Arguments = Arguments.drop_while(isLauncher);
+  ArrayRef<std::string> Launchers = Arguments.take_while(isLauncher);
+  Arguments = Arguments.drop_front(Launchers.size());
   // Kokkos's launcher takes its wrapper, the compiler to stand in for, and then
   // the command.
   std::vector<std::string> Expanded = Arguments;
@@ -114,34 +175,37 @@ Failure launchcheck::translateCommand(ArrayRef<std::string> Arguments,
     return "its command names no compiler";
   Out.IsCuda |= Name == "nvcc_wrapper";
 
-  ArrayRef<std::string> Options = ArrayRef(Out.Own).drop_front();
+  std::vector<std::string> Options = ArrayRef(Out.Own).drop_front();
   Toolkit Cuda =
       Toolkit::find(Out.Compiler == CompilerKind::Nvcc ? Program : "");
-  if (Out.Compiler == CompilerKind::Clang)
+  std::string HostCompiler = Program;
+  if (Out.Compiler == CompilerKind::Clang) {
     translateClang(Options, Directory, File, CompatFolder, Cuda, Out);
-  else if (Out.Compiler == CompilerKind::Other)
+  } else if (Out.Compiler == CompilerKind::Other) {
     translateHostFlags(Options, Out);
-  else if (Failure F = translateNvcc(Options, Cuda.majorVersion(), Out))
-    return F;
-
-  auto Add = [&](std::initializer_list<std::string> Flags) {
-    append_range(Out.Flags, Flags);
-  };
+  } else {
+    HostCompiler = "gcc";
+    if (Failure F = addEnvironment(Launchers, Directory, Options))
+      return F;
+    // When the command is run again, no launcher will set these.
+    if (any_of(Launchers, [](StringRef L) { return L.starts_with("NVCC_"); })) {
+      Out.Own.resize(1);
+      append_range(Out.Own, withoutOutputs(Options));
+    }
+    if (Failure F = translateNvcc(Options, Cuda.version(), HostCompiler, Out))
+      return F;
+  }
   if (Out.IsCuda && Cuda.Root.empty())
     return "no CUDA Toolkit was found; set CUDA_HOME";
-  if (Out.IsCuda)
-    Add({"--cuda-path=" + Cuda.Root, "--cuda-host-only",
-         "--no-cuda-version-check", "-Wno-unknown-cuda-version"});
-  else if (Out.Compiler == CompilerKind::Nvcc)
-    Add({"-isystem", Cuda.Root + "/include"});
-  if (std::string Cccl = Cuda.ccclFolder(); !Cccl.empty())
-    Add({"-isystem", Cccl});
-  if (Out.Compiler != CompilerKind::Clang)
-    Add({"-idirafter", CompatFolder, "-Wno-everything"});
-  if (Out.Compiler == CompilerKind::Nvcc && Out.IsCuda)
-    Add({"-include", CompatFolder + "/nvcc_compat.h"});
-  Add({"-x", Out.IsCuda                           ? "cuda"
-             : sys::path::extension(File) == ".c" ? "c"
-                                                  : "c++"});
+  Out.CudaRoot = Cuda.Root;
+  Out.Targets = devicesFor(Out.Images);
+  addHeaders(Cuda, CompatFolder, Out);
+  adoptHostCompiler(HostCompiler, Directory, Out);
+  if (Out.Compiler == CompilerKind::Nvcc)
+    addVersionMacros(Cuda.version(), Out);
+  Out.Flags.insert(Out.Flags.end(),
+                   {"-x", Out.IsCuda                           ? "cuda"
+                          : sys::path::extension(File) == ".c" ? "c"
+                                                               : "c++"});
   return std::nullopt;
 }

@@ -11,18 +11,12 @@
 
 namespace launchcheck {
 
-/// Replaces each options file and response file by its contents.
-[[nodiscard]] Failure expandFiles(std::vector<std::string> &Arguments,
-                                  const std::string &Directory, bool IsNvcc,
-                                  unsigned &FilesRead, unsigned Depth = 0);
-
-/// Fills in the flags, the language and the targets. It leaves out every option
-/// that it does not know, since few change how a file parses.
+/// Fills in the flags, the language and the images. It leaves out every option
+/// that it does not know, since few change how a file parses. \p Version is
+/// the toolkit's, and \p HostCompiler is set if an option names one.
 [[nodiscard]] Failure translateNvcc(llvm::ArrayRef<std::string> Arguments,
-                                    unsigned CudaMajor, Command &Out);
-
-/// Adds those options of a host compiler that change how a file parses.
-void translateHostFlags(llvm::ArrayRef<std::string> Arguments, Command &Out);
+                                    unsigned Version, std::string &HostCompiler,
+                                    Command &Out);
 
 } // namespace launchcheck
 

@@ -55,11 +55,11 @@ std::string Toolkit::ccclFolder() const {
   return !Root.empty() && isReadable(Folder) ? Folder : "";
 }
 
-unsigned Toolkit::majorVersion() const {
+unsigned Toolkit::version() const {
   std::ifstream Header(Root + "/include/cuda.h");
   unsigned Version = 0;
   for (std::string Word, Previous; !Version && Header >> Word; Previous = Word)
     if (Previous == "#define" && Word == "CUDA_VERSION")
       Header >> Version;
-  return Version / 1000;
+  return Version;
 }

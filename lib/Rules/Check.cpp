@@ -131,6 +131,9 @@ private:
            D.MaxThreadsPerBlock});
     if (K.LaunchBound && Threads > *K.LaunchBound)
       add({Rule::LaunchBounds, Operand::Block, -1, Threads, *K.LaunchBound});
+    if (K.RequiredBlock && Threads && L.Block != *K.RequiredBlock)
+      add({Rule::LaunchBounds, Operand::Block, -1, Threads,
+           volume(*K.RequiredBlock)});
     // For an oversized block, registers are a fault of their own only if they
     // would still be short once the block had a legal size.
     uint64_t Legal = std::min<uint64_t>(Threads, D.MaxThreadsPerBlock);
@@ -170,9 +173,12 @@ private:
       F.Problem = ClusterProblem::Mismatch;
     else if (D.Known && Blocks > Max)
       F.Problem = ClusterProblem::TooLarge;
+    else if (K.ClusterBound && Blocks > *K.ClusterBound)
+      F = {F.Id,   F.Part,          -1,
+           Blocks, *K.ClusterBound, ClusterProblem::AboveBound};
     if (F.Problem != ClusterProblem::None)
       return add(F);
-    for (int Axis = 0; Axis < 3; ++Axis)
+    for (int Axis = 0; Axis < 3 && !K.RequiredBlock; ++Axis)
       if (uint32_t Size = (*Cluster)[Axis]; !Size || L.Grid[Axis] % Size)
         add({Rule::Cluster, Operand::Grid, Axis, L.Grid[Axis], Size,
              ClusterProblem::Indivisible});

@@ -47,6 +47,11 @@ static Wording describeCluster(const Fault &F, const Launch &L, const Kernel &K,
                    F.Limit, " on ", D.Name),
             "a cluster holds 8 blocks, or 16 with "
             "cudaFuncAttributeNonPortableClusterSizeAllowed"};
+  case ClusterProblem::AboveBound:
+    return {concat("the cluster has ", F.Value,
+                   " blocks, above the __launch_bounds__ of ", F.Limit,
+                   " blocks on '", Name, "'"),
+            "use smaller clusters, or raise the bound's third argument"};
   default:
     return {concat(operandName(F.Part, F.Axis), " is ", F.Value,
                    ", which is not a multiple of the cluster's ", F.Limit),
@@ -82,6 +87,11 @@ Wording launchcheck::describeFault(const Fault &F, const Launch &L,
                    " threads", AboveLimit),
             SmallerBlocks};
   case Rule::LaunchBounds:
+    if (K.RequiredBlock)
+      return {concat("the block is ", formatExtent(L.Block),
+                     ", and the __block_size__ of '", Name, "' is ",
+                     formatExtent(*K.RequiredBlock)),
+              "give the block as 1, and the kernel gets its own size"};
     return {concat("the block has ", F.Value,
                    " threads, above the __launch_bounds__ of ", F.Limit,
                    " on '", Name, "'"),

@@ -52,11 +52,59 @@ TEST(Nvcc, EverySpellingOfATarget) {
   EXPECT_TRUE(contains(targets("-arch=all-major"), "80 90 100"));
 }
 
+TEST(Nvcc, PtxAloneStandsForLaterDevices) {
+  EXPECT_EQ(targets("-arch=compute_90"), "90 100 103 110 120 121");
+  EXPECT_EQ(targets("-arch=sm_80 -gencode arch=compute_110,code=compute_110"),
+            "110 80 120 121");
+  EXPECT_EQ(targets("-arch=compute_100f"), "100 103");
+  EXPECT_EQ(targets("-arch=compute_90a"), "90");
+  EXPECT_EQ(targets("-gencode arch=compute_90,code=sm_90 "
+                    "-gencode arch=compute_90,code=compute_90"),
+            "90");
+}
+
+TEST(Nvcc, ADeviceRunsTheImageThatTheDriverWouldChoose) {
+  Command C = translate("nvcc -c a.cu -gencode arch=compute_75,code=compute_75 "
+                        "-gencode arch=compute_80,code=sm_86 -arch=sm_100a");
+  auto Source = [&](unsigned Capability) {
+    const Image *I = imageFor(architecture(Capability), C.Images);
+    return I ? I->Source : 0;
+  };
+  EXPECT_EQ(Source(70), 0U);
+  EXPECT_EQ(Source(80), 75U);
+  EXPECT_EQ(Source(89), 80U);
+  EXPECT_EQ(Source(90), 75U);
+  EXPECT_EQ(Source(120), 100U);
+}
+
+TEST(Nvcc, EverySpellingOfTheOptimizationLevel) {
+  for (const char *Level : {"-O3", "-O 3", "-O=3", "--optimize 3",
+                            "-Xcompiler -O3", "-O3 -Ofc=max -Xcicc -O1"})
+    EXPECT_TRUE(startsWith(flags(concat("nvcc ", Level)), "-O3 --")) << Level;
+  EXPECT_TRUE(startsWith(flags("nvcc -O2 -Xcompiler -O0"), "-O0 -O2"));
+}
+
+TEST(Nvcc, LimitsAreOnlyRaised) {
+  for (const char *Depth : {"-ftemplate-depth 2000", "--ftemplate-depth=2000",
+                            "-Xcompiler -ftemplate-depth-2000"})
+    EXPECT_TRUE(
+        startsWith(flags(concat("nvcc ", Depth)), "-ftemplate-depth=2000"));
+  EXPECT_FALSE(contains(flags("nvcc -ftemplate-depth 20"), "depth"));
+}
+
+TEST(Nvcc, FlagsFromTheEnvironmentSurroundTheCommand) {
+  const char *Line =
+      "env NVCC_PREPEND_FLAGS=-DA NVCC_APPEND_FLAGS=-DC=\"c\" nvcc -DB";
+  EXPECT_TRUE(startsWith(flags(Line), "-D A -D B -D C=\"c\""));
+  EXPECT_EQ(llvm::join(translate(Line).Own, " "), "nvcc -DA -DB -DC=\"c\"");
+}
+
 TEST(Nvcc, FlagsThatChangeTheParseAreKept) {
   EXPECT_TRUE(startsWith(
       flags("ccache nvcc -I a,b -isystem=c -DX=1,Y -D Z(a,b)=a --pre-include "
             "d.h -std c++20 -Xcompiler -fopenmp,-Wall,-DH -rdc=true"),
-      "-I a -I b -isystem c -D X=1 -D Y -D Z(a,b)=a -include d.h -std=c++20 "
+      "-I a -I b -isystem c -D X=1 -D Y -D Z(a,b)=a -include "
+      "/compat/nvcc_dialect.h -include d.h -std=c++20 "
       "-fopenmp -DH -fgpu-rdc"));
 }
 

@@ -5,72 +5,128 @@
 //===----------------------------------------------------------------------===//
 
 #include "CheckFile.h"
+#include "Parse.h"
 #include "Registers.h"
 #include "launchcheck/Analysis/Conversion.h"
 #include "launchcheck/Rules/Text.h"
-#include "clang/AST/ASTConsumer.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendAction.h"
-#include "clang/Tooling/Tooling.h"
+#include "llvm/Support/FileSystem.h"
+#include <set>
 
 using namespace clang;
 using namespace launchcheck;
 
+static std::string describe(const ParseErrors &Errors) {
+  return concat(
+      Errors.Count,
+      Errors.Count == 1 ? " error: " : " errors, the first: ", Errors.First);
+}
+
 namespace {
-/// Keeps the first error. Warnings are the business of the project's compiler.
-class FirstError : public DiagnosticConsumer {
+/// Most files take one parse. The results of any others are added to its own.
+class FileChecker {
 public:
-  void HandleDiagnostic(DiagnosticsEngine::Level Level,
-                        const Diagnostic &Info) override {
-    if (Level < DiagnosticsEngine::Error || Count++)
-      return;
-    if (Info.hasSourceManager() && Info.getLocation().isValid())
-      Text = Info.getSourceManager()
-                 .getFileLoc(Info.getLocation())
-                 .printToString(Info.getSourceManager()) +
-             ": ";
-    Info.FormatDiagnostic(Text);
+  FileChecker(const Job &J, const AnalysisOptions &Options, Results &Out)
+      : J(J), Options(Options), Out(Out) {}
+
+  void run() {
+    if (checkHostSide() && Unseen.any() != Varies::Never)
+      checkDeviceSides();
   }
 
-  unsigned Count = 0;
-  SmallString<128> Text;
-};
-
-class CheckAction : public ASTFrontendAction {
-public:
-  CheckAction(AnalysisOptions &Options, Results &Out, bool &Analysed)
-      : Options(Options), Out(Out), Analysed(Analysed) {}
-
 private:
-  bool BeginInvocation(CompilerInstance &Compiler) override {
-    // A missing header should not stop templates from being instantiated.
-    Compiler.getDiagnostics().setFatalsAsError(true);
-    Compiler.getFrontendOpts().DisableFree = true;
+  ParseErrors parseHostSide(Results &To) {
+    return parseFile(J, How,
+                     [&](ASTContext &Context, const ArchDependence &Arch) {
+                       Analysis Result = analyze(Context, Arch, Options);
+                       Unseen.add(Result.Unseen);
+                       addToResults(Result, Context.getSourceManager(), To);
+                     });
+  }
+
+  /// Returns whether there was anything to check.
+  bool checkHostSide() {
+    ParseErrors Whole = parseHostSide(Out), Errors = Whole;
+    if (Whole.AreFatal) {
+      Out.Problems.push_back({J.File, "not checked: " + Whole.First});
+      return false;
+    }
+    // An error in a kernel can make Clang drop the host's launches of it.
+    if (Errors.Count && J.Translated.IsCuda) {
+      How.SkipsDeviceCode = true;
+      Errors = parseHostSide(Out);
+    }
+    if (Errors.Count && !checkWithoutNvccMacro(Errors))
+      Out.Problems.push_back(
+          {J.File, "only partly checked, after " + describe(Errors)});
+    else if (Whole.Count && !Errors.Count)
+      Out.Notices.push_back({J.File, "device code was left out, and with it "
+                                     "static shared memory, after " +
+                                         describe(Whole)});
     return true;
   }
 
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
-                                                 StringRef) override {
-    Arch = ArchDependence::watch(Compiler.getPreprocessor());
-    return std::make_unique<ASTConsumer>();
+  /// Some libraries take __NVCC__ as leave to use what only nvcc has.
+  bool checkWithoutNvccMacro(const ParseErrors &WithMacro) {
+    if (J.Translated.Compiler != CompilerKind::Nvcc)
+      return false;
+    Results Other;
+    How.DefinesNvcc = false;
+    if (parseHostSide(Other).Count) {
+      How.DefinesNvcc = true;
+      return false;
+    }
+    llvm::append_range(Out.Findings, Other.Findings);
+    llvm::append_range(Out.Sites, Other.Sites);
+    Out.Notices.push_back(
+        {J.File,
+         "checked without __NVCC__, with which it has " + describe(WithMacro)});
+    return true;
   }
 
-  void EndSourceFileAction() override {
-    CompilerInstance &Compiler = getCompilerInstance();
-    if (!Compiler.hasASTContext() || !Arch)
-      return;
-    if (Options.Targets.empty())
-      Options.Targets.emplace_back().Name = "every architecture";
-    addToResults(analyze(Compiler.getASTContext(), *Arch, Options),
-                 Compiler.getSourceManager(), Out);
-    Analysed = true;
+  void checkDeviceSides() {
+    How.SkipsDeviceCode = Unseen.StaticShared == Varies::Never;
+    std::set<std::pair<unsigned, Image::Reach>> Parsed;
+    for (const Device &D : Options.Targets) {
+      const Image *Code = imageFor(D, J.Translated.Images);
+      if (!D.Known ||
+          !Parsed
+               .emplace(Code ? Code->Source : D.Capability,
+                        Code ? Code->Features : Image::Reach::Portable)
+               .second)
+        continue;
+      How.Side = &D;
+      if (ParseErrors Errors = parseDeviceSide(); Errors.Count)
+        Out.Notices.push_back(
+            {J.File, concat("what depends on __CUDA_ARCH__ may be missed, "
+                            "since the code for ",
+                            D.Name, " has ", describe(Errors))});
+      if (Unseen.any() == Varies::BetweenHostAndDevice)
+        return;
+    }
   }
 
-  AnalysisOptions &Options;
+  ParseErrors parseDeviceSide() {
+    return parseFile(
+        J, How, [&](ASTContext &Context, const ArchDependence &Arch) {
+          Analysis Result = analyze(Context, Arch, Options);
+          // The host side has the last word on all else.
+          llvm::erase_if(Result.Findings, [](const Diagnosis &D) {
+            return D.Basis == Varies::Never;
+          });
+          llvm::erase_if(Result.Sites, [&](const SiteVerdict &Site) {
+            return llvm::none_of(Result.Findings, [&](const Diagnosis &D) {
+              return D.Message == Site.Reason;
+            });
+          });
+          addToResults(Result, Context.getSourceManager(), Out);
+        });
+  }
+
+  const Job &J;
+  const AnalysisOptions &Options;
   Results &Out;
-  bool &Analysed;
-  std::shared_ptr<ArchDependence> Arch;
+  ParseOptions How;
+  UnseenFacts Unseen;
 };
 } // namespace
 
@@ -91,27 +147,8 @@ Results launchcheck::checkFile(const Job &J, AnalysisOptions Options,
   }
   if (Options.Targets.empty())
     Options.Targets = J.Translated.Targets;
-
-  std::vector<std::string> Arguments = J.clangCommand();
-  Arguments.insert(Arguments.end(),
-                   {"-fsyntax-only", "-w", "-ferror-limit=0",
-                    "-fno-spell-checking", "-fno-caret-diagnostics",
-                    "-Qunused-arguments"});
-  auto Files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions());
-  bool Analysed = false;
-  tooling::ToolInvocation Invocation(
-      Arguments, std::make_unique<CheckAction>(Options, Out, Analysed),
-      Files.get());
-  FirstError Errors;
-  Invocation.setDiagnosticConsumer(&Errors);
-  Invocation.run();
-  if (!Analysed)
-    Out.Problems.push_back(
-        {J.File, concat("not checked: ", Errors.Text.c_str())});
-  else if (Errors.Count)
-    Out.Problems.push_back(
-        {J.File, concat("only partly checked, after ", Errors.Count,
-                        Errors.Count == 1 ? " error: " : " errors, the first: ",
-                        Errors.Text.c_str())});
+  if (Options.Targets.empty())
+    Options.Targets.emplace_back().Name = "every architecture";
+  FileChecker(J, Options, Out).run();
   return Out;
 }

@@ -18,10 +18,12 @@ using namespace clang::tooling;
 using namespace launchcheck;
 namespace fs = std::filesystem;
 
-std::vector<std::string> Job::clangCommand() const {
+static constexpr const char *CompatFolder = "share/launchcheck/compat";
+
+std::vector<std::string> Job::clangCommand(ArrayRef<Device> Targets) const {
   std::vector<std::string> Arguments{LAUNCHCHECK_CLANG};
   append_range(Arguments, Translated.Flags);
-  for (const Device &D : Translated.Targets)
+  for (const Device &D : Targets)
     if (Translated.IsCuda &&
         clang::StringToOffloadArch(D.Name) != clang::OffloadArch::UNKNOWN)
       Arguments.push_back("--offload-arch=" + D.Name);
@@ -95,7 +97,7 @@ Failure launchcheck::loadJobs(std::string Path, const Selection &Wanted,
       continue;
     Failure F =
         translateCommand(Entry.CommandLine, New.Directory, Entry.Filename,
-                         installed("share/launchcheck/compat"), New.Translated);
+                         installed(CompatFolder), New.Translated);
     bool MayLaunch = New.Translated.IsCuda ||
                      New.Translated.Compiler == CompilerKind::Nvcc ||
                      (F && is_contained(Entry.CommandLine, "cuda"));
@@ -118,8 +120,9 @@ Failure launchcheck::loadJobs(std::string Path, const Selection &Wanted,
         Known.try_emplace({New.File, New.Translated.Flags}, Jobs.size());
     Job &Merged = IsNew ? Jobs.emplace_back(New) : Jobs[It->second];
     Merged.OwnCommands.push_back(New.Translated.Own);
-    for (const Device &D : New.Translated.Targets)
-      parseArchitectures(D.Name, Merged.Translated.Targets);
+    if (!IsNew)
+      append_range(Merged.Translated.Images, New.Translated.Images);
+    Merged.Translated.Targets = devicesFor(Merged.Translated.Images);
   }
   for (const std::string &File : Unmatched)
     Problems.push_back(
@@ -131,14 +134,85 @@ Failure launchcheck::loadJobs(std::string Path, const Selection &Wanted,
   return std::nullopt;
 }
 
+static Failure listSources(const std::string &Path,
+                           std::set<std::string> &Files) {
+  std::error_code Error;
+  if (!fs::is_directory(Path, Error)) {
+    Files.insert(resolved(Path));
+    return Error ? concat("cannot read '", Path, "': ", Error.message())
+                 : Failure();
+  }
+  bool IsEmpty = true;
+  for (fs::recursive_directory_iterator It(Path, Error), End;
+       !Error && It != End; It.increment(Error))
+    if (It->path().extension() == ".cu") {
+      Files.insert(resolved(*It));
+      IsEmpty = false;
+    }
+  return Error     ? concat("cannot read '", Path, "': ", Error.message())
+         : IsEmpty ? concat("'", Path, "' has no .cu file")
+                   : Failure();
+}
+
+/// The command for \p Flags, less the file.
+static std::vector<std::string> completeCommand(ArrayRef<std::string> Flags,
+                                                ArrayRef<Device> Targets) {
+  auto Has = [&](std::initializer_list<StringRef> Prefixes) {
+    return any_of(Flags, [&](StringRef Flag) {
+      return any_of(Prefixes, [&](StringRef P) { return Flag.starts_with(P); });
+    });
+  };
+  std::vector<std::string> Words = Flags;
+  if (!Flags.empty() && !StringRef("-@").contains(Flags[0][0]))
+    return Words;
+  if (Has({"--offload-arch", "--cuda-gpu-arch", "--cuda-path"})) {
+    Words.insert(Words.begin(), LAUNCHCHECK_CLANG);
+    return Words;
+  }
+  // nvcc's default target is not the user's choice, so no finding may rest on
+  // it. A later -arch replaces this one.
+  Words.insert(Words.begin(), {"nvcc", "-arch=native"});
+  if (!Has({"-arch", "--gpu-", "-gencode", "--generate-code"}))
+    for (const Device &D : Targets)
+      Words.push_back(
+          concat("-gencode=arch=compute_", D.Capability, ",code=", D.Name));
+  return Words;
+}
+
+Failure launchcheck::makeJobs(ArrayRef<std::string> Paths,
+                              ArrayRef<std::string> Flags,
+                              ArrayRef<Device> Targets, std::vector<Job> &Jobs,
+                              std::vector<Problem> &Problems) {
+  std::set<std::string> Files;
+  for (const std::string &Path : Paths)
+    if (Failure F = listSources(Path, Files))
+      return F;
+  for (const std::string &File : Files) {
+    std::vector<std::string> Words = completeCommand(Flags, Targets);
+    if (fs::path(File).extension() == ".cuh")
+      Words.insert(Words.end(),
+                   {"-x", contains(Words[0], "clang") ? "cuda" : "cu"});
+    Words.insert(Words.end(), {"-c", File});
+    Job New{resolved("."), File};
+    if (Failure F = translateCommand(Words, New.Directory, File,
+                                     installed(CompatFolder), New.Translated)) {
+      Problems.push_back({File, "not checked: " + *F});
+      continue;
+    }
+    New.OwnCommands = {New.Translated.Own};
+    Jobs.push_back(std::move(New));
+  }
+  return std::nullopt;
+}
+
 Failure launchcheck::writeDatabase(const std::string &Folder,
                                    const std::vector<Job> &Jobs) {
   json::Array Entries;
   for (const Job &J : Jobs)
-    Entries.push_back(
-        json::Object{{"directory", J.Directory},
-                     {"file", J.File},
-                     {"arguments", json::Array(J.clangCommand())}});
+    Entries.push_back(json::Object{
+        {"directory", J.Directory},
+        {"file", J.File},
+        {"arguments", json::Array(J.clangCommand(J.Translated.Targets))}});
   std::error_code Ignored;
   fs::create_directories(Folder, Ignored);
   return replaceFile(fs::path(Folder) / "compile_commands.json",

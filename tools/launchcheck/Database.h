@@ -21,7 +21,7 @@ struct Job {
   std::vector<std::vector<std::string>> OwnCommands;
 
   /// A whole command for Clang.
-  std::vector<std::string> clangCommand() const;
+  std::vector<std::string> clangCommand(llvm::ArrayRef<Device> Targets) const;
 };
 
 struct Selection {
@@ -34,6 +34,15 @@ struct Selection {
 /// \p Path is a database or its folder. A file that cannot be checked becomes
 /// one of the \p Problems.
 [[nodiscard]] Failure loadJobs(std::string Path, const Selection &Wanted,
+                               std::vector<Job> &Jobs,
+                               std::vector<Problem> &Problems);
+
+/// Makes jobs with no database, for files and for the .cu files in folders.
+/// \p Flags are nvcc's or Clang's, and may start with the compiler. \p Targets
+/// apply if they name none.
+[[nodiscard]] Failure makeJobs(llvm::ArrayRef<std::string> Paths,
+                               llvm::ArrayRef<std::string> Flags,
+                               llvm::ArrayRef<Device> Targets,
                                std::vector<Job> &Jobs,
                                std::vector<Problem> &Problems);
 

@@ -14,6 +14,7 @@
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Threading.h"
 #include <csignal>
 #include <set>
@@ -48,7 +49,10 @@ struct CommandLine {
                               cl::value_desc("file"), cl::cat(Ours),
                               cl::sub(Printing)};
 
-  cl::list<std::string> Paths{cl::Positional, cl::desc("[file or folder...]")};
+  cl::list<std::string> Paths{
+      cl::Positional, cl::desc("[file or folder...] [-- compiler flag...]")};
+  /// What follows "--".
+  std::optional<std::vector<std::string>> CompilerFlags;
   cl::opt<std::string> Database{
       "p", cl::desc("The compile database, or its folder"),
       cl::value_desc("path"), cl::init("."), cl::cat(Ours)};
@@ -93,6 +97,34 @@ struct CommandLine {
       "write-database",
       cl::desc("Write the commands as Clang's, and check nothing"),
       cl::value_desc("folder"), cl::cat(Ours)};
+
+  bool parse(ArrayRef<const char *> Arguments) {
+    const auto *Dashes = find(Arguments, StringRef("--"));
+    if (!cl::ParseCommandLineOptions(
+            isSubcommand(Arguments) ? Arguments.size()
+                                    : Dashes - Arguments.begin(),
+            Arguments.data(), "Checks the CUDA kernel launches of a project.\n",
+            &errs()))
+      return false;
+    if (Dashes == Arguments.end())
+      return true;
+    std::vector<std::string> Rest(Dashes + 1, Arguments.end());
+    // With no file before it, "--" only ends the options.
+    if (Paths.empty() && all_of(Rest, [](const std::string &Word) {
+          return sys::fs::exists(Word);
+        }))
+      for (const std::string &Path : Rest)
+        Paths.push_back(Path);
+    else
+      CompilerFlags = std::move(Rest);
+    return true;
+  }
+
+  bool isSubcommand(ArrayRef<const char *> Arguments) const {
+    return Arguments.size() > 1 &&
+           is_contained({Report.getName(), Explain.getName(), Limits.getName()},
+                        Arguments[1]);
+  }
 
   Failure print(const Results &R, const std::string &Appendix = "") const {
     return printResults(R, Format, Output,
@@ -194,6 +226,29 @@ static void noteGaps(const Profile &Counts, const std::string &Path,
                       " of its kernels, whose callees may be in other files")});
 }
 
+static Failure findJobs(const CommandLine &Line, const AnalysisOptions &Options,
+                        std::vector<Job> &Jobs,
+                        std::vector<Problem> &Problems) {
+  std::vector<std::string> Paths(Line.Paths.begin(), Line.Paths.end());
+  bool NeedsDatabase =
+      Line.Database.getNumOccurrences() || !Line.Target.empty();
+  if (Line.CompilerFlags) {
+    if (NeedsDatabase)
+      return "flags after '--' replace the compile database, so they do not go "
+             "with -p or --cmake-target";
+    if (Paths.empty())
+      return "name the files to check before '--'";
+    return makeJobs(Paths, *Line.CompilerFlags, Options.Targets, Jobs,
+                    Problems);
+  }
+  if (NeedsDatabase || Paths.empty() ||
+      sys::fs::exists("compile_commands.json"))
+    return loadJobs(Line.Database, {Paths, Line.Target}, Jobs, Problems);
+  errs() << "launchcheck: note: there is no compile database here; -p names "
+            "one, and flags can follow '--'\n";
+  return makeJobs(Paths, {}, Options.Targets, Jobs, Problems);
+}
+
 static int check(const CommandLine &Line) {
   AnalysisOptions Options = readAnalysisOptions(Line);
   Results All;
@@ -203,9 +258,7 @@ static int check(const CommandLine &Line) {
   if (!Line.Baseline.empty())
     require(applyBaseline(Line.Baseline, All.Findings));
   std::vector<Job> Jobs;
-  require(loadJobs(Line.Database,
-                   {{Line.Paths.begin(), Line.Paths.end()}, Line.Target}, Jobs,
-                   All.Problems));
+  require(findJobs(Line, Options, Jobs, All.Problems));
   std::set<std::string> Files;
   for (Job &J : Jobs) {
     append_range(J.Translated.Flags, Line.Extra);
@@ -273,9 +326,7 @@ int main(int Argc, char **Argv) {
     Out << "launchcheck " LAUNCHCHECK_VERSION
            ", for Clang " LAUNCHCHECK_LLVM_MAJOR "\n";
   });
-  if (!cl::ParseCommandLineOptions(
-          Argc, Argv, "Checks the CUDA kernel launches of a project.\n",
-          &errs()))
+  if (!Line.parse({Argv, size_t(Argc)}))
     return CouldNotCheck;
   if (Line.Explain)
     return explain(Line.Explained);

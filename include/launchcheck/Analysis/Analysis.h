@@ -86,6 +86,19 @@ struct KernelLaunches {
   uint64_t MostThreads = 0;
 };
 
+/// How much those kernel facts vary that a parse of the host side cannot know,
+/// and that could make a launch with constant sizes faulty.
+struct UnseenFacts {
+  Varies Attributes = Varies::Never;
+  Varies StaticShared = Varies::Never;
+
+  Varies any() const { return std::max(Attributes, StaticShared); }
+  void add(const UnseenFacts &Other) {
+    Attributes = std::max(Attributes, Other.Attributes);
+    StaticShared = std::max(StaticShared, Other.StaticShared);
+  }
+};
+
 struct Analysis {
   /// By failing input and then in source order, less those that a NOLINT
   /// comment covers.
@@ -93,6 +106,7 @@ struct Analysis {
   std::vector<SiteVerdict> Sites;
   /// Listed on the device side only.
   std::vector<KernelLaunches> Kernels;
+  UnseenFacts Unseen;
 };
 
 Analysis analyze(clang::ASTContext &Context, const ArchDependence &Arch,

@@ -8,8 +8,7 @@
 #define LAUNCHCHECK_NVCC_COMMAND_H
 
 #include "launchcheck/Formats/File.h"
-#include "launchcheck/Rules/Device.h"
-#include "llvm/ADT/ArrayRef.h"
+#include "launchcheck/Nvcc/Images.h"
 
 namespace launchcheck {
 
@@ -19,9 +18,13 @@ struct Command {
   CompilerKind Compiler = CompilerKind::Other;
   bool IsCuda = false;
   /// Empty if the command does not say, as with -arch=native.
+  std::vector<Image> Images;
+  /// The devices for those images.
   std::vector<Device> Targets;
-  /// What Clang needs to parse the file's host side, less the file's name and
-  /// the targets.
+  /// The toolkit's folder, or empty.
+  std::string CudaRoot;
+  /// What Clang needs to parse the file's host side, less the file's name, the
+  /// targets, and __NVCC__, with which not every file parses.
   std::vector<std::string> Flags;
   /// The project's own command, less any launcher and the files that it writes.
   std::vector<std::string> Own;

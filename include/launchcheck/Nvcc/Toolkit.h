@@ -21,8 +21,8 @@ struct Toolkit {
 
   /// CUDA 13 keeps Thrust and CUB here. Empty for a toolkit that does not.
   std::string ccclFolder() const;
-  /// 13 for CUDA 13.0, or 0.
-  unsigned majorVersion() const;
+  /// 12090 for CUDA 12.9, or 0.
+  unsigned version() const;
 };
 
 /// The path of a program, which is looked for on PATH unless its name has a

@@ -22,6 +22,7 @@ enum class ClusterProblem {
   Unsupported,
   Mismatch,
   TooLarge,
+  AboveBound,
   Indivisible
 };
 

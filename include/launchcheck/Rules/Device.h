@@ -30,6 +30,8 @@ struct Device {
   /// False if only the limits common to all architectures are known. They can
   /// prove a launch valid, and the rules claim no fault from those that vary.
   bool Known = false;
+  /// 80 if it is a target only because it can run PTX for compute_80, or 0.
+  unsigned ByPtxFor = 0;
 
   Extent MaxGrid = MaxGridOfAll;
   Extent MaxBlock = MaxBlockOfAll;

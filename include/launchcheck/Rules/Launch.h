@@ -45,6 +45,10 @@ struct Kernel {
   /// The argument of __cluster_dims__.
   std::optional<Extent> RequiredCluster;
   bool AllowsNonPortableCluster = true;
+  /// The third argument of __launch_bounds__.
+  std::optional<uint32_t> ClusterBound;
+  /// The first argument of __block_size__. The grid then counts clusters.
+  std::optional<Extent> RequiredBlock;
 };
 
 /// The parts of a launch that a finding can point at.

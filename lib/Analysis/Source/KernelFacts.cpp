@@ -52,11 +52,34 @@ KernelFacts launchcheck::readKernelAttributes(const FunctionDecl *Kernel,
     if (std::optional<uint32_t> X = Read(Dims->getX()))
       Facts.Cluster = Extent{*X, Read(Dims->getY()).value_or(1),
                              Read(Dims->getZ()).value_or(1)};
+  // nvcc_dialect.h keeps in annotations what Clang would drop.
+  for (const AnnotateAttr *Note : Facts.Decl->specific_attrs<AnnotateAttr>()) {
+    ArrayRef<Expr *> Arguments(Note->args_begin(), Note->args_end());
+    auto ReadExtent = [&](unsigned First) -> std::optional<Extent> {
+      Extent Sizes;
+      for (unsigned Axis = 0; Axis < 3; ++Axis)
+        Sizes[Axis] = Read(Arguments[First + Axis]).value_or(0);
+      return volume(Sizes) ? std::optional(Sizes) : std::nullopt;
+    };
+    StringRef Name = Note->getAnnotation();
+    Facts.NeedsClusters |=
+        Name == "launchcheck.cluster_dims" || Name == "launchcheck.block_size";
+    if (Name == "launchcheck.launch_bounds" && Arguments.size() == 3)
+      Facts.ClusterBound = Read(Arguments[2]);
+    if (Name == "launchcheck.block_size" && Arguments.size() >= 3)
+      Facts.BlockSize = ReadExtent(0);
+    if (Name == "launchcheck.block_size" && Arguments.size() == 6)
+      Facts.Cluster = ReadExtent(3);
+  }
   const FunctionDecl *Pattern = Kernel->getTemplateInstantiationPattern();
   for (const FunctionDecl *Declaration :
        (Pattern ? Pattern : Kernel)->redecls())
     Facts.Attributes = std::max(Facts.Attributes, Arch.ofHeader(Declaration));
-
+  // It changes what a launch's own sizes mean, which all parses must agree on.
+  if (Facts.BlockSize && Facts.Attributes != Varies::Never) {
+    Facts.BlockSize.reset();
+    Facts.Cluster.reset();
+  }
   return Facts;
 }
 

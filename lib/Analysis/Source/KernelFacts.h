@@ -18,8 +18,14 @@ struct KernelFacts {
   /// A declaration alone may lack the definition's attributes.
   bool IsDefined = false;
   std::optional<uint32_t> LaunchBound;
+  /// The third argument of __launch_bounds__.
+  std::optional<uint32_t> ClusterBound;
   std::optional<Extent> Cluster;
-  /// Whether those two, or their absence, are the same on every target.
+  /// From __block_size__, which only nvcc honours.
+  std::optional<Extent> BlockSize;
+  /// It runs only in clusters, whose size may be left to the launch.
+  bool NeedsClusters = false;
+  /// Whether all those, or their absence, are the same on every target.
   Varies Attributes = Varies::Never;
 
   /// The compiler drops shared variables that are never read, so the source

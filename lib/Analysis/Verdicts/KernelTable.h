@@ -47,6 +47,8 @@ public:
   std::optional<uint64_t> largestOptIn(const clang::FunctionDecl *Kernel,
                                        const Run &R, const Visit &V) const;
 
+  UnseenFacts Unseen;
+
 private:
   struct OptIn {
     /// UINT64_MAX if it is not known.

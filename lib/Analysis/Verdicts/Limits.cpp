@@ -23,14 +23,32 @@ public:
     readSizes();
     if (Function)
       Facts = Context.Kernels.facts(Function, L.DynamicShared);
+    // A launch that gives the block as 1 gets the kernel's own.
+    if (Facts.BlockSize && (volume(L.Block) == 1 || !knowsBlock()))
+      L.Block = *Facts.BlockSize;
     checkTargets(Varies::Never);
     // Only the device side sees the facts that depend on __CUDA_ARCH__.
     if (Varies Basis = std::max(Facts.Attributes, Facts.StaticShared);
         Basis != Varies::Never && parsedTarget(Context.AST))
       checkTargets(Basis);
+    else if (Function &&
+             Context.File.Calls.Users.holds(Function->getLocation()))
+      noteUnseenFacts();
   }
 
 private:
+  bool knowsBlock() const {
+    return !llvm::is_contained(llvm::make_first_range(Assumed), Operand::Block);
+  }
+
+  /// Another parse is slow, and no bound is likely to be below a warp.
+  void noteUnseenFacts() {
+    Context.Kernels.Unseen.add({knowsBlock() || volume(L.Block) > WarpSize
+                                    ? Facts.Attributes
+                                    : Varies::Never,
+                                Facts.StaticShared});
+  }
+
   /// A size that is not a constant gets its least value. One that is not as it
   /// was meant gets the value at which it causes no fault.
   uint64_t readSize(Operand Part, int Axis, uint64_t Harmless) {
@@ -79,6 +97,8 @@ private:
       return K;
     if (Facts.Attributes <= Basis) {
       K.LaunchBound = Facts.LaunchBound;
+      K.ClusterBound = Facts.ClusterBound;
+      K.RequiredBlock = Facts.BlockSize;
       K.RequiredCluster =
           V.MayHaveAttributes && !L.Cluster ? std::nullopt : Facts.Cluster;
     }
@@ -156,6 +176,10 @@ private:
     if (!Others.empty())
       D->Notes.push_back(
           {D->Loc, "it also fails on " + llvm::join(Others, ", ")});
+    if (Target.ByPtxFor)
+      D->Notes.push_back(
+          {D->Loc, concat("the PTX for compute_", Target.ByPtxFor,
+                          " also runs on later devices")});
     if (Basis == Varies::BetweenTargets)
       D->Notes.push_back(
           {Facts.Decl->getLocation(),

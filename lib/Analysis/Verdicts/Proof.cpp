@@ -135,7 +135,7 @@ private:
       return "the kernel is defined in another file";
     if (Facts.Attributes != Varies::Never)
       return "the kernel's attributes depend on __CUDA_ARCH__";
-    if (Facts.Cluster)
+    if (Facts.Cluster || Facts.NeedsClusters)
       return "the kernel requires clusters";
 
     Kernel K;

@@ -1,0 +1,70 @@
+//===- nvcc_dialect.h - nvcc's language, for a parse ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// For the commands of nvcc only. Unlike nvcc_compat.h, it must never be part of
+// a build: it declares what Clang cannot compile.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_TOOLS_COMPAT_NVCC_DIALECT_H
+#define LAUNCHCHECK_TOOLS_COMPAT_NVCC_DIALECT_H
+
+#pragma clang system_header
+
+#include "nvcc_compat.h"
+
+// nvcc includes these in every file.
+#include <assert.h>
+#include <math.h>
+#include <new>
+#include <stdio.h>
+#include <time.h>
+
+// A launch may leave out its block.
+extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3 = 1, size_t, void *);
+
+// Clang ignores __block_size__((x, y, z), (x, y, z)), whose cluster is
+// optional.
+#define LAUNCHCHECK_LIST(...) __VA_ARGS__
+#undef __block_size__
+#define __block_size__(Block, ...)                                             \
+  __attribute__((annotate(                                                     \
+      "launchcheck.block_size",                                                \
+      LAUNCHCHECK_LIST Block __VA_OPT__(, LAUNCHCHECK_LIST __VA_ARGS__))))
+
+// On the host side, Clang drops a third bound.
+#undef __launch_bounds__
+#define __launch_bounds__(...)                                                 \
+  __attribute__((launch_bounds(__VA_ARGS__),                                   \
+                 annotate("launchcheck.launch_bounds", __VA_ARGS__)))
+
+// With no arguments it leaves the size to the launch, and Clang rejects it.
+#undef __cluster_dims__
+#define __cluster_dims__(...)                                                  \
+  __attribute__((annotate("launchcheck.cluster_dims")                          \
+                     __VA_OPT__(, cluster_dims(__VA_ARGS__))))
+
+// Clang lets the host use any lambda's type, as nvcc does for one that is
+// __host__ __device__.
+#if __cplusplus >= 201103L
+template <typename T> constexpr bool __launchcheck_is_lambda() {
+  return __is_class(T) &&
+         !__builtin_strncmp(__builtin_strchr(__PRETTY_FUNCTION__, '='),
+                            "= (lambda", 9);
+}
+#define __nv_is_extended_host_device_lambda_closure_type(...)                  \
+  __launchcheck_is_lambda<__VA_ARGS__>()
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+#endif
+
+// Clang has these for the device only.
+__host__ long long llmin(long long, long long);
+__host__ long long llmax(long long, long long);
+__host__ unsigned long long ullmin(unsigned long long, unsigned long long);
+__host__ unsigned long long ullmax(unsigned long long, unsigned long long);
+
+#endif // LAUNCHCHECK_TOOLS_COMPAT_NVCC_DIALECT_H

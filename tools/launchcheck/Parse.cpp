@@ -1,0 +1,228 @@
+//===- Parse.cpp - One run of Clang's front end ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Parse.h"
+#include "ExecutionSpaces.h"
+#include "NvccFileSystem.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Tooling/Tooling.h"
+
+using namespace clang;
+using namespace launchcheck;
+
+static bool isNvccDialect(const Job &J) {
+  return J.Translated.Compiler == CompilerKind::Nvcc && J.Translated.IsCuda;
+}
+
+static bool runsOnlyOnDevice(const FunctionDecl *F) {
+  return (F->hasAttr<CUDAGlobalAttr>() || F->hasAttr<CUDADeviceAttr>()) &&
+         (!F->hasAttr<CUDAHostAttr>() || isLentToHost(F));
+}
+
+/// Reads the text, since the body may be unparsed or have lost statements.
+static bool hasLaunchInBody(const FunctionDecl *Function) {
+  const SourceManager &SM = Function->getASTContext().getSourceManager();
+  FunctionTypeLoc Signature = Function->getFunctionTypeLoc();
+  auto [File, Offset] = SM.getDecomposedExpansionLoc(
+      Signature && Signature.getRParenLoc().isValid()
+          ? Signature.getRParenLoc()
+          : Function->getLocation());
+  StringRef Text = SM.getBufferData(File);
+  Lexer Words(SM.getLocForStartOfFile(File), Function->getLangOpts(),
+              Text.begin(), Text.begin() + Offset, Text.end());
+  Token Word;
+  for (int Depth = 0; !Words.LexFromRawLexer(Word);) {
+    if (Word.is(tok::lesslessless))
+      return true;
+    Depth += Word.is(tok::l_brace);
+    if (Word.is(tok::r_brace) && --Depth <= 0)
+      break;
+  }
+  return false;
+}
+
+/// Errors that nvcc does not make, and that leave the host's code whole.
+static bool isHarmless(const Diagnostic &Info, unsigned LastId,
+                       bool SkipsDeviceCode) {
+  switch (Info.getID()) {
+  case diag::err_pragma_attribute_no_pop_eof:
+    return true;
+  case diag::err_ref_bad_target:
+    // nvcc lets a function for both sides read threadIdx.
+    return Info.getRawArg(3) == uint64_t(CUDAFunctionTarget::HostDevice);
+  case diag::err_cannot_find_suitable_accessor:
+    return LastId == diag::err_ref_bad_target;
+  case diag::err_shared_var_init:
+    return SkipsDeviceCode;
+  default:
+    return false;
+  }
+}
+
+namespace {
+/// Warnings are the business of the project's compiler.
+class ErrorCollector : public DiagnosticConsumer {
+public:
+  explicit ErrorCollector(bool SkipsDeviceCode)
+      : SkipsDeviceCode(SkipsDeviceCode) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    // nvcc instantiates a device function whatever space the request names.
+    if (Info.getID() == diag::note_cuda_ovl_candidate_target_mismatch &&
+        std::exchange(LastId, 0) == diag::err_explicit_instantiation_not_known)
+      Errors.pop_back();
+    if (Level < DiagnosticsEngine::Error)
+      return;
+    if (isHarmless(Info, std::exchange(LastId, Info.getID()), SkipsDeviceCode))
+      return;
+    SmallString<128> Text;
+    if (Info.hasSourceManager() && Info.getLocation().isValid())
+      Text = Info.getSourceManager()
+                 .getFileLoc(Info.getLocation())
+                 .printToString(Info.getSourceManager()) +
+             ": ";
+    Info.FormatDiagnostic(Text);
+    Errors.push_back({Text.str().str(), enclosingDeviceFunction()});
+  }
+
+  /// Clang cannot skip the body of a lambda, nor one that gives a return type.
+  /// An error there costs the host nothing while the function stays valid.
+  void forgiveDeviceCode() {
+    llvm::erase_if(Errors, [&](const Error &E) {
+      return SkipsDeviceCode && E.Within && !E.Within->isInvalidDecl() &&
+             !E.Within->getReturnType()->isUndeducedType() &&
+             !hasLaunchInBody(E.Within);
+    });
+  }
+
+  ParseErrors result(bool AreFatal) const {
+    return {unsigned(Errors.size()), Errors.empty() ? "" : Errors[0].Text,
+            AreFatal};
+  }
+
+  /// Set while the parse lasts.
+  const CompilerInstance *Compiler = nullptr;
+
+private:
+  struct Error {
+    std::string Text;
+    const FunctionDecl *Within;
+  };
+
+  /// The outermost one.
+  const FunctionDecl *enclosingDeviceFunction() const {
+    const FunctionDecl *Found = nullptr;
+    if (Compiler && Compiler->hasSema())
+      for (const DeclContext *Scope = Compiler->getSema().CurContext; Scope;
+           Scope = Scope->getParent())
+        if (const auto *F = dyn_cast<FunctionDecl>(Scope);
+            F && runsOnlyOnDevice(F))
+          Found = F;
+    return Found;
+  }
+
+  bool SkipsDeviceCode;
+  unsigned LastId = 0;
+  std::vector<Error> Errors;
+};
+
+/// Clang asks it only if the invocation says to skip bodies.
+class DeviceCodeSkipper : public ASTConsumer {
+  bool shouldSkipFunctionBody(Decl *D) override {
+    const FunctionDecl *F = D->getAsFunction();
+    return F && runsOnlyOnDevice(F) && !hasLaunchInBody(F);
+  }
+};
+
+class ParseAction : public ASTFrontendAction {
+public:
+  ParseAction(const Job &J, const ParseOptions &Options, TreeUser Use,
+              ErrorCollector &Errors, bool &HadTree)
+      : J(J), Options(Options), Use(Use), Errors(Errors), HadTree(HadTree) {}
+
+private:
+  bool BeginInvocation(CompilerInstance &Compiler) override {
+    // A missing header should not stop templates from being instantiated.
+    Compiler.getDiagnostics().setFatalsAsError(true);
+    FrontendOptions &Frontend = Compiler.getFrontendOpts();
+    Frontend.SkipFunctionBodies = Options.SkipsDeviceCode;
+    // Most files are parsed once, in a process that then ends.
+    Frontend.DisableFree = !Options.SkipsDeviceCode && !Options.Side;
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    Arch = ArchDependence::watch(Compiler.getPreprocessor());
+    Errors.Compiler = &Compiler;
+    if (isNvccDialect(J))
+      mergeExecutionSpaces(Compiler.getPreprocessor(),
+                           /*LendsToHost=*/Options.SkipsDeviceCode &&
+                               !Options.Side);
+    return std::make_unique<DeviceCodeSkipper>();
+  }
+
+  void EndSourceFileAction() override {
+    Errors.forgiveDeviceCode();
+    Errors.Compiler = nullptr;
+    HadTree = getCompilerInstance().hasASTContext() && Arch;
+    if (HadTree)
+      Use(getCompilerInstance().getASTContext(), *Arch);
+  }
+
+  const Job &J;
+  const ParseOptions &Options;
+  TreeUser Use;
+  ErrorCollector &Errors;
+  bool &HadTree;
+  std::shared_ptr<ArchDependence> Arch;
+};
+} // namespace
+
+static std::vector<std::string> commandFor(const Job &J,
+                                           const ParseOptions &Options) {
+  const Command &C = J.Translated;
+  std::vector<std::string> Arguments =
+      J.clangCommand(Options.Side ? *Options.Side : ArrayRef(C.Targets));
+  // The project's own -U must come after it.
+  if (C.Compiler == CompilerKind::Nvcc && Options.DefinesNvcc)
+    Arguments.insert(Arguments.begin() + 1, "-D__NVCC__");
+  if (C.Compiler == CompilerKind::Nvcc)
+    llvm::append_range(
+        Arguments,
+        architectureMacros(C.Images, Options.Side
+                                         ? imageFor(*Options.Side, C.Images)
+                                         : nullptr));
+  if (Options.Side)
+    Arguments.emplace_back("--cuda-device-only");
+  Arguments.insert(Arguments.end(),
+                   {"-fsyntax-only", "-w", "-ferror-limit=0",
+                    "-fno-spell-checking", "-fno-caret-diagnostics",
+                    "-Qunused-arguments"});
+  return Arguments;
+}
+
+ParseErrors launchcheck::parseFile(const Job &J, const ParseOptions &Options,
+                                   TreeUser Use) {
+  auto Files = llvm::makeIntrusiveRefCnt<FileManager>(
+      FileSystemOptions(),
+      isNvccDialect(J) ? nvccFileSystem(J.Translated.CudaRoot) : nullptr);
+  ErrorCollector Errors(Options.SkipsDeviceCode);
+  bool HadTree = false;
+  tooling::ToolInvocation Invocation(
+      commandFor(J, Options),
+      std::make_unique<ParseAction>(J, Options, Use, Errors, HadTree),
+      Files.get());
+  Invocation.setDiagnosticConsumer(&Errors);
+  Invocation.run();
+  return Errors.result(/*AreFatal=*/!HadTree);
+}

@@ -1,0 +1,41 @@
+//===- Parse.h - One run of Clang's front end -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_PARSE_H
+#define LAUNCHCHECK_TOOLS_LAUNCHCHECK_PARSE_H
+
+#include "Database.h"
+#include "launchcheck/Analysis/ArchDependence.h"
+#include "clang/AST/ASTContext.h"
+
+namespace launchcheck {
+
+struct ParseOptions {
+  /// It has no effect on the commands of other compilers.
+  bool DefinesNvcc = true;
+  /// Leaves out the bodies of functions that only the device runs.
+  bool SkipsDeviceCode = false;
+  /// If set, the device side is parsed, as it is compiled for this device.
+  const Device *Side = nullptr;
+};
+
+struct ParseErrors {
+  unsigned Count = 0;
+  std::string First;
+  /// There was no syntax tree at all.
+  bool AreFatal = true;
+};
+
+using TreeUser =
+    llvm::function_ref<void(clang::ASTContext &, const ArchDependence &)>;
+
+/// Parses the file in the working directory, and gives the tree to \p Use even
+/// after errors.
+ParseErrors parseFile(const Job &J, const ParseOptions &Options, TreeUser Use);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_TOOLS_LAUNCHCHECK_PARSE_H
