@@ -11,6 +11,7 @@
 
 #include "JSON.h"
 #include "launchcheck/Formats/Results.h"
+#include <numeric>
 
 using namespace launchcheck;
 
@@ -26,35 +27,85 @@ static std::string encodeURI(std::string_view Path) {
   return URI;
 }
 
+/// \p Root ends with a slash.
 static JSON artifact(const std::string &File, const std::string &Root) {
-  if (startsWith(File, Root + '/'))
-    return {{"uri", encodeURI(File.substr(Root.size() + 1))},
+  if (startsWith(File, Root))
+    return {{"uri", encodeURI(File.substr(Root.size()))},
             {"uriBaseId", "SRCROOT"}};
   return {{"uri", (startsWith(File, "/") ? "file://" : "") + encodeURI(File)}};
 }
 
+/// \p P has a file. Code scanning needs a line, so the first stands for all.
 static JSON location(const Place &P, const std::string &Root) {
-  if (P.File.empty())
-    return JSON::object();
-  JSON Physical = {{"artifactLocation", artifact(P.File, Root)}};
-  if (P.Line)
-    Physical["region"]["startLine"] = P.Line;
+  JSON Region = {{"startLine", std::max(P.Line, 1U)}};
   if (P.Line && P.Column)
-    Physical["region"]["startColumn"] = P.Column;
-  return {{"physicalLocation", Physical}};
+    Region["startColumn"] = P.Column;
+  return {{"physicalLocation",
+           {{"artifactLocation", artifact(P.File, Root)}, {"region", Region}}}};
 }
 
 /// SARIF reads braces as placeholders and brackets as links.
-static JSON message(std::string_view Text) {
+static std::string escape(std::string_view Text, bool InLink = false) {
   std::string Escaped;
   for (char C : Text) {
     if (C == '{' || C == '}')
       Escaped += C;
-    else if (C == '[' || C == ']')
+    else if (C == '[' || C == ']' || (C == '\\' && InLink))
       Escaped += '\\';
     Escaped += C;
   }
-  return {{"text", Escaped}};
+  return Escaped;
+}
+
+static JSON message(std::string_view Text) { return {{"text", escape(Text)}}; }
+
+static JSON rule(const RuleInfo &Info, RuleHelp Help) {
+  if (Help.Text.empty())
+    Help.Text = Help.Markdown = Info.Summary;
+  std::string Description = Help.Text.substr(0, Help.Text.find("\n\n"));
+  std::replace(Description.begin(), Description.end(), '\n', ' ');
+  bool IsDoubt = Info.When == Stage::OnRequest;
+  return {
+      {"id", ruleId(Info.Id)},
+      {"name", Info.Name},
+      {"shortDescription", message(Info.Summary)},
+      {"fullDescription", message(Description)},
+      {"help", {{"text", Help.Text}, {"markdown", Help.Markdown}}},
+      {"defaultConfiguration", {{"enabled", !IsDoubt}, {"level", "warning"}}},
+      {"properties",
+       {{"tags", JSON::array({"correctness", "cuda"})},
+        {"precision", IsDoubt ? "medium" : "very-high"},
+        {"problem.severity", IsDoubt ? "warning" : "error"}}}};
+}
+
+/// FNV-1a, since the value must not change with the C++ library.
+static std::string hashIgnoringSpace(std::string_view Text) {
+  uint64_t Hash = 0xCBF29CE484222325;
+  for (unsigned char C : Text)
+    if (!std::isspace(C))
+      Hash = (Hash ^ C) * 0x100000001B3;
+  return concat(std::hex, Hash);
+}
+
+/// As in a baseline, a finding is known by its rule, its file and the text of
+/// its line. Those that share all three are numbered from the top.
+static std::vector<std::string> fingerprints(const std::vector<Finding> &All,
+                                             const std::string &Root) {
+  std::vector<size_t> Order(All.size());
+  std::iota(Order.begin(), Order.end(), 0);
+  std::sort(Order.begin(), Order.end(), [&](size_t A, size_t B) {
+    return std::pair(All[A].Where.key(), A) < std::pair(All[B].Where.key(), B);
+  });
+  std::vector<std::string> Prints(All.size());
+  std::map<std::string, unsigned> Seen;
+  for (size_t I : Order) {
+    const Finding &F = All[I];
+    std::string Hash = hashIgnoringSpace(
+        concat(ruleId(F.Id), artifact(F.Where.File, Root)["uri"],
+               F.SourceLine.empty() ? F.Kernel : F.SourceLine));
+    Prints[I] = concat(Hash, ':', ++Seen[Hash]);
+  }
+  return Prints;
 }
 
 /// Our columns count bytes, and SARIF's count characters.
@@ -64,49 +115,64 @@ static unsigned characterColumn(std::string_view Line, unsigned Column) {
                                 [](char C) { return (C & 0xC0) == 0x80; });
 }
 
-static JSON result(const Finding &F, const std::string &Root) {
-  JSON Where = location({F.Where.File, F.Where.Line,
-                         characterColumn(F.SourceLine, F.Where.Column)},
-                        Root);
+static JSON result(const Finding &F, const std::string &Fingerprint,
+                   const std::string &Root) {
+  // Code scanning shows a related location only where the message links to it.
+  std::string Text = escape(F.Message);
+  JSON Related = JSON::array();
+  for (const Note &N : F.Notes) {
+    if (N.Where.File.empty()) {
+      Text += ".\n" + escape(N.Message);
+      continue;
+    }
+    JSON &Entry = Related.emplace_back(location(N.Where, Root));
+    Entry["id"] = Related.size();
+    Entry["message"] = message(N.Message);
+    Text += concat(".\n[", escape(N.Message, /*InLink=*/true), "](",
+                   Related.size(), ')');
+  }
+  JSON Result = {
+      {"ruleId", ruleId(F.Id)},
+      {"ruleIndex", int(F.Id)},
+      {"level", F.IsError ? "error" : "warning"},
+      {"message", {{"text", Text}}},
+      {"partialFingerprints", {{"primaryLocationLineHash", Fingerprint}}},
+      {"relatedLocations", std::move(Related)}};
+  if (F.Where.File.empty())
+    return Result;
+  JSON &Where = Result["locations"].emplace_back(
+      location({F.Where.File, F.Where.Line,
+                characterColumn(F.SourceLine, F.Where.Column)},
+               Root));
   if (F.Where.Line && F.EndColumn)
     Where["physicalLocation"]["region"]["endColumn"] =
         characterColumn(F.SourceLine, F.EndColumn);
-  JSON Related = JSON::array();
-  for (const Note &N : F.Notes) {
-    JSON Entry = location(N.Where, Root);
-    Entry["id"] = Related.size();
-    Entry["message"] = message(N.Message);
-    Related.push_back(Entry);
-  }
-  return {{"ruleId", ruleId(F.Id)},
-          {"ruleIndex", int(F.Id)},
-          {"level", F.IsError ? "error" : "warning"},
-          {"message", message(F.Message)},
-          {"locations", JSON::array({Where})},
-          {"relatedLocations", Related}};
+  return Result;
 }
 
-std::string Results::toSARIF(const std::string &Root) const {
+std::string Results::toSARIF(std::string Root, const RulePages &Pages) const {
+  if (Root != "/")
+    Root += '/';
   JSON Rules = JSON::array(), List = JSON::array(),
        Notifications = JSON::array();
   for (const RuleInfo &Info : AllRules)
-    Rules.push_back(
-        {{"id", ruleId(Info.Id)}, {"shortDescription", message(Info.Summary)}});
-  for (const Finding &F : Findings)
-    List.push_back(result(F, Root));
+    Rules.push_back(rule(Info, Pages[size_t(Info.Id)]));
+  std::vector<std::string> Prints = fingerprints(Findings, Root);
+  for (size_t I = 0; I < Findings.size(); ++I)
+    List.push_back(result(Findings[I], Prints[I], Root));
   for (auto [Level, Each] :
        {std::pair("warning", &Problems), {"note", &Notices}})
-    for (const Problem &P : *Each)
-      Notifications.push_back(
-          {{"level", Level},
-           {"message", message(P.Message)},
-           {"locations", JSON::array({location({P.File}, Root)})}});
+    for (const Problem &P : *Each) {
+      JSON &Entry = Notifications.emplace_back(
+          JSON{{"level", Level}, {"message", message(P.Message)}});
+      if (!P.File.empty())
+        Entry["locations"].push_back(location({P.File}, Root));
+    }
   JSON Run;
   Run["tool"]["driver"] = {{"name", "LaunchCheck"},
                            {"version", LAUNCHCHECK_VERSION},
                            {"rules", Rules}};
-  Run["originalUriBaseIds"]["SRCROOT"]["uri"] =
-      "file://" + encodeURI(Root == "/" ? "" : Root) + '/';
+  Run["originalUriBaseIds"]["SRCROOT"]["uri"] = "file://" + encodeURI(Root);
   Run["invocations"].push_back({{"executionSuccessful", Problems.empty()},
                                 {"toolExecutionNotifications", Notifications}});
   Run["columnKind"] = "unicodeCodePoints";

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Installation.h"
 #include "CheckFile.h"
+#include "CodeScanning.h"
 #include "Fix.h"
 #include "Output.h"
 #include "Tables.h"
@@ -152,9 +152,7 @@ static int explain(const std::string &Name) {
     require(
         concat("unknown rule '", Name, "'; 'launchcheck explain' lists them"));
   std::string Page;
-  require(readFile(installed(concat("share/launchcheck/rules/",
-                                    ruleInfo(*parseRule(Name)).Name, ".md")),
-                   Page));
+  require(readRulePage(*parseRule(Name), Page));
   outs() << Page;
   return Clean;
 }
@@ -173,6 +171,10 @@ static int report(const CommandLine &Line) {
   for (const std::string &Path : Line.Reported)
     require(All.readAny(Path));
   mergeResults(All);
+  // Code scanning refuses a result with no file.
+  for (Finding &F : All.Findings)
+    if (F.Where.File.empty() && Line.Format == OutputFormat::SARIF)
+      F.Where.File = Line.Reported.front();
   require(Line.print(All, All.Kernels.kernels().empty()
                               ? ""
                               : formatKernelTable(All.Kernels)));

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Output.h"
+#include "CodeScanning.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 #include "llvm/ADT/STLExtras.h"
@@ -62,7 +63,7 @@ Failure launchcheck::printResults(Results R, OutputFormat Format,
     }
     Text += Appendix;
   } else {
-    Text = Format == OutputFormat::JSON ? R.toJSON() : R.toSARIF(Root);
+    Text = Format == OutputFormat::JSON ? R.toJSON() : toCodeScanning(R);
   }
   Failure Error = Path.empty() ? printText(Text) : replaceFile(Path, Text);
   for (Problem &P : llvm::concat<Problem>(R.Notices, R.Problems)) {

@@ -28,6 +28,13 @@ struct Problem {
   std::string Message;
 };
 
+/// Its first paragraph describes the rule. If empty, the summary stands in.
+struct RuleHelp {
+  std::string Markdown;
+  std::string Text;
+};
+using RulePages = std::array<RuleHelp, std::size(AllRules)>;
+
 struct Results {
   std::vector<Finding> Findings;
   std::vector<SiteResult> Sites;
@@ -38,7 +45,7 @@ struct Results {
 
   std::string toJSON() const;
   /// SARIF 2.1.0. Paths below \p Root are relative, as code scanning needs.
-  std::string toSARIF(const std::string &Root) const;
+  std::string toSARIF(std::string Root, const RulePages &Pages = {}) const;
 
   /// Adds the contents of \p Text, which toJSON wrote to \p Path.
   [[nodiscard]] Failure parse(std::string_view Text, const std::string &Path);
