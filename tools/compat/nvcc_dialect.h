@@ -16,6 +16,14 @@
 
 #include "nvcc_compat.h"
 
+// CCCL decides once which compiler it has, and suits Clang only if it knows.
+#if __has_include(<cuda/std/__cccl/compiler.h>)
+#pragma push_macro("__NVCC__")
+#undef __NVCC__
+#include <cuda/std/__cccl/compiler.h>
+#pragma pop_macro("__NVCC__")
+#endif
+
 // nvcc includes these in every file.
 #include <assert.h>
 #include <math.h>
@@ -55,10 +63,14 @@ template <typename T> constexpr bool __launchcheck_is_lambda() {
          !__builtin_strncmp(__builtin_strchr(__PRETTY_FUNCTION__, '='),
                             "= (lambda", 9);
 }
+// The answer must depend on the type, or enable_if fails at once.
+template <typename> constexpr bool __launchcheck_never() { return false; }
 #define __nv_is_extended_host_device_lambda_closure_type(...)                  \
   __launchcheck_is_lambda<__VA_ARGS__>()
-#define __nv_is_extended_device_lambda_closure_type(...) false
-#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+#define __nv_is_extended_device_lambda_closure_type(...)                       \
+  __launchcheck_never<__VA_ARGS__>()
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...)         \
+  __launchcheck_never<__VA_ARGS__>()
 #endif
 
 // Clang has these for the device only.
