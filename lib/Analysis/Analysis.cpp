@@ -8,6 +8,8 @@
 #include "Checks/Check.h"
 #include "Engine/Interpreter.h"
 #include "Models/Models.h"
+#include "Project/OtherFiles.h"
+#include "Project/Summarize.h"
 #include "Source/NoLint.h"
 #include "Verdicts/FixIts.h"
 #include "Verdicts/Limits.h"
@@ -35,7 +37,14 @@ class Analyzer {
 public:
   Analyzer(ASTContext &AST, const ArchDependence &Arch,
            const AnalysisOptions &Options)
-      : AST(AST), Options(Options), File{AST, Calls, Arch, Models} {}
+      : AST(AST), Options(Options), File{AST, Calls, Arch, Models} {
+    if (OtherFiles *Others = Options.Others.get()) {
+      Models.add(Others->createModel(AST));
+      Kernels.OptInElsewhere = [Others](const FunctionDecl *Kernel) {
+        return Others->largestOptIn(Kernel);
+      };
+    }
+  }
 
   Analysis run() {
     // What needs to know of every opt-in waits, and the rest frees its memory.
@@ -54,6 +63,11 @@ public:
     });
     for (const auto &[Kind, R] : Waiting)
       examine(*R, Kind);
+    if (Options.Others)
+      Options.Others->interpretCalled(
+          File, [&](const Run &R, ArrayRef<Note> Callers) {
+            examineCalled(R, Callers);
+          });
     for (const auto &[Call, Site] : Calls.Sites)
       conclude(Site);
     for (const auto &[Launch, Doubted] : Doubts)
@@ -65,6 +79,9 @@ public:
     Result.Unseen = Kernels.Unseen;
     if (parsedTarget(AST))
       listKernels();
+    if (Options.Summarizes)
+      Result.Summary =
+          summarize(AST, Calls, File.Arch, Options, Result.Findings);
     return std::move(Result);
   }
 
@@ -85,6 +102,14 @@ private:
     }
   }
 
+  void examineCalled(const Run &R, ArrayRef<Note> Callers) {
+    size_t First = Result.Findings.size();
+    for (const Visit &V : R.Visits)
+      collectFaults(V, {File, Options, Kernels, R, RootKind::Entry});
+    for (Diagnosis &D : llvm::drop_begin(Result.Findings, First))
+      llvm::append_range(D.NotesInOtherFiles, Callers);
+  }
+
   void collectFaults(const Visit &V, const VisitContext &Context) {
     auto Examine = [&](Suspect &S) {
       checkLimits(S);
@@ -93,6 +118,8 @@ private:
     };
     for (Diagnosis &D : Suspect::examineCases(
              V, Context, Sites.reportedAt(*V.Site), Examine)) {
+      if (Options.Others)
+        Options.Others->explain(D, V);
       Sites.addFault(V, D);
       Faulty.insert(usersLaunch(V, File));
       Result.Findings.push_back(std::move(D));
@@ -111,6 +138,8 @@ private:
     } else if (!Sites.wasVisited(Site)) {
       Sites.giveUp(Site, "no path to it was found");
     }
+    if (Options.Others)
+      Sites.giveUp(Site, "it was analysed with the values of other files");
     Sites.conclude(Site, Result.Sites);
   }
 
@@ -169,7 +198,7 @@ Analysis launchcheck::analyze(ASTContext &Context, const ArchDependence &Arch,
   llvm::TimeTraceScope Timing("LaunchCheck");
   // Most files of a project have no CUDA in them, and cost a few lookups.
   bool UsesCuda =
-      Context.getLangOpts().CUDA ||
+      Options.Summarizes || Context.getLangOpts().CUDA ||
       llvm::any_of(LaunchApis, [&](const LaunchApi &Api) {
         return Context.Idents.find(Api.Name) != Context.Idents.end();
       });

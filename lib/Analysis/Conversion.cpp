@@ -21,7 +21,7 @@ StringRef launchcheck::sourceLine(SourceLocation Loc, const SourceManager &SM) {
       .take_until([](char C) { return C == '\n' || C == '\r'; });
 }
 
-static Place placeOf(SourceLocation Loc, const SourceManager &SM) {
+Place launchcheck::placeOf(SourceLocation Loc, const SourceManager &SM) {
   Loc = SM.getFileLoc(Loc);
   OptionalFileEntryRef File = SM.getFileEntryRefForID(SM.getFileID(Loc));
   if (!File)
@@ -48,6 +48,7 @@ static Finding toFinding(const Diagnosis &D, const SourceManager &SM) {
                                                SM, LangOptions());
   for (const Diagnosis::Remark &Note : D.Notes)
     F.Notes.push_back({placeOf(Note.Loc, SM), Note.Message});
+  llvm::append_range(F.Notes, D.NotesInOtherFiles);
   // All our edits are insertions.
   for (const FixItHint &Fix : D.Fixes)
     F.Edits.push_back({placeOf(Fix.RemoveRange.getBegin(), SM).File,

@@ -114,6 +114,18 @@ std::string launchcheck::toLogLine(const Finding &F, int ProcessId) {
   return dump(Line, -1);
 }
 
+void Results::add(const Results &More) {
+  auto Append = [](auto &To, const auto &From) {
+    To.insert(To.end(), From.begin(), From.end());
+  };
+  Append(Findings, More.Findings);
+  Append(Sites, More.Sites);
+  Append(Problems, More.Problems);
+  Append(Notices, More.Notices);
+  for (const auto &[Key, K] : More.Kernels.kernels())
+    Kernels.add(K);
+}
+
 std::string Results::toJSON() const {
   JSON Document = newDocument(ResultsFormat);
   JSON FindingList = JSON::array(), SiteList = JSON::array();

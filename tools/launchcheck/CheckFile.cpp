@@ -25,8 +25,9 @@ namespace {
 /// Most files take one parse. The results of any others are added to its own.
 class FileChecker {
 public:
-  FileChecker(const Job &J, const AnalysisOptions &Options, Results &Out)
-      : J(J), Options(Options), Out(Out) {}
+  FileChecker(const Job &J, AnalysisOptions Options, Outcome &Made)
+      : J(J), Options(std::move(Options)), Out(Made.Found),
+        Summary(Made.Summary) {}
 
   void run() {
     if (checkHostSide() && Unseen.any() != Varies::Never)
@@ -39,6 +40,7 @@ private:
                      [&](ASTContext &Context, const ArchDependence &Arch) {
                        Analysis Result = analyze(Context, Arch, Options);
                        Unseen.add(Result.Unseen);
+                       Summary = std::move(Result.Summary);
                        addToResults(Result, Context.getSourceManager(), To);
                      });
   }
@@ -84,6 +86,7 @@ private:
   }
 
   void checkDeviceSides() {
+    Options.Summarizes = false;
     How.SkipsDeviceCode = Unseen.StaticShared == Varies::Never;
     std::set<std::pair<unsigned, Image::Reach>> Parsed;
     for (const Device &D : Options.Targets) {
@@ -123,21 +126,23 @@ private:
   }
 
   const Job &J;
-  const AnalysisOptions &Options;
+  AnalysisOptions Options;
   Results &Out;
+  std::string &Summary;
   ParseOptions How;
   UnseenFacts Unseen;
 };
 } // namespace
 
-Results launchcheck::checkFile(const Job &J, AnalysisOptions Options,
+Outcome launchcheck::checkFile(const Job &J, AnalysisOptions Options,
                                bool MeasureRegisters) {
-  Results Out;
+  Outcome Made;
+  Results &Out = Made.Found;
   if (std::error_code Error = llvm::sys::fs::set_current_path(J.Directory)) {
     Out.Problems.push_back(
         {J.File, concat("not checked: cannot enter '", J.Directory,
                         "': ", Error.message())});
-    return Out;
+    return Made;
   }
   if (MeasureRegisters && J.Translated.IsCuda) {
     for (const std::vector<std::string> &Own : J.OwnCommands)
@@ -149,6 +154,6 @@ Results launchcheck::checkFile(const Job &J, AnalysisOptions Options,
     Options.Targets = J.Translated.Targets;
   if (Options.Targets.empty())
     Options.Targets.emplace_back().Name = "every architecture";
-  FileChecker(J, Options, Out).run();
-  return Out;
+  FileChecker(J, std::move(Options), Made).run();
+  return Made;
 }

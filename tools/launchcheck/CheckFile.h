@@ -12,9 +12,15 @@
 
 namespace launchcheck {
 
+struct Outcome {
+  Results Found;
+  /// Empty unless the options ask for one, and the file could be parsed.
+  std::string Summary;
+};
+
 /// Changes the working directory, so it is meant for a process of its own.
 /// \p Options has no targets if those of the command are meant.
-Results checkFile(const Job &J, AnalysisOptions Options, bool MeasureRegisters);
+Outcome checkFile(const Job &J, AnalysisOptions Options, bool MeasureRegisters);
 
 } // namespace launchcheck
 

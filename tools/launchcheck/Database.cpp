@@ -69,8 +69,15 @@ static Failure readCommands(const std::string &Path,
              : concat("'", Path, "' is not a compile database: ", Error);
 }
 
+Failure OtherCommand::makeJob(Job &New) const {
+  New = {Directory, File};
+  return translateCommand(Arguments, Directory, Input, installed(CompatFolder),
+                          New.Translated);
+}
+
 Failure launchcheck::loadJobs(std::string Path, const Selection &Wanted,
                               std::vector<Job> &Jobs,
+                              std::vector<OtherCommand> &Others,
                               std::vector<Problem> &Problems) {
   if (!StringRef(Path).ends_with(".json"))
     Path = fs::path(Path) / "compile_commands.json";
@@ -85,6 +92,12 @@ Failure launchcheck::loadJobs(std::string Path, const Selection &Wanted,
   for (const CompileCommand &Entry : Commands) {
     Job New{resolved(fs::path(Path).parent_path() / Entry.Directory)};
     New.File = resolved(fs::path(New.Directory) / Entry.Filename);
+    // bear also records the programs that nvcc runs, on files that are now
+    // gone.
+    if (contains(New.File, "/tmpxft_"))
+      continue;
+    OtherCommand Own{New.Directory, New.File, Entry.Filename,
+                     Entry.CommandLine};
     auto Covers = [&](const std::string &Prefix) {
       return New.File == Prefix ||
              startsWith(New.File, (fs::path(Prefix) / "").string());
@@ -93,27 +106,30 @@ Failure launchcheck::loadJobs(std::string Path, const Selection &Wanted,
         (!Wanted.Target.empty() &&
          none_of(Entry.CommandLine, [&](StringRef Argument) {
            return Argument.contains(ObjectFolder);
-         })))
+         }))) {
+      Others.push_back(std::move(Own));
       continue;
-    Failure F =
-        translateCommand(Entry.CommandLine, New.Directory, Entry.Filename,
-                         installed(CompatFolder), New.Translated);
+    }
+
+    Failure F = Own.makeJob(New);
     bool MayLaunch = New.Translated.IsCuda ||
                      New.Translated.Compiler == CompilerKind::Nvcc ||
                      (F && is_contained(Entry.CommandLine, "cuda"));
-    // bear also records the programs that nvcc runs, on files that are now
-    // gone.
-    if (contains(New.File, "/tmpxft_") ||
-        (New.Translated.IsCuda &&
-         New.Translated.Compiler == CompilerKind::Other &&
-         is_contained(Entry.CommandLine, "-D__CUDACC__")) ||
-        (!MayLaunch && !is_contained(Paths, New.File) &&
-         !mentionsLaunch(New.File)))
+    // This is the host compiler, as nvcc runs it.
+    if (New.Translated.IsCuda &&
+        New.Translated.Compiler == CompilerKind::Other &&
+        is_contained(Entry.CommandLine, "-D__CUDACC__"))
       continue;
+    if (!MayLaunch && !is_contained(Paths, New.File) &&
+        !mentionsLaunch(New.File)) {
+      Others.push_back(std::move(Own));
+      continue;
+    }
     for (const std::string &Prefix : make_filter_range(Paths, Covers))
       Unmatched.erase(Prefix);
     if (F) {
       Problems.push_back({New.File, "not checked: " + *F});
+      Others.push_back(std::move(Own));
       continue;
     }
     auto [It, IsNew] =

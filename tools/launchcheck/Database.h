@@ -24,6 +24,17 @@ struct Job {
   std::vector<std::string> clangCommand(llvm::ArrayRef<Device> Targets) const;
 };
 
+/// A command that is not checked, and whose file may give values to others.
+struct OtherCommand {
+  std::string Directory;
+  std::string File;
+  /// As the command names it.
+  std::string Input;
+  std::vector<std::string> Arguments;
+
+  [[nodiscard]] Failure makeJob(Job &New) const;
+};
+
 struct Selection {
   /// Files or folders. With none, every file that may launch a kernel.
   std::vector<std::string> Paths;
@@ -35,6 +46,7 @@ struct Selection {
 /// one of the \p Problems.
 [[nodiscard]] Failure loadJobs(std::string Path, const Selection &Wanted,
                                std::vector<Job> &Jobs,
+                               std::vector<OtherCommand> &Others,
                                std::vector<Problem> &Problems);
 
 /// Makes jobs with no database, for files and for the .cu files in folders.

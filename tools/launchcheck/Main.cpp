@@ -9,7 +9,7 @@
 #include "Fix.h"
 #include "Output.h"
 #include "Tables.h"
-#include "Workers.h"
+#include "WholeProject.h"
 #include "launchcheck/Formats/Baseline.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
@@ -230,6 +230,7 @@ static void noteGaps(const Profile &Counts, const std::string &Path,
 
 static Failure findJobs(const CommandLine &Line, const AnalysisOptions &Options,
                         std::vector<Job> &Jobs,
+                        std::vector<OtherCommand> &Others,
                         std::vector<Problem> &Problems) {
   std::vector<std::string> Paths(Line.Paths.begin(), Line.Paths.end());
   bool NeedsDatabase =
@@ -245,7 +246,8 @@ static Failure findJobs(const CommandLine &Line, const AnalysisOptions &Options,
   }
   if (NeedsDatabase || Paths.empty() ||
       sys::fs::exists("compile_commands.json"))
-    return loadJobs(Line.Database, {Paths, Line.Target}, Jobs, Problems);
+    return loadJobs(Line.Database, {Paths, Line.Target}, Jobs, Others,
+                    Problems);
   errs() << "launchcheck: note: there is no compile database here; -p names "
             "one, and flags can follow '--'\n";
   return makeJobs(Paths, {}, Options.Targets, Jobs, Problems);
@@ -260,7 +262,8 @@ static int check(const CommandLine &Line) {
   if (!Line.Baseline.empty())
     require(applyBaseline(Line.Baseline, All.Findings));
   std::vector<Job> Jobs;
-  require(findJobs(Line, Options, Jobs, All.Problems));
+  std::vector<OtherCommand> Others;
+  require(findJobs(Line, Options, Jobs, Others, All.Problems));
   std::set<std::string> Files;
   for (Job &J : Jobs) {
     append_range(J.Translated.Flags, Line.Extra);
@@ -278,9 +281,11 @@ static int check(const CommandLine &Line) {
   bool Measure =
       (Line.Registers.getNumOccurrences() && Line.Registers.empty()) ||
       !Line.NewRegisters.empty();
-  runJobs(
-      Jobs, hardware_concurrency(Line.Parallel).compute_thread_count(),
-      [&](const Job &J) { return checkFile(J, Options, Measure); }, All);
+  checkProject(Jobs, std::move(Others),
+               {Options, Line.Extra,
+                hardware_concurrency(Line.Parallel).compute_thread_count(),
+                Measure},
+               All);
   mergeResults(All);
   size_t Found = All.Findings.size();
   if (!Line.NewRegisters.empty())

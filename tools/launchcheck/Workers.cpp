@@ -52,7 +52,7 @@ public:
   size_t size() const { return Running.size(); }
 
   /// Returns false, with errno set, if there is no new process.
-  bool start(const Job &Task, llvm::function_ref<Results(const Job &)> Check) {
+  bool start(const Job &Task, llvm::function_ref<Outcome(const Job &)> Check) {
     Worker W{&Task, memfd_create("launchcheck", MFD_CLOEXEC)};
     pid_t Child = W.Output < 0 ? -1 : fork();
     if (Child < 0)
@@ -67,8 +67,9 @@ public:
     sigprocmask(SIG_SETMASK, &Before, nullptr);
     if (!Folder.empty())
       setenv("TMPDIR", Folder.c_str(), /*replace=*/1);
+    Outcome Made = Check(Task);
     llvm::raw_fd_ostream(W.Output, /*shouldClose=*/true)
-        << Check(Task).toJSON();
+        << Made.Found.toJSON() << '\0' << Made.Summary;
     _exit(0);
   }
 
@@ -105,7 +106,7 @@ private:
 };
 } // namespace
 
-static Failure collect(const Worker &W, int Status, Results &Out) {
+static Failure collect(const Worker &W, int Status, Outcome &Out) {
   if (WIFSIGNALED(Status))
     return concat("the checker crashed (", strsignal(WTERMSIG(Status)), ')');
   if (WEXITSTATUS(Status))
@@ -113,12 +114,15 @@ static Failure collect(const Worker &W, int Status, Results &Out) {
   std::string Text;
   if (Failure F = readFile(concat("/proc/self/fd/", W.Output), Text))
     return F;
-  return Out.parse(Text, "the checker's output");
+  auto [Found, Summary] = llvm::StringRef(Text).split('\0');
+  Out.Summary = Summary;
+  return Out.Found.parse(Found, "the checker's output");
 }
 
-void launchcheck::runJobs(const std::vector<Job> &Jobs, unsigned Parallel,
-                          llvm::function_ref<Results(const Job &)> Check,
-                          Results &Out) {
+std::vector<Outcome>
+launchcheck::runJobs(llvm::ArrayRef<Job> Jobs, unsigned Parallel,
+                     llvm::function_ref<Outcome(const Job &)> Check) {
+  std::vector<Outcome> Outcomes(Jobs.size());
   constexpr const char *ClearLine = "\r\033[K";
   bool ShowProgress = llvm::errs().is_displayed();
   Pool Workers;
@@ -129,17 +133,19 @@ void launchcheck::runJobs(const std::vector<Job> &Jobs, unsigned Parallel,
         llvm::errs() << ClearLine << '[' << Next << '/' << Jobs.size() << "] "
                      << printable(llvm::sys::path::filename(Task.File));
       if (!Workers.start(Task, Check))
-        Out.Problems.push_back(
+        Outcomes[Next - 1].Found.Problems.push_back(
             {Task.File, concat("not checked: cannot start a process: ",
                                std::strerror(errno))});
       continue;
     }
     int Status = 0;
     Worker Done = Workers.finish(Status);
+    Outcome &Out = Outcomes[Done.Task - Jobs.data()];
     if (Failure F = collect(Done, Status, Out))
-      Out.Problems.push_back({Done.Task->File, "not checked: " + *F});
+      Out.Found.Problems.push_back({Done.Task->File, "not checked: " + *F});
     close(Done.Output);
   }
   if (ShowProgress)
     llvm::errs() << ClearLine;
+  return Outcomes;
 }

@@ -13,6 +13,7 @@
 #define LAUNCHCHECK_ANALYSIS_ANALYSIS_H
 
 #include "launchcheck/Analysis/ArchDependence.h"
+#include "launchcheck/Formats/Finding.h"
 #include "launchcheck/Formats/Profile.h"
 #include "launchcheck/Rules/Device.h"
 #include "launchcheck/Rules/Frameworks.h"
@@ -29,6 +30,8 @@ class FunctionDecl;
 
 namespace launchcheck {
 
+class OtherFiles;
+
 struct AnalysisOptions {
   RuleSet Rules = RuleSet::defaults();
   /// Not empty.
@@ -36,6 +39,10 @@ struct AnalysisOptions {
   /// Register counts. They may be stale, so no proof uses them.
   Profile Registers;
   Frameworks Libraries;
+  /// Make a summary for the Project, also of a file with no CUDA in it.
+  bool Summarizes = false;
+  /// The values of other files. With them, no site is proved.
+  std::shared_ptr<OtherFiles> Others;
 };
 
 struct Diagnosis {
@@ -56,6 +63,9 @@ struct Diagnosis {
   clang::SourceLocation LaunchLoc;
   /// For a fault that only some inputs have, the least of those.
   std::optional<uint64_t> FailingInput;
+  Operand Part = Operand::Grid;
+  /// These follow the notes above.
+  std::vector<Note> NotesInOtherFiles;
 };
 
 enum class Verdict { Proved, Dynamic, Faulty };
@@ -107,6 +117,7 @@ struct Analysis {
   /// Listed on the device side only.
   std::vector<KernelLaunches> Kernels;
   UnseenFacts Unseen;
+  std::string Summary;
 };
 
 Analysis analyze(clang::ASTContext &Context, const ArchDependence &Arch,

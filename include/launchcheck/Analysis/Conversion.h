@@ -16,6 +16,9 @@ namespace launchcheck {
 llvm::StringRef sourceLine(clang::SourceLocation Loc,
                            const clang::SourceManager &SM);
 
+/// With a full path.
+Place placeOf(clang::SourceLocation Loc, const clang::SourceManager &SM);
+
 /// Adds the findings, and the sites in the user's code, with full paths.
 void addToResults(const Analysis &From, const clang::SourceManager &SM,
                   Results &To);

@@ -43,6 +43,8 @@ struct Results {
   std::vector<Problem> Notices;
   Profile Kernels;
 
+  void add(const Results &More);
+
   std::string toJSON() const;
   /// SARIF 2.1.0. Paths below \p Root are relative, as code scanning needs.
   std::string toSARIF(std::string Root, const RulePages &Pages = {}) const;

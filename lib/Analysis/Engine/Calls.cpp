@@ -70,11 +70,19 @@ static const Term *call(Machine &M, const Expr *Call,
                         const FunctionDecl *Callee, const Term *This,
                         ArrayRef<const Expr *> Sources,
                         const Arguments &Values) {
+  const Term *Foreseen =
+      M.S ? M.File.Models.ask(&Model::foresee, M, Call, Callee, This, Values)
+          : nullptr;
+  if (Foreseen && isa<CXXConstructorDecl>(Callee)) {
+    M.Unseen.call({Call, Callee, nullptr, Values});
+    M.store(This, Foreseen);
+    return Foreseen;
+  }
   const FunctionDecl *Definition = M.S ? bodyToFollow(M, Callee) : nullptr;
   if (!Definition ||
       (Definition->isVariadic() ? Definition->getNumParams() > Values.size()
                                 : Definition->getNumParams() != Values.size()))
-    return M.Unseen.call({Call, Callee, This, Values});
+    return M.Unseen.call({Call, Callee, This, Values, nullptr, Foreseen});
   // What va_arg gives is unknown.
   for (const Term *Value : llvm::drop_begin(Values, Definition->getNumParams()))
     M.escape(Value);

@@ -80,6 +80,17 @@ public:
   void changeAttribute(const Term *Kernel, const Term *Bytes) {
     Out.Changes.push_back({Kernel, Bytes, Out.Visits.size()});
   }
+  const Path *path() const { return S.Reached; }
+  /// Adds a condition of the callers, before the outermost function starts.
+  void assumeOnEntry(const Term *Condition, bool IsIncidental) {
+    const Path *Before = S.Reached;
+    S = Store.assume(S, Condition, true);
+    if (IsIncidental)
+      S.Reached = Out.Paths.markIncidental(S.Reached, Before);
+  }
+
+  /// Adds to Run::DirectCalls, if this is the outermost function.
+  virtual void noteCall(size_t Number) = 0;
   /// Records that a launch is reached here, and completes \p V.
   virtual void visit(Visit V) = 0;
 

@@ -67,7 +67,7 @@ static const Term *evaluateName(Machine &M, const Expr *E, const ValueDecl *D) {
   if (const Term *Address = M.Current->Variables.lookup(D))
     return Address;
   if (const auto *Variable = dyn_cast<VarDecl>(D))
-    return M.Globals.addressOf(Variable);
+    return M.Globals.addressOf(Variable, E);
   if (const auto *Function = dyn_cast<FunctionDecl>(D))
     return M.Terms.function(Function->getCanonicalDecl());
   if (const auto *Binding = dyn_cast<BindingDecl>(D);

@@ -11,8 +11,7 @@
 using namespace clang;
 using namespace launchcheck;
 
-/// The constant that \p Variable starts with, or null.
-static const Term *initialValue(Machine &M, const VarDecl *Variable) {
+const Term *launchcheck::initialValue(Machine &M, const VarDecl *Variable) {
   const VarDecl *Definition = nullptr;
   const Expr *Init = isa<ParmVarDecl>(Variable)
                          ? nullptr
@@ -64,12 +63,19 @@ static bool isNeverWritten(Machine &M, const VarDecl *Variable) {
            M.File.Arch.ofUserCode() != Varies::Never);
 }
 
-const Term *GlobalTable::addressOf(const VarDecl *Variable) {
+const Term *GlobalTable::addressOf(const VarDecl *Variable, const Expr *Use) {
   Global Known = Globals.lookup(Variable->getCanonicalDecl());
   if (!Known.Constant && !Known.Address) {
     bool IsConstant = Variable->getType().isConstant(M.AST);
     const Term *Value =
         IsConstant ? initialValue(M, Variable) : presumedValue(M, Variable);
+    if (const Term *Given =
+            Value && IsConstant
+                ? nullptr
+                : M.File.Models.ask(&Model::valueOfGlobal, M, Variable, Use)) {
+      Value = Given;
+      IsConstant = true;
+    }
     if (Value && IsConstant) {
       Known.Constant = Value;
     } else {

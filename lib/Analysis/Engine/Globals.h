@@ -17,13 +17,16 @@ class Machine;
 const Term *fromConstant(Machine &M, const clang::APValue &Value,
                          clang::QualType Type);
 
+/// The constant that \p Variable starts with, or null.
+const Term *initialValue(Machine &M, const clang::VarDecl *Variable);
+
 class GlobalTable {
 public:
   explicit GlobalTable(Machine &M) : M(M) {}
 
   /// Also serves for a local of an enclosing function that a lambda need not
   /// capture.
-  const Term *addressOf(const clang::VarDecl *Variable);
+  const Term *addressOf(const clang::VarDecl *Variable, const clang::Expr *Use);
 
 private:
   /// One of the two is set.

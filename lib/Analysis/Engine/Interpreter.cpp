@@ -23,26 +23,44 @@ interpret(FileContext &File, llvm::function_ref<void(Machine &)> Body) {
 }
 
 std::unique_ptr<Run> launchcheck::interpretFunction(FileContext &File,
-                                                    const FunctionDecl *Root) {
+                                                    const FunctionDecl *Root,
+                                                    ArgumentSource Given) {
   return interpret(File, [&](Machine &M) {
     M.Spent.StepLimit += budget::StepsPerNode * File.Calls.info(Root).Size;
     if (!Root->hasBody(Root) || M.variesByTarget(Root->getSourceRange()))
       return M.giveUp();
     Frame First;
-    First.This = M.Terms.unknown(AddressType, Origin::Input);
+    auto Argument = [&](const ParmVarDecl *Parameter, TermType Type,
+                        const NamedDecl *Name) {
+      const Term *Value = Given ? Given(M, Parameter) : nullptr;
+      return Value
+                 ? Value
+                 : M.Terms.unknown(Type, Origin::Input, nullptr, nullptr, Name);
+    };
+    const Term *This = First.This = Argument(nullptr, AddressType, nullptr);
     for (const ParmVarDecl *Parameter : Root->parameters()) {
       const Term *Value =
-          M.Terms.unknown(M.typeOf(Parameter->getType()), Origin::Input,
-                          nullptr, nullptr, Parameter);
+          Argument(Parameter, M.typeOf(Parameter->getType()), Parameter);
       First.Variables[Parameter] =
           Parameter->getType()->isReferenceType() ? Value : M.newObject(Value);
       if (Root->isMain() && Parameter == Root->getParamDecl(0) &&
-          Value->type() == IntType)
+          Value->type() == IntType && isa<UnknownTerm>(Value))
         M.bound(Value,
                 {llvm::APInt(32, 1), llvm::APInt::getSignedMinValue(32)});
     }
-    M.escape(runBody(M, Root, nullptr, First));
+    const Term *Returned = runBody(M, Root, nullptr, First);
+    if (M.S)
+      M.Out.Result = isa<CXXConstructorDecl>(Root) && This->hasAddress()
+                         ? M.load(This, AggregateType)
+                         : Returned;
+    M.escape(Returned);
   });
+}
+
+std::unique_ptr<Run>
+launchcheck::interpretInitializer(FileContext &File, const VarDecl *Variable) {
+  return interpret(
+      File, [&](Machine &M) { M.Out.Result = initialValue(M, Variable); });
 }
 
 std::unique_ptr<Run> launchcheck::interpretSite(FileContext &File,

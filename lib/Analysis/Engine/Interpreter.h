@@ -16,9 +16,20 @@
 
 namespace launchcheck {
 
-/// Interprets \p Root for all its inputs.
+class Environment;
+
+/// Gives the value of a parameter, or with null that of "this". Null means any.
+using ArgumentSource =
+    llvm::function_ref<const Term *(Environment &, const clang::ParmVarDecl *)>;
+
+/// Interprets \p Root for all the inputs that \p Given leaves open.
 std::unique_ptr<Run> interpretFunction(FileContext &File,
-                                       const clang::FunctionDecl *Root);
+                                       const clang::FunctionDecl *Root,
+                                       ArgumentSource Given = nullptr);
+
+/// The run's result is the constant that \p Variable starts with.
+std::unique_ptr<Run> interpretInitializer(FileContext &File,
+                                          const clang::VarDecl *Variable);
 
 /// Interprets a launch that is in no function, with every variable unknown.
 std::unique_ptr<Run> interpretSite(FileContext &File, const LaunchSite &Site);

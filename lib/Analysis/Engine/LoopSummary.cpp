@@ -213,7 +213,7 @@ void Summarizer::run() {
     M.S = Skipped;
     return;
   }
-  size_t Visits = M.Out.Visits.size();
+  size_t Visits = M.Out.Visits.size(), Calls = M.Out.DirectCalls.size();
   Frame::JumpCount Jumps = M.Current->farJumps();
   Age = M.Terms.nextAge();
   for (unsigned Round = 0; Round < budget::WideningRounds && !M.Spent.Exhausted;
@@ -246,6 +246,7 @@ void Summarizer::run() {
     }
     // That round may have started from a state that no run is in.
     M.Out.Visits.resize(Visits);
+    M.Out.DirectCalls.resize(Calls);
     M.Current->dropFarJumps(Jumps);
     M.S = Entry;
   }

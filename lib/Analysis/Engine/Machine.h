@@ -96,6 +96,10 @@ public:
   }
 
 private:
+  void noteCall(size_t Number) override {
+    if (!Current->Trace->Caller)
+      Out.DirectCalls.push_back(Number);
+  }
   void visit(Visit V) override;
   const Term *evaluate(const clang::Expr *E) override;
   Arguments evaluateArguments(const clang::CallExpr *Call) override;

@@ -82,6 +82,23 @@ public:
   virtual const Term *intercept(Environment &, const clang::CallExpr *) const {
     return nullptr;
   }
+  /// Sees each call that no model has evaluated, before it is made. The result
+  /// is what the callee returns or constructs if it is not followed. Its other
+  /// effects stay unknown, but that a constructor keeps no address of its
+  /// object.
+  virtual const Term *foresee(Environment &, const clang::Expr * /*Call*/,
+                              const clang::FunctionDecl *,
+                              const Term * /*This*/,
+                              llvm::ArrayRef<const Term *> /*Values*/) const {
+    return nullptr;
+  }
+
+  /// The value that a global has throughout the run.
+  virtual const Term *valueOfGlobal(Environment &, const clang::VarDecl *,
+                                    const clang::Expr * /*FirstUse*/) const {
+    return nullptr;
+  }
+
   /// Runs a constructor that is not trivial, arguments included.
   virtual bool construct(Environment &, const Term * /*Address*/,
                          const clang::CXXConstructExpr *) const {

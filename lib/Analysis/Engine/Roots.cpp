@@ -10,9 +10,8 @@
 using namespace clang;
 using namespace launchcheck;
 
-/// Nothing if the function's faults are those of its calls in this file.
-static std::optional<RootKind> kindOf(const FunctionDecl *F,
-                                      const FunctionInfo &Info) {
+std::optional<RootKind> launchcheck::rootKindOf(const FunctionDecl *F,
+                                                const FunctionInfo &Info) {
   const auto *Method = dyn_cast<CXXMethodDecl>(F);
   if (F->isExternallyVisible() && !F->getDefinition()->isInlined() &&
       !F->isTemplateInstantiation())
@@ -42,7 +41,7 @@ public:
 
   void run() {
     for (const FunctionDecl *F : Relevant)
-      if (std::optional<RootKind> Kind = kindOf(F, File.Calls.info(F)))
+      if (std::optional<RootKind> Kind = rootKindOf(F, File.Calls.info(F)))
         add(F, *Kind);
     drain();
     for (const FunctionDecl *F : Relevant)

@@ -22,6 +22,10 @@ enum class RootKind {
   ProofOnly
 };
 
+/// Nothing if the function's faults are those of its calls in this file.
+std::optional<RootKind> rootKindOf(const clang::FunctionDecl *F,
+                                   const FunctionInfo &Info);
+
 /// Interprets enough functions, for all their inputs, that the runs cover every
 /// way to reach every launch in a function. The exceptions are the launches in
 /// a root whose run is not complete.

@@ -65,6 +65,10 @@ struct Run {
 
   std::vector<Visit> Visits;
   std::vector<AttributeChange> Changes;
+  /// The numbers that a model gave to calls in the outermost function.
+  std::vector<size_t> DirectCalls;
+  /// What that function returns or constructs. It may be null.
+  const Term *Result = nullptr;
   /// The addresses that it gives to functions of other files, the driver's
   /// aside.
   std::vector<const Term *> HandedOut;

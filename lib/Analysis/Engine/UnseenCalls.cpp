@@ -162,6 +162,8 @@ const Term *UnseenCalls::call(const UnseenCall &C) {
   else if (mayNotReturn(Callee, /*Always=*/true))
     M.doubtPath();
 
+  if (C.Foreseen)
+    return asAnsweredBefore(C, C.Foreseen);
   using Returns = FunctionTraits::Returns;
   if (Traits.Result == Returns::Allocation)
     return allocation(C.Call);

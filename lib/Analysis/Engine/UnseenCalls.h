@@ -28,6 +28,8 @@ struct UnseenCall {
   llvm::ArrayRef<const Term *> Values;
   /// The function pointer, if there is no callee.
   const Term *Target = nullptr;
+  /// The result, if a model gave it.
+  const Term *Foreseen = nullptr;
 };
 
 class UnseenCalls {

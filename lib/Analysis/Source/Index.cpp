@@ -90,6 +90,11 @@ public:
     if (const auto *Cleanup = D->getAttr<CleanupAttr>())
       Out.Functions[Cleanup->getFunctionDecl()->getCanonicalDecl()]
           .AddressTaken = true;
+    if (const auto *Variable = dyn_cast<VarDecl>(D);
+        Variable && Variable->isFileVarDecl() && !isInLibrary(D) &&
+        Variable->isThisDeclarationADefinition() &&
+        Variable->isExternallyVisible())
+      Out.Globals.push_back(Variable);
     auto *F = dyn_cast<FunctionDecl>(D);
     if (!F) {
       llvm::SaveAndRestore InNoFunction(

@@ -59,6 +59,8 @@ struct Index {
   llvm::MapVector<const clang::FunctionDecl *, FunctionInfo> Functions;
   llvm::DenseMap<const clang::VarDecl *, GlobalWrites> Writes;
 
+  /// The definitions of variables that other files can name.
+  std::vector<const clang::VarDecl *> Globals;
   /// An alias or assembly may call any function by its symbol.
   bool NamesSymbols = false;
   /// A call may set a kernel attribute that makes its launches need clusters.

@@ -81,9 +81,13 @@ uint64_t KernelTable::largestOptIn(const FunctionDecl *Kernel) const {
 }
 
 bool KernelTable::isSealed(const FunctionDecl *Kernel) const {
+  return !Kernel->isExternallyVisible() && isUsedInSight(Kernel);
+}
+
+bool KernelTable::isUsedInSight(const FunctionDecl *Kernel) const {
   const FunctionInfo &Info = File.Calls.info(Kernel);
-  return !Kernel->isExternallyVisible() && !Info.NamedByGlobal &&
-         !Escaped.contains(Kernel) && (AllComplete || !Info.AddressTaken);
+  return !Info.NamedByGlobal && !Escaped.contains(Kernel) &&
+         (AllComplete || !Info.AddressTaken);
 }
 
 bool KernelTable::keepsDefaultAttributes(const FunctionDecl *Kernel) const {
@@ -94,7 +98,7 @@ std::optional<uint64_t> KernelTable::largestOptIn(const FunctionDecl *Kernel,
                                                   const Run &R,
                                                   const Visit &V) const {
   if (!isSealed(Kernel))
-    return std::nullopt;
+    return OptInElsewhere ? OptInElsewhere(Kernel) : std::nullopt;
   const FunctionDecl *Root = R.Frames.front().Function;
   size_t Position =
       Root && Root->isMain() && !V.InLoop ? &V - R.Visits.data() : SIZE_MAX;

@@ -37,6 +37,8 @@ public:
   void note(const Run &R, bool IsMain);
   /// Whether every use of the kernel is in sight.
   bool isSealed(const clang::FunctionDecl *Kernel) const;
+  /// The same for the uses in this file.
+  bool isUsedInSight(const clang::FunctionDecl *Kernel) const;
   bool keepsDefaultAttributes(const clang::FunctionDecl *Kernel) const;
   /// Whether this file may make the kernel require clusters as it runs.
   bool mayGainClusters(const clang::FunctionDecl *Kernel) const;
@@ -46,6 +48,10 @@ public:
   /// Returns nothing if that is not known.
   std::optional<uint64_t> largestOptIn(const clang::FunctionDecl *Kernel,
                                        const Run &R, const Visit &V) const;
+
+  /// If set, it gives that for the kernels which other files can opt in.
+  std::function<std::optional<uint64_t>(const clang::FunctionDecl *)>
+      OptInElsewhere;
 
   UnseenFacts Unseen;
 

@@ -39,6 +39,7 @@ Diagnosis launchcheck::placeDiagnosis(Rule Id, const Visit &V, Operand Part,
                       SM.getExpansionLineNumber(Launch);
   Diagnosis D{Id, OnFirstLine ? Argument->getBeginLoc() : Launch,
               (Argument ? Argument : V.Site->Call)->getSourceRange()};
+  D.Part = Part;
   if (!V.Site->InLibrary)
     return D;
 

@@ -57,10 +57,11 @@ bool Suspect::isGuarded(const Fault &F, ArrayRef<Requirement> Required,
       Variables.insert(ForFindings::presumptionOf(T));
     return !isa<UnknownTerm>(T);
   });
-  // A macro or template argument is known by its value alone.
+  // A macro, a template argument or another file's variable is known by its
+  // value alone.
   bool ByValue =
       F.Value > 1 &&
-      (!OnlyInputs || F.Part == Operand::Shared ||
+      (!OnlyInputs || Context.Options.Others || F.Part == Operand::Shared ||
        (V.Site->Within && V.Site->Within->isTemplateInstantiation()));
   uint64_t Dynamic =
       F.Part == Operand::Shared ? exactValueOf(V.Shared).value_or(0) : 0;

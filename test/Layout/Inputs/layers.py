@@ -8,7 +8,7 @@ from pathlib import Path
 
 # Each folder may use those before it.
 LAYERS = {
-    "lib/Analysis": ["Source", "Values", "Memory", "Engine", "Models", "Verdicts", "Checks"],
+    "lib/Analysis": ["Source", "Values", "Memory", "Engine", "Models", "Verdicts", "Checks", "Project"],
     "lib/Instrument": ["Host", "Device"],
     "runtime": ["Driver", "Report", "Repair", "Check", "Intercept"],
 }
@@ -21,7 +21,7 @@ BARRIERS = [
     ("runtime/|lib/(Rules|Formats|Ptx)/", "(llvm|clang)/", "the runtime has no LLVM"),
     ("lib/Analysis/Values/", "lib/Analysis/Source/", "values know no statement"),
     ("lib/Analysis/Engine/", ".*/KnownFunctions.h", "the engine knows no function by name"),
-    ("lib/Analysis/(Models|Verdicts|Checks)/", ".*/Machine.h", "control flow is the engine's"),
+    ("lib/Analysis/(Models|Verdicts|Checks|Project)/", ".*/Machine.h", "control flow is the engine's"),
     (
         r"lib/Analysis/(.*\.h|Values/(Ranges|Path)\.|Memory/Memory\.|Engine/|Models/|Verdicts/(Proof|Sites|KernelTable)\.)",
         ".*/ForFindings.h",

@@ -1,0 +1,86 @@
+//===- Links.cpp - The summaries, by symbol -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Project/Links.h"
+#include "launchcheck/Rules/Text.h"
+
+using namespace launchcheck;
+using llvm::StringRef;
+
+/// Two files may have internal symbols that are alike.
+static std::string keyOf(const summary::File *File, StringRef Symbol) {
+  return Symbol.starts_with(":") ? concat(File, Symbol.str()) : Symbol.str();
+}
+
+const summary::File &Links::add(summary::File New) {
+  const summary::File &F = Files.emplace_back(std::move(New));
+  for (const auto &[Symbol, Identifier] : F.Identifiers)
+    Entries[Symbol].Identifier = Identifier;
+  for (const summary::Definition &D : F.Definitions)
+    Entries[D.Symbol].Definitions.push_back({&F, &D});
+  std::vector<bool> IsRepeat;
+  for (const summary::Function &Each : F.Functions)
+    IsRepeat.push_back(Each.IsMerged && !Merged.insert(Each.Symbol).second);
+  for (const summary::Call &C : F.Calls)
+    if (C.IsDirect && (!IsRepeat[C.Caller] || startsWith(C.Callee, ":")))
+      Entries[keyOf(&F, C.Callee)].Calls.push_back({&F, &C});
+  for (const std::string &Symbol : F.Unaccounted)
+    Entries[keyOf(&F, Symbol)].IsUnaccounted = true;
+  for (const auto &[Symbol, Bytes] : F.OptIns) {
+    uint64_t &Largest = Entries[keyOf(&F, Symbol)].LargestOptIn;
+    Largest = std::max(Largest, Bytes);
+  }
+  return F;
+}
+
+const Links::Entry *Links::ask(StringRef Symbol) {
+  auto It = Entries.find(Symbol);
+  if (It == Entries.end())
+    return nullptr;
+  const std::string &Identifier = It->second.Identifier;
+  if (!Identifier.empty() && !IsClosed)
+    Asked.insert(Identifier);
+  return It->second.Definitions.size() > 1 ||
+                 (!Identifier.empty() && !Asked.contains(Identifier))
+             ? nullptr
+             : &It->second;
+}
+
+bool Links::seesEverything() {
+  WantsAllFiles = true;
+  // Without a main, the rest of the program is not in the database.
+  auto Main = Entries.find("main");
+  return HasAllFiles && Main != Entries.end() &&
+         !Main->second.Definitions.empty();
+}
+
+std::optional<InFile<summary::Definition>>
+Links::definitionOf(StringRef Symbol) {
+  const Entry *E = ask(Symbol);
+  if (!E || E->Definitions.empty() || !E->Definitions.front()->Value ||
+      Distrusted.contains(E->Identifier))
+    return std::nullopt;
+  InFile<summary::Definition> Only = E->Definitions.front();
+  if (Only->IsMutable && (E->IsUnaccounted || !seesEverything()))
+    return std::nullopt;
+  return Only;
+}
+
+Links::Callers Links::callersOf(InFile<summary::Function> F) {
+  const Entry *E = ask(keyOf(F.File, F->Symbol));
+  if (!E)
+    return {};
+  return {E->Calls, !E->Calls.empty() && !E->IsUnaccounted &&
+                        !Distrusted.contains(E->Identifier)};
+}
+
+std::optional<uint64_t> Links::largestOptIn(StringRef Symbol) {
+  auto It = Entries.find(Symbol);
+  if (It == Entries.end() || It->second.IsUnaccounted ||
+      It->second.LargestOptIn > INT32_MAX)
+    return std::nullopt;
+  return It->second.LargestOptIn;
+}

@@ -1,0 +1,80 @@
+//===- Links.h - The summaries, by symbol ---------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_PROJECT_LINKS_H
+#define LAUNCHCHECK_LIB_ANALYSIS_PROJECT_LINKS_H
+
+#include "Project/Summary.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include <deque>
+
+namespace launchcheck {
+
+/// A part of a summary, with the summary that its nodes are in.
+template <typename T> struct InFile {
+  const summary::File *File;
+  const T *Item;
+
+  const T *operator->() const { return Item; }
+};
+
+/// Calls that lead to a function: the call to it, then the one to that caller.
+using CallChain = std::vector<InFile<summary::Call>>;
+
+/// Each answer holds only if every file that names the symbol has been added,
+/// so this remembers what it was asked.
+class Links {
+public:
+  const summary::File &add(summary::File New);
+  /// A file names this identifier, and has no summary or only a partial one.
+  void distrust(llvm::StringRef Identifier) { Distrusted.insert(Identifier); }
+
+  /// Nothing unless it has exactly one, and nothing writes it.
+  std::optional<InFile<summary::Definition>>
+  definitionOf(llvm::StringRef Symbol);
+
+  struct Callers {
+    std::vector<InFile<summary::Call>> Calls;
+    bool AreAll = false;
+  };
+  Callers callersOf(InFile<summary::Function> F);
+
+  /// The most that the files so far allow the kernel, if all its uses are
+  /// known.
+  std::optional<uint64_t> largestOptIn(llvm::StringRef Symbol);
+
+  /// Whether what no file does is not done at all. Ask only if it matters.
+  bool seesEverything();
+
+  /// The identifiers that have been asked about.
+  llvm::StringSet<> Asked;
+  /// An answer would have rested on what no file does, so all must be added.
+  bool WantsAllFiles = false;
+  bool HasAllFiles = false;
+  /// No more files will be added, so a new question gets no answer.
+  bool IsClosed = false;
+
+private:
+  struct Entry {
+    std::string Identifier;
+    llvm::SmallVector<InFile<summary::Definition>, 1> Definitions;
+    std::vector<InFile<summary::Call>> Calls;
+    uint64_t LargestOptIn = 0;
+    bool IsUnaccounted = false;
+  };
+
+  /// Null if the question cannot be answered.
+  const Entry *ask(llvm::StringRef Symbol);
+
+  std::deque<summary::File> Files;
+  llvm::StringMap<Entry> Entries;
+  llvm::StringSet<> Merged, Distrusted;
+};
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_PROJECT_LINKS_H

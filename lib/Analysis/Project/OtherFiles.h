@@ -1,0 +1,47 @@
+//===- OtherFiles.h - The project's values, in one file's runs ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_PROJECT_OTHERFILES_H
+#define LAUNCHCHECK_LIB_ANALYSIS_PROJECT_OTHERFILES_H
+
+#include "Engine/Model.h"
+#include "Project/Import.h"
+#include "Project/Review.h"
+#include "Project/Symbols.h"
+#include "launchcheck/Analysis/Analysis.h"
+
+namespace launchcheck {
+
+/// The database does not say what links with what, so no run that has these
+/// values may prove anything.
+class OtherFiles {
+public:
+  OtherFiles(Links &Others, std::vector<Suspicion> Suspicions)
+      : Others(Others), Suspicions(std::move(Suspicions)) {}
+
+  /// It gives results, objects and globals.
+  std::unique_ptr<Model> createModel(clang::ASTContext &AST);
+
+  std::optional<uint64_t> largestOptIn(const clang::FunctionDecl *Kernel);
+
+  /// Adds a note on each definition in another file that gives a size at fault.
+  void explain(Diagnosis &D, const Visit &V);
+
+  /// Runs each suspected function with the values of its callers. The notes
+  /// name those calls.
+  void interpretCalled(
+      FileContext &File,
+      llvm::function_ref<void(const Run &, llvm::ArrayRef<Note>)> Consume);
+
+private:
+  Links &Others;
+  std::vector<Suspicion> Suspicions;
+  std::optional<Symbols> Names;
+};
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_PROJECT_OTHERFILES_H

@@ -1,0 +1,288 @@
+//===- Summarize.cpp - Making a file's summary ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Project/Summarize.h"
+#include "Engine/Interpreter.h"
+#include "Engine/Roots.h"
+#include "Models/Models.h"
+#include "Project/Export.h"
+#include "Source/Attributes.h"
+#include "Verdicts/KernelTable.h"
+#include "Verdicts/Place.h"
+#include "launchcheck/Analysis/Conversion.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+using namespace launchcheck;
+
+/// A function that computes a size is short.
+static constexpr unsigned LongestGetter = 400;
+
+using FunctionSet = llvm::SmallSetVector<const FunctionDecl *, 16>;
+
+static bool runsOnHost(const FunctionDecl *F) {
+  return !F->hasAttr<CUDAGlobalAttr>() &&
+         (!F->hasAttr<CUDADeviceAttr>() || F->hasAttr<CUDAHostAttr>());
+}
+
+static bool isDefinedElsewhere(const FunctionDecl *F) {
+  return !F->isDefined() && runsOnHost(F) && belongsToProject(F);
+}
+
+static bool isOnlyDefinition(const FunctionDecl *F) {
+  return F->isExternallyVisible() && F->isDefined() &&
+         !F->getDefinition()->isInlined() && !F->isTemplateInstantiation();
+}
+
+static bool isSharedGlobal(const VarDecl *Variable) {
+  QualType Type = Variable->getType();
+  return Variable->hasGlobalStorage() && Variable->isExternallyVisible() &&
+         !Variable->isStaticLocal() && !Type.isVolatileQualified() &&
+         (Type->isArithmeticType() || Type->isEnumeralType() ||
+          Type->isRecordType()) &&
+         !Variable->hasAttr<CUDADeviceAttr>() && belongsToProject(Variable);
+}
+
+namespace {
+/// Records calls, and gives an unknown that can be traced for each value from
+/// another file.
+class Recorder : public Model {
+public:
+  Recorder(const FunctionSet &Leading, std::vector<PendingCall> &Calls)
+      : Leading(Leading), Calls(Calls) {}
+
+private:
+  const Term *foresee(Environment &Env, const Expr *Call,
+                      const FunctionDecl *Callee, const Term *This,
+                      ArrayRef<const Term *> Values) const override {
+    if (!Leading.contains(Callee->getCanonicalDecl()))
+      return nullptr;
+    PendingCall New{Call, Callee, {}, Env.path()};
+    bool Constructs = isa<CXXConstructorDecl>(Callee);
+    auto Pointee = [&](const Term *Address, QualType Type) -> const Term * {
+      return llvm::count(Values, Address) + (Address == This) > 1 ||
+                     Type.isNull() || Type->isIncompleteType()
+                 ? nullptr
+                 : Env.load(Address, Env.typeOf(Type));
+    };
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+        This && Method && Method->isInstance() && !Constructs)
+      New.Arguments.push_back(
+          {"this/", This,
+           Pointee(This, Method->getFunctionObjectParameterType())});
+    for (auto [Parameter, Value] : llvm::zip(Callee->parameters(), Values)) {
+      QualType Type = Parameter->getType();
+      New.Arguments.push_back(
+          {std::to_string(Parameter->getFunctionScopeIndex()) + '/',
+           Type->isRecordType() ? Env.load(Value, AggregateType) : Value,
+           Pointee(Value, Type->getPointeeType())});
+    }
+    Env.noteCall(Calls.size());
+    PendingCall &Made = Calls.emplace_back(std::move(New));
+    if (Callee->isDefined() || Env.File.Models.traits(Callee).Effects)
+      return nullptr;
+
+    for (const PendingCall::Argument &Each : Made.Arguments)
+      Made.Inputs =
+          Env.Terms.pair(Each.Pointee ? Each.Pointee : Each.Value, Made.Inputs);
+    // This identifies the call, also where it has no argument.
+    Made.Inputs = Env.Terms.pair(Env.Terms.boolean(false), Made.Inputs);
+    return Env.Terms.unknown(Env.typeOf(Call), Origin::Opaque, Call,
+                             Made.Inputs);
+  }
+
+  const Term *valueOfGlobal(Environment &Env, const VarDecl *Variable,
+                            const Expr *) const override {
+    if (!isSharedGlobal(Variable) ||
+        Env.File.Calls.Writes.contains(Variable->getCanonicalDecl()))
+      return nullptr;
+    // Unlike the global's address, its value is computed from something.
+    return Env.Terms.unknown(Env.typeOf(Variable->getType()), Origin::Opaque,
+                             nullptr, Env.Terms.boolean(false), Variable);
+  }
+
+  const FunctionSet &Leading;
+  std::vector<PendingCall> &Calls;
+};
+
+class Summarizer {
+public:
+  Summarizer(ASTContext &AST, const Index &Calls, const ArchDependence &Arch,
+             const AnalysisOptions &Options, ArrayRef<Diagnosis> Found)
+      : Options(Options), File{AST, Calls, Arch, Models}, Names(AST) {
+    Models.add(std::make_unique<Recorder>(Leading, Pending));
+    for (const Diagnosis &D : Found)
+      if (D.FailingInput) {
+        DoubtsAt[D.Loc].push_back(Out.Doubts.size());
+        Out.Doubts.push_back(
+            {D.Id, D.Part, placeOf(D.Loc, AST.getSourceManager())});
+      }
+  }
+
+  summary::File run() && {
+    findLeadingFunctions();
+    for (const auto &[F, Info] : File.Calls.Functions)
+      if (F->isDefined() && runsOnHost(F->getDefinition()) &&
+          belongsToProject(F))
+        addFunction(F, Info);
+    for (const VarDecl *Variable : File.Calls.Globals)
+      if (isSharedGlobal(Variable) && !Variable->isInline() &&
+          !isTemplateInstantiation(Variable->getTemplateSpecializationKind()))
+        addGlobal(Variable);
+    addUnaccounted();
+    for (const auto &[D, Symbol] : Names.known())
+      if (D->isExternallyVisible())
+        Out.Identifiers.emplace_back(Symbol, isa<CXXConstructorDecl>(D) ||
+                                                     D->getIdentifier()
+                                                 ? D->getNameAsString()
+                                                 : "operator");
+    return std::move(Out);
+  }
+
+private:
+  /// Those that launch or are in another file, and all that lead to them.
+  void findLeadingFunctions() {
+    for (const auto &[F, Info] : File.Calls.Functions)
+      if (isDefinedElsewhere(F) || (Info.Relevant && belongsToProject(F)))
+        Leading.insert(F);
+    for (size_t Next = 0; Next < Leading.size(); ++Next)
+      for (const auto &[Call, Caller] : File.Calls.info(Leading[Next]).Calls)
+        if (Caller && File.Calls.Users.holds(Caller->getLocation()) &&
+            belongsToProject(Caller))
+          Leading.insert(Caller);
+  }
+
+  summary::Definition &addDefinition(const NamedDecl *D) {
+    summary::Definition &New = Out.Definitions.emplace_back();
+    New.Symbol = Names.of(D);
+    New.Where = placeOf(D->getLocation(), File.AST.getSourceManager());
+    return New;
+  }
+
+  void addFunction(const FunctionDecl *F, const FunctionInfo &Info) {
+    bool Constructs = isa<CXXConstructorDecl>(F);
+    bool GivesValue =
+        isOnlyDefinition(F) && Info.Size <= LongestGetter &&
+        (Constructs || !F->getReturnType()->isVoidType()) &&
+        effectOfAttributes(F->getDefinition()) != AttributeEffect::Unknown;
+    if (isOnlyDefinition(F))
+      addDefinition(F->getDefinition());
+    if (!GivesValue &&
+        !(Leading.contains(F) && File.Calls.Users.holds(F->getLocation())))
+      return;
+
+    Pending.clear();
+    std::unique_ptr<Run> R = interpretFunction(
+        File, F, [&](Environment &Env, const ParmVarDecl *Parameter) {
+          return Constructs && !Parameter
+                     ? Env.newObject(Env.Terms.lost(AggregateType))
+                     : nullptr;
+        });
+    Kernels.note(*R, /*IsMain=*/false);
+    Exporter Export(Out, Names, Pending);
+    if (R->Complete)
+      Accounted.insert(F);
+    if (GivesValue && R->Complete && R->Result)
+      Out.Definitions.back().Value = Export.node(R->Result);
+
+    uint32_t Position = Out.Functions.size();
+    bool IsEntry = rootKindOf(F, Info) == RootKind::Entry;
+    Out.Functions.push_back({Names.of(F), kernelName(F), IsEntry,
+                             F->isExternallyVisible() && !isOnlyDefinition(F)});
+    for (size_t Each : R->DirectCalls) {
+      summary::NodeId Reached = Export.node(Pending[Each].Reached);
+      uint32_t Exported = Export.call(Each);
+      summary::Call &Call = Out.Calls[Exported];
+      Call.IsDirect = true;
+      Call.Caller = Position;
+      Call.Reached = Reached;
+      Call.Where = placeOf(Pending[Each].Call->getBeginLoc(),
+                           File.AST.getSourceManager());
+    }
+    if (IsEntry)
+      for (const Visit &V : R->Visits)
+        addVisit(V, Position, Export);
+  }
+
+  void addVisit(const Visit &V, uint32_t Root, Exporter &Export) {
+    auto IsConstant = [](const Term *T) { return T->constant(); };
+    if (llvm::all_of(V.Grid, IsConstant) && llvm::all_of(V.Block, IsConstant) &&
+        V.Shared->constant() == 0)
+      return;
+    summary::Visit New{Root, Export.node(V.Reached)};
+    for (int Axis = 0; Axis < 3; ++Axis) {
+      New.Grid[Axis] = Export.node(V.Grid[Axis]);
+      New.Block[Axis] = Export.node(V.Block[Axis]);
+    }
+    New.Shared = Export.node(V.Shared);
+    if (const FunctionDecl *Kernel = asKernel(V.Kernel);
+        Kernel && !Kernel->isInvalidDecl()) {
+      New.Kernel = Names.of(Kernel);
+      New.LaunchBound = Kernels.facts(Kernel, false).LaunchBound.value_or(0);
+      for (const Device &Target : Options.Targets)
+        New.Registers =
+            std::max(New.Registers, Kernels.registers(Kernel, Target));
+    }
+    llvm::SmallSetVector<size_t, 2> Doubts;
+    for (Operand Part : {Operand::Grid, Operand::Block})
+      for (int Axis = -1; Axis < 3 && !DoubtsAt.empty(); ++Axis)
+        Doubts.insert_range(DoubtsAt.lookup(
+            placeDiagnosis(Rule::UnboundedDim, V, Part, Axis, File).Loc));
+    for (size_t Each : Doubts)
+      Out.Doubts[Each].Visits.push_back(Out.Visits.size());
+    Out.Visits.push_back(std::move(New));
+  }
+
+  void addGlobal(const VarDecl *Variable) {
+    std::unique_ptr<Run> R = interpretInitializer(File, Variable);
+    summary::Definition &New = addDefinition(Variable);
+    New.Value = R->Result ? Exporter(Out, Names, {}).node(R->Result) : 0;
+    New.IsMutable = !Variable->getType().isConstant(File.AST);
+  }
+
+  void addUnaccounted() {
+    for (const auto &[F, Info] : File.Calls.Functions) {
+      if (!belongsToProject(F))
+        continue;
+      const auto *Method = dyn_cast<CXXMethodDecl>(F);
+      if (F->getMostRecentDecl()->hasAttr<CUDAGlobalAttr>()) {
+        if (Info.AddressTaken && Kernels.isUsedInSight(F))
+          Out.OptIns.emplace_back(Names.of(F), Kernels.largestOptIn(F));
+        else if (Info.AddressTaken)
+          Out.Unaccounted.push_back(Names.of(F));
+      } else if (Leading.contains(F) &&
+                 (Info.AddressTaken || (Method && Method->isVirtual()) ||
+                  llvm::any_of(Info.Calls, [&](auto Call) {
+                    return !Accounted.contains(Call.second);
+                  }))) {
+        Out.Unaccounted.push_back(Names.of(F));
+      }
+    }
+    for (const auto &[Variable, Writes] : File.Calls.Writes)
+      if (isSharedGlobal(Variable))
+        Out.Unaccounted.push_back(Names.of(Variable));
+  }
+
+  const AnalysisOptions &Options;
+  FunctionSet Leading;
+  std::vector<PendingCall> Pending;
+  ModelSet Models = createModels();
+  FileContext File;
+  KernelTable Kernels{File, Options.Registers};
+  Symbols Names;
+  /// The functions whose calls are all in the summary.
+  llvm::DenseSet<const FunctionDecl *> Accounted;
+  llvm::DenseMap<SourceLocation, SmallVector<size_t, 1>> DoubtsAt;
+  summary::File Out;
+};
+} // namespace
+
+std::string launchcheck::summarize(ASTContext &AST, const Index &Calls,
+                                   const ArchDependence &Arch,
+                                   const AnalysisOptions &Options,
+                                   ArrayRef<Diagnosis> Found) {
+  return summary::pack(Summarizer(AST, Calls, Arch, Options, Found).run());
+}
