@@ -104,6 +104,27 @@ def scaling(options: argparse.Namespace, folder: Path) -> None:
             print(f"{count} sites, {name}: {traced(trace)['LaunchCheck']:.3f} s, {kib / 1024:.0f} MiB", flush=True)
 
 
+def files(options: argparse.Namespace, folder: Path) -> None:
+    """Half of the files launch, and each of the others calls one of those."""
+    for count in 100, 1000:
+        commands = []
+        for i in range(count // 2):
+            header = f"void launch{i}(int rows, int block); int threads{i}();\n"
+            launch = f"k<<<dim3(1, rows), block>>>(); k<<<1, threads{i}()>>>();"
+            call = f"if (n > 0 && n < 9999) launch{i}(n, {32 << i % 5});"
+            sources = {
+                f"{i}.cu": f"static __global__ void k() {{}}\nvoid launch{i}(int rows, int block) {{ {launch} }}",
+                f"{i}.cpp": f"int threads{i}() {{ return 64; }}\nvoid call{i}(int n) {{ {call} }}",
+            }
+            for name, text in sources.items():
+                (folder / name).write_text(header + text)
+                compiler = "nvcc -arch=sm_90" if name.endswith(".cu") else "g++"
+                commands.append({"directory": str(folder), "file": name, "command": f"{compiler} -c {name}"})
+        (folder / "compile_commands.json").write_text(json.dumps(commands))
+        seconds, kib = cost([str(options.build / "bin/launchcheck"), "-p", str(folder), "--enable=unbounded-dim"])
+        print(f"{count} files: {seconds:.1f} s, {kib / 1024:.0f} MiB in the largest process", flush=True)
+
+
 def project(options: argparse.Namespace, folder: Path) -> None:
     checker = [str(options.build / "bin/launchcheck"), "-p", str(options.project)]
     subprocess.run([*checker, f"--write-database={folder}"], check=True)
@@ -119,7 +140,7 @@ def project(options: argparse.Namespace, folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (modes, share, instructions, scaling, project)}
+    parts = {part.__name__: part for part in (modes, share, instructions, scaling, files, project)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--build", type=lambda text: Path(text).resolve(), default=HERE.parent / "build")
