@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "launchcheck/Rules/Wording.h"
+#include "FrameworkAdvice.h"
 #include "launchcheck/Rules/Text.h"
 #include <cstdlib>
 #include <cxxabi.h>
@@ -60,7 +61,7 @@ static Wording describeCluster(const Fault &F, const Launch &L, const Kernel &K,
   }
 }
 
-Wording launchcheck::describeFault(const Fault &F, const Launch &L,
+static Wording describeInCudaTerms(const Fault &F, const Launch &L,
                                    const Kernel &K, const Device &D,
                                    std::string_view Name) {
   std::string Part = operandName(F.Part, F.Axis);
@@ -131,6 +132,29 @@ Wording launchcheck::describeFault(const Fault &F, const Launch &L,
   default:
     return {std::string(ruleInfo(F.Id).Summary), ""};
   }
+}
+
+Wording launchcheck::describeFault(const Fault &F, const Launch &L,
+                                   const Kernel &K, const Device &D,
+                                   std::string_view Name) {
+  Wording W = describeInCudaTerms(F, L, K, D, Name);
+  if (std::string Advice = adviseFrameworkUser(F, L, K, D, Name);
+      !Advice.empty())
+    W.Advice = Advice;
+  return W;
+}
+
+std::string launchcheck::describeLoop(std::string_view Title,
+                                      std::string_view Label,
+                                      const std::vector<uint64_t> &Tile) {
+  if (Label.empty() && Tile.empty())
+    return "";
+  std::string Text = concat("in ", Title.substr(0, Title.find('<')));
+  if (!Label.empty())
+    Text += concat(" \"", Label, '"');
+  for (const uint64_t &Size : Tile)
+    Text += concat(&Size == Tile.data() ? ": the tile (" : ", ", Size);
+  return Tile.empty() ? Text : Text + ") becomes the block";
 }
 
 /// Keeps \p Levels levels of template arguments.

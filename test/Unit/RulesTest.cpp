@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "launchcheck/Rules/Check.h"
+#include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/TwinShape.h"
 #include "launchcheck/Rules/Wording.h"
 #include "gtest/gtest.h"
@@ -59,6 +60,87 @@ TEST(Wording, LongNamesLoseTheirDeepestArguments) {
   EXPECT_EQ(
       shortenName("void run<Outer<" + std::string(200, 'x') + ">, 4>(int)"),
       "run<Outer<...>, 4>");
+}
+
+TEST(KernelNames, AFrameworksKernelIsNamedForItsUser) {
+  for (auto [Whole, Title] : std::initializer_list<std::array<const char *, 2>>{
+           {"void "
+            "Kokkos::Impl::cuda_parallel_launch_constant_memory<Kokkos::Impl::"
+            "ParallelReduce<Kokkos::Impl::CombinedFunctorReducer<md::Pair<"
+            "Kokkos::Cuda>, Kokkos::Impl::Analysis<md::Pair<Kokkos::Cuda>, "
+            "double>::Reducer, void>, Kokkos::RangePolicy<Kokkos::Cuda, "
+            "Energy>, Kokkos::Cuda>, 128u, 1u>()",
+            "Kokkos::parallel_reduce<RangePolicy, md::Pair<Kokkos::Cuda>, "
+            "Energy>"},
+           {"void RAJA::launch_global_fcn<(anonymous "
+            "namespace)::Mesh::step<2>(int) "
+            "const::{lambda(RAJA::LaunchContext)#2}>(int)",
+            "RAJA::launch<lambda #2 in Mesh::step<2>>"},
+           {"void amrex::launch_global<256, amrex::ParallelFor<256, main::$_0 "
+            "const&, 3>(amrex::BoxND<3> const&)::{lambda()#1}>(int)",
+            "amrex::ParallelFor<lambda in main>"},
+           {"void "
+            "cub::CUB_300001_SM_900::detail::for_each::static_kernel<cub::CUB_"
+            "300001_SM_900::policy, long, thrust::wrapper<Saxpy, Point*> "
+            ">(long)",
+            "cub::for_each<Saxpy>"},
+           {"void "
+            "thrust::THRUST_200802_SM_900_NS::cuda_cub::core::_kernel_agent<"
+            "thrust::cuda_cub::SetOpAgent<cuda::std::less<float> >, int>(int)",
+            "thrust::SetOpAgent"},
+           {"void "
+            "cutlass::device_kernel<cutlass::gemm::kernel::GemmUniversal<cute::"
+            "tuple<int> > >(int)",
+            "cutlass::gemm::kernel::GemmUniversal"},
+           {"void at::native::vectorized_elementwise_kernel<4, "
+            "at::native::AUnaryFunctor<float, "
+            "at::native::binary_internal::MulFunctor<float> >, "
+            "std::array<char*, 2ul> >(int)",
+            "at::native::vectorized_elementwise_kernel<MulFunctor<float>>"},
+           {"void at::native::elementwise_kernel<128, "
+            "at::native::gpu_kernel_impl<at::native::copy(int)::{lambda()#3}::"
+            "operator()() "
+            "const::{lambda(float)#1}>(int)::{lambda(int)#1}>(int)",
+            "at::native::elementwise_kernel<lambda in copy>"}})
+    EXPECT_EQ(kernelTitle(Whole), Title);
+}
+
+TEST(KernelNames, AnyOtherKernelKeepsItsName) {
+  for (const char *Whole :
+       {"", "::", "cub::", "<>", "fill", "void Kokkos::own<float>(int)",
+        "void at::native::gather<16, long>(int)",
+        "void own::launch_global<Body>()", "void amrex::launch_global<", "_Z",
+        "_ZN", "_ZN99x"})
+    EXPECT_EQ(kernelTitle(Whole), shortenName(Whole));
+}
+
+TEST(KernelNames, ASymbolThatIsTooLongToDemangleIsOutlined) {
+  std::string Rest = "I" + std::string(3000, 'i') + "EEEEvv";
+  EXPECT_EQ(kernelTitle("_ZN7cutlass6KernelINS_4gemm6kernel4Gemm" + Rest),
+            "cutlass::gemm::kernel::Gemm");
+  EXPECT_EQ(kernelTitle("_ZN6Kokkos4Impl33cuda_parallel_launch_local_"
+                        "memoryINS0_11ParallelFor" +
+                        Rest),
+            "Kokkos::parallel_for");
+  EXPECT_EQ(kernelTitle("_ZN5amrex13launch_globalILi256EZNS_6launch" + Rest),
+            "amrex::launch");
+  EXPECT_EQ(kernelTitle("_ZN5flash7forward" + Rest), "flash::forward<...>");
+}
+
+TEST(Wording, AdviceIsInTheFrameworksWords) {
+  Launch L;
+  L.DynamicShared = 49152;
+  auto Advice = [&](Rule Broken, const char *Title) {
+    return describeFault({Broken, Operand::Shared, -1, 49152, 49136}, L, {},
+                         Device(), Title)
+        .Advice;
+  };
+  EXPECT_EQ(
+      Advice(Rule::SharedOptIn, "Kokkos::parallel_for<TeamPolicy, Sweep>"),
+      "ask set_scratch_size for 16 fewer bytes at level 0, or use level 1");
+  EXPECT_EQ(
+      Advice(Rule::SharedMemory, "cutlass::gemm::kernel::Gemm"),
+      "no opt-in raises this limit: use a smaller tile shape, or fewer stages");
 }
 
 TEST(TwinShape, DivisorsAreExact) {

@@ -6,6 +6,7 @@
 
 #include "Tables.h"
 #include "launchcheck/Rules/Check.h"
+#include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 #include "llvm/ADT/STLExtras.h"
@@ -60,7 +61,7 @@ static std::pair<double, Row> describeKernel(const KernelProfile &K) {
   Cells.insert(Cells.end(),
                {concat(K.Registers), concat(Shared), occupancy(K, D),
                 concat(K.Launches), concat(K.Refused), D.Name,
-                printable(shortenName(K.name()))});
+                printable(kernelTitle(K.name()))});
   return {Nearest->second, Cells};
 }
 

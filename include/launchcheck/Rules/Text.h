@@ -32,6 +32,13 @@ inline bool contains(std::string_view Text, std::string_view Part) {
   return Text.find(Part) != std::string_view::npos;
 }
 
+inline bool containsAny(std::string_view Text,
+                        std::initializer_list<std::string_view> Parts) {
+  return std::any_of(Parts.begin(), Parts.end(), [&](std::string_view Part) {
+    return contains(Text, Part);
+  });
+}
+
 inline std::string_view trim(std::string_view Text) {
   constexpr std::string_view Space = " \t\r\n";
   Text.remove_prefix(std::min(Text.find_first_not_of(Space), Text.size()));

@@ -21,6 +21,11 @@ struct Wording {
 Wording describeFault(const Fault &F, const Launch &L, const Kernel &K,
                       const Device &D, std::string_view KernelName);
 
+/// Says which Kokkos loop has the kernel \p Title, and how it gets its block.
+/// Empty if \p Label and \p Tile are.
+std::string describeLoop(std::string_view Title, std::string_view Label,
+                         const std::vector<uint64_t> &Tile);
+
 /// Drops the parameters of a demangled kernel name, and elides the deepest
 /// template arguments until it fits in a message.
 std::string shortenName(std::string_view Demangled);

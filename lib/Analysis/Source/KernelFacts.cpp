@@ -6,6 +6,7 @@
 
 #include "Source/KernelFacts.h"
 #include "Source/Libraries.h"
+#include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/Wording.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -84,6 +85,9 @@ KernelFacts launchcheck::readKernelAttributes(const FunctionDecl *Kernel,
 }
 
 std::string launchcheck::kernelName(const FunctionDecl *Kernel) {
+  if (Kernel->hasAttr<CUDAGlobalAttr>() && !Kernel->isInvalidDecl())
+    if (auto Known = frameworkKernelName(demangle(kernelSymbol(Kernel))))
+      return *Known;
   std::string Name;
   llvm::raw_string_ostream Stream(Name);
   Kernel->getNameForDiagnostic(
