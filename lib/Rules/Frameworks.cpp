@@ -22,7 +22,8 @@ static constexpr std::pair<std::string_view, std::string_view> HeaderFolders[] =
      {"cub", "cub.cuh"},   {"cute", "tensor.hpp"},  {"cutlass", "cutlass.h"},
      {"thrust", "copy.h"}, {"torch", "extension.h"}};
 
-static bool isKnown(const fs::path &File) {
+bool Frameworks::isKnown(std::string_view Path) {
+  fs::path File(Path);
   for (std::string_view Prefix : FilePrefixes)
     if (startsWith(File.filename().native(), Prefix))
       return true;
@@ -33,6 +34,7 @@ static bool isKnown(const fs::path &File) {
       // A program may run where its sources are not.
       if (Folder.filename() == Name &&
           (Folder.parent_path().filename() == "include" ||
+           Folder.parent_path().filename() == "cccl" ||
            fs::exists(Folder / Landmark, Ignored)))
         return true;
   return false;
@@ -48,12 +50,34 @@ std::optional<std::string> Frameworks::addFolder(std::string_view Folder) {
   return std::nullopt;
 }
 
+/// Debug information may name a file from the folder of its build, which is not
+/// known. It has to be one of those above the library, or beside them.
+static bool leadsInto(const fs::path &Relative, const std::string &Library) {
+  fs::path Rest;
+  for (const fs::path &Part : Relative.lexically_normal())
+    if (Part != "..")
+      Rest /= Part;
+  std::error_code Ignored;
+  for (fs::path Base = fs::path(Library).parent_path();
+       Base.has_relative_path();) {
+    Base = Base.parent_path();
+    if (fs::path Whole = Base / Rest;
+        startsWith(Whole.native(), Library) && fs::exists(Whole, Ignored))
+      return true;
+  }
+  return false;
+}
+
 bool Frameworks::hold(std::string_view File) const {
   std::error_code Ignored;
   fs::path Whole = fs::weakly_canonical(File, Ignored);
-  return isKnown(Whole) ||
-         std::any_of(Folders.begin(), Folders.end(),
-                     [&](const std::string &Folder) {
-                       return startsWith(Whole.native(), Folder);
-                     });
+  // An installer may fill a package with links to its cache.
+  return containsAny(fs::absolute(File, Ignored).native(),
+                     {"/site-packages/", "/dist-packages/"}) ||
+         isKnown(Whole.native()) ||
+         std::any_of(
+             Folders.begin(), Folders.end(), [&](const std::string &Folder) {
+               return startsWith(Whole.native(), Folder) ||
+                      (!startsWith(File, "/") && leadsInto(File, Folder));
+             });
 }

@@ -8,6 +8,7 @@
 #include "Repair/Repair.h"
 #include "Report/Reporter.h"
 #include "Report/Session.h"
+#include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 
@@ -31,7 +32,9 @@ static Report describe(const Request &R, const Facts &F, const Fault &Broken,
                        Phrase Subject) {
   std::string Name = *F.Symbol ? F.kernelName() : "the kernel";
   Wording W = describeFault(Broken, R.Shape, F.Resources, *F.Target, Name);
-  return {W.Message, Subject(concat("'", Name, "'")), W.Advice};
+  Report Text{W.Message, Subject(concat("'", Name, "'")), W.Advice};
+  Text.Tile = tileOfBlock(demangle(F.Symbol), R.Shape.Block);
+  return Text;
 }
 
 static std::string launchedWith(const std::string &Name, const Request &R) {
@@ -96,7 +99,7 @@ void launchcheck::reportUnexplained(const Request &R, const char *Symbol,
   reportOrAbort({R.Site, Symbol, Rule::DriverRefused}, [&] {
     Report Text{concat(Refuser, " refused the launch with ", Result)};
     Text.Subject =
-        launchedWith(*Symbol ? concat("'", shortenName(demangle(Symbol)), "'")
+        launchedWith(*Symbol ? concat("'", kernelTitle(demangle(Symbol)), "'")
                              : "the kernel",
                      R);
     Text.DriverSays = DriverSays;

@@ -6,6 +6,7 @@
 
 #include "Driver/Facts.h"
 #include "Driver/Libraries.h"
+#include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 #include <atomic>
@@ -138,7 +139,7 @@ std::optional<Facts> launchcheck::queryFacts(CUfunction Function,
   return F;
 }
 
-std::string Facts::kernelName() const { return shortenName(demangle(Symbol)); }
+std::string Facts::kernelName() const { return kernelTitle(demangle(Symbol)); }
 
 KernelProfile Facts::profile() const {
   KernelProfile P;

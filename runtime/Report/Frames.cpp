@@ -6,12 +6,15 @@
 
 #include "Report/Frames.h"
 #include "Driver/Lock.h"
+#include "Report/MissingLines.h"
+#include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <link.h>
 #include <map>
+#include <unistd.h>
 #include <unordered_map>
 #include <utility>
 
@@ -28,18 +31,9 @@
 
 using namespace launchcheck;
 
-static bool containsAny(std::string_view Text,
-                        std::initializer_list<std::string_view> Parts) {
-  return std::any_of(Parts.begin(), Parts.end(), [&](std::string_view Part) {
-    return contains(Text, Part);
-  });
-}
-
-static bool isLibraryHeader(std::string_view File) {
-  return containsAny(File, {"/usr/include/", "/include/c++/", "/include/cccl/",
-                            "/include/cub/", "/include/thrust/",
-                            "/include/cuda/", "/include/crt/",
-                            "/site-packages/", "/sysdeps/", "/csu/", "/nptl/"});
+static void setFunction(Frame &F, const std::string &Symbol) {
+  F.Function = shortenName(demangle(Symbol));
+  F.InFrameworkNamespace = isFrameworkSymbol(Symbol);
 }
 
 namespace {
@@ -84,10 +78,7 @@ public:
     for (Frame &F : Frames) {
       F.Module = *Map.l_name ? Map.l_name : program_invocation_name;
       F.Offset = Address - Map.l_addr;
-      F.IsUserCode &= !containsAny(F.Module, {"-packages/", "/lib-dynload/",
-                                              "/libpython"}) &&
-                      !startsWith(F.Where.File, "/rustc/") &&
-                      !startsWith(F.Module, "/usr/lib/");
+      F.InSharedLibrary = *Map.l_name;
     }
     return Frames;
   }
@@ -100,7 +91,6 @@ private:
     Frame &F = static_cast<std::vector<Frame> *>(Out)->emplace_back();
     if (File && Line > 0)
       F.Where = {File, unsigned(Line)};
-    F.IsUserCode = F.Where.Line && !isLibraryHeader(File);
     setName(&F, 0, Function, 0, 0);
     return 0;
   }
@@ -108,7 +98,7 @@ private:
   static void setName(void *Out, uintptr_t, const char *Name, uintptr_t,
                       uintptr_t) {
     if (Name)
-      static_cast<Frame *>(Out)->Function = shortenName(demangle(Name));
+      setFunction(*static_cast<Frame *>(Out), Name);
   }
 
   backtrace_state *State = nullptr;
@@ -209,7 +199,40 @@ static Stack withoutMachinery(std::vector<Frame> All,
   return S;
 }
 
-Stack launchcheck::nativeStack(std::string_view KernelName) {
+/// Looks again for the lines of a module that has some, and lacks others.
+static void addMissingLines(std::vector<Frame> &Frames) {
+  using Address = std::pair<std::string, uintptr_t>;
+  static auto &Known = *new std::map<Address, std::vector<SourceFrame>>;
+  auto ModuleOf = [](const Frame &F) {
+    return F.InSharedLibrary ? F.Module : concat("/proc/", getpid(), "/exe");
+  };
+  std::map<std::string, std::vector<uintptr_t>> Wanted;
+  for (const Frame &F : Frames)
+    if (!F.Where.Line && !Known.count({ModuleOf(F), F.Offset}) &&
+        std::any_of(Frames.begin(), Frames.end(), [&](const Frame &Other) {
+          return Other.Where.Line && Other.Module == F.Module;
+        }))
+      Wanted[ModuleOf(F)].push_back(F.Offset);
+  for (const auto &[Module, Offsets] : Wanted) {
+    std::vector<std::vector<SourceFrame>> Found = askAddr2line(Module, Offsets);
+    for (size_t I = 0; I < Offsets.size(); ++I)
+      Known[{Module, Offsets[I]}] = Found[I];
+  }
+  for (const Frame &F : std::exchange(Frames, {})) {
+    auto Found =
+        F.Where.Line ? Known.end() : Known.find({ModuleOf(F), F.Offset});
+    if (Found == Known.end() || Found->second.empty()) {
+      Frames.push_back(F);
+      continue;
+    }
+    for (const auto &[Function, File, Line] : Found->second) {
+      Frames.emplace_back(F).Where = {File, Line};
+      setFunction(Frames.back(), Function);
+    }
+  }
+}
+
+Stack launchcheck::nativeStack(std::string_view KernelName, bool WithAllLines) {
   constexpr int MaxDepth = 64;
   constexpr size_t MostRemembered = 256;
   std::vector<void *> Addresses(MaxDepth);
@@ -219,10 +242,11 @@ Stack launchcheck::nativeStack(std::string_view KernelName) {
   static auto &Symbols = *new Symbolizer;
   // Sorting out the frames takes several times as long as a launch.
   static auto &Known =
-      *new std::map<std::pair<std::vector<void *>, std::string>, Stack>;
+      *new std::map<std::tuple<std::vector<void *>, std::string, bool>, Stack>;
   if (Symbols.refresh() || Known.size() > MostRemembered)
     Known.clear();
-  auto [It, IsNew] = Known.try_emplace({Addresses, std::string(KernelName)});
+  auto [It, IsNew] =
+      Known.try_emplace({Addresses, std::string(KernelName), WithAllLines});
   if (!IsNew)
     return It->second;
   std::vector<Frame> All;
@@ -231,5 +255,8 @@ Stack launchcheck::nativeStack(std::string_view KernelName) {
     for (const Frame &F :
          Symbols.lookUp(reinterpret_cast<uintptr_t>(Address) - 1))
       All.push_back(F);
-  return It->second = withoutMachinery(std::move(All), KernelName);
+  It->second = withoutMachinery(std::move(All), KernelName);
+  if (WithAllLines)
+    addMissingLines(It->second.Frames);
+  return It->second;
 }

@@ -17,8 +17,10 @@ struct Frame {
   std::string Function;
   std::string Module;
   uintptr_t Offset = 0;
-  /// False within CUDA's headers, the system's, or an installed package.
-  bool IsUserCode = false;
+  bool IsPython = false;
+  /// The module is not the program itself.
+  bool InSharedLibrary = false;
+  bool InFrameworkNamespace = false;
 };
 
 struct Stack {
@@ -31,7 +33,8 @@ struct Stack {
 };
 
 /// \p KernelName identifies the wrapper that nvcc puts around each stub.
-Stack nativeStack(std::string_view KernelName);
+/// \p WithAllLines may run another program, and so is for findings alone.
+Stack nativeStack(std::string_view KernelName, bool WithAllLines = false);
 
 /// Empty unless Python code is running on this thread. It takes Python's lock,
 /// so the caller must hold none of ours.

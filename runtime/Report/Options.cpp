@@ -21,6 +21,9 @@ struct OptionRow {
   std::string_view Help;
   /// \p Choice is the value's index in the list. Returns false on a bad value.
   bool (*Set)(Options &O, std::string_view Value, int Choice);
+  /// In place of Set, for an option that adds up. Returns a message on a bad
+  /// value.
+  std::optional<std::string> (*Add)(Options &O, std::string_view Value);
 };
 } // namespace
 
@@ -53,6 +56,12 @@ static constexpr OptionRow Table[] = {
      setPath<&Options::ProfilePath>},
     {"suppressions", "FILE", "ignore the findings that this file lists",
      setPath<&Options::SuppressionsPath>},
+    {"library", "DIR",
+     "report this code's launches at the calls into it; may be repeated",
+     nullptr,
+     [](Options &O, std::string_view Value) {
+       return O.Libraries.addFolder(Value);
+     }},
     {"empty", "report|skip", "what to do with a launch that has no threads",
      [](Options &O, std::string_view, int Choice) {
        O.SkipEmpty = Choice;
@@ -74,26 +83,32 @@ static constexpr OptionRow Table[] = {
        return true;
      }}};
 
-static std::optional<std::string> setOption(Options &O, std::string_view Item) {
-  size_t Equals = Item.find('=');
-  std::string_view Name = trim(Item.substr(0, Equals));
-  std::string_view Value =
-      Equals == Item.npos ? "" : trim(Item.substr(Equals + 1));
-  for (const OptionRow &Row : Table) {
-    if (Row.Name != Name)
-      continue;
-    std::vector<std::string_view> Choices = splitList(Row.Values, '|');
-    auto Choice = std::find(Choices.begin(), Choices.end(), Value);
-    if (Value.empty() || (Choices.size() > 1 && Choice == Choices.end()) ||
-        !Row.Set(O, Value, Choice - Choices.begin()))
-      return concat("bad value '", Value, "' for option '", Name,
-                    "', which takes ", Row.Values);
-    return std::nullopt;
-  }
-  return concat("unknown option '", Name, "'");
+static const OptionRow *findOption(std::string_view Name) {
+  for (const OptionRow &Row : Table)
+    if (Row.Name == Name)
+      return &Row;
+  return nullptr;
 }
 
-std::vector<std::string> Options::parse(std::string_view Text) {
+static std::optional<std::string> setOption(Options &O, std::string_view Name,
+                                            std::string_view Value) {
+  const OptionRow *Row = findOption(Name);
+  if (!Row)
+    return concat("unknown option '", Name, "'");
+  if (Row->Add && !Value.empty())
+    return Row->Add(O, Value);
+  std::vector<std::string_view> Choices = splitList(Row->Values, '|');
+  auto Choice = std::find(Choices.begin(), Choices.end(), Value);
+  if (Value.empty() || (Choices.size() > 1 && Choice == Choices.end()) ||
+      !Row->Set(O, Value, Choice - Choices.begin()))
+    return concat("bad value '", Value, "' for option '", Name,
+                  "', which takes ", Row->Values);
+  return std::nullopt;
+}
+
+/// Each name with its value.
+static std::vector<std::pair<std::string, std::string>>
+splitItems(std::string_view Text) {
   std::vector<std::string> Items(1);
   char Quote = 0;
   for (char C : Text) {
@@ -106,12 +121,39 @@ std::vector<std::string> Options::parse(std::string_view Text) {
     else
       Item += C;
   }
+  std::vector<std::pair<std::string, std::string>> Pairs;
+  for (std::string_view Item : Items)
+    if (size_t Equals = Item.find('='); !trim(Item).empty())
+      Pairs.emplace_back(trim(Item.substr(0, Equals)),
+                         Equals == Item.npos ? ""
+                                             : trim(Item.substr(Equals + 1)));
+  return Pairs;
+}
+
+std::vector<std::string> Options::parse(std::string_view Text) {
   std::vector<std::string> Messages;
-  for (const std::string &Item : Items)
-    if (auto Message =
-            trim(Item).empty() ? std::nullopt : setOption(*this, Item))
+  for (const auto &[Name, Value] : splitItems(Text))
+    if (auto Message = setOption(*this, Name, Value))
       Messages.push_back(*Message);
   return Messages;
+}
+
+std::string Options::item(std::string_view Name, std::string_view Value) {
+  char Quote = contains(Value, "\"") ? '\'' : '"';
+  return concat(':', Name, '=', Quote, Value, Quote);
+}
+
+std::string Options::withAbsolutePaths(std::string_view Text) {
+  std::string Whole;
+  std::error_code Ignored;
+  for (const auto &[Name, Value] : splitItems(Text)) {
+    const OptionRow *Row = findOption(Name);
+    bool IsPath = Row && (Row->Values == "FILE" || Row->Values == "DIR");
+    Whole +=
+        item(Name, IsPath ? std::filesystem::absolute(Value, Ignored).string()
+                          : Value);
+  }
+  return Whole;
 }
 
 std::string Options::help(std::string_view Prefix) {

@@ -9,6 +9,7 @@
 
 #include "Report/Environment.h"
 #include "launchcheck/Rules/Device.h"
+#include "launchcheck/Rules/Frameworks.h"
 
 namespace launchcheck {
 
@@ -24,6 +25,7 @@ struct Options {
   std::string LogPath;
   std::string ProfilePath;
   std::string SuppressionsPath;
+  Frameworks Libraries;
   bool SkipEmpty = false;
   std::vector<Device> OtherTargets;
   ForcedTwin Forced = ForcedTwin::None;
@@ -32,6 +34,11 @@ struct Options {
   /// Parses "key=value:key=value", where a value in quotes may hold colons.
   /// Returns a message for each item that it had to ignore.
   std::vector<std::string> parse(std::string_view Text);
+
+  /// One item of such a list, after its colon.
+  static std::string item(std::string_view Name, std::string_view Value);
+  /// The same list, for a process that starts in another folder.
+  static std::string withAbsolutePaths(std::string_view Text);
 
   /// A line for each option, with \p Prefix before its name.
   static std::string help(std::string_view Prefix);

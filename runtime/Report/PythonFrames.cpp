@@ -9,7 +9,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Report/Frames.h"
-#include "launchcheck/Rules/Text.h"
 #include <dlfcn.h>
 #include <utility>
 
@@ -50,9 +49,7 @@ std::vector<Frame> launchcheck::pythonFrames() {
     F.Where = {stringAttribute(Code, "co_filename"),
                unsigned(python<int>("PyFrame_GetLineNumber", Current))};
     F.Function = stringAttribute(Code, "co_name");
-    F.IsUserCode = !contains(F.Where.File, "-packages/") &&
-                   !contains(F.Where.File, "/lib/python") &&
-                   !startsWith(F.Where.File, "<frozen");
+    F.IsPython = true;
     python<void>("Py_DecRef", Code);
     python<void>(
         "Py_DecRef",

@@ -33,6 +33,8 @@ struct Report {
   /// The correction, or why there was none.
   std::string Outcome;
   std::string DriverSays;
+  /// That of a Kokkos loop, if the block gives it away.
+  std::vector<uint64_t> Tile;
 };
 
 /// Counts a finding at the launch's place. Only if it is new there, this calls

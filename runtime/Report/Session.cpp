@@ -7,6 +7,7 @@
 #include "Report/Session.h"
 #include "Driver/Lock.h"
 #include "launchcheck/Formats/Results.h"
+#include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 #include <pthread.h>
@@ -55,12 +56,13 @@ void Session::hookExit() {
     on_exit([](int Status, void *) { get().finish(Status); }, nullptr);
 }
 
-Tally Session::count(const std::string &Where, Rule Id, bool Corrected) {
+Tally Session::count(const std::string &Where, const std::string &Symbol,
+                     Rule Id, bool Corrected) {
   Tally Before;
   {
     Lock Guard;
     hookExit();
-    Tally &T = Seen.Tallies[{Where, Id}];
+    Tally &T = Seen.Tallies[{Where, Id, Symbol}];
     Before = T;
     ++(Corrected ? T.Corrected : T.Uncorrected);
   }
@@ -159,11 +161,15 @@ void Session::finish(int Status) {
     std::swap(Final, Seen);
     ExitHooked = false;
   }
-  for (const auto &[Key, T] : Final.Tallies)
-    print(concat("launchcheck: ", printable(Key.first), ": ",
-                 ruleInfo(Key.second).Name, " in ", T.Corrected + T.Uncorrected,
+  for (const auto &[Key, T] : Final.Tallies) {
+    const auto &[Where, Id, Symbol] = Key;
+    std::string Kernel =
+        Symbol.empty() ? "" : concat(" (", kernelTitle(demangle(Symbol)), ')');
+    print(concat("launchcheck: ", printable(Where + Kernel), ": ",
+                 ruleInfo(Id).Name, " in ", T.Corrected + T.Uncorrected,
                  T.Corrected + T.Uncorrected == 1 ? " launch, " : " launches, ",
                  T.Corrected, " corrected\n"));
+  }
   for (const auto &[Outcome, Count] : Final.ForcedTwins)
     print(concat("launchcheck: force_twin: ", Count, ' ', Outcome, '\n'));
   // glibc lets a handler call exit again, and still runs the other handlers.

@@ -10,6 +10,7 @@
 #include "Report/Journal.h"
 #include "Report/Options.h"
 #include "Report/Suppressions.h"
+#include "Report/UserCode.h"
 #include "launchcheck/Formats/Profile.h"
 #include "launchcheck/Runtime/Interface.h"
 #include <atomic>
@@ -30,6 +31,7 @@ public:
 
   const Options &options() const { return Settings; }
   const Suppressions &suppressions() const { return Waived; }
+  UserCode &userCode() { return Users; }
 
   Mode mode(const abi::Site *Site) const {
     return Settings.ChosenMode.value_or(
@@ -37,7 +39,9 @@ public:
   }
 
   /// Counts one launch against a place and rule. Returns the counts before it.
-  Tally count(const std::string &Where, Rule Id, bool Corrected);
+  /// \p Symbol is empty unless each kernel there is counted by itself.
+  Tally count(const std::string &Where, const std::string &Symbol, Rule Id,
+              bool Corrected);
   void countForcedTwin(const std::string &Outcome);
 
   /// Prints and logs a finding.
@@ -63,11 +67,12 @@ private:
 
   Options Settings;
   Suppressions Waived;
+  UserCode Users{Settings.Libraries};
   std::atomic<bool> Profiling = false;
 
   /// What a forked child does not inherit.
   struct History {
-    std::map<std::pair<std::string, Rule>, Tally> Tallies;
+    std::map<std::tuple<std::string, Rule, std::string>, Tally> Tallies;
     std::map<std::string, uint64_t> ForcedTwins;
     Profile Kernels;
     /// Unset until the first launch, and null without launchcheck-run.

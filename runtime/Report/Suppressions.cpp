@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Report/Suppressions.h"
+#include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 #include <fnmatch.h>
@@ -49,6 +50,11 @@ static bool glob(const std::string &Pattern, const std::string &Text) {
   return !Text.empty() && !fnmatch(Pattern.c_str(), Text.c_str(), 0);
 }
 
+/// A name matches with or without its template arguments.
+static bool globName(const std::string &Pattern, const std::string &Name) {
+  return glob(Pattern, Name) || glob(Pattern, Name.substr(0, Name.find('<')));
+}
+
 /// A path matches whole, or from any of its folders on.
 static bool globPath(const std::string &Pattern, const std::string &Path) {
   return glob(Pattern, Path) || glob("*/" + Pattern, Path);
@@ -60,10 +66,10 @@ bool Suppressions::matches(Rule Id, const std::string &Symbol,
     if (E.Id && *E.Id != Id)
       return false;
     if (E.Kind == "kernel") {
-      std::string Full = demangle(Symbol), Short = shortenName(Full);
+      std::string Full = demangle(Symbol);
       return glob(E.Pattern, Symbol) || glob(E.Pattern, Full) ||
-             glob(E.Pattern, Short) ||
-             glob(E.Pattern, Short.substr(0, Short.find('<')));
+             globName(E.Pattern, shortenName(Full)) ||
+             globName(E.Pattern, kernelTitle(Full));
     }
     return std::any_of(Frames.begin(), Frames.end(), [&](const Frame &F) {
       return globPath(E.Pattern, E.Kind == "file" ? F.Where.File : F.Module);

@@ -27,11 +27,6 @@ static constexpr int CouldNotCheck = 2;
   std::exit(CouldNotCheck);
 }
 
-static std::string quotedOption(std::string_view Name, std::string_view Value) {
-  char Quote = contains(Value, "\"") ? '\'' : '"';
-  return concat(':', Name, '=', Quote, Value, Quote);
-}
-
 /// Consumes the options, and passes them on through the environment.
 static Options readOptions(char **&Argv) {
   const char *Inherited = std::getenv(environment::Options);
@@ -56,19 +51,14 @@ static Options readOptions(char **&Argv) {
     std::string Name(
         Argument.substr(0, Equals).substr(startsWith(Argument, "--") ? 2 : 1));
     std::replace(Name.begin(), Name.end(), '-', '_');
-    Text += quotedOption(
+    Text += Options::item(
         Name, Argument.substr(std::min(Equals + 1, Argument.size())));
   }
   Options Chosen;
   for (const std::string &Message : Chosen.parse(Text))
     fail(Message + "; --help lists the options");
-  // A child may start in another folder.
-  for (auto [Name, Path] : {std::pair("log_path", &Chosen.LogPath),
-                            {"profile", &Chosen.ProfilePath},
-                            {"suppressions", &Chosen.SuppressionsPath}})
-    if (!Path->empty())
-      Text += quotedOption(Name, *Path);
-  setenv(environment::Options, Text.c_str(), /*replace=*/1);
+  setenv(environment::Options, Options::withAbsolutePaths(Text).c_str(),
+         /*replace=*/1);
   return Chosen;
 }
 

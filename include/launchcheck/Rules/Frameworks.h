@@ -20,9 +20,13 @@ public:
   /// Returns a message if there is no such folder.
   [[nodiscard]] std::optional<std::string> addFolder(std::string_view Folder);
 
-  /// Whether the file is below an added folder, or is part of a framework that
-  /// we know. It asks the file system, so keep the answer.
+  /// Whether the file is below an added folder, or is part of a Python package
+  /// or of a framework that we know. It asks the file system, so keep the
+  /// answer.
   bool hold(std::string_view File) const;
+
+  /// Whether the path, as it is written, is that of a framework that we know.
+  static bool isKnown(std::string_view File);
 
 private:
   /// Each is canonical, and ends in a slash.

@@ -1,0 +1,156 @@
+//===- Origin.cpp - Where a launch happened -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Report/Origin.h"
+#include "Report/SourceText.h"
+#include "launchcheck/Rules/KernelNames.h"
+#include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/Wording.h"
+#include <cerrno>
+
+using namespace launchcheck;
+
+static constexpr size_t MaxFrameNotes = 12;
+
+static Place placeOf(const Frame &F) {
+  return F.Where.Line ? F.Where
+                      : Place{concat(F.Module, "+0x", std::hex, F.Offset)};
+}
+
+Origin::Origin(const abi::Site *Site, const std::string &Symbol,
+               UserCode &Users)
+    : Site(Site && Site->File ? Site : nullptr), Symbol(Symbol), Users(Users),
+      IsUsersSite(this->Site && Users.holdsSource(Site->File)) {}
+
+void Origin::addPythonFrames() {
+  std::vector<Frame> Python = pythonFrames();
+  if (Python.empty())
+    return;
+  // The interpreter's own frames say nothing that Python's do not.
+  Frames->erase(std::find_if(Frames->begin(), Frames->end(),
+                             [](const Frame &F) {
+                               return startsWith(F.Function, "_Py") ||
+                                      startsWith(F.Function, "Py") ||
+                                      contains(F.Module, "libpython") ||
+                                      F.Module == program_invocation_name;
+                             }),
+                Frames->end());
+  // An extension of the user's may call a framework that is many calls deep.
+  auto Own = std::find_if(Frames->begin(), Frames->end(),
+                          [&](const Frame &F) { return Users.holds(F); });
+  size_t Needed = Own == Frames->end() ? 0 : Own - Frames->begin() + 1;
+  Frames->resize(std::min(Frames->size(), std::max(Needed, MaxFrameNotes / 2)));
+  Frames->insert(Frames->end(), Python.begin(), Python.end());
+}
+
+void Origin::addSite() {
+  // The innermost frame is the site itself, but for a stub that line tables
+  // give the kernel's name.
+  if (Frames->size() > 1 && Frames->front().Where.Line != Site->Line &&
+      (*Frames)[1].Where.Line == Site->Line)
+    Frames->erase(Frames->begin());
+  // With no lines, a framework that was inlined leaves no frame.
+  if (Frames->empty() ||
+      (Frames->front().Where.Line ? Frames->front().Where.Line != Site->Line
+                                  : isFrameworkSymbol(Symbol) && !IsUsersSite &&
+                                        !Frames->front().InFrameworkNamespace))
+    Frames->emplace(Frames->begin());
+  Frames->front().Where = {Site->File, Site->Line, Site->Column};
+}
+
+const std::vector<Frame> &Origin::frames() {
+  if (!Frames) {
+    Frames = nativeStack(shortenName(demangle(Symbol)), /*WithAllLines=*/true)
+                 .Frames;
+    addPythonFrames();
+    if (Site)
+      addSite();
+  }
+  return *Frames;
+}
+
+const Frame *Origin::principal() {
+  if (Principal)
+    return *Principal;
+  const std::vector<Frame> &All = frames();
+  auto Own = IsUsersSite
+                 ? All.begin()
+                 : std::find_if(All.begin(), All.end(),
+                                [&](const Frame &F) { return Users.holds(F); });
+  // With no lines, only a known namespace tells a framework from its caller.
+  if (Own == All.end() && isFrameworkSymbol(Symbol))
+    Own = std::find_if(All.begin(), All.end(), [&](const Frame &F) {
+      return !F.Where.Line && !F.Function.empty() && Users.mayHold(F);
+    });
+  Principal = Own != All.end() ? &*Own : All.empty() ? nullptr : All.data();
+  return *Principal;
+}
+
+Place Origin::place() {
+  if (IsUsersSite)
+    return {Site->File, Site->Line, Site->Column};
+  return principal() ? placeOf(*principal()) : Place();
+}
+
+bool Origin::isSharedByKernels() {
+  // With no line, the frame may be a wrapper that all of a library uses.
+  return !IsUsersSite && (!principal() || principal() != frames().data() ||
+                          !Users.holds(*principal()));
+}
+
+std::string Origin::sourceLine(const Frame &F) {
+  return Site && Site->SourceLine && &F == frames().data()
+             ? Site->SourceLine
+             : readLines(F.Where, 1);
+}
+
+void Origin::describe(Finding &Out) {
+  Out.Kernel = kernelTitle(demangle(Symbol));
+  Out.Where = place();
+  if (!principal())
+    return;
+  Out.SourceLine = sourceLine(*principal());
+  if (const Frame &Launcher = frames().front();
+      isSharedByKernels() && (Launcher.Where.Line || &Launcher != principal()))
+    Out.Launch = {placeOf(Launcher), sourceLine(Launcher)};
+}
+
+void Origin::addFrameNotes(Finding &Out) {
+  const Frame *Own = principal();
+  const Frame *First = frames().data();
+  // A framework's layers say nothing to its user, if the last has a line.
+  if (size_t Calls = Own - First; Calls && First->Where.Line) {
+    Out.Notes.push_back(
+        {First->Where,
+         concat("launched here",
+                First->Module.empty() && !First->IsPython
+                    ? ""
+                    : concat(", ", Calls, Calls == 1 ? " call" : " calls",
+                             " down"))});
+    First = Own;
+  }
+  size_t Shown = 0, ShownOfUser = 0;
+  for (const Frame &F : frames()) {
+    if (&F < First || (&F == Own && F.Where.Line) ||
+        (F.Function.empty() && F.Module.empty()))
+      continue;
+    // Deep libraries must not crowd the user's own calls out.
+    if (Users.holds(F) || &F == Own ? ++ShownOfUser > MaxFrameNotes
+                                    : ++Shown > MaxFrameNotes)
+      continue;
+    Out.Notes.push_back(
+        {placeOf(F),
+         concat(&F <= Own ? "launched in " : "called from ",
+                F.Function.empty() ? "an unnamed function"
+                                   : concat("'", F.Function, "'"))});
+  }
+  bool LacksCaller = Own == frames().data() && Site && !IsUsersSite &&
+                     frames().size() > 1 && !frames()[1].Where.Line;
+  if (Own && (!Own->Where.Line || LacksCaller))
+    Out.Notes.push_back(
+        {Out.Where, "for source lines, build with -g (nvcc: -Xcompiler=-g1; "
+                    "Clang: -gline-tables-only)"});
+}
