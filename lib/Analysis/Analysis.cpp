@@ -89,16 +89,19 @@ private:
   void examine(const Run &R, RootKind Kind) {
     VisitContext Context{File, Options, Kernels, R, Kind};
     for (const Visit &V : R.Visits) {
-      if (!Sites.admit(V))
-        continue;
-      Proof P = prove(V, Kernels, Options.Targets);
-      Sites.addProof(V, P);
+      bool IsProved = false;
+      if (!V.Modelled) {
+        if (!Sites.admit(V))
+          continue;
+        Proof P = prove(V, Kernels, Options.Targets);
+        Sites.addProof(V, P);
+        IsProved = P.Obstacle.empty();
+      }
       if (Kind == RootKind::ProofOnly)
         continue;
       collectFaults(V, Context);
       for (Check &Each : llvm::make_pointee_range(Checks))
-        Each.checkVisit(V, Context, P.Obstacle.empty(),
-                        Doubts[usersLaunch(V, File)]);
+        Each.checkVisit(V, Context, IsProved, Doubts[usersLaunch(V, File)]);
     }
   }
 

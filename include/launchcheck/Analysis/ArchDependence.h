@@ -52,6 +52,9 @@ public:
   /// A place where launches were skipped for the sake of __CUDA_ARCH__.
   clang::SourceLocation hiddenLaunch() const { return HiddenLaunch; }
 
+  /// The one that is watched, or null.
+  const clang::Preprocessor *preprocessor() const { return Watched; }
+
 private:
   class Watcher;
   struct Region {
@@ -63,6 +66,7 @@ private:
   Varies ofPrecompiled(clang::FileID File) const;
 
   const clang::SourceManager &SM;
+  const clang::Preprocessor *Watched = nullptr;
   /// For each precompiled file, whether it has the macro's name. The invalid
   /// file stands for all outside the system headers.
   mutable std::map<clang::FileID, bool> NamesMacro;

@@ -133,7 +133,8 @@ void InputCheck::checkVisit(const Visit &V, const VisitContext &Context,
   if (!Required)
     return;
   ++Launch.Searches;
-  if (std::optional<Diagnosis> D = find({V, Context, std::move(*Required)})) {
+  if (std::optional<Diagnosis> D = find({V, Context, std::move(*Required)});
+      D && !(V.Modelled && V.Modelled->Excluded.contains(D->Id))) {
     llvm::erase_if(Out, [&](const Diagnosis &Old) { return Old.Id == D->Id; });
     addContextNotes(*D, V, Context.File);
     Out.push_back(std::move(*D));

@@ -29,6 +29,7 @@ static const FunctionDecl *bodyToFollow(Machine &M,
   if (!Callee || !Callee->hasBody(Definition) || Definition->isInvalidDecl() ||
       effectOfAttributes(Definition) == AttributeEffect::Unknown ||
       Definition->isDependentContext() ||
+      M.File.Models.traits(Callee).IsNeverFollowed ||
       M.Current->Trace->Depth >= budget::CallDepth ||
       M.variesByTarget(Definition->getSourceRange()))
     return nullptr;

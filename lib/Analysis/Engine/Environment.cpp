@@ -77,3 +77,19 @@ const Term *Environment::offset(const Term *Pointer, const Term *Count,
              : Terms.opaqueFunctionOf(Terms.binary(
                    Op, Pointer, Terms.convert(Count, AddressType)));
 }
+
+void Environment::visitBelow(const Visit &V, const Route &Way,
+                             ArrayRef<const Term *> Conditions) {
+  size_t Before = Out.Visits.size();
+  visit(V);
+  if (Out.Visits.size() == Before)
+    return;
+  Visit &New = Out.Visits.back();
+  for (auto [Call, Callee] : Way.Steps)
+    New.Stack = &Out.Frames.emplace_back(
+        CallFrame{New.Stack, Callee, Call, New.Stack->Depth + 1});
+  for (const Term *Condition : Conditions)
+    New.Reached = Out.Paths.assume(New.Reached, Condition, true);
+  if (!New.Reached)
+    Out.Visits.pop_back();
+}

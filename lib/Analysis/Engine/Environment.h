@@ -9,6 +9,7 @@
 
 #include "Engine/Run.h"
 #include "Memory/Memory.h"
+#include "Source/Route.h"
 
 namespace launchcheck {
 
@@ -93,6 +94,12 @@ public:
   virtual void noteCall(size_t Number) = 0;
   /// Records that a launch is reached here, and completes \p V.
   virtual void visit(Visit V) = 0;
+  /// The same for a launch at the end of \p Way, if the \p Conditions hold.
+  void visitBelow(const Visit &V, const Route &Way,
+                  llvm::ArrayRef<const Term *> Conditions);
+  /// Makes a direct call without following it.
+  virtual const Term *callUnseen(const clang::CallExpr *Call,
+                                 const Arguments &Values) = 0;
 
   /// For the arguments that a model evaluates itself.
   /// \{

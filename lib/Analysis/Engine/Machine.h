@@ -101,6 +101,10 @@ private:
       Out.DirectCalls.push_back(Number);
   }
   void visit(Visit V) override;
+  const Term *callUnseen(const clang::CallExpr *Call,
+                         const Arguments &Values) override {
+    return Unseen.call({Call, Call->getDirectCallee(), nullptr, Values});
+  }
   const Term *evaluate(const clang::Expr *E) override;
   Arguments evaluateArguments(const clang::CallExpr *Call) override;
   void initialize(const Term *Address, const clang::Expr *E) override;

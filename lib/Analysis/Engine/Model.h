@@ -26,6 +26,8 @@ struct FunctionTraits {
   bool IsOpaque = false;
   /// Its body is followed whatever its size, though it is in a library.
   bool CarriesValues = false;
+  /// Its body is not followed, though it may launch.
+  bool IsNeverFollowed = false;
   /// What a finding may assume of its result and of what it writes. Unset for
   /// any code in another file. Computed becomes Opaque where it is given input.
   std::optional<Origin> Effects;

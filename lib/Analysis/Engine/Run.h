@@ -10,6 +10,7 @@
 #include "Source/Index.h"
 #include "Values/Path.h"
 #include "launchcheck/Analysis/ArchDependence.h"
+#include "launchcheck/Rules/Rule.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace launchcheck {
@@ -24,6 +25,19 @@ struct CallFrame {
 
 using Axes = std::array<const Term *, 3>;
 
+/// What a model knows of a framework's loop, beside its launch.
+struct LoopFacts {
+  /// The faults that the framework never lets reach the driver.
+  RuleSet Excluded;
+  /// These are for Kokkos, which refuses a tile of more points than a
+  /// multiprocessor has threads.
+  /// \{
+  std::string Label;
+  llvm::SmallVector<const Term *, 3> Tile;
+  const Term *TilePoints = nullptr;
+  /// \}
+};
+
 /// A launch site, as it is reached in one context.
 struct Visit {
   const LaunchSite *Site;
@@ -36,6 +50,8 @@ struct Visit {
   bool InLoop = false;
   const Path *Reached = nullptr;
   const CallFrame *Stack = nullptr;
+  /// Set if a model gave the sizes, so that no proof may rest on them.
+  std::shared_ptr<const LoopFacts> Modelled;
 
   /// One axis of a part of the launch, or with a negative axis all of them.
   llvm::ArrayRef<const Term *> sizes(Operand Part, int Axis = -1) const {

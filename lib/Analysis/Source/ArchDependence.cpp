@@ -219,6 +219,7 @@ private:
 
 std::shared_ptr<ArchDependence> ArchDependence::watch(Preprocessor &PP) {
   auto Result = std::make_shared<ArchDependence>(PP.getSourceManager());
+  Result->Watched = &PP;
   PP.addPPCallbacks(std::make_unique<Watcher>(Result, PP));
   return Result;
 }

@@ -56,6 +56,9 @@ uint32_t KernelTable::registers(const FunctionDecl *Kernel,
 void KernelTable::note(const Run &R, bool IsMain) {
   AllComplete &= R.Complete;
   Escaped.insert_range(R.Escaped);
+  if (R.Frames.empty() || !R.Frames.front().Function ||
+      File.Calls.Users.holds(R.Frames.front().Function->getLocation()))
+    EscapedFromUser.insert_range(R.Escaped);
   for (const AttributeChange &Change : R.Changes)
     forEachKernel(Change.Kernel, [&](const FunctionDecl *Kernel) {
       OptIns[Kernel].push_back(
@@ -80,13 +83,15 @@ uint64_t KernelTable::largestOptIn(const FunctionDecl *Kernel) const {
   return Largest;
 }
 
-bool KernelTable::isSealed(const FunctionDecl *Kernel) const {
-  return !Kernel->isExternallyVisible() && isUsedInSight(Kernel);
+bool KernelTable::isSealed(const FunctionDecl *Kernel,
+                           const DeclSet &Lost) const {
+  return !Kernel->isExternallyVisible() && isUsedInSight(Kernel, Lost);
 }
 
-bool KernelTable::isUsedInSight(const FunctionDecl *Kernel) const {
+bool KernelTable::isUsedInSight(const FunctionDecl *Kernel,
+                                const DeclSet &Lost) const {
   const FunctionInfo &Info = File.Calls.info(Kernel);
-  return !Info.NamedByGlobal && !Escaped.contains(Kernel) &&
+  return !Info.NamedByGlobal && !Lost.contains(Kernel) &&
          (AllComplete || !Info.AddressTaken);
 }
 
@@ -97,8 +102,10 @@ bool KernelTable::keepsDefaultAttributes(const FunctionDecl *Kernel) const {
 std::optional<uint64_t> KernelTable::largestOptIn(const FunctionDecl *Kernel,
                                                   const Run &R,
                                                   const Visit &V) const {
-  if (!isSealed(Kernel))
-    return OptInElsewhere ? OptInElsewhere(Kernel) : std::nullopt;
+  // A framework that has a model may hand its kernel on, but never opts it in.
+  if (!isSealed(Kernel, V.Modelled ? EscapedFromUser : Escaped))
+    return OptInElsewhere && !V.Modelled ? OptInElsewhere(Kernel)
+                                         : std::nullopt;
   const FunctionDecl *Root = R.Frames.front().Function;
   size_t Position =
       Root && Root->isMain() && !V.InLoop ? &V - R.Visits.data() : SIZE_MAX;

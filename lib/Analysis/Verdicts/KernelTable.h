@@ -36,9 +36,13 @@ public:
   /// once every run has been noted.
   void note(const Run &R, bool IsMain);
   /// Whether every use of the kernel is in sight.
-  bool isSealed(const clang::FunctionDecl *Kernel) const;
+  bool isSealed(const clang::FunctionDecl *Kernel) const {
+    return isSealed(Kernel, Escaped);
+  }
   /// The same for the uses in this file.
-  bool isUsedInSight(const clang::FunctionDecl *Kernel) const;
+  bool isUsedInSight(const clang::FunctionDecl *Kernel) const {
+    return isUsedInSight(Kernel, Escaped);
+  }
   bool keepsDefaultAttributes(const clang::FunctionDecl *Kernel) const;
   /// Whether this file may make the kernel require clusters as it runs.
   bool mayGainClusters(const clang::FunctionDecl *Kernel) const;
@@ -56,6 +60,11 @@ public:
   UnseenFacts Unseen;
 
 private:
+  using DeclSet = llvm::DenseSet<const clang::NamedDecl *>;
+  bool isSealed(const clang::FunctionDecl *Kernel, const DeclSet &Lost) const;
+  bool isUsedInSight(const clang::FunctionDecl *Kernel,
+                     const DeclSet &Lost) const;
+
   struct OptIn {
     /// UINT64_MAX if it is not known.
     uint64_t Bytes;
@@ -68,7 +77,7 @@ private:
   /// differently.
   llvm::StringMap<std::map<unsigned, uint32_t>> Registers;
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<OptIn>> OptIns;
-  llvm::DenseSet<const clang::NamedDecl *> Escaped;
+  DeclSet Escaped, EscapedFromUser;
   llvm::DenseSet<const clang::FunctionDecl *> HandedOut;
   bool AllComplete = true;
 };

@@ -191,7 +191,9 @@ private:
                             " as 1, the least that it can be")});
     if (Assumed.empty())
       noteIfExchanged(*D, V, F, L, K, Target);
-    bool IsAboutKernel = F.Id == Rule::Registers || F.Id == Rule::LaunchBounds;
+    bool IsAboutKernel =
+        (F.Id == Rule::Registers || F.Id == Rule::LaunchBounds) &&
+        Context.File.Calls.Users.holds(Facts.Decl->getLocation());
     D->Notes.push_back(
         {IsAboutKernel ? Facts.Decl->getLocation() : D->Loc, W.Advice});
     // A framework's code is not the user's to edit.

@@ -8,6 +8,7 @@
 #include "Values/ForFindings.h"
 #include "Verdicts/Explain.h"
 #include "Verdicts/Guards.h"
+#include "Verdicts/Modelled.h"
 #include "Verdicts/Place.h"
 #include "launchcheck/Rules/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -116,7 +117,8 @@ bool Suspect::mayChoose(const Fault &F) {
 Diagnosis *Suspect::report(const Fault &F, const std::string &Message,
                            bool WorksSomewhere) {
   if (Known.contains(F.Id) || (!C.Choices.empty() && !mayChoose(F)) ||
-      (WorksSomewhere && Context.Root != RootKind::Entry))
+      (WorksSomewhere && Context.Root != RootKind::Entry) ||
+      isStoppedByFramework(*this, F.Id))
     return nullptr;
   std::optional<std::vector<Requirement>> Required = requirementsOf(V.Reached);
   if (!Required)
@@ -147,6 +149,7 @@ Diagnosis *Suspect::report(const Fault &F, const std::string &Message,
       Out.emplace_back(placeDiagnosis(F.Id, V, F.Part, F.Axis, Context.File));
   D.Message = Message;
   D.Kernel = Function ? name() : "";
+  addLoopNote(D, *this);
   addValueNotes(D, V.sizes(F.Part, F.Axis), C, Context.AST);
   addChoiceNote(D, Inputs);
   addContextNotes(D, V, Context.File);
