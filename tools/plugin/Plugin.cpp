@@ -43,7 +43,8 @@ public:
       Targets = Built;
     unsigned Side = parsedTarget(Context);
     // The host run reports all that does not depend on __CUDA_ARCH__.
-    if (Side && !ThePlan && Arch->ofUserCode() == Varies::Never)
+    if (Side && !ThePlan && Arch->ofUserCode() == Varies::Never &&
+        !Arch->mayBoundClusters())
       return;
     Analysis Result = analyze(Context, *Arch, Options.Analysis);
     for (const Diagnosis &D : Result.Findings)

@@ -55,6 +55,10 @@ public:
   /// The one that is watched, or null.
   const clang::Preprocessor *preprocessor() const { return Watched; }
 
+  /// Whether the user's __launch_bounds__ may have a third argument, which
+  /// Clang keeps only in a parse for sm_90 or later.
+  bool mayBoundClusters() const { return MayBoundClusters; }
+
 private:
   class Watcher;
   struct Region {
@@ -74,6 +78,7 @@ private:
   /// For each file, regions by their start. They do not overlap.
   llvm::DenseMap<clang::FileID, std::map<unsigned, Region>> Regions;
   clang::SourceLocation HiddenLaunch;
+  bool MayBoundClusters = false;
   mutable std::optional<Varies> UserCode;
 };
 

@@ -9,6 +9,7 @@
 #include "clang/AST/Decl.h"
 #include "clang/AST/Stmt.h"
 #include "clang/Basic/CharInfo.h"
+#include "clang/Lex/MacroArgs.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -25,6 +26,15 @@ static void forEachWord(StringRef Text, Visitor Visit) {
     Previous = Word;
     Text = Text.drop_front(Word.size());
   }
+}
+
+static unsigned countCommas(const MacroArgs &Arguments) {
+  unsigned Commas = 0;
+  if (Arguments.getNumMacroArguments())
+    for (const Token *T = Arguments.getUnexpArgument(0); T->isNot(tok::eof);
+         ++T)
+      Commas += T->is(tok::comma);
+  return Commas;
 }
 
 class ArchDependence::Watcher : public PPCallbacks {
@@ -116,7 +126,10 @@ public:
   }
 
   void MacroExpands(const Token &Name, const MacroDefinition &,
-                    SourceRange Range, const MacroArgs *) override {
+                    SourceRange Range, const MacroArgs *Arguments) override {
+    if (Arguments && Name.getIdentifierInfo()->isStr("__launch_bounds__") &&
+        !isInLibrary(Name.getLocation(), SM))
+      Out->MayBoundClusters |= countCommas(*Arguments) >= 2;
     if (Varies Level = ofMacro(Name.getIdentifierInfo());
         Level != Varies::Never)
       mark(SM.getExpansionLoc(Range.getBegin()),

@@ -26,14 +26,49 @@ static std::optional<uint32_t> valueOf(const Expr *E,
              : std::nullopt;
 }
 
-KernelFacts launchcheck::readKernelAttributes(const FunctionDecl *Kernel,
-                                              const ArchDependence &Arch) {
-  const ASTContext &Context = Kernel->getASTContext();
-  KernelFacts Facts;
-  Facts.IsDefined = Kernel->hasBody(Facts.Decl);
-  if (!Facts.IsDefined)
-    Facts.Decl = Kernel->getMostRecentDecl();
-  auto Read = [&](const Expr *E) {
+namespace {
+/// Reads attributes' arguments, and notes how much they vary.
+class AttributeReader {
+public:
+  AttributeReader(const FunctionDecl *Kernel, const ArchDependence &Arch,
+                  KernelFacts &Facts)
+      : Kernel(Kernel), Arch(Arch), Facts(Facts) {}
+
+  void readBounds(const CUDALaunchBoundsAttr &Bounds) {
+    Facts.LaunchBound = read(Bounds.getMaxThreads());
+    Facts.ClusterBound =
+        valueOf(Bounds.getMaxBlocks(), Kernel->getASTContext());
+    if (Arch.mayBoundClusters() && Bounds.getMinBlocks())
+      Facts.OfClusterBound = Varies::BetweenTargets;
+  }
+
+  /// Clang leaves this attribute out of its PTX, but nvcc honours it.
+  void readCluster(const CUDAClusterDimsAttr &Dims) {
+    if (std::optional<uint32_t> X = read(Dims.getX()))
+      Facts.Cluster = Extent{*X, read(Dims.getY()).value_or(1),
+                             read(Dims.getZ()).value_or(1)};
+  }
+
+  /// nvcc_dialect.h keeps in annotations what Clang would drop.
+  void readAnnotation(const AnnotateAttr &Note) {
+    ArrayRef<Expr *> Arguments(Note.args_begin(), Note.args_end());
+    StringRef Name = Note.getAnnotation();
+    if (Name == "launchcheck.cluster_dims") {
+      Facts.NeedsClusters = true;
+    } else if (Name == "launchcheck.launch_bounds") {
+      Facts.ClusterBound =
+          Arguments.size() == 3 ? read(Arguments[2]) : std::nullopt;
+      Facts.OfClusterBound = Varies::Never;
+    } else if (Name == "launchcheck.block_size" && Arguments.size() >= 3) {
+      Facts.NeedsClusters = true;
+      Facts.BlockSize = readExtent(Arguments);
+      if (Arguments.size() == 6)
+        Facts.Cluster = readExtent(Arguments.drop_front(3));
+    }
+  }
+
+private:
+  std::optional<uint32_t> read(const Expr *E) {
     if (E) {
       // Libraries choose their bounds by target, through layers of templates.
       bool InLibrary = isInLibrary(Kernel);
@@ -44,34 +79,35 @@ KernelFacts launchcheck::readKernelAttributes(const FunctionDecl *Kernel,
                                                         ? Varies::BetweenTargets
                                                         : Arch.ofValue(E));
     }
-    return valueOf(E, Context);
-  };
-  if (const auto *Bounds = Facts.Decl->getAttr<CUDALaunchBoundsAttr>())
-    Facts.LaunchBound = Read(Bounds->getMaxThreads());
-  // Clang leaves this attribute out of its PTX, but nvcc honours it.
-  if (const auto *Dims = Facts.Decl->getAttr<CUDAClusterDimsAttr>())
-    if (std::optional<uint32_t> X = Read(Dims->getX()))
-      Facts.Cluster = Extent{*X, Read(Dims->getY()).value_or(1),
-                             Read(Dims->getZ()).value_or(1)};
-  // nvcc_dialect.h keeps in annotations what Clang would drop.
-  for (const AnnotateAttr *Note : Facts.Decl->specific_attrs<AnnotateAttr>()) {
-    ArrayRef<Expr *> Arguments(Note->args_begin(), Note->args_end());
-    auto ReadExtent = [&](unsigned First) -> std::optional<Extent> {
-      Extent Sizes;
-      for (unsigned Axis = 0; Axis < 3; ++Axis)
-        Sizes[Axis] = Read(Arguments[First + Axis]).value_or(0);
-      return volume(Sizes) ? std::optional(Sizes) : std::nullopt;
-    };
-    StringRef Name = Note->getAnnotation();
-    Facts.NeedsClusters |=
-        Name == "launchcheck.cluster_dims" || Name == "launchcheck.block_size";
-    if (Name == "launchcheck.launch_bounds" && Arguments.size() == 3)
-      Facts.ClusterBound = Read(Arguments[2]);
-    if (Name == "launchcheck.block_size" && Arguments.size() >= 3)
-      Facts.BlockSize = ReadExtent(0);
-    if (Name == "launchcheck.block_size" && Arguments.size() == 6)
-      Facts.Cluster = ReadExtent(3);
+    return valueOf(E, Kernel->getASTContext());
   }
+
+  std::optional<Extent> readExtent(ArrayRef<Expr *> Axes) {
+    Extent Sizes;
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      Sizes[Axis] = read(Axes[Axis]).value_or(0);
+    return volume(Sizes) ? std::optional(Sizes) : std::nullopt;
+  }
+
+  const FunctionDecl *Kernel;
+  const ArchDependence &Arch;
+  KernelFacts &Facts;
+};
+} // namespace
+
+KernelFacts launchcheck::readKernelAttributes(const FunctionDecl *Kernel,
+                                              const ArchDependence &Arch) {
+  KernelFacts Facts;
+  Facts.IsDefined = Kernel->hasBody(Facts.Decl);
+  if (!Facts.IsDefined)
+    Facts.Decl = Kernel->getMostRecentDecl();
+  AttributeReader Reader(Kernel, Arch, Facts);
+  if (const auto *Bounds = Facts.Decl->getAttr<CUDALaunchBoundsAttr>())
+    Reader.readBounds(*Bounds);
+  if (const auto *Dims = Facts.Decl->getAttr<CUDAClusterDimsAttr>())
+    Reader.readCluster(*Dims);
+  for (const AnnotateAttr *Note : Facts.Decl->specific_attrs<AnnotateAttr>())
+    Reader.readAnnotation(*Note);
   const FunctionDecl *Pattern = Kernel->getTemplateInstantiationPattern();
   for (const FunctionDecl *Declaration :
        (Pattern ? Pattern : Kernel)->redecls())

@@ -18,8 +18,6 @@ struct KernelFacts {
   /// A declaration alone may lack the definition's attributes.
   bool IsDefined = false;
   std::optional<uint32_t> LaunchBound;
-  /// The third argument of __launch_bounds__.
-  std::optional<uint32_t> ClusterBound;
   std::optional<Extent> Cluster;
   /// From __block_size__, which only nvcc honours.
   std::optional<Extent> BlockSize;
@@ -27,6 +25,10 @@ struct KernelFacts {
   bool NeedsClusters = false;
   /// Whether all those, or their absence, are the same on every target.
   Varies Attributes = Varies::Never;
+
+  /// The third argument of __launch_bounds__, and which parses can see it.
+  std::optional<uint32_t> ClusterBound;
+  Varies OfClusterBound = Varies::Never;
 
   /// The compiler drops shared variables that are never read, so the source
   /// gives two bounds. The upper one is unset if some code is out of sight.

@@ -28,7 +28,8 @@ public:
       L.Block = *Facts.BlockSize;
     checkTargets(Varies::Never);
     // Only the device side sees the facts that depend on __CUDA_ARCH__.
-    if (Varies Basis = std::max(Facts.Attributes, Facts.StaticShared);
+    if (Varies Basis = std::max(
+            {Facts.Attributes, Facts.StaticShared, Facts.OfClusterBound});
         Basis != Varies::Never && parsedTarget(Context.AST))
       checkTargets(Basis);
     else if (Function &&
@@ -47,6 +48,8 @@ private:
                                     ? Facts.Attributes
                                     : Varies::Never,
                                 Facts.StaticShared});
+    if (L.Cluster || Facts.Cluster)
+      Context.Kernels.Unseen.add({Facts.OfClusterBound});
   }
 
   /// A size that is not a constant gets its least value. One that is not as it
@@ -97,7 +100,8 @@ private:
       return K;
     if (Facts.Attributes <= Basis) {
       K.LaunchBound = Facts.LaunchBound;
-      K.ClusterBound = Facts.ClusterBound;
+      if (Facts.OfClusterBound <= Basis)
+        K.ClusterBound = Facts.ClusterBound;
       K.RequiredBlock = Facts.BlockSize;
       K.RequiredCluster =
           V.MayHaveAttributes && !L.Cluster ? std::nullopt : Facts.Cluster;
