@@ -31,7 +31,9 @@ void chosenToFit(const Tuner &tuner, int n) { k<<<fold(n), tuner.threads()>>>();
 
 struct Shape { long extent[4]; };
 #define EXTENT(shape, axis) ((shape) ? (shape)->extent[axis] : 0)
-void byMacro(const Shape *in) { k<<<dim3(1, EXTENT(in, 1)), 32>>>(); } // expected-warning {{> 65535}}
+void byMacro(const Shape *in) { k<<<dim3(1, EXTENT(in, 1)), 32>>>(); } // expected-warning {{'in.extent[1]' > 65535}}
+#define UNPACK(shape) const long rows = EXTENT(shape, 1)
+void unpacked(const Shape *in) { UNPACK(in); k<<<dim3(1, rows), 32>>>(); } // expected-warning {{'rows' > 65535}}
 
 int lost(int n) { return n > 1 ? lost(n - 1) + 1 : 0; }
 void tricks(int n, unsigned m) {

@@ -49,7 +49,7 @@ std::optional<Exporter::Reference> Exporter::referenceOf(const Term *T) {
     return Reference{Node::Parameter,
                      std::to_string(Parameter->getFunctionScopeIndex()) + '/'};
   // A global's address has no arguments.
-  if (U->variable() && U->arguments())
+  if (isa_and_nonnull<VarDecl>(U->variable()) && U->arguments())
     return Reference{Node::Global, Names.of(U->variable()) + '/'};
   if (U->is(Origin::Input) && U->type() == AddressType && !U->source() &&
       !U->arguments())

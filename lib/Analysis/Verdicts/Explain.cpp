@@ -46,13 +46,22 @@ static std::string partName(const Term *T) {
   if (!Parts || !Parts->rest())
     return "";
   std::string Whole = partName(Parts->first()), Part = partName(Parts->rest());
+  if (std::optional<uint64_t> Index = Parts->rest()->constant();
+      Index && !Whole.empty())
+    return concat(Whole, '[', *Index, ']');
   return Whole.empty() || Part.empty() ? Part : concat(Whole, '.', Part);
 }
 
-/// Whether \p T is \p Unknown, but for casts and presumptions.
+/// Whether \p T is \p Unknown, but for casts, presumptions and a default.
 static bool isCopyOf(const Term *T, const Term *Unknown) {
   if (const auto *Cast = dyn_cast<CastTerm>(T))
     return isCopyOf(Cast->operand(), Unknown);
+  if (const auto *Choice = dyn_cast<SelectTerm>(T))
+    for (bool Truth : {true, false})
+      if (Choice->arm(!Truth)->constant() &&
+          !llvm::is_contained(ForFindings::unknownsOf(Choice->condition()),
+                              Unknown))
+        return isCopyOf(Choice->arm(Truth), Unknown);
   const Term *Taken = ForFindings::presumptionOf(T);
   return T == Unknown || (Taken && isCopyOf(Taken, Unknown));
 }
