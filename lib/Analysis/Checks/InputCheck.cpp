@@ -39,14 +39,27 @@ static bool isInput(const UnknownTerm *Unknown, Operand Part,
          (Unknown->origin() == Origin::Opaque && !isAxisOfDim3(Unknown));
 }
 
-/// A comparison with what is not known may well be the bound.
+/// A comparison with what is not known may well be the bound. So may unseen
+/// code that is asked about the input.
 bool InputSearch::isJudgedUnseen(const UnknownTerm *Input) const {
+  auto HasInput = [&](const Term *Part) {
+    return mentions(Requirement(Part, true),
+                    [&](const Term *T) { return T == Input; });
+  };
+  auto MayBeLimit = [&](const UnknownTerm *U) {
+    return U != Input && !isPlainData(U, Context.File) &&
+           mayDescribeDevice(U, Context.File);
+  };
   return llvm::any_of(Required, [&](const Requirement &R) {
-    return mentions(R, [&](const Term *T) { return T == Input; }) &&
-           llvm::any_of(
-               ForFindings::unknownsOf(R.first), [&](const UnknownTerm *U) {
-                 return U != Input && mayDescribeDevice(U, Context.File);
-               });
+    return HasInput(R.first) && mentions(R, [&](const Term *T) {
+             const auto *Comparison = dyn_cast<BinaryTerm>(T);
+             bool Decides = Comparison
+                                ? isComparison(Comparison->opcode()) &&
+                                      Comparison->left()->type() != BoolType
+                                : isa<UnknownTerm>(T) && T->type() == BoolType;
+             return Decides && HasInput(T) &&
+                    llvm::any_of(ForFindings::unknownsOf(T), MayBeLimit);
+           });
   });
 }
 
@@ -72,6 +85,7 @@ Unknowns InputSearch::inputsOf(const Term *Size, Operand Part) const {
 std::optional<Witness> InputSearch::witnessAt(const UnknownTerm *Input,
                                               uint64_t Value) const {
   Witness Values(V.Reached, Required);
+  Values.trustUnknowable();
   Values.set(Input, Value);
   if (!Values.rangeOf(Input).contains(llvm::APInt(Input->type().Bits, Value)) ||
       !Values.solve(Input))

@@ -97,11 +97,14 @@ std::optional<uint64_t> Witness::evaluate(const Term *T) {
   return Cache[T] = Value;
 }
 
+bool Witness::holds(const Requirement &R) {
+  std::optional<uint64_t> Truth = evaluate(R.first);
+  return Truth ? *Truth == R.second : TrustsUnknowable && Fuel > 0;
+}
+
 bool Witness::holdsUpTo(size_t Last) {
   return llvm::all_of(llvm::reverse(Required.take_front(Last + 1)),
-                      [&](const Requirement &R) {
-                        return evaluate(R.first) == uint64_t(R.second);
-                      });
+                      [&](const Requirement &R) { return holds(R); });
 }
 
 /// A comparison changes its result next to the values that it compares.
@@ -153,7 +156,7 @@ bool Witness::adjust(size_t Last, llvm::ArrayRef<const Term *> Free,
 
 bool Witness::solve(const Term *Fixed) {
   for (auto [Position, R] : llvm::enumerate(Required)) {
-    if (evaluate(R.first) == uint64_t(R.second))
+    if (holds(R))
       continue;
     llvm::SmallSetVector<const Term *, 8> Free;
     auto AddFree = [&](const Unknowns &More) {

@@ -31,6 +31,9 @@ public:
   /// Searches, within a budget, for values that meet the requirements. It
   /// leaves the value of \p Fixed alone.
   bool solve(const Term *Fixed = nullptr);
+  /// Takes each condition that cannot be evaluated to hold. That is enough for
+  /// advice, and not for a fault.
+  void trustUnknowable() { TrustsUnknowable = true; }
   /// Nothing if an operation is undefined, or needs a value that is lost.
   std::optional<uint64_t> evaluate(const Term *T);
   /// \p T is an unknown, or any term whose operands are to be ignored.
@@ -40,6 +43,7 @@ public:
 private:
   std::optional<uint64_t> compute(const Term *T);
   uint64_t valueOf(const Term *Unknown);
+  bool holds(const Requirement &R);
   bool holdsUpTo(size_t Last);
   bool adjust(size_t Last, llvm::ArrayRef<const Term *> Free, unsigned Changes);
   llvm::SmallVector<uint64_t, 32> candidates(const Term *Unknown,
@@ -50,6 +54,7 @@ private:
   llvm::DenseMap<const Term *, uint64_t> Values;
   llvm::DenseMap<const Term *, std::optional<uint64_t>> Cache;
   int64_t Fuel;
+  bool TrustsUnknowable = false;
 };
 
 } // namespace launchcheck

@@ -97,6 +97,13 @@ bool launchcheck::isProblemSize(const UnknownTerm *Unknown,
          !namesDevice(Unknown, File);
 }
 
+bool launchcheck::isPlainData(const UnknownTerm *Unknown,
+                              const FileContext &File) {
+  return Unknown->origin() == Origin::Opaque &&
+         isa_and_nonnull<ArraySubscriptExpr, MemberExpr>(Unknown->source()) &&
+         !namesDevice(Unknown, File);
+}
+
 bool launchcheck::mayDescribeDevice(const UnknownTerm *Unknown,
                                     const FileContext &File) {
   return !isBystander(Unknown) && !isProblemSize(Unknown, File);

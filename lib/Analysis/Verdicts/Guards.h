@@ -34,6 +34,9 @@ bool judges(llvm::ArrayRef<Requirement> Required, const FileContext &File,
 /// Whether \p Unknown is an input or an array's extent, by all appearances.
 bool isProblemSize(const UnknownTerm *Unknown, const FileContext &File);
 
+/// Whether it was read from a caller's memory, under a name that is no limit's.
+bool isPlainData(const UnknownTerm *Unknown, const FileContext &File);
+
 /// Whether \p Unknown could be how the program tells one device from another.
 bool mayDescribeDevice(const UnknownTerm *Unknown, const FileContext &File);
 
