@@ -64,3 +64,26 @@ void budget(long width, long depth) {
   long x = std::min(512L, roundUp(width)), z = std::min(512 / x, roundUp(depth));
   k<<<1, dim3(x, 1, z)>>>(); // expected-warning {{block.z: the launch fails when 'depth' > 64}}
 }
+
+void log();
+struct Solver { int atoms, threads; void step(); };
+void Solver::step() {
+  log();
+  k<<<1, atoms>>>(); // expected-warning {{'atoms' > 1024}}
+  k<<<1, threads>>>();
+}
+
+__global__ void optedIn() {}
+void shared(int experts) {
+  k<<<1, 32, experts * sizeof(float)>>>(); // expected-warning {{nothing bounds the dynamic shared size: the launch fails when 'experts' > 12288}}
+  if (experts <= 4096) k<<<1, 32, experts * sizeof(float)>>>();
+  cudaFuncSetAttribute(optedIn, cudaFuncAttributeMaxDynamicSharedMemorySize, experts);
+  optedIn<<<1, 32, experts>>>(); // expected-warning {{'experts' > 232448}}
+}
+
+// A condition that the analysis has lost does not hide the input.
+void afterLoss(int rows) {
+  if (lost(3) != 2) throw 1;
+  k<<<dim3(1, rows), 32>>>(); // expected-warning {{'rows' > 65535}}
+  if (rows < lost(rows)) k<<<dim3(1, rows), 32>>>();
+}

@@ -7,7 +7,9 @@
 #include "Checks/InputCheck.h"
 #include "Source/KnownFunctions.h"
 #include "Values/ForFindings.h"
+#include "Verdicts/Explain.h"
 #include "Verdicts/Guards.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -29,12 +31,20 @@ static bool isPointer(const UnknownTerm *Unknown) {
   return Unknown->source() && Unknown->source()->getType()->isPointerType();
 }
 
+static bool namesLaunchShape(const UnknownTerm *Unknown,
+                             const FileContext &File) {
+  static const llvm::Regex Hint("thread|block|tile|grid|launch|config",
+                                llvm::Regex::IgnoreCase);
+  return isAxisOfDim3(Unknown) || Hint.match(inputName(Unknown, {}, File));
+}
+
 /// A block, or a whole dim3, that unseen code chose was most likely chosen to
 /// fit.
 static bool isInput(const UnknownTerm *Unknown, Operand Part,
                     const FileContext &File) {
   if (Part != Operand::Grid)
-    return isProblemSize(Unknown, File);
+    return isProblemSize(Unknown, File) ||
+           (isPlainData(Unknown, File) && !namesLaunchShape(Unknown, File));
   return Unknown->origin() == Origin::Input ||
          (Unknown->origin() == Origin::Opaque && !isAxisOfDim3(Unknown));
 }

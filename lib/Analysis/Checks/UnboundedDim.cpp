@@ -34,16 +34,21 @@ struct Threshold {
   uint64_t Most;
 };
 
-/// One axis of the grid, or the whole block.
+/// One axis of the grid, the whole block, or the shared size.
 class Prober {
 public:
   Prober(const InputSearch &Search, Operand Part, int Axis)
       : Search(Search), Part(Part), Axis(Axis), Sizes(V.sizes(Part, Axis)) {
-    if (const FunctionDecl *Function = asKernel(V.Kernel))
-      if (const KernelFacts &Facts =
-              Search.Context.Kernels.facts(Function, false);
-          Facts.Attributes == Varies::Never)
-        K.LaunchBound = Facts.LaunchBound;
+    const FunctionDecl *Function = asKernel(V.Kernel);
+    if (!Function)
+      return;
+    if (const KernelFacts &Facts =
+            Search.Context.Kernels.facts(Function, false);
+        Facts.Attributes == Varies::Never)
+      K.LaunchBound = Facts.LaunchBound;
+    // An opt-in is nearly always beside the launch.
+    if (!File.Calls.info(Function).AddressTaken)
+      K.SharedAllowance = Target.DefaultSharedPerBlock;
   }
 
   std::optional<Diagnosis> run() const {
@@ -59,9 +64,12 @@ private:
   /// The other sizes are 1, and so is one that the analysis has lost.
   Launch launchOf(Witness &Values) const {
     Launch L;
-    for (auto [Position, Size] : llvm::enumerate(Sizes))
-      (Part == Operand::Grid ? L.Grid[Axis] : L.Block[Position]) =
-          Values.evaluate(Size).value_or(1);
+    if (Part == Operand::Shared)
+      L.DynamicShared = Values.evaluate(V.Shared).value_or(0);
+    else
+      for (auto [Position, Size] : llvm::enumerate(Sizes))
+        (Part == Operand::Grid ? L.Grid[Axis] : L.Block[Position]) =
+            Values.evaluate(Size).value_or(1);
     return L;
   }
 
@@ -164,7 +172,8 @@ class UnboundedDimCheck : public InputCheck {
   std::optional<Diagnosis> find(const InputSearch &Search) const override {
     for (auto [Part, Axis] : {std::pair(Operand::Grid, 1),
                               {Operand::Grid, 2},
-                              {Operand::Block, -1}})
+                              {Operand::Block, -1},
+                              {Operand::Shared, -1}})
       if (std::optional<Diagnosis> D = Prober(Search, Part, Axis).run())
         return D;
     return std::nullopt;

@@ -60,10 +60,15 @@ public:
                            [&](const Term *T) { return mayBeEmpty(T); });
     if (D.Id == Rule::NarrowedSize)
       return !mayBeCut();
-    // The finding names one part, and stands for the other too.
+    // The finding names one part, and stands for the others too.
+    const Term *Shared = Sizes.back();
+    if ((D.Part == Operand::Shared || dependsOnCallers(Shared)) &&
+        largest(Shared) > Device().DefaultSharedPerBlock)
+      return false;
     Launch Most;
     for (auto [Position, Size] : llvm::drop_begin(llvm::enumerate(axes())))
-      if ((Position < 3) == (D.Part == Operand::Grid) || dependsOnCallers(Size))
+      if (D.Part == (Position < 3 ? Operand::Grid : Operand::Block) ||
+          dependsOnCallers(Size))
         (Position < 3 ? Most.Grid : Most.Block)[Position % 3] = largest(Size);
     return checkLaunch(Most, K, Device()).empty();
   }

@@ -227,7 +227,7 @@ private:
             std::max(New.Registers, Kernels.registers(Kernel, Target));
     }
     llvm::SmallSetVector<size_t, 2> Doubts;
-    for (Operand Part : {Operand::Grid, Operand::Block})
+    for (Operand Part : {Operand::Grid, Operand::Block, Operand::Shared})
       for (int Axis = -1; Axis < 3 && !DoubtsAt.empty(); ++Axis)
         Doubts.insert_range(DoubtsAt.lookup(
             placeDiagnosis(Rule::UnboundedDim, V, Part, Axis, File).Loc));
