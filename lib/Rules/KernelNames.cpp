@@ -18,7 +18,7 @@ static bool isOneOf(std::string_view Name,
 
 static bool isFrameworkNamespace(std::string_view Name) {
   return isOneOf(Name, {"Kokkos", "RAJA", "amrex", "at", "c10", "camp", "cub",
-                        "cuda", "cute", "cutlass", "thrust"});
+                        "cuda", "cute", "cutlass", "thrust", "torch"});
 }
 
 static bool isUsersType(const QualifiedName &Type) {

@@ -65,7 +65,7 @@ launchcheck::askAddr2line(const std::string &Module,
     } else if (std::getline(Lines, Where) && !All.empty()) {
       size_t Colon = Where.rfind(':');
       // Binutils 2.40 mistakes one file of each unit for nvcc's temporary one.
-      if (int Line = std::atoi(Where.c_str() + (Colon + 1));
+      if (long Line = std::strtol(Where.c_str() + (Colon + 1), nullptr, 10);
           Line > 0 && !contains(Where, ".cudafe1.cpp:"))
         All.back().push_back(
             {Function, Where.substr(0, Colon), unsigned(Line)});

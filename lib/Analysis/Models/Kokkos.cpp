@@ -184,13 +184,20 @@ static std::string labelOf(const Expr *Argument) {
   return Literal && Literal->isOrdinary() ? Literal->getString().str() : "";
 }
 
+/// A loop on the host may lead to other kernels of Kokkos's.
+static bool runsTiles(const FunctionDecl *Kernel) {
+  const TemplateArgumentList *List =
+      Kernel ? Kernel->getTemplateSpecializationArgs() : nullptr;
+  return List && findInstance(List->asArray(), "MDRangePolicy");
+}
+
 static void recordTiledLoop(FrameworkLoop &Loop, unsigned Policy, Box Space) {
   const CallExpr *Call = Loop.Call;
   bool IsReduction = Call->getDirectCallee()->getName() == "parallel_reduce";
   std::optional<Release> Headers = releaseOf(Loop.Env);
   std::optional<bool> FromRight =
       iteratesFromRight(classOf(Call->getArg(Policy)->getType()));
-  if (!Headers || !FromRight ||
+  if (!Headers || !FromRight || !runsTiles(Loop.Way.Kernel) ||
       (IsReduction && !reducesToOneNumber(Call, Policy)))
     return;
   for (auto [Begin, End] : llvm::zip(Space.Lower, Space.Upper))
