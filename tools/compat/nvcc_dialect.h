@@ -79,4 +79,9 @@ __host__ long long llmax(long long, long long);
 __host__ unsigned long long ullmin(unsigned long long, unsigned long long);
 __host__ unsigned long long ullmax(unsigned long long, unsigned long long);
 
+// Code takes this as the mark of Clang's CUDA, and CUTLASS then hides kernels.
+#ifdef __NVCC__
+#undef __CUDA__
+#endif
+
 #endif // LAUNCHCHECK_TOOLS_COMPAT_NVCC_DIALECT_H
