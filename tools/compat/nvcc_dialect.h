@@ -80,7 +80,8 @@ __host__ unsigned long long ullmin(unsigned long long, unsigned long long);
 __host__ unsigned long long ullmax(unsigned long long, unsigned long long);
 
 // Code takes this as the mark of Clang's CUDA, and CUTLASS then hides kernels.
-#ifdef __NVCC__
+// On the device side it would get "#pragma" from a macro, which Clang rejects.
+#if defined(__NVCC__) && !defined(__CUDA_ARCH__)
 #undef __CUDA__
 #endif
 
