@@ -97,9 +97,8 @@ private:
         Sites.addProof(V, P);
         IsProved = P.Obstacle.empty();
       }
-      if (Kind == RootKind::ProofOnly)
-        continue;
-      collectFaults(V, Context);
+      if (Kind != RootKind::ProofOnly)
+        collectFaults(V, Context);
       for (Check &Each : llvm::make_pointee_range(Checks))
         Each.checkVisit(V, Context, IsProved, Doubts[usersLaunch(V, File)]);
     }

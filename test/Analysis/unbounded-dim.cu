@@ -87,3 +87,14 @@ void afterLoss(int rows) {
   k<<<dim3(1, rows), 32>>>(); // expected-warning {{'rows' > 65535}}
   if (rows < lost(rows)) k<<<dim3(1, rows), 32>>>();
 }
+
+// Where a caller's value is lost, the parameter stands in for it.
+template <int> void tall(int rows) { k<<<dim3(1, rows), 32>>>(); } // expected-warning {{'rows' > 65535}}
+void caller(int n) { tall<1>(lost(n)); }
+template <int> void small(int rows) { k<<<dim3(1, rows), 32>>>(); }
+void modest() { small<1>(100); }
+
+struct Base { int batch; };
+struct Params : Base {};
+#define LAUNCH(p) k<<<dim3(1, p.batch), 32>>>()
+void inherited(const Params &params) { LAUNCH(params); } // expected-warning {{'params.batch' > 65535}}

@@ -24,7 +24,7 @@ public:
   virtual void checkCase(Suspect &) {}
   /// For a launch that is doubtful, as it is reached in one context. The list
   /// is that of the user's launch. It changes no verdict, and is dropped if
-  /// that launch is faulty.
+  /// that launch is faulty. The context may be that of a run for proofs only.
   virtual void checkVisit(const Visit &, const VisitContext &,
                           bool /*IsProved*/, Findings &) {}
 };

@@ -141,15 +141,30 @@ std::string InputSearch::kernelName() const {
   return Function ? launchcheck::kernelName(Function) : "the kernel";
 }
 
+static bool hasLostSize(const Visit &V) {
+  return llvm::any_of(
+      std::array{Operand::Grid, Operand::Block}, [&](auto Part) {
+        return llvm::any_of(ForFindings::unknownsOf(V.sizes(Part)),
+                            [&](const UnknownTerm *U) {
+                              return U->isLost() && U->type().isInteger() &&
+                                     V.Reached->ranges(1).of(U).isFullSet();
+                            });
+      });
+}
+
 void InputCheck::checkVisit(const Visit &V, const VisitContext &Context,
                             bool IsProved, Findings &Out) {
   auto IsConstant = [](const Term *T) { return T->constant(); };
-  if (IsProved || Context.Root != RootKind::Entry ||
+  if (IsProved || Context.Root == RootKind::Indirect ||
       (llvm::all_of(V.Grid, IsConstant) && llvm::all_of(V.Block, IsConstant) &&
        IsConstant(V.Shared)))
     return;
   Progress &Launch = Launches[usersLaunch(V, Context.File)];
   unsigned Depth = V.Stack->Depth;
+  if (Context.Root == RootKind::Entry)
+    Launch.WasLost |= Depth && hasLostSize(V);
+  else if (!Launch.WasLost || Launch.Depth)
+    return;
   if (Launch.Depth ? Depth >= Launch.Depth
                    : Depth && Launch.Searches >= MostSearchesPerLaunch)
     return;

@@ -61,6 +61,9 @@ class InputCheck : public Check {
   struct Progress {
     std::optional<unsigned> Depth;
     unsigned Searches = 0;
+    /// A caller passed a size that the analysis has lost. The function's own
+    /// parameters then stand in for the input.
+    bool WasLost = false;
   };
   llvm::DenseMap<UsersLaunch, Progress> Launches;
 };

@@ -46,6 +46,9 @@ static std::string partName(const Term *T) {
   if (!Parts || !Parts->rest())
     return "";
   std::string Whole = partName(Parts->first()), Part = partName(Parts->rest());
+  // The source does not name the base class that a field is in.
+  if (isa_and_nonnull<RecordDecl>(declarationOf(Parts->rest())))
+    return Whole;
   if (std::optional<uint64_t> Index = Parts->rest()->constant();
       Index && !Whole.empty())
     return concat(Whole, '[', *Index, ']');
