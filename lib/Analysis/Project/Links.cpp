@@ -38,15 +38,14 @@ const summary::File &Links::add(summary::File New) {
 
 const Links::Entry *Links::ask(StringRef Symbol) {
   auto It = Entries.find(Symbol);
-  if (It == Entries.end())
+  if (It == Entries.end() || It->second.Definitions.size() > 1 ||
+      Symbol == "main")
     return nullptr;
   const std::string &Identifier = It->second.Identifier;
   if (!Identifier.empty() && !IsClosed)
     Asked.insert(Identifier);
-  return It->second.Definitions.size() > 1 ||
-                 (!Identifier.empty() && !Asked.contains(Identifier))
-             ? nullptr
-             : &It->second;
+  return Identifier.empty() || Asked.contains(Identifier) ? &It->second
+                                                          : nullptr;
 }
 
 bool Links::seesEverything() {
