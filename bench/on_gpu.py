@@ -41,7 +41,9 @@ def processes() -> None:
         print(f"<<<>>>, {linkage} cudart: {checked / plain:.3f} (plain again: {again / plain:.3f})")
         # CUPTI may slow the yardstick too. Noise only adds, so the least times show that.
         plain, checked, again = (min(float(time) for _, time in run) for run in runs)
-        print(f"  the yardstick: {checked / plain:.3f} of {plain:.2f} us (plain again: {again / plain:.3f})", flush=True)
+        print(
+            f"  the yardstick: {checked / plain:.3f} of {plain:.2f} us (plain again: {again / plain:.3f})", flush=True
+        )
 
 
 def twins() -> None:
