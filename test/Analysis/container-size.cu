@@ -31,3 +31,6 @@ void changed(bool more, int n) {
   for (int i = 0; i < n; ++i) grown.push_back(i);
   k<<<grown.size(), 32>>>();
 }
+
+static void each(const std::vector<int> &v) { for (int x : v) k<<<v.size(), 32>>>(); }
+void none() { std::vector<int> empty; each(empty); }

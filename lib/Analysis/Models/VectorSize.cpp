@@ -108,8 +108,9 @@ class VectorSizeModel : public Model {
     StringRef Name = Method->getName();
     if (!Size)
       return nullptr;
+    // A loop over the vector is taken to be entered, which 0 would contradict.
     if (Name == "size")
-      return Size;
+      return Size->constant() == 0 ? nullptr : Size;
     // What the analysis lost is taken not to be empty.
     if (Name == "empty" && Size->constant())
       return Env.Terms.binary(BO_EQ, Size, Zero);
