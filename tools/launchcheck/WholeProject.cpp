@@ -79,8 +79,8 @@ private:
 
   /// Returns whether there were any.
   bool readNeededFiles() {
-    if (Unread.empty() && Damaged.empty())
-      Whole.markComplete();
+    if (Unread.empty())
+      Whole.markComplete(/*AllAreWhole=*/Damaged.empty());
     Project::Needs Needs = Whole.needs(
         filter_to_vector(Ids, [](Project::FileId Id) { return Id; }));
     auto Needed = std::partition(

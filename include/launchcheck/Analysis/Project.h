@@ -43,8 +43,8 @@ public:
 
   /// A file that has this identifier gave no whole summary.
   void distrust(llvm::StringRef Identifier);
-  /// Every file of the database has given one.
-  void markComplete();
+  /// Every file of the database has been parsed.
+  void markComplete(bool AllAreWhole);
   /// No more will be added. The functions below may now be called.
   void close();
 

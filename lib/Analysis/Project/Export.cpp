@@ -13,9 +13,9 @@ using namespace launchcheck;
 using summary::Node;
 using summary::NodeId;
 
-Exporter::Exporter(summary::File &Out, Symbols &Names,
+Exporter::Exporter(summary::File &Out, const FileContext &File, Symbols &Names,
                    ArrayRef<PendingCall> Calls)
-    : Out(Out), Names(Names), Calls(Calls) {
+    : Out(Out), File(File), Names(Names), Calls(Calls) {
   for (auto [Position, Each] : llvm::enumerate(Calls))
     if (Each.Inputs)
       CallsByInputs[Each.Inputs] = Position;
@@ -74,9 +74,12 @@ NodeId Exporter::convertUnknown(const UnknownTerm *U) {
   const Term *Taken = ForFindings::presumptionOf(U);
   if (ForFindings::isFirm(U))
     return node(Taken);
-  // A summary has no expressions to tell a bystander by.
-  Origin From = U->origin() != Origin::Status && isBystander(U) ? Origin::Input
-                                                                : U->origin();
+  // A summary has no expression or name to tell a bystander or a limit by.
+  Origin From = U->origin();
+  if (From == Origin::Opaque && isBystander(U))
+    From = Origin::Input;
+  else if (From == Origin::Input && mayDescribeDevice(U, File))
+    From = Origin::Opaque;
   bool IsCall = isa_and_nonnull<CallExpr>(U->source()) && U->arguments();
   NodeId Own = Taken ? add({Node::Presumed, U->type(), 0, "", {node(Taken)}})
                      : add({Node::Unknown,
@@ -160,14 +163,38 @@ NodeId Exporter::node(const Path *P) {
   return Last;
 }
 
+NodeId Exporter::argument(const Term *Value, const Path *Reached) {
+  NodeId Own = node(Value);
+  std::optional<std::vector<Requirement>> Required = requirementsOf(Reached);
+  if (Required && Required->empty())
+    return Own;
+  llvm::SmallPtrSet<const Term *, 8> Constants;
+  walkTerms(Value, [&](const Term *T) {
+    if (isa<NamedTerm>(T) && T->constant())
+      Constants.insert(T);
+    return !isa<UnknownTerm>(T);
+  });
+  bool IsGuarded =
+      !Required ||
+      (!Constants.empty() &&
+       judges(*Required, File,
+              [&](const Term *T) { return Constants.contains(T); })) ||
+      (Value->type().isInteger() && comparesWithOthers(*Required, Value));
+  return IsGuarded ? add({Node::Presumed, Value->type(), 0, "", {Own}}) : Own;
+}
+
 uint32_t Exporter::call(size_t Position) {
   if (auto It = ExportedCalls.find(Position); It != ExportedCalls.end())
     return It->second;
   NodeId All = 0;
   for (const auto &[Step, Value, Pointee] : Calls[Position].Arguments) {
-    NodeId Own = node(Value);
-    if (Pointee)
-      Own = add({Node::Update, AddressType, 0, "*/", {Own, node(Pointee)}});
+    const Path *Reached = Calls[Position].Reached;
+    NodeId Own = Pointee ? add({Node::Update,
+                                AddressType,
+                                0,
+                                "*/",
+                                {node(Value), argument(Pointee, Reached)}})
+                         : argument(Value, Reached);
     All = add({Node::Update, AggregateType, 0, Step, {All, Own}});
   }
   Out.Calls.push_back({Names.of(Calls[Position].Callee), All});

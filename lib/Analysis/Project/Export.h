@@ -7,10 +7,9 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_PROJECT_EXPORT_H
 #define LAUNCHCHECK_LIB_ANALYSIS_PROJECT_EXPORT_H
 
+#include "Engine/Run.h"
 #include "Project/Summary.h"
 #include "Project/Symbols.h"
-#include "Values/Path.h"
-#include "Values/Term.h"
 
 namespace launchcheck {
 
@@ -32,7 +31,7 @@ struct PendingCall {
 /// Serves one run.
 class Exporter {
 public:
-  Exporter(summary::File &Out, Symbols &Names,
+  Exporter(summary::File &Out, const FileContext &File, Symbols &Names,
            llvm::ArrayRef<PendingCall> Calls);
 
   summary::NodeId node(const Term *T);
@@ -51,11 +50,14 @@ private:
   };
 
   summary::NodeId add(summary::Node N);
+  /// Only a presumption, if a condition on \p Reached may be its guard.
+  summary::NodeId argument(const Term *Value, const Path *Reached);
   summary::NodeId convert(const Term *T);
   summary::NodeId convertUnknown(const UnknownTerm *U);
   std::optional<Reference> referenceOf(const Term *T);
 
   summary::File &Out;
+  const FileContext &File;
   Symbols &Names;
   llvm::ArrayRef<PendingCall> Calls;
   llvm::DenseMap<const Term *, size_t> CallsByInputs;

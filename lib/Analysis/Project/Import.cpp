@@ -39,8 +39,8 @@ Parts Importer::follow(const CallChain &Chain) {
   return Arguments;
 }
 
-void Importer::forEachCondition(
-    llvm::function_ref<void(const Term *, bool)> Assume) {
+std::vector<Importer::Condition> Importer::conditions() {
+  std::vector<Condition> All;
   llvm::SaveAndRestore Entered(InCondition, true);
   for (size_t I = 0, End = Scopes.size(); I != End; ++I) {
     Scope &S = Scopes[I];
@@ -48,8 +48,10 @@ void Importer::forEachCondition(
     for (NodeId Id = S.Reached; Id; Id = Conditions.back()->Operands[1])
       Conditions.push_back(&S.File->Nodes[Id]);
     for (const Node *Each : llvm::reverse(Conditions))
-      Assume(part(S, Each->Operands[0], "", BoolType), Each->Detail);
+      All.push_back({part(S, Each->Operands[0], "", BoolType),
+                     Each->Detail != 0, I == 0});
   }
+  return All;
 }
 
 Parts Importer::valueOf(StringRef Symbol, Parts Arguments) {
@@ -115,7 +117,7 @@ const Term *Importer::convert(Scope &S, const Node &N, StringRef Path,
   case Node::Result:
   case Node::Global: {
     if (const Term *Value = resolve(S, N, Path, Type)) {
-      IsInformed = true;
+      IsInformed |= N.Kind != Node::Parameter;
       return Value;
     }
     const Term *StandIn = PartOfOperand(0);

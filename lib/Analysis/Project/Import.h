@@ -47,13 +47,17 @@ public:
     return part(S, Id, "", S.File->Nodes[Id].Type);
   }
 
-  /// Gives the conditions of the scopes so far, and whether each is incidental.
-  void forEachCondition(llvm::function_ref<void(const Term *, bool)> Assume);
+  struct Condition {
+    const Term *Value;
+    bool IsIncidental, IsOutermost;
+  };
+  /// Those of the scopes so far, from the outermost in.
+  std::vector<Condition> conditions();
 
   /// The result of a function, or a global. Empty if it is not known.
   Parts valueOf(llvm::StringRef Symbol, Parts Arguments);
 
-  /// Whether a term so far has a value from another file.
+  /// Whether a term so far has the result of a function, or a global's value.
   bool isInformed() const { return IsInformed; }
   /// The unknowns that stand for the arguments of the outermost function.
   bool isOpen(const Term *T) const { return Open.contains(T); }

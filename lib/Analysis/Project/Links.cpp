@@ -49,10 +49,9 @@ const Links::Entry *Links::ask(StringRef Symbol) {
 }
 
 bool Links::seesEverything() {
-  WantsAllFiles = true;
   // Without a main, the rest of the program is not in the database.
   auto Main = Entries.find("main");
-  return HasAllFiles && Main != Entries.end() &&
+  return hasReadAllFiles() && AllAreWhole && Main != Entries.end() &&
          !Main->second.Definitions.empty();
 }
 

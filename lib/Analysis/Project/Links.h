@@ -47,14 +47,19 @@ public:
   /// known.
   std::optional<uint64_t> largestOptIn(llvm::StringRef Symbol);
 
-  /// Whether what no file does is not done at all. Ask only if it matters.
+  /// These have all files parsed, so ask only if it matters. The second is
+  /// whether what no file does is not done at all.
+  bool hasReadAllFiles() {
+    WantsAllFiles = true;
+    return HasAllFiles;
+  }
   bool seesEverything();
 
   /// The identifiers that have been asked about.
   llvm::StringSet<> Asked;
   /// An answer would have rested on what no file does, so all must be added.
   bool WantsAllFiles = false;
-  bool HasAllFiles = false;
+  bool HasAllFiles = false, AllAreWhole = false;
   /// No more files will be added, so a new question gets no answer.
   bool IsClosed = false;
 

@@ -172,21 +172,37 @@ static bool saysAnything(const Term *Value) {
              : !Value->isLost();
 }
 
+/// Gives each constant in \p Value the name of its field, or else \p Name.
+static const Term *withNames(Environment &Env, const Term *Value,
+                             const NamedDecl *Name, const Expr *Source) {
+  const auto *Changed = dyn_cast<UpdateTerm>(Value);
+  if (!Changed)
+    return Value->constant() ? Env.named(Value, Name, Source) : Value;
+  const auto *Field = dyn_cast<KeyTerm>(Changed->key());
+  return Env.Terms.update(
+      withNames(Env, Changed->base(), Name, Source), Changed->key(),
+      withNames(Env, Changed->value(), Field ? Field->decl() : Name, Source));
+}
+
 static std::unique_ptr<Run> interpretChain(FileContext &File,
                                            const FunctionDecl *Root,
                                            const CallChain &Chain,
                                            Links &Others) {
   std::optional<Importer> Import;
   Parts From;
-  return interpretFunction(
+  const Path *Entered = nullptr;
+  std::unique_ptr<Run> Result = interpretFunction(
       File, Root,
       [&](Environment &Env, const ParmVarDecl *Parameter) -> const Term * {
         if (!Import) {
           From = Import.emplace(Others, Env.Terms, /*TrustsPresumptions=*/false)
                      .follow(Chain);
-          Import->forEachCondition([&](const Term *Condition, bool Incidental) {
-            Env.assumeOnEntry(Condition, Incidental);
-          });
+          Entered = Env.path();
+          for (const Importer::Condition &Each : Import->conditions()) {
+            Env.assumeOnEntry(Each.Value, Each.IsIncidental);
+            if (Each.IsOutermost)
+              Entered = Env.path();
+          }
         }
         const auto *Method = dyn_cast<CXXMethodDecl>(Root);
         if (!Parameter && (!Method || !Method->isInstance() ||
@@ -197,16 +213,22 @@ static std::unique_ptr<Run> interpretChain(FileContext &File,
         std::string Path =
             Parameter ? std::to_string(Parameter->getFunctionScopeIndex()) + '/'
                       : "this/";
+        // A guard is known by the name that it tests.
+        const Expr *Source = new (Env.AST) OpaqueValueExpr(
+            Parameter ? Parameter->getLocation() : Root->getLocation(),
+            Env.AST.IntTy, VK_PRValue);
         if (QualType Pointee = Type->getPointeeType(); !Pointee.isNull())
           if (const Term *Object = assemble(Env, From, Path + "*/", Pointee);
               saysAnything(Object))
-            return Env.newObject(Object);
+            return Env.newObject(withNames(Env, Object, Parameter, Source));
         // The caller's pointer may be to an object, whose address is lost.
         if (const Term *Value = assemble(Env, From, Path, Type);
             !Value->isLost() || Type->getPointeeType().isNull())
-          return Value;
+          return withNames(Env, Value, Parameter, Source);
         return Env.Terms.unknown(AddressType, Origin::Computed);
       });
+  Result->Entered = Entered;
+  return Result;
 }
 
 void OtherFiles::interpretCalled(

@@ -30,7 +30,10 @@ void Project::distrust(llvm::StringRef Identifier) {
   Others->distrust(Identifier);
 }
 
-void Project::markComplete() { Others->HasAllFiles = true; }
+void Project::markComplete(bool AllAreWhole) {
+  Others->HasAllFiles = true;
+  Others->AllAreWhole = AllAreWhole;
+}
 
 void Project::close() { Others->IsClosed = true; }
 

@@ -7,6 +7,7 @@
 #include "Project/Review.h"
 #include "Project/Import.h"
 #include "Values/Cases.h"
+#include "Values/ForFindings.h"
 #include "launchcheck/Rules/Check.h"
 
 using namespace clang;
@@ -17,26 +18,32 @@ static constexpr size_t LongestChain = 8;
 static constexpr unsigned MostChainsPerVisit = 256;
 static constexpr unsigned RangeFuel = 1024;
 
+/// The file's own analysis has followed the calls within it.
+static bool crossesFiles(const CallChain &Chain, const summary::File *Own) {
+  return llvm::any_of(
+      Chain, [&](InFile<summary::Call> Call) { return Call.File != Own; });
+}
+
 namespace {
 /// A visit, as one chain of calls reaches it.
 class Instance {
 public:
-  Instance(InFile<summary::Visit> V, const CallChain &Chain, Links &Others)
-      : V(V), Others(Others),
-        Import(Others, Terms, /*TrustsPresumptions=*/true) {
+  Instance(InFile<summary::Visit> V, const CallChain &Chain, Links &Others,
+           bool TrustsPresumptions)
+      : V(V), Others(Others), Import(Others, Terms, TrustsPresumptions) {
     Importer::Scope &Own =
         Import.enter(V.File, Import.follow(Chain), V->Reached);
     for (const auto &Axes : {V->Grid, V->Block})
       for (summary::NodeId Axis : Axes)
         Sizes.push_back(Import.value(Own, Axis));
     Sizes.push_back(Import.value(Own, V->Shared));
-    IsInformed = Import.isInformed();
-    Import.forEachCondition([&](const Term *Condition, bool IsIncidental) {
+    IsInformed = Import.isInformed() || crossesFiles(Chain, V.File);
+    for (const Importer::Condition &Each : Import.conditions()) {
       const Path *Before = Reached;
-      Reached = Paths.assume(Reached, Condition, true);
-      if (IsIncidental)
+      Reached = Paths.assume(Reached, Each.Value, true);
+      if (Each.IsIncidental)
         Reached = Paths.markIncidental(Reached, Before);
-    });
+    }
     if (V->LaunchBound)
       K.LaunchBound = V->LaunchBound;
   }
@@ -89,7 +96,7 @@ private:
                                 INT32_MAX);
   }
   bool dependsOnCallers(ArrayRef<const Term *> Roots) const {
-    return llvm::any_of(unknownsOf(Roots),
+    return llvm::any_of(ForFindings::unknownsOf(Roots),
                         [&](const Term *U) { return Import.isOpen(U); });
   }
 
@@ -161,10 +168,11 @@ public:
   Ascent(InFile<summary::Visit> V, Links &Others) : V(V), Others(Others) {}
 
   void findSuspicions(std::vector<Suspicion> &Out) {
-    Instance Here(V, Chain, Others);
+    Instance Here(V, Chain, Others, /*TrustsPresumptions=*/true);
     bool Fails = Here.mayFail();
     if (Fails && outermost()->IsEntry)
-      Out.push_back({V.File->Functions[V->Root].Symbol, Chain});
+      Out.push_back({V.File->Functions[V->Root].Symbol,
+                     crossesFiles(Chain, V.File) ? Chain : CallChain()});
     // The faults of an internal function are those of its calls.
     else if (Fails || Here.isOpen())
       allCallers([&] {
@@ -174,7 +182,8 @@ public:
   }
 
   bool isHarmless(const summary::Doubt &D) {
-    return Instance(V, Chain, Others).isHarmless(D) ||
+    return Instance(V, Chain, Others, /*TrustsPresumptions=*/false)
+               .isHarmless(D) ||
            (Others.callersOf(outermost()).AreAll &&
             allCallers([&] { return isHarmless(D); }));
   }
@@ -216,7 +225,8 @@ std::vector<Suspicion> launchcheck::findSuspicions(const summary::File &File,
 
 bool launchcheck::isKeptHarmless(const summary::Doubt &D,
                                  const summary::File &File, Links &Others) {
+  // A macro or a template can hide a call from a search by name.
   return !D.Visits.empty() && llvm::all_of(D.Visits, [&](uint32_t Position) {
     return Ascent({&File, &File.Visits[Position]}, Others).isHarmless(D);
-  });
+  }) && Others.hasReadAllFiles();
 }

@@ -182,7 +182,7 @@ private:
                      : nullptr;
         });
     Kernels.note(*R, /*IsMain=*/false);
-    Exporter Export(Out, Names, Pending);
+    Exporter Export(Out, File, Names, Pending);
     if (R->Complete)
       Accounted.insert(F);
     if (GivesValue && R->Complete && R->Result)
@@ -239,14 +239,21 @@ private:
   void addGlobal(const VarDecl *Variable) {
     std::unique_ptr<Run> R = interpretInitializer(File, Variable);
     summary::Definition &New = addDefinition(Variable);
-    New.Value = R->Result ? Exporter(Out, Names, {}).node(R->Result) : 0;
+    New.Value = R->Result ? Exporter(Out, File, Names, {}).node(R->Result) : 0;
     New.IsMutable = !Variable->getType().isConstant(File.AST);
   }
 
   void addUnaccounted() {
     for (const auto &[F, Info] : File.Calls.Functions) {
-      if (!belongsToProject(F))
+      // One file may include as a system header what is another's own.
+      if (!belongsToProject(F)) {
+        if (F->isExternallyVisible() && !F->isTemplated() &&
+            !F->isInvalidDecl() && !F->getBuiltinID() && !F->isImplicit() &&
+            (!F->isDefined() || F->hasAttr<CUDAGlobalAttr>()) &&
+            (Info.AddressTaken || !Info.Calls.empty()))
+          Out.Unaccounted.push_back(Names.of(F));
         continue;
+      }
       const auto *Method = dyn_cast<CXXMethodDecl>(F);
       if (F->getMostRecentDecl()->hasAttr<CUDAGlobalAttr>()) {
         if (Info.AddressTaken && Kernels.isUsedInSight(F))
@@ -262,7 +269,8 @@ private:
       }
     }
     for (const auto &[Variable, Writes] : File.Calls.Writes)
-      if (isSharedGlobal(Variable))
+      if (Variable->isExternallyVisible() && !Variable->isTemplated() &&
+          !Variable->isInvalidDecl())
         Out.Unaccounted.push_back(Names.of(Variable));
   }
 

@@ -67,6 +67,16 @@ bool launchcheck::judges(ArrayRef<Requirement> Required,
   });
 }
 
+bool launchcheck::comparesWithOthers(ArrayRef<Requirement> Required,
+                                     const Term *Value) {
+  Unknowns Own = ForFindings::unknownsOf(Value);
+  auto IsOwn = [&](const Term *T) { return llvm::is_contained(Own, T); };
+  return !Own.empty() && llvm::any_of(Required, [&](const Requirement &R) {
+    return mentions(R, IsOwn) &&
+           !llvm::all_of(ForFindings::unknownsOf(R.first), IsOwn);
+  });
+}
+
 /// Whether the name is that of an array's extent.
 static bool namesExtent(const UnknownTerm *Unknown, const FileContext &File) {
   static const llvm::Regex Hint(

@@ -31,6 +31,10 @@ bool mentions(llvm::ArrayRef<Requirement> Required,
 bool judges(llvm::ArrayRef<Requirement> Required, const FileContext &File,
             llvm::function_ref<bool(const Term *)> IsSubject);
 
+/// Whether a condition relates an unknown in \p Value to what may be its limit.
+bool comparesWithOthers(llvm::ArrayRef<Requirement> Required,
+                        const Term *Value);
+
 /// Whether \p Unknown is an input or an array's extent, by all appearances.
 bool isProblemSize(const UnknownTerm *Unknown, const FileContext &File);
 

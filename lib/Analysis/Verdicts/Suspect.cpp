@@ -73,14 +73,15 @@ bool Suspect::isGuarded(const Fault &F, ArrayRef<Requirement> Required,
   });
 }
 
-bool Suspect::isComparedWithOthers(const Term *Size) {
-  Unknowns Own = ForFindings::unknownsOf(Size);
-  auto IsOwn = [&](const Term *T) { return llvm::is_contained(Own, T); };
-  std::optional<std::vector<Requirement>> Required = requirementsOf(V.Reached);
-  return !Required || llvm::any_of(*Required, [&](const Requirement &R) {
-    return mentions(R, IsOwn) &&
-           !llvm::all_of(ForFindings::unknownsOf(R.first), IsOwn);
-  });
+bool Suspect::dependsOnCallersState() const {
+  const Path *Entered = Context.Whole.Entered;
+  for (const Path *P = V.Reached->significant();
+       Entered && P && P->Length > Entered->Length; P = P->SignificantBefore)
+    for (const UnknownTerm *U :
+         ForFindings::unknownsOf(P->Condition, /*OnlyFirm=*/true))
+      if (U->origin() != Origin::Input && !isBystander(U))
+        return true;
+  return false;
 }
 
 uint64_t Suspect::leastValueOf(const Term *Size) {
@@ -88,8 +89,10 @@ uint64_t Suspect::leastValueOf(const Term *Size) {
   if (Context.Root != RootKind::Entry)
     return 0;
   uint64_t Least = C.rangeOf(Size).getUnsignedMin().getZExtValue();
-  return Least > 1 && Least <= INT32_MAX && !isComparedWithOthers(Size) ? Least
-                                                                        : 0;
+  if (Least <= 1 || Least > INT32_MAX)
+    return 0;
+  std::optional<std::vector<Requirement>> Required = requirementsOf(V.Reached);
+  return Required && !comparesWithOthers(*Required, Size) ? Least : 0;
 }
 
 /// Choosing a branch is fair only for inputs that are no size themselves.
@@ -118,7 +121,7 @@ Diagnosis *Suspect::report(const Fault &F, const std::string &Message,
                            bool WorksSomewhere) {
   if (Known.contains(F.Id) || (!C.Choices.empty() && !mayChoose(F)) ||
       (WorksSomewhere && Context.Root != RootKind::Entry) ||
-      isStoppedByFramework(*this, F.Id))
+      isStoppedByFramework(*this, F.Id) || dependsOnCallersState())
     return nullptr;
   std::optional<std::vector<Requirement>> Required = requirementsOf(V.Reached);
   if (!Required)

@@ -62,8 +62,9 @@ private:
 
   bool isGuarded(const Fault &F, llvm::ArrayRef<Requirement> Required,
                  bool OnlyInputs);
-  /// Whether a condition relates the size to what may be its limit.
-  bool isComparedWithOthers(const Term *Size);
+  /// Whether a condition rests on state that a caller in another file may have
+  /// set.
+  bool dependsOnCallersState() const;
   bool mayChoose(const Fault &F);
   void addChoiceNote(Diagnosis &D, Witness &Inputs);
 
