@@ -129,6 +129,15 @@ static bool endsProgram(const UnseenCall &C) {
   return Signature && Signature->getNoReturnAttr();
 }
 
+/// As in "require(n <= 1024)", where n is 2048.
+static bool looksLikeFailedCheck(const UnseenCall &C) {
+  return C.Call->getType()->isVoidType() &&
+         llvm::any_of(C.Values, [](const Term *Value) {
+           return isa<BinaryTerm>(Value) && Value->type() == BoolType &&
+                  Value->constant() == 0;
+         });
+}
+
 const Term *UnseenCalls::call(const UnseenCall &C) {
   if (!M.S)
     return M.unknown(C.Call);
@@ -159,7 +168,7 @@ const Term *UnseenCalls::call(const UnseenCall &C) {
     M.giveUp();
   if (endsProgram(C))
     M.kill();
-  else if (mayNotReturn(Callee, /*Always=*/true))
+  else if (mayNotReturn(Callee, /*Always=*/true) || looksLikeFailedCheck(C))
     M.doubtPath();
 
   if (C.Foreseen)

@@ -97,8 +97,9 @@ uint64_t Suspect::leastValueOf(const Term *Size) {
 
 /// Choosing a branch is fair only for inputs that are no size themselves.
 bool Suspect::mayChoose(const Fault &F) {
-  if (Context.Root != RootKind::Entry || F.Id == Rule::EmptyLaunch ||
-      F.Id == Rule::MissingShared)
+  // Another file's function may have results that this caller never asks for.
+  if (Context.Root != RootKind::Entry || Context.Options.Others ||
+      F.Id == Rule::EmptyLaunch || F.Id == Rule::MissingShared)
     return false;
   Unknowns Choosers =
       unknownsOf(SmallVector<const Term *>(llvm::make_first_range(C.Choices)));
