@@ -93,7 +93,7 @@ def compare_project(seeds: range, build: Path, folder: Path) -> Counter[str]:
     objects = [folder / f"{name}.o" for name in ("launches.cu", "values.cpp", "callers.cpp")]
     for each in objects:
         compiler(build, "-c", each.with_suffix(""), "-o", each)
-    hungry, unmet, counts = set(), set(), Counter[str]()
+    hungry, unmet, counts = set[str](), set[str](), Counter[str]()
     # A fault that a caller is said to cause must happen with the project's callers alone.
     for by_caller in True, False:
         findings = [
