@@ -186,12 +186,20 @@ void Presumptions::doubt(State &S, const Term *Address) {
 }
 
 void Presumptions::doubtAll(State &S) {
+  auto Forget = [&](const Term *Address) {
+    adopt(S, Address, Lost);
+    Log.record(S, Address, nullptr);
+  };
   const PresumedState Before = S.Presumed;
   for (const auto &[Address, Value] : Before.Values) {
     ++Sweeps;
     // Nothing is lost where nothing was known.
-    if (!isa<UnknownTerm>(Value))
-      doubt(S, Address);
+    if (isa<UnknownTerm>(Value))
+      continue;
+    // A store would doubt the base too, and a stray base start another sweep.
+    Forget(Address);
+    if (baseOf(Address) != Address)
+      Forget(baseOf(Address));
   }
 }
 
