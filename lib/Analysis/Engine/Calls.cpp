@@ -30,6 +30,7 @@ static const FunctionDecl *bodyToFollow(Machine &M,
       effectOfAttributes(Definition) == AttributeEffect::Unknown ||
       Definition->isDependentContext() ||
       M.File.Models.traits(Callee).IsNeverFollowed ||
+      M.File.CostlyHelpers.contains(Definition) ||
       M.Current->Trace->Depth >= budget::CallDepth ||
       M.variesByTarget(Definition->getSourceRange()))
     return nullptr;
@@ -46,8 +47,7 @@ static const FunctionDecl *bodyToFollow(Machine &M,
   // Of a library, what computes sizes is constexpr, or as small as it.
   constexpr unsigned SmallBody = 24;
   FunctionTraits Traits = M.File.Models.traits(Callee);
-  if (M.File.CostlyHelpers.contains(Definition) || Callee->isNoReturn() ||
-      Traits.IsDriverInterface || Traits.IsOpaque ||
+  if (Callee->isNoReturn() || Traits.IsDriverInterface || Traits.IsOpaque ||
       (isInLibrary(Definition) && !Definition->isConstexpr() &&
        !Traits.CarriesValues && M.File.Calls.info(Callee).Size > SmallBody))
     return nullptr;

@@ -22,6 +22,7 @@ const summary::File &Links::add(summary::File New) {
   for (const summary::Definition &D : F.Definitions)
     Entries[D.Symbol].Definitions.push_back({&F, &D});
   std::vector<bool> IsRepeat;
+  IsRepeat.reserve(F.Functions.size());
   for (const summary::Function &Each : F.Functions)
     IsRepeat.push_back(Each.IsMerged && !Merged.insert(Each.Symbol).second);
   for (const summary::Call &C : F.Calls)

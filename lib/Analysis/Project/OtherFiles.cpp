@@ -45,9 +45,11 @@ static const Term *assemble(Environment &Env, const Parts &From,
   const Term *Whole = Env.Terms.lost(AggregateType);
   forEachPart(Env, Type,
               [&](const std::string &Step, const Term *Key, QualType Part) {
-                if (Fuel && --Fuel)
-                  Whole = Env.Terms.update(
-                      Whole, Key, assemble(Env, From, Path + Step, Part, Fuel));
+                if (!Fuel)
+                  return;
+                --Fuel;
+                Whole = Env.Terms.update(
+                    Whole, Key, assemble(Env, From, Path + Step, Part, Fuel));
               });
   return Whole;
 }

@@ -125,6 +125,9 @@ public:
   summary::File run() && {
     findLeadingFunctions();
     for (const auto &[F, Info] : File.Calls.Functions)
+      if (Info.Relevant && F->isDefined())
+        Shallow.CostlyHelpers.insert(F->getDefinition());
+    for (const auto &[F, Info] : File.Calls.Functions)
       if (F->isDefined() && runsOnHost(F->getDefinition()) &&
           belongsToProject(F))
         addFunction(F, Info);
@@ -175,13 +178,16 @@ private:
       return;
 
     Pending.clear();
+    std::optional<RootKind> Kind = rootKindOf(F, Info);
     std::unique_ptr<Run> R = interpretFunction(
-        File, F, [&](Environment &Env, const ParmVarDecl *Parameter) {
+        Kind ? File : Shallow, F,
+        [&](Environment &Env, const ParmVarDecl *Parameter) {
           return Constructs && !Parameter
                      ? Env.newObject(Env.Terms.lost(AggregateType))
                      : nullptr;
         });
-    Kernels.note(*R, /*IsMain=*/false);
+    if (Kind)
+      Kernels.note(*R, /*IsMain=*/false);
     Exporter Export(Out, File, Names, Pending);
     if (R->Complete)
       Accounted.insert(F);
@@ -189,7 +195,7 @@ private:
       Out.Definitions.back().Value = Export.node(R->Result);
 
     uint32_t Position = Out.Functions.size();
-    bool IsEntry = rootKindOf(F, Info) == RootKind::Entry;
+    bool IsEntry = Kind == RootKind::Entry;
     Out.Functions.push_back({Names.of(F), kernelName(F), IsEntry,
                              F->isExternallyVisible() && !isOnlyDefinition(F)});
     for (size_t Each : R->DirectCalls) {
@@ -279,6 +285,8 @@ private:
   std::vector<PendingCall> Pending;
   ModelSet Models = createModels();
   FileContext File;
+  /// It follows no call that launches. The runs of the roots have seen those.
+  FileContext Shallow = File;
   KernelTable Kernels{File, Options.Registers};
   Symbols Names;
   /// The functions whose calls are all in the summary.
