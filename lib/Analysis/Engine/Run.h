@@ -83,9 +83,6 @@ struct Run {
   std::vector<AttributeChange> Changes;
   /// The numbers that a model gave to calls in the outermost function.
   std::vector<size_t> DirectCalls;
-  /// For a run with the values of other files' calls, the path within the first
-  /// of those callers. Otherwise null.
-  const Path *Entered = nullptr;
   /// What the outermost function returns or constructs. It may be null.
   const Term *Result = nullptr;
   /// The addresses that it gives to functions of other files, the driver's

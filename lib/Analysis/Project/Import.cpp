@@ -48,8 +48,8 @@ std::vector<Importer::Condition> Importer::conditions() {
     for (NodeId Id = S.Reached; Id; Id = Conditions.back()->Operands[1])
       Conditions.push_back(&S.File->Nodes[Id]);
     for (const Node *Each : llvm::reverse(Conditions))
-      All.push_back({part(S, Each->Operands[0], "", BoolType),
-                     Each->Detail != 0, I == 0});
+      All.push_back(
+          {part(S, Each->Operands[0], "", BoolType), Each->Detail != 0});
   }
   return All;
 }

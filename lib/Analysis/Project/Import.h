@@ -49,7 +49,7 @@ public:
 
   struct Condition {
     const Term *Value;
-    bool IsIncidental, IsOutermost;
+    bool IsIncidental;
   };
   /// Those of the scopes so far, from the outermost in.
   std::vector<Condition> conditions();

@@ -192,19 +192,14 @@ static std::unique_ptr<Run> interpretChain(FileContext &File,
                                            Links &Others) {
   std::optional<Importer> Import;
   Parts From;
-  const Path *Entered = nullptr;
-  std::unique_ptr<Run> Result = interpretFunction(
+  return interpretFunction(
       File, Root,
       [&](Environment &Env, const ParmVarDecl *Parameter) -> const Term * {
         if (!Import) {
           From = Import.emplace(Others, Env.Terms, /*TrustsPresumptions=*/false)
                      .follow(Chain);
-          Entered = Env.path();
-          for (const Importer::Condition &Each : Import->conditions()) {
+          for (const Importer::Condition &Each : Import->conditions())
             Env.assumeOnEntry(Each.Value, Each.IsIncidental);
-            if (Each.IsOutermost)
-              Entered = Env.path();
-          }
         }
         const auto *Method = dyn_cast<CXXMethodDecl>(Root);
         if (!Parameter && (!Method || !Method->isInstance() ||
@@ -229,8 +224,6 @@ static std::unique_ptr<Run> interpretChain(FileContext &File,
           return withNames(Env, Value, Parameter, Source);
         return Env.Terms.unknown(AddressType, Origin::Computed);
       });
-  Result->Entered = Entered;
-  return Result;
 }
 
 void OtherFiles::interpretCalled(

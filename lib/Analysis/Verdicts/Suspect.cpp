@@ -73,17 +73,6 @@ bool Suspect::isGuarded(const Fault &F, ArrayRef<Requirement> Required,
   });
 }
 
-bool Suspect::dependsOnCallersState() const {
-  const Path *Entered = Context.Whole.Entered;
-  for (const Path *P = V.Reached->significant();
-       Entered && P && P->Length > Entered->Length; P = P->SignificantBefore)
-    for (const UnknownTerm *U :
-         ForFindings::unknownsOf(P->Condition, /*OnlyFirm=*/true))
-      if (U->origin() != Origin::Input && !isBystander(U))
-        return true;
-  return false;
-}
-
 uint64_t Suspect::leastValueOf(const Term *Size) {
   // A function that is called through a pointer may have dead branches.
   if (Context.Root != RootKind::Entry)
@@ -122,7 +111,7 @@ Diagnosis *Suspect::report(const Fault &F, const std::string &Message,
                            bool WorksSomewhere) {
   if (Known.contains(F.Id) || (!C.Choices.empty() && !mayChoose(F)) ||
       (WorksSomewhere && Context.Root != RootKind::Entry) ||
-      isStoppedByFramework(*this, F.Id) || dependsOnCallersState())
+      isStoppedByFramework(*this, F.Id))
     return nullptr;
   std::optional<std::vector<Requirement>> Required = requirementsOf(V.Reached);
   if (!Required)
@@ -137,7 +126,8 @@ Diagnosis *Suspect::report(const Fault &F, const std::string &Message,
   bool DependsOnDevice = F.Id == Rule::SharedMemory ||
                          F.Id == Rule::Registers ||
                          F.Problem == ClusterProblem::Unsupported;
-  if ((!C.Choices.empty() && !OnlyInputs) ||
+  // With the other files in sight, what they decide is no longer a free choice.
+  if (((!C.Choices.empty() || Context.Options.Others) && !OnlyInputs) ||
       isGuarded(F, *Required, OnlyInputs) ||
       (DependsOnDevice && Any([&](const UnknownTerm *U) {
          return WorksSomewhere ? mayDescribeDevice(U, Context.File)

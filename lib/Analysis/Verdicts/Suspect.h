@@ -62,9 +62,6 @@ private:
 
   bool isGuarded(const Fault &F, llvm::ArrayRef<Requirement> Required,
                  bool OnlyInputs);
-  /// Whether a condition rests on state that a caller in another file may have
-  /// set.
-  bool dependsOnCallersState() const;
   bool mayChoose(const Fault &F);
   void addChoiceNote(Diagnosis &D, Witness &Inputs);
 
