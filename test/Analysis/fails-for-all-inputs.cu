@@ -12,3 +12,6 @@ void others(unsigned n, unsigned limit) {
   if (fits(block)) k<<<1, block>>>();
   if (block <= limit) k<<<1, block>>>();
 }
+
+extern const int Configured;
+void deadBranch() { if (Configured > 65535) k<<<1, Configured>>>(); }

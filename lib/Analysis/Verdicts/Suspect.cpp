@@ -78,7 +78,10 @@ uint64_t Suspect::leastValueOf(const Term *Size) {
   if (Context.Root != RootKind::Entry)
     return 0;
   uint64_t Least = C.rangeOf(Size).getUnsignedMin().getZExtValue();
-  if (Least <= 1 || Least > INT32_MAX)
+  // A branch on what other code decides may be dead.
+  if (Least <= 1 || Least > INT32_MAX ||
+      !llvm::all_of(unknownsOf(Size),
+                    [](const Term *U) { return U->is(Origin::Input); }))
     return 0;
   std::optional<std::vector<Requirement>> Required = requirementsOf(V.Reached);
   return Required && !comparesWithOthers(*Required, Size) ? Least : 0;
