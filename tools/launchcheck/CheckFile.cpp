@@ -7,6 +7,7 @@
 #include "CheckFile.h"
 #include "Parse.h"
 #include "Registers.h"
+#include "Vocabulary.h"
 #include "launchcheck/Analysis/Conversion.h"
 #include "launchcheck/Rules/Text.h"
 #include "llvm/Support/FileSystem.h"
@@ -77,8 +78,7 @@ private:
       How.DefinesNvcc = true;
       return false;
     }
-    llvm::append_range(Out.Findings, Other.Findings);
-    llvm::append_range(Out.Sites, Other.Sites);
+    Out.add(Other);
     Out.Notices.push_back(
         {J.File,
          "checked without __NVCC__, with which it has " + describe(WithMacro)});
@@ -134,16 +134,33 @@ private:
 };
 } // namespace
 
+static bool enterDirectory(const Job &J, Results &Out) {
+  std::error_code Error = llvm::sys::fs::set_current_path(J.Directory);
+  if (Error)
+    Out.Problems.push_back(
+        {J.File, concat("not checked: cannot enter '", J.Directory,
+                        "': ", Error.message())});
+  return !Error;
+}
+
+Outcome launchcheck::listIdentifiers(const Job &J) {
+  Outcome Made;
+  if (!enterDirectory(J, Made.Found))
+    return Made;
+  ParseErrors Errors = preprocessFile(J, [&](const IdentifierTable &Table) {
+    Made.Summary = Vocabulary::ofIdentifiers(Table).pack();
+  });
+  if (Errors.Count)
+    Made.Found.Problems.push_back({J.File, describe(Errors)});
+  return Made;
+}
+
 Outcome launchcheck::checkFile(const Job &J, AnalysisOptions Options,
                                bool MeasureRegisters) {
   Outcome Made;
   Results &Out = Made.Found;
-  if (std::error_code Error = llvm::sys::fs::set_current_path(J.Directory)) {
-    Out.Problems.push_back(
-        {J.File, concat("not checked: cannot enter '", J.Directory,
-                        "': ", Error.message())});
+  if (!enterDirectory(J, Out))
     return Made;
-  }
   if (MeasureRegisters && J.Translated.IsCuda) {
     for (const std::vector<std::string> &Own : J.OwnCommands)
       if (Failure F = measureRegisters(J, Own, Out))

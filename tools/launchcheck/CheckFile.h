@@ -14,13 +14,17 @@ namespace launchcheck {
 
 struct Outcome {
   Results Found;
-  /// Empty unless the options ask for one, and the file could be parsed.
+  /// What the file tells the others, in bytes that can pass between processes.
+  /// Empty unless the options ask for it, and the file could be parsed.
   std::string Summary;
 };
 
 /// Changes the working directory, so it is meant for a process of its own.
 /// \p Options has no targets if those of the command are meant.
 Outcome checkFile(const Job &J, AnalysisOptions Options, bool MeasureRegisters);
+
+/// Only preprocesses the file. The summary is a packed Vocabulary.
+Outcome listIdentifiers(const Job &J);
 
 } // namespace launchcheck
 

@@ -281,7 +281,7 @@ static int check(const CommandLine &Line) {
   bool Measure =
       (Line.Registers.getNumOccurrences() && Line.Registers.empty()) ||
       !Line.NewRegisters.empty();
-  checkProject(Jobs, std::move(Others),
+  checkProject(Jobs, Others,
                {Options, Line.Extra,
                 hardware_concurrency(Line.Parallel).compute_thread_count(),
                 Measure},

@@ -11,7 +11,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/FrontendActions.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Tooling/Tooling.h"
 
@@ -186,6 +186,19 @@ private:
   bool &HadTree;
   std::shared_ptr<ArchDependence> Arch;
 };
+
+class ScanAction : public PreprocessOnlyAction {
+public:
+  using User = llvm::function_ref<void(const IdentifierTable &)>;
+  explicit ScanAction(User Use) : Use(Use) {}
+
+private:
+  void EndSourceFileAction() override {
+    Use(getCompilerInstance().getPreprocessor().getIdentifierTable());
+  }
+
+  User Use;
+};
 } // namespace
 
 static std::vector<std::string> commandFor(const Job &J,
@@ -211,18 +224,30 @@ static std::vector<std::string> commandFor(const Job &J,
   return Arguments;
 }
 
-ParseErrors launchcheck::parseFile(const Job &J, const ParseOptions &Options,
-                                   TreeUser Use) {
+static void runAction(const Job &J, const ParseOptions &Options,
+                      std::unique_ptr<FrontendAction> Action,
+                      ErrorCollector &Errors) {
   auto Files = llvm::makeIntrusiveRefCnt<FileManager>(
       FileSystemOptions(),
       isNvccDialect(J) ? nvccFileSystem(J.Translated.CudaRoot) : nullptr);
-  ErrorCollector Errors(Options.SkipsDeviceCode);
-  bool HadTree = false;
-  tooling::ToolInvocation Invocation(
-      commandFor(J, Options),
-      std::make_unique<ParseAction>(J, Options, Use, Errors, HadTree),
-      Files.get());
+  tooling::ToolInvocation Invocation(commandFor(J, Options), std::move(Action),
+                                     Files.get());
   Invocation.setDiagnosticConsumer(&Errors);
   Invocation.run();
+}
+
+ParseErrors launchcheck::parseFile(const Job &J, const ParseOptions &Options,
+                                   TreeUser Use) {
+  ErrorCollector Errors(Options.SkipsDeviceCode);
+  bool HadTree = false;
+  runAction(J, Options,
+            std::make_unique<ParseAction>(J, Options, Use, Errors, HadTree),
+            Errors);
   return Errors.result(/*AreFatal=*/!HadTree);
+}
+
+ParseErrors launchcheck::preprocessFile(const Job &J, ScanAction::User Use) {
+  ErrorCollector Errors(/*SkipsDeviceCode=*/false);
+  runAction(J, {}, std::make_unique<ScanAction>(Use), Errors);
+  return Errors.result(/*AreFatal=*/false);
 }

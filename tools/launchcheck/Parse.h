@@ -36,6 +36,12 @@ using TreeUser =
 /// after errors.
 ParseErrors parseFile(const Job &J, const ParseOptions &Options, TreeUser Use);
 
+/// Only preprocesses it, which takes a tenth of the time. \p Use gets every
+/// identifier that the parser would meet, and some more.
+ParseErrors
+preprocessFile(const Job &J,
+               llvm::function_ref<void(const clang::IdentifierTable &)> Use);
+
 } // namespace launchcheck
 
 #endif // LAUNCHCHECK_TOOLS_LAUNCHCHECK_PARSE_H

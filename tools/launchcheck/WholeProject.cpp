@@ -5,41 +5,30 @@
 //===----------------------------------------------------------------------===//
 
 #include "WholeProject.h"
+#include "Vocabulary.h"
 #include "Workers.h"
 #include "launchcheck/Analysis/Project.h"
-#include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include <set>
 
 using namespace llvm;
 using namespace launchcheck;
 
-static bool isWordCharacter(char C) {
-  return clang::isAsciiIdentifierContinue(C);
-}
-
-/// The words of a file that are among \p Wanted.
-static StringSet<> wordsIn(const std::string &File, const StringSet<> &Wanted) {
-  StringSet<> Found;
-  std::string Text;
-  if (readFile(File, Text))
-    return Found;
-  for (StringRef Rest = Text; !Rest.empty();) {
-    Rest = Rest.drop_until(isWordCharacter);
-    StringRef Word = Rest.take_while(isWordCharacter);
-    if (Wanted.contains(Word))
-      Found.insert(Word);
-    Rest = Rest.drop_front(Word.size());
-  }
-  return Found;
-}
-
 namespace {
+
+/// A file that is not checked, and has not been parsed.
+struct UnreadFile {
+  OtherCommand Command;
+  Vocabulary Words;
+};
 class ProjectChecker {
 public:
-  ProjectChecker(ArrayRef<Job> Jobs, std::vector<OtherCommand> Others,
+  ProjectChecker(ArrayRef<Job> Jobs, ArrayRef<OtherCommand> Others,
                  const ProjectOptions &Options, Results &Out)
-      : Jobs(Jobs), Unread(std::move(Others)), Options(Options), Out(Out) {}
+      : Jobs(Jobs), Options(Options), Out(Out) {
+    for (const OtherCommand &Other : Others)
+      Unread.push_back({Other, Vocabulary::ofText(Other.File)});
+  }
 
   void run() {
     AnalysisOptions Summarizing = Options.Analysis;
@@ -77,30 +66,58 @@ private:
                                 : Whole.add(std::exchange(Made.Summary, {}));
   }
 
-  /// Returns whether there were any.
+  std::optional<Job> jobFor(const OtherCommand &Other) {
+    Job New;
+    if (Other.makeJob(New)) {
+      Damaged.insert(Other.File);
+      return std::nullopt;
+    }
+    append_range(New.Translated.Flags, Options.ExtraFlags);
+    return New;
+  }
+
+  /// Finds the names that headers and macros bring into each file.
+  void preprocessUnreadFiles() {
+    std::vector<Job> All;
+    std::vector<UnreadFile *> Files;
+    for (UnreadFile &Each : Unread)
+      if (std::optional<Job> New = jobFor(Each.Command)) {
+        All.push_back(std::move(*New));
+        Files.push_back(&Each);
+      }
+    std::vector<Outcome> Listed =
+        runJobs(All, Options.Parallel, listIdentifiers);
+    for (auto [File, Made] : zip(Files, Listed)) {
+      File->Words.addPacked(std::exchange(Made.Summary, {}));
+      if (!Made.Found.Problems.empty())
+        Damaged.insert(File->Command.File);
+    }
+    ArePreprocessed = true;
+  }
+
+  /// Returns whether it has learnt anything.
   bool readNeededFiles() {
-    if (Unread.empty())
+    if (ArePreprocessed)
       Whole.markComplete(/*AllAreWhole=*/Damaged.empty());
     Project::Needs Needs = Whole.needs(
         filter_to_vector(Ids, [](Project::FileId Id) { return Id; }));
     auto Needed = std::partition(
-        Unread.begin(), Unread.end(), [&](const OtherCommand &Other) {
-          return !Needs.AllFiles &&
-                 wordsIn(Other.File, Needs.Identifiers).empty();
+        Unread.begin(), Unread.end(), [&](const UnreadFile &Each) {
+          return Each.Words.among(Needs.Identifiers).empty();
         });
+    if (Needed == Unread.end() && Needs.AllFiles && !ArePreprocessed) {
+      preprocessUnreadFiles();
+      return true;
+    }
     if (Needed == Unread.end()) {
       distrustDamagedFiles(Needs.Identifiers);
       return false;
     }
-
     std::vector<Job> More;
-    for (const OtherCommand &Other : make_range(Needed, Unread.end()))
-      if (Job New; Other.makeJob(New)) {
-        Damaged.insert(Other.File);
-      } else if (Read.emplace(New.File, New.Translated.Flags).second) {
-        append_range(New.Translated.Flags, Options.ExtraFlags);
-        More.push_back(std::move(New));
-      }
+    for (const UnreadFile &Each : make_range(Needed, Unread.end()))
+      if (std::optional<Job> New = jobFor(Each.Command);
+          New && Read.emplace(New->File, New->Translated.Flags).second)
+        More.push_back(std::move(*New));
     Unread.erase(Needed, Unread.end());
     AnalysisOptions OnlySummary = Options.Analysis;
     OnlySummary.Rules = {};
@@ -116,8 +133,9 @@ private:
 
   void distrustDamagedFiles(const StringSet<> &Identifiers) {
     for (const std::string &File : Damaged) {
-      StringSet<> Words = wordsIn(File, Identifiers);
-      for (StringRef Word : Words.keys())
+      std::vector<StringRef> Words =
+          Vocabulary::ofText(File).among(Identifiers);
+      for (StringRef Word : Words)
         Whole.distrust(Word);
       // A file that was to be checked has its own message.
       if (!Words.empty() &&
@@ -156,7 +174,8 @@ private:
   }
 
   ArrayRef<Job> Jobs;
-  std::vector<OtherCommand> Unread;
+  std::vector<UnreadFile> Unread;
+  bool ArePreprocessed = false;
   const ProjectOptions &Options;
   Results &Out;
   Project Whole;
@@ -170,7 +189,7 @@ private:
 } // namespace
 
 void launchcheck::checkProject(ArrayRef<Job> Jobs,
-                               std::vector<OtherCommand> Others,
+                               ArrayRef<OtherCommand> Others,
                                const ProjectOptions &Options, Results &Out) {
-  ProjectChecker(Jobs, std::move(Others), Options, Out).run();
+  ProjectChecker(Jobs, Others, Options, Out).run();
 }

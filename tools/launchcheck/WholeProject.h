@@ -20,7 +20,7 @@ struct ProjectOptions {
 
 /// Checks each of \p Jobs. Of \p Others it parses those that name something on
 /// which a launch depends.
-void checkProject(llvm::ArrayRef<Job> Jobs, std::vector<OtherCommand> Others,
+void checkProject(llvm::ArrayRef<Job> Jobs, llvm::ArrayRef<OtherCommand> Others,
                   const ProjectOptions &Options, Results &Out);
 
 } // namespace launchcheck

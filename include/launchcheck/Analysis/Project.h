@@ -37,13 +37,14 @@ public:
   struct Needs {
     /// Each file that has one of these.
     const llvm::StringSet<> &Identifiers;
+    /// Also the files that get one of them from a header or a macro.
     bool AllFiles;
   };
   Needs needs(llvm::ArrayRef<FileId> Checked);
 
   /// A file that has this identifier gave no whole summary.
   void distrust(llvm::StringRef Identifier);
-  /// Every file of the database has been parsed.
+  /// From now on, the needs are met as for AllFiles.
   void markComplete(bool AllAreWhole);
   /// No more will be added. The functions below may now be called.
   void close();

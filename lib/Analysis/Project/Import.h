@@ -36,7 +36,7 @@ public:
     std::map<uint64_t, Parts> Results;
   };
 
-  /// \p Reached is the path within it, which forEachCondition gives.
+  /// \p Reached is the path within it, which conditions() gives.
   Scope &enter(const summary::File *File, Parts Arguments,
                summary::NodeId Reached = 0);
 

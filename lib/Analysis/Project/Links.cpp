@@ -52,8 +52,10 @@ const Links::Entry *Links::ask(StringRef Symbol) {
 bool Links::seesEverything() {
   // Without a main, the rest of the program is not in the database.
   auto Main = Entries.find("main");
-  return hasReadAllFiles() && AllAreWhole && Main != Entries.end() &&
-         !Main->second.Definitions.empty();
+  bool HasMain = Main != Entries.end() && !Main->second.Definitions.empty();
+  if (!HasMain)
+    Asked.insert("main");
+  return hasReadAllFiles() && AllAreWhole && HasMain;
 }
 
 std::optional<InFile<summary::Definition>>
@@ -77,9 +79,8 @@ Links::Callers Links::callersOf(InFile<summary::Function> F) {
 }
 
 std::optional<uint64_t> Links::largestOptIn(StringRef Symbol) {
-  auto It = Entries.find(Symbol);
-  if (It == Entries.end() || It->second.IsUnaccounted ||
-      It->second.LargestOptIn > INT32_MAX)
+  const Entry *E = ask(Symbol);
+  if (!E || E->IsUnaccounted || E->LargestOptIn > INT32_MAX)
     return std::nullopt;
-  return It->second.LargestOptIn;
+  return E->LargestOptIn;
 }

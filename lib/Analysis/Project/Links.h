@@ -47,8 +47,8 @@ public:
   /// known.
   std::optional<uint64_t> largestOptIn(llvm::StringRef Symbol);
 
-  /// These have all files parsed, so ask only if it matters. The second is
-  /// whether what no file does is not done at all.
+  /// These have all files preprocessed, so ask only if it matters. The second
+  /// is whether what no file does is not done at all.
   bool hasReadAllFiles() {
     WantsAllFiles = true;
     return HasAllFiles;
@@ -57,7 +57,7 @@ public:
 
   /// The identifiers that have been asked about.
   llvm::StringSet<> Asked;
-  /// An answer would have rested on what no file does, so all must be added.
+  /// An answer would have rested on what no file does.
   bool WantsAllFiles = false;
   bool HasAllFiles = false, AllAreWhole = false;
   /// No more files will be added, so a new question gets no answer.
