@@ -79,6 +79,48 @@ __host__ long long llmax(long long, long long);
 __host__ unsigned long long ullmin(unsigned long long, unsigned long long);
 __host__ unsigned long long ullmax(unsigned long long, unsigned long long);
 
+// The atomic built-ins of CUDA 12.8 and later.
+#if __cplusplus >= 201103L
+enum {
+  __NV_ATOMIC_RELAXED,
+  __NV_ATOMIC_CONSUME,
+  __NV_ATOMIC_ACQUIRE,
+  __NV_ATOMIC_RELEASE,
+  __NV_ATOMIC_ACQ_REL,
+  __NV_ATOMIC_SEQ_CST
+};
+enum {
+  __NV_THREAD_SCOPE_THREAD,
+  __NV_THREAD_SCOPE_BLOCK,
+  __NV_THREAD_SCOPE_CLUSTER,
+  __NV_THREAD_SCOPE_DEVICE,
+  __NV_THREAD_SCOPE_SYSTEM
+};
+#define LAUNCHCHECK_ATOMIC(Result, Name)                                       \
+  template <typename T, typename... Rest>                                      \
+  __device__ Result __nv_atomic_##Name(T *, Rest...);
+#define LAUNCHCHECK_UPDATE(Name)                                               \
+  LAUNCHCHECK_ATOMIC(void, Name) LAUNCHCHECK_ATOMIC(T, fetch_##Name)
+LAUNCHCHECK_UPDATE(add)
+LAUNCHCHECK_UPDATE(sub)
+LAUNCHCHECK_UPDATE(and)
+LAUNCHCHECK_UPDATE(or)
+LAUNCHCHECK_UPDATE(xor)
+LAUNCHCHECK_UPDATE(min)
+LAUNCHCHECK_UPDATE(max)
+LAUNCHCHECK_ATOMIC(void, load)
+LAUNCHCHECK_ATOMIC(T, load_n)
+LAUNCHCHECK_ATOMIC(void, store)
+LAUNCHCHECK_ATOMIC(void, store_n)
+LAUNCHCHECK_ATOMIC(void, exchange)
+LAUNCHCHECK_ATOMIC(T, exchange_n)
+LAUNCHCHECK_ATOMIC(bool, compare_exchange)
+LAUNCHCHECK_ATOMIC(bool, compare_exchange_n)
+__device__ void __nv_atomic_thread_fence(int, int = __NV_THREAD_SCOPE_SYSTEM);
+#undef LAUNCHCHECK_UPDATE
+#undef LAUNCHCHECK_ATOMIC
+#endif
+
 // Code takes this as the mark of Clang's CUDA, and CUTLASS then hides kernels.
 // On the device side it would get "#pragma" from a macro, which Clang rejects.
 #if defined(__NVCC__) && !defined(__CUDA_ARCH__)

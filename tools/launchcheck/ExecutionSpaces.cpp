@@ -136,7 +136,9 @@ public:
     if (isExplicitSpecialization(F))
       mergeWithTemplate(F);
     if (mergeWithEarlier(S, F) && spacesOf(F) == Device &&
-        Request.getAttrName()->isStr(LendName))
+        (Request.getAttrName()->isStr(LendName) ||
+         (F->isConstexpr() &&
+          S.PP.isMacroDefined("__CUDACC_RELAXED_CONSTEXPR__"))))
       F->addAttr(CUDAHostAttr::CreateImplicit(S.Context));
     return AttributeApplied;
   }

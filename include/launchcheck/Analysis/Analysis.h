@@ -64,6 +64,8 @@ struct Diagnosis {
   /// For a fault that only some inputs have, the least of those.
   std::optional<uint64_t> FailingInput;
   Operand Part = Operand::Grid;
+  /// Negative if the fault is the whole part's.
+  int Axis = -1;
   /// These follow the notes above.
   std::vector<Note> NotesInOtherFiles;
 };

@@ -17,12 +17,30 @@ using namespace launchcheck;
 static constexpr unsigned MostInputs = 8;
 static constexpr unsigned MostSearchesPerLaunch = 8;
 
-static bool isAxisOfDim3(const UnknownTerm *Unknown) {
-  const auto *Whole = dyn_cast_or_null<PairTerm>(Unknown->arguments());
-  const auto *Key = Whole ? dyn_cast_or_null<KeyTerm>(Whole->rest()) : nullptr;
+/// The record that \p Unknown is a field of, or an element of a field. Null if
+/// there is none.
+static const RecordDecl *recordOf(const UnknownTerm *Unknown) {
+  const auto *Part = dyn_cast_or_null<PairTerm>(Unknown->arguments());
+  if (!Part || !Part->rest())
+    return nullptr;
+  if (const auto *Array = dyn_cast<UnknownTerm>(Part->first());
+      Array && Part->rest()->type() == IndexType)
+    return recordOf(Array);
+  const auto *Key = dyn_cast<KeyTerm>(Part->rest());
   const auto *Field = Key ? dyn_cast_or_null<FieldDecl>(Key->decl()) : nullptr;
-  return Field &&
-         isDim3(Field->getASTContext().getCanonicalTagType(Field->getParent()));
+  return Field ? Field->getParent() : nullptr;
+}
+
+static bool isAxisOfDim3(const UnknownTerm *Unknown) {
+  const RecordDecl *Record = recordOf(Unknown);
+  return Record && isDim3(Record->getASTContext().getCanonicalTagType(Record));
+}
+
+/// The program may have got the structure in any way.
+static bool isDeviceProperty(const UnknownTerm *Unknown) {
+  const RecordDecl *Record = recordOf(Unknown);
+  return Record && Record->getIdentifier() &&
+         Record->getName() == "cudaDeviceProp";
 }
 
 static bool isPointer(const UnknownTerm *Unknown) {
@@ -79,7 +97,7 @@ Unknowns InputSearch::inputsOf(const Term *Size, Operand Part) const {
   llvm::erase_if(Inputs, [](const UnknownTerm *U) {
     return U->type() == BoolType || isBystander(U) || isPointer(U);
   });
-  if (Inputs.size() > MostInputs ||
+  if (Inputs.size() > MostInputs || llvm::any_of(Inputs, isDeviceProperty) ||
       !llvm::all_of(Inputs, [&](const UnknownTerm *U) {
         return isInput(U, Part, Context.File) ||
                (U->origin() == Origin::Input && Inputs.size() > 1);
@@ -92,29 +110,33 @@ Unknowns InputSearch::inputsOf(const Term *Size, Operand Part) const {
   return Inputs;
 }
 
-std::optional<Witness> InputSearch::witnessAt(const UnknownTerm *Input,
+std::optional<Witness> InputSearch::witnessAt(Varied Inputs,
                                               uint64_t Value) const {
   Witness Values(V.Reached, Required);
   Values.trustUnknowable();
-  Values.set(Input, Value);
-  if (!Values.rangeOf(Input).contains(llvm::APInt(Input->type().Bits, Value)) ||
-      !Values.solve(Input))
-    return std::nullopt;
-  return Values;
+  for (const UnknownTerm *Input : Inputs) {
+    Values.set(Input, Value);
+    if (!Values.rangeOf(Input).contains(llvm::APInt(Input->type().Bits, Value)))
+      return std::nullopt;
+  }
+  return Values.solve(Inputs) ? std::optional(Values) : std::nullopt;
 }
 
-std::optional<uint64_t> InputSearch::leastFailing(const UnknownTerm *Input,
+std::optional<uint64_t> InputSearch::leastFailing(Varied Inputs,
                                                   Test Fails) const {
   auto FailsAt = [&](uint64_t Value) {
-    std::optional<Witness> Values = witnessAt(Input, Value);
+    std::optional<Witness> Values = witnessAt(Inputs, Value);
     return Values && Fails(*Values);
   };
-  llvm::ConstantRange Range = Witness(V.Reached, {}).rangeOf(Input);
-  llvm::APInt Largest =
-      Input->type().isSigned() ? Range.getSignedMax() : Range.getUnsignedMax();
-  if (Input->type().isSigned() && Largest.isNegative())
-    return std::nullopt;
-  uint64_t Most = Largest.getLimitedValue(INT64_MAX), Works = 0, Failing = 1;
+  uint64_t Most = INT64_MAX, Works = 0, Failing = 1;
+  for (const UnknownTerm *Input : Inputs) {
+    llvm::ConstantRange Range = Witness(V.Reached, {}).rangeOf(Input);
+    bool IsSigned = Input->type().isSigned();
+    if (IsSigned && Range.getSignedMax().isNonPositive())
+      return std::nullopt;
+    Most = (IsSigned ? Range.getSignedMax() : Range.getUnsignedMax())
+               .getLimitedValue(Most);
+  }
   while (!FailsAt(Failing)) {
     if (Failing >= Most)
       return std::nullopt;
@@ -131,14 +153,9 @@ std::optional<uint64_t> InputSearch::leastFailing(const UnknownTerm *Input,
 Diagnosis InputSearch::diagnose(Rule Id, Operand Part, int Axis,
                                 uint64_t Input) const {
   Diagnosis D = placeDiagnosis(Id, V, Part, Axis, Context.File);
-  D.Kernel = kernelName();
+  D.Kernel = nameOrPlaceholder(asKernel(V.Kernel));
   D.FailingInput = Input;
   return D;
-}
-
-std::string InputSearch::kernelName() const {
-  const FunctionDecl *Function = asKernel(V.Kernel);
-  return Function ? launchcheck::kernelName(Function) : "the kernel";
 }
 
 static bool hasLostSize(const Visit &V) {

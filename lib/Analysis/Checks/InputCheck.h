@@ -16,6 +16,8 @@ namespace launchcheck {
 class InputSearch {
 public:
   using Test = llvm::function_ref<bool(Witness &)>;
+  /// Inputs that all get the value that is tried.
+  using Varied = llvm::ArrayRef<const UnknownTerm *>;
 
   InputSearch(const Visit &V, const VisitContext &Context,
               std::vector<Requirement> Required)
@@ -31,18 +33,14 @@ public:
   llvm::ArrayRef<Requirement> required() const { return Required; }
 
   /// Nothing unless the path can be taken with that value.
-  std::optional<Witness> witnessAt(const UnknownTerm *Input,
-                                   uint64_t Value) const;
+  std::optional<Witness> witnessAt(Varied Inputs, uint64_t Value) const;
 
   /// The least positive value that \p Fails holds for. The input is doubled
   /// until it does, and bisection then finds the last value that works.
-  std::optional<uint64_t> leastFailing(const UnknownTerm *Input,
-                                       Test Fails) const;
+  std::optional<uint64_t> leastFailing(Varied Inputs, Test Fails) const;
 
   /// A finding with no message yet.
   Diagnosis diagnose(Rule Id, Operand Part, int Axis, uint64_t Input) const;
-
-  std::string kernelName() const;
 
 private:
   bool isJudgedUnseen(const UnknownTerm *Input) const;

@@ -35,32 +35,61 @@ static bool testsEnds(const InputSearch &Search, const UnknownTerm *Input) {
          });
 }
 
-/// Whether the size is 0 with the input at 0, and not for all its values.
+/// Whether the size is 0 with the input at \p Value, and not for all its
+/// values.
 static bool emptiesAxis(const InputSearch &Search, const UnknownTerm *Input,
-                        const Term *Size) {
-  std::optional<Witness> Empty = Search.witnessAt(Input, 0);
+                        uint64_t Value, const Term *Size) {
+  std::optional<Witness> Empty = Search.witnessAt(Input, Value);
   if (!Empty || Empty->evaluate(Size) != 0)
     return false;
-  Empty->set(Input, llvm::maxIntN(std::min<unsigned>(Input->type().Bits, 24)));
+  Empty->set(Input,
+             Value ? Value - 1
+                   : llvm::maxIntN(std::min<unsigned>(Input->type().Bits, 24)));
   return Empty->evaluate(Size).value_or(0);
+}
+
+/// 0, and each divisor by which \p Size takes a remainder: a last batch that is
+/// full has none.
+static SmallVector<uint64_t, 2> emptyingValues(const Term *Size,
+                                               TermType Input) {
+  SmallVector<uint64_t, 2> Values{0};
+  walkTerms(Size->canonical(), [&](const Term *T) {
+    if (const auto *Rest = dyn_cast<BinaryTerm>(T);
+        Rest && Rest->opcode() == BO_Rem)
+      if (uint64_t Divisor = Rest->right()->constant().value_or(0);
+          Divisor > 1 && llvm::isUIntN(Input.Bits - 1, Divisor))
+        Values.push_back(Divisor);
+    return !isa<UnknownTerm>(T);
+  });
+  return Values;
+}
+
+static std::optional<Diagnosis> findEmpty(const InputSearch &Search,
+                                          Operand Part, int Axis) {
+  const Term *Size = Search.V.sizes(Part, Axis).front();
+  for (const UnknownTerm *Input : Search.inputsOf(Size, Part)) {
+    std::string Name = inputName(Input, Size, Search.Context.File);
+    for (uint64_t Value : emptyingValues(Size, Input->type())) {
+      if (Name.empty() || !emptiesAxis(Search, Input, Value, Size) ||
+          (!Value && (testsCount(Search, Input) || testsEnds(Search, Input))))
+        continue;
+      Diagnosis D = Search.diagnose(Rule::MaybeEmpty, Part, Axis, Value);
+      D.Message = concat(operandName(Part, Axis), " is 0 when '", Name, "' is ",
+                         Value, ", and the launch is then refused");
+      D.Notes.push_back({D.Loc, "skip the launch when there is no work"});
+      return D;
+    }
+  }
+  return std::nullopt;
 }
 
 namespace {
 class MaybeEmptyCheck : public InputCheck {
   std::optional<Diagnosis> find(const InputSearch &Search) const override {
     for (Operand Part : {Operand::Grid, Operand::Block})
-      for (auto [Axis, Size] : llvm::enumerate(Search.V.sizes(Part)))
-        for (const UnknownTerm *Input : Search.inputsOf(Size, Part)) {
-          std::string Name = inputName(Input, Size, Search.Context.File);
-          if (Name.empty() || !emptiesAxis(Search, Input, Size) ||
-              testsCount(Search, Input) || testsEnds(Search, Input))
-            continue;
-          Diagnosis D = Search.diagnose(Rule::MaybeEmpty, Part, Axis, 0);
-          D.Message = concat(operandName(Part, Axis), " is 0 when '", Name,
-                             "' is 0, and the launch is then refused");
-          D.Notes.push_back({D.Loc, "skip the launch when there is no work"});
+      for (int Axis = 0; Axis < 3; ++Axis)
+        if (std::optional<Diagnosis> D = findEmpty(Search, Part, Axis))
           return D;
-        }
     return std::nullopt;
   }
 };

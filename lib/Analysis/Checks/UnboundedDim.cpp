@@ -27,6 +27,24 @@ static const Term *commonPart(const Term *Size) {
   return Varying.size() == 1 ? commonPart(Varying.front()) : Size;
 }
 
+/// Whether the path holds a 64-bit size to the 32 bits of its type in dim3,
+/// which is one more than grid.x has.
+static bool isBoundByItsType(const Term *Size, const Path *Reached) {
+  const auto *Cast = dyn_cast<CastTerm>(Size->canonical());
+  if (!Cast || !Cast->isNarrowing())
+    return false;
+  constexpr unsigned Fuel = 64;
+  auto Largest = [&](Ranges Known) {
+    llvm::ConstantRange Range = Known.of(Cast->operand());
+    return (Cast->operand()->type().isSigned() ? Range.getSignedMax()
+                                               : Range.getUnsignedMax())
+        .getZExtValue();
+  };
+  uint64_t Bound = Largest(Reached->ranges(Fuel));
+  return Bound > INT32_MAX && Bound <= UINT32_MAX &&
+         Largest(Ranges(FactMap(nullptr), Fuel)) > UINT32_MAX;
+}
+
 namespace {
 /// A launch fails when Subject > Most.
 struct Threshold {
@@ -52,12 +70,20 @@ public:
   }
 
   std::optional<Diagnosis> run() const {
-    for (const Term *Size : Sizes)
-      for (const UnknownTerm *Input : Search.inputsOf(Size, Part))
-        if (std::optional<uint64_t> Least = Search.leastFailing(
-                Input, [&](Witness &Values) { return bool(faultOf(Values)); }))
-          return describe(Input, *Least);
-    return std::nullopt;
+    std::optional<Diagnosis> Found;
+    auto Breaks = [&](InputSearch::Varied Inputs) {
+      if (std::optional<uint64_t> Least = Search.leastFailing(
+              Inputs, [&](Witness &Values) { return bool(faultOf(Values)); }))
+        Found = describe(Inputs, *Least);
+      return Found.has_value();
+    };
+    for (const Term *Size : Sizes) {
+      // The lesser of two inputs grows only with both.
+      Unknowns Inputs = Search.inputsOf(Size, Part);
+      if (llvm::any_of(Inputs, Breaks) || (Inputs.size() > 1 && Breaks(Inputs)))
+        break;
+    }
+    return Found;
   }
 
 private:
@@ -74,9 +100,13 @@ private:
   }
 
   std::optional<Fault> faultOf(Witness &Values) const {
-    for (const Fault &F : checkLaunch(launchOf(Values), K, Target))
+    for (Fault F : checkLaunch(launchOf(Values), K, Target)) {
+      // Above its limit, grid.x looks like a size that was negative.
+      if (Axis == 0 && F.Id == Rule::SizeOverflow)
+        F.Id = Rule::GridDim;
       if (F.Id != Rule::EmptyLaunch && F.Id != Rule::SizeOverflow)
         return F;
+    }
     return std::nullopt;
   }
 
@@ -129,22 +159,33 @@ private:
     return llvm::join(Parts, " and ");
   }
 
-  Diagnosis describe(const UnknownTerm *Input, uint64_t Least) const {
-    Witness Values = *Search.witnessAt(Input, Least);
+  /// For example "'rows' and 'columns'". Empty if one has no name.
+  std::string names(InputSearch::Varied Inputs) const {
+    SmallVector<std::string, 2> All;
+    for (const UnknownTerm *Input : Inputs)
+      if (All.push_back(inputName(Input, Sizes, File)); All.back().empty())
+        return "";
+    return concat("'", llvm::join(All, "' and '"), "'");
+  }
+
+  Diagnosis describe(InputSearch::Varied Inputs, uint64_t Least) const {
+    const UnknownTerm *Input = Inputs.front();
+    Witness Values = *Search.witnessAt(Inputs, Least);
     Launch L = launchOf(Values);
     Fault F = *faultOf(Values);
-    std::string Name = inputName(Input, Sizes, File);
+    std::string Name = names(Inputs);
     std::optional<Threshold> Joint = jointThreshold(F, Values);
     Threshold Limit = Joint ? *Joint
                       : Name.empty()
                           ? Threshold{operandName(Part, F.Axis), F.Limit}
-                          : Threshold{concat("'", Name, "'"), Least - 1};
+                          : Threshold{Name, Least - 1};
     Diagnosis D =
         Search.diagnose(Rule::UnboundedDim, Part, F.Axis, Limit.Most + 1);
     D.Message =
-        concat("nothing bounds ", operandName(Part, Joint ? Axis : F.Axis),
+        concat(Axis == 0 ? "too high a limit bounds " : "nothing bounds ",
+               operandName(Part, Joint ? Axis : F.Axis),
                ": the launch fails when ", Limit.Subject, " > ", Limit.Most);
-    Wording W = describeFault(F, L, K, Target, Search.kernelName());
+    Wording W = describeFault(F, L, K, Target, D.Kernel);
     if (!Name.empty())
       D.Notes.push_back(
           {inputLocation(Input, D.Loc),
@@ -154,7 +195,8 @@ private:
                       [](const Term *T) { return *T->constant(); });
       noteIfExchanged(D, V, F, L, K, Target);
     }
-    D.Notes.push_back({D.Loc, W.Advice});
+    D.Notes.push_back(
+        {D.Loc, Axis == 0 ? concat("compare it with ", F.Limit) : W.Advice});
     return D;
   }
 
@@ -170,13 +212,19 @@ private:
 
 class UnboundedDimCheck : public InputCheck {
   std::optional<Diagnosis> find(const InputSearch &Search) const override {
-    for (auto [Part, Axis] : {std::pair(Operand::Grid, 1),
-                              {Operand::Grid, 2},
-                              {Operand::Block, -1},
-                              {Operand::Shared, -1}})
-      if (std::optional<Diagnosis> D = Prober(Search, Part, Axis).run())
-        return D;
-    return std::nullopt;
+    std::optional<Diagnosis> Soonest;
+    auto Probe = [&](Operand Part, int Axis) {
+      if (std::optional<Diagnosis> D = Prober(Search, Part, Axis).run();
+          D && (!Soonest || D->FailingInput < Soonest->FailingInput))
+        Soonest = std::move(D);
+    };
+    Probe(Operand::Grid, 1);
+    Probe(Operand::Grid, 2);
+    Probe(Operand::Block, -1);
+    Probe(Operand::Shared, -1);
+    if (isBoundByItsType(Search.V.Grid[0], Search.V.Reached))
+      Probe(Operand::Grid, 0);
+    return Soonest;
   }
 };
 } // namespace

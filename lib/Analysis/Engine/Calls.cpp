@@ -249,7 +249,7 @@ const Term *launchcheck::runBody(Machine &M, const FunctionDecl *Function,
       CallFrame{Caller, Function, Call, Caller ? Caller->Depth + 1 : 0});
   llvm::SaveAndRestore InCallee(M.Current, &New);
   const Path *Entry = M.S.Reached;
-  size_t KillsAtEntry = M.kills();
+  size_t KillsAtEntry = M.kills(), AbortsAtEntry = M.aborts();
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
       Method && isLambdaCallOperator(Method) &&
       Method->getParent()->capture_size()) {
@@ -276,5 +276,8 @@ const Term *launchcheck::runBody(Machine &M, const FunctionDecl *Function,
     M.S = {};
   if (M.S && M.kills() == KillsAtEntry)
     M.S.Reached = Entry;
+  // Whichever way it takes, it returns once its loops end.
+  else if (M.aborts() == AbortsAtEntry)
+    M.markIncidental(Entry);
   return Result;
 }

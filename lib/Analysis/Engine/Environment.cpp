@@ -31,9 +31,9 @@ void Environment::bound(const Term *Value, const llvm::ConstantRange &Range) {
   S.Reached = Out.Paths.bound(S.Reached, Value, Range);
 }
 
-const Term *Environment::lose(const Term *Value, TermType Type) {
+const Term *Environment::lose(const Term *Value, TermType Type, Origin From) {
   escape(Value);
-  return Terms.unknown(Type, Origin::Imprecise, nullptr, Value);
+  return Terms.unknown(Type, From, nullptr, Value);
 }
 
 const Term *Environment::named(const Term *Value, const NamedDecl *Variable,

@@ -35,7 +35,8 @@ public:
   /// Records that a new unknown is within \p Range.
   void bound(const Term *Value, const llvm::ConstantRange &Range);
   /// An unknown in the place of \p Value, whose addresses escape.
-  const Term *lose(const Term *Value, TermType Type);
+  const Term *lose(const Term *Value, TermType Type,
+                   Origin From = Origin::Imprecise);
   /// \p Value, with the name that notes give it. A library's names are left
   /// out.
   const Term *named(const Term *Value, const clang::NamedDecl *Variable,
@@ -84,10 +85,7 @@ public:
   const Path *path() const { return S.Reached; }
   /// Adds a condition of the callers, before the outermost function starts.
   void assumeOnEntry(const Term *Condition, bool IsIncidental) {
-    const Path *Before = S.Reached;
-    S = Store.assume(S, Condition, true);
-    if (IsIncidental)
-      S.Reached = Out.Paths.markIncidental(S.Reached, Before);
+    S.Reached = Out.Paths.require(S.Reached, Condition, IsIncidental);
   }
 
   /// Adds to Run::DirectCalls, if this is the outermost function.

@@ -115,8 +115,14 @@ const Term *launchcheck::fitBitField(Machine &M, const Expr *LValue,
 const Term *launchcheck::read(Machine &M, const Expr *LValue,
                               const Term *Address) {
   TermType Type = M.typeOf(LValue->getType());
-  if (LValue->getType().isVolatileQualified())
-    return M.lose(M.load(Address, Type), Type);
+  if (LValue->getType().isVolatileQualified()) {
+    const Term *Last = M.load(Address, Type, LValue),
+               *Lost = M.lose(Last, Type);
+    // What the program did not store there is an input like any other.
+    return M.Presume.holdsInput(M.S, Address) && !LValue->refersToBitField()
+               ? M.Terms.presuming(Lost, Presumed(Last))
+               : Lost;
+  }
   // A bit-field is stored whole, and cut when it is read.
   return fitBitField(M, LValue, M.load(Address, Type, LValue));
 }
@@ -207,6 +213,12 @@ static const Term *dispatch(Machine &M, const Expr *E) {
     return M.load(temporary(M, E), AggregateType);
   case Stmt::CXXStdInitializerListExprClass:
     return evaluateInitializerList(M, cast<CXXStdInitializerListExpr>(E));
+  case Stmt::PseudoObjectExprClass:
+    if (const auto *Getter = dyn_cast_or_null<CallExpr>(
+            cast<PseudoObjectExpr>(E)->getResultExpr()))
+      if (const Term *Value = M.File.Models.ask(&Model::intercept, M, Getter))
+        return Value;
+    return evaluateOther(M, E);
   case Stmt::CXXNewExprClass:
     return evaluateNew(M, cast<CXXNewExpr>(E));
   case Stmt::CXXThrowExprClass:

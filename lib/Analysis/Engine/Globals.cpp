@@ -30,34 +30,57 @@ const Term *launchcheck::initialValue(Machine &M, const VarDecl *Variable) {
                : nullptr;
 }
 
+const Term *launchcheck::defaultValue(Machine &M, const VarDecl *Variable) {
+  const Term *Value = M.File.Calls.alwaysOverwrites(Variable)
+                          ? nullptr
+                          : initialValue(M, Variable);
+  // Anything below 1 may stand for "not set yet", and be replaced by its user.
+  return Value && Value->type().isInteger() &&
+                 int64_t(Value->constant().value_or(0)) > 0
+             ? Value
+             : nullptr;
+}
+
 /// What a finding may take a mutable global to hold before the run writes it.
 /// Null if it may hold anything.
-static const Term *presumedValue(Machine &M, const VarDecl *Variable) {
+static const Term *presumedValue(Machine &M, const VarDecl *Variable,
+                                 const Expr *Use) {
   GlobalWrites Writes =
       M.File.Calls.Writes.lookup(Variable->getCanonicalDecl());
   QualType Type = Variable->getType();
   if (!Variable->hasGlobalStorage() || Type->isReferenceType() ||
       Type.isVolatileQualified() || !Variable->hasDefinition() ||
-      Writes.FromOutside)
+      (Writes.FromOutside && !defaultValue(M, Variable)))
     return nullptr;
-  if (Writes.Computed ||
-      effectOfAttributes(Variable) == AttributeEffect::Unknown)
-    return M.Terms.lost(M.typeOf(Type));
   const Term *Value = initialValue(M, Variable);
   if (!Value && !Variable->getAnyInitializer() &&
       !Variable->isExternallyVisible())
     Value = M.Terms.constant(0, M.typeOf(Type));
+  if (effectOfAttributes(Variable) == AttributeEffect::Unknown ||
+      (Writes.Computed && (!Value || !Value->type().isInteger())))
+    return M.Terms.lost(M.typeOf(Type));
+  if (!Value)
+    return nullptr;
+  auto MayBe = [&](const Term *Written) {
+    Value = M.Terms.select(M.Terms.unknown(BoolType, Origin::Input), Written,
+                           Value);
+  };
   for (uint64_t Constant : Writes.Constants)
-    if (Value)
-      Value = M.Terms.select(M.Terms.unknown(BoolType, Origin::Opaque),
-                             M.Terms.constant(Constant, M.typeOf(Type)), Value);
+    MayBe(M.Terms.constant(Constant, Value->type()));
+  if (Writes.FromOutside)
+    MayBe(M.Terms.unknown(Value->type(), Origin::Opaque, Use));
+  else if (Writes.Computed)
+    MayBe(M.Terms.lost(Value->type()));
   return Value;
 }
 
-static bool isNeverWritten(Machine &M, const VarDecl *Variable) {
+/// Whether the global gets no value that a run from main does not see, and some
+/// run keeps its first.
+static bool keepsValue(Machine &M, const VarDecl *Variable) {
   // Code with errors is not indexed, nor is host code that this side skips.
   return !Variable->isExternallyVisible() && !M.File.Calls.NamesSymbols &&
-         !M.File.Calls.Writes.contains(Variable->getCanonicalDecl()) &&
+         (!M.File.Calls.Writes.contains(Variable->getCanonicalDecl()) ||
+          defaultValue(M, Variable)) &&
          !M.AST.getDiagnostics().hasUncompilableErrorOccurred() &&
          !(M.AST.getLangOpts().CUDAIsDevice &&
            M.File.Arch.ofUserCode() != Varies::Never);
@@ -67,8 +90,8 @@ const Term *GlobalTable::addressOf(const VarDecl *Variable, const Expr *Use) {
   Global Known = Globals.lookup(Variable->getCanonicalDecl());
   if (!Known.Constant && !Known.Address) {
     bool IsConstant = Variable->getType().isConstant(M.AST);
-    const Term *Value =
-        IsConstant ? initialValue(M, Variable) : presumedValue(M, Variable);
+    const Term *Value = IsConstant ? initialValue(M, Variable)
+                                   : presumedValue(M, Variable, Use);
     if (const Term *Given =
             Value && IsConstant
                 ? nullptr
@@ -82,7 +105,7 @@ const Term *GlobalTable::addressOf(const VarDecl *Variable, const Expr *Use) {
       Known.Address = M.Terms.unknown(AddressType, Origin::Opaque, nullptr,
                                       nullptr, Variable);
       if (Value)
-        M.Presume.setInitial(Known.Address, Value, isNeverWritten(M, Variable));
+        M.Presume.setInitial(Known.Address, Value, keepsValue(M, Variable));
     }
     Globals[Variable->getCanonicalDecl()] = Known;
   }

@@ -20,6 +20,9 @@ const Term *fromConstant(Machine &M, const clang::APValue &Value,
 /// The constant that \p Variable starts with, or null.
 const Term *initialValue(Machine &M, const clang::VarDecl *Variable);
 
+/// The same, if it is a size that only an option replaces.
+const Term *defaultValue(Machine &M, const clang::VarDecl *Variable);
+
 class GlobalTable {
 public:
   explicit GlobalTable(Machine &M) : M(M) {}

@@ -59,8 +59,12 @@ std::unique_ptr<Run> launchcheck::interpretFunction(FileContext &File,
 
 std::unique_ptr<Run>
 launchcheck::interpretInitializer(FileContext &File, const VarDecl *Variable) {
-  return interpret(
-      File, [&](Machine &M) { M.Out.Result = initialValue(M, Variable); });
+  return interpret(File, [&](Machine &M) {
+    if (!File.Calls.Writes.contains(Variable->getCanonicalDecl()))
+      M.Out.Result = initialValue(M, Variable);
+    else if (const Term *Default = defaultValue(M, Variable))
+      M.Out.Result = M.Terms.twoFaced(M.Terms.lost(Default->type()), Default);
+  });
 }
 
 std::unique_ptr<Run> launchcheck::interpretSite(FileContext &File,

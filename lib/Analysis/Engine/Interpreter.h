@@ -27,7 +27,8 @@ std::unique_ptr<Run> interpretFunction(FileContext &File,
                                        const clang::FunctionDecl *Root,
                                        ArgumentSource Given = nullptr);
 
-/// The run's result is the constant that \p Variable starts with.
+/// The run's result is the value that \p Variable has if no other file writes
+/// it, or null.
 std::unique_ptr<Run> interpretInitializer(FileContext &File,
                                           const clang::VarDecl *Variable);
 

@@ -6,6 +6,7 @@
 
 #include "Engine/Expressions.h"
 #include "Engine/Machine.h"
+#include "Engine/Outside.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -24,6 +25,7 @@ private:
   State skip();
   void applyEffects();
   bool coverRound(const State &Head, size_t LogStart);
+  bool isFoundOutside(const Term *Value) const;
   bool widen(const Term *Address, const Term *AtHead, const Term *AtEnd);
   const Term *survival(const State &Head, const Term *Test, size_t Exits);
   void tryLaterIterations(const State &Entry, State Head, State End,
@@ -38,6 +40,7 @@ private:
   struct Change {
     TermType Type;
     std::optional<ConstantRange> Range;
+    Origin From = Origin::Imprecise;
   };
   llvm::MapVector<const Term *, Change> Changed;
   llvm::SetVector<const Term *> Escaped;
@@ -51,7 +54,8 @@ void Summarizer::applyEffects() {
   for (const Term *Address : Escaped)
     M.escape(Address);
   for (const auto &[Address, Change] : Changed) {
-    const Term *Value = M.lose(M.load(Address, Change.Type), Change.Type);
+    const Term *Value =
+        M.lose(M.load(Address, Change.Type), Change.Type, Change.From);
     M.store(Address, Value);
     if (Change.Range)
       M.bound(Value, *Change.Range);
@@ -113,6 +117,16 @@ static ConstantRange widenRange(const ConstantRange &Range,
       High(Wanted) > High(Range) ? Lowest : llvm::APInt(High(Range)) + 1);
 }
 
+/// As the result of a search through the devices is.
+bool Summarizer::isFoundOutside(const Term *Value) const {
+  return Value->type() != AddressType && !Value->hasAddress() &&
+         asksOutside(L.Body, M.File) &&
+         llvm::any_of(unknownsOf(Value), [&](const UnknownTerm *U) {
+           return U->is(Origin::Opaque) || U->is(Origin::Device) ||
+                  U->is(Origin::Computed);
+         });
+}
+
 /// Makes the effects cover the change of one value. Returns true if they grew.
 bool Summarizer::widen(const Term *Address, const Term *AtHead,
                        const Term *AtEnd) {
@@ -137,6 +151,10 @@ bool Summarizer::widen(const Term *Address, const Term *AtHead,
       Grew |= Escaped.insert(T);
   });
   auto [It, IsNew] = Changed.insert({Address, {AtEnd->type(), std::nullopt}});
+  if (It->second.From != Origin::Computed && isFoundOutside(AtEnd)) {
+    It->second.From = Origin::Computed;
+    Grew = true;
+  }
   std::optional<ConstantRange> &Range = It->second.Range;
   // A call through another signature can leave a value of another type there.
   if (AtHead->type() != It->second.Type || AtEnd->type() != It->second.Type)
@@ -202,7 +220,7 @@ const Term *Summarizer::survival(const State &Head, const Term *Test,
     if (P->Condition->canonical() == Test->canonical())
       continue;
     ++Conditions;
-    All = M.Terms.both(P->Condition, All);
+    All = M.Terms.both(P->Ordinarily, All);
   }
   return Conditions >= Exits ? All : nullptr;
 }
@@ -232,16 +250,19 @@ void Summarizer::run() {
       const Term *Survives = survival(Head, Test, Exits.size());
       if (OnlyEnds && M.S && Exits.size() == 1 && M.Out.Visits.size() > Visits)
         tryLaterIterations(Entry, Head, M.S, Test, Visits);
-      M.kill();
+      M.dropPath();
       M.rejoin(Exits);
       if (OnlyEnds)
         M.markIncidental(Entry.Reached);
+      const Term *IsSkipped = nullptr, *True = M.Terms.boolean(true);
+      M.S = M.Store.merge(Skipped, M.S, &IsSkipped);
       // An iteration that gets through tells a proof nothing.
       if (Survives || !OnlyEnds)
-        M.assume(M.Terms.twoFaced(M.Terms.boolean(true),
-                                  OnlyEnds ? Survives : M.Terms.lost(BoolType)),
+        M.assume(M.Terms.twoFaced(
+                     True, M.Terms.select(IsSkipped, True,
+                                          OnlyEnds ? Survives
+                                                   : M.Terms.lost(BoolType))),
                  true);
-      M.S = M.Store.merge(Skipped, M.S);
       return;
     }
     // That round may have started from a state that no run is in.

@@ -65,7 +65,13 @@ static bool unroll(Machine &M, const Loop &L) {
 /// Whether all that the loop does is to scale and to count, as in a search for
 /// a power of two.
 static bool onlyScales(const Loop &L) {
-  SmallVector<const Stmt *> Steps{L.Increment};
+  SmallVector<const Stmt *> Steps;
+  const Expr *Rest = L.Increment;
+  for (const BinaryOperator *Comma;
+       (Comma = dyn_cast_or_null<BinaryOperator>(Rest)) && Comma->isCommaOp();
+       Rest = Comma->getLHS())
+    Steps.push_back(Comma->getRHS());
+  Steps.push_back(Rest);
   if (isa<CompoundStmt>(L.Body))
     llvm::append_range(Steps, L.Body->children());
   else
@@ -99,6 +105,16 @@ static void summarizeScaling(Machine &M, const Loop &L) {
   M.markIncidental(Entry);
 }
 
+/// A search that may return at its first item. Those runs stay exact, so a
+/// witness can take one.
+static void summarizeSearch(Machine &M, const Loop &L) {
+  States Exits;
+  iterate(M, L, Exits, L.testsFirst());
+  if (M.S)
+    summarize(M, L);
+  M.rejoin(Exits);
+}
+
 void LoopRunner::execute(const Loop &L) {
   if (!M.S)
     return;
@@ -113,15 +129,19 @@ void LoopRunner::execute(const Loop &L) {
   if (!LongLoops.contains(L.Whole)) {
     if (unroll(M, L))
       return;
-    LongLoops[L.Whole] = M.Out.Visits.size() > Visits;
-  } else if (States Ignored; LongLoops[L.Whole] && Depth == 1) {
+    LongLoops[L.Whole] = {M.Out.Visits.size() > Visits,
+                          M.Current->farJumps() != Jumps};
+  } else if (States Ignored; LongLoops[L.Whole].Launches && Depth == 1) {
     iterate(M, L, Ignored, L.testsFirst());
   }
   // The launches seen so far stay, since those iterations do happen.
   M.Current->dropFarJumps(Jumps);
   M.S = Entry;
-  if (Depth == 1 && !LongLoops[L.Whole] && onlyScales(L))
+  LongLoop Seen = LongLoops[L.Whole];
+  if (Depth == 1 && !Seen.Launches && onlyScales(L))
     summarizeScaling(M, L);
+  else if (Depth == 1 && !Seen.Launches && Seen.JumpsFar)
+    summarizeSearch(M, L);
   else
     summarize(M, L);
 }

@@ -36,8 +36,11 @@ public:
 
 private:
   Machine &M;
-  /// The loops that could not be unrolled, and whether each launched.
-  llvm::SmallDenseMap<const clang::Stmt *, bool, 8> LongLoops;
+  /// What a loop did before it proved too long to unroll.
+  struct LongLoop {
+    bool Launches, JumpsFar;
+  };
+  llvm::SmallDenseMap<const clang::Stmt *, LongLoop, 8> LongLoops;
   unsigned Depth = 0;
 };
 

@@ -27,13 +27,19 @@ void Machine::giveUp() {
   S = {};
 }
 
-void Machine::kill() {
+void Machine::dropPath() {
   ++Kills;
   S = {};
 }
 
+void Machine::kill() {
+  ++Aborts;
+  dropPath();
+}
+
 void Machine::doubtPath() {
   ++Kills;
+  ++Aborts;
   assume(Terms.lost(BoolType), true);
 }
 
@@ -50,16 +56,23 @@ bool Machine::variesByTarget(SourceRange Code) const {
   return AST.getLangOpts().CUDAIsDevice && File.Arch.of(Code) != Varies::Never;
 }
 
+/// Those that do not end the program, as a return from main does.
+size_t Machine::survivingJumps() const {
+  const FunctionDecl *Function = Current->Trace->Function;
+  return jumps() -
+         (Function && Function->isMain() ? Current->Returns.size() : 0);
+}
+
 void Machine::branch(const Term *Condition, llvm::function_ref<void()> IfTrue,
                      llvm::function_ref<void()> IfFalse, const Term **InFirst) {
   const Path *Entry = S.Reached;
-  size_t Jumps = jumps();
+  size_t Jumps = survivingJumps();
   State Otherwise = Store.assume(S, Condition, false);
   assume(Condition, true);
   IfTrue();
   State First = std::exchange(S, Otherwise);
   IfFalse();
-  bool OneAborts = bool(First) != bool(S) && jumps() == Jumps;
+  bool OneAborts = bool(First) != bool(S) && survivingJumps() == Jumps;
   S = Store.merge(First, S, InFirst);
   // A check of what a library computed is taken to pass, if failing is fatal.
   if (OneAborts && S && S.Reached->Before == Entry && !S.Reached->Incidental)

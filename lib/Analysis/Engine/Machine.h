@@ -63,10 +63,14 @@ public:
   void giveUp();
   /// The program does not continue from here.
   void kill();
+  /// It does, but other states stand for those runs.
+  void dropPath();
   /// No finding may take it that the program continues from here.
   void doubtPath();
-  /// Whether the program may have ended since an earlier result of this.
+  /// Whether the path has gained a condition since an earlier result of this.
   size_t kills() const { return Kills; }
+  /// The same for whether the program may have ended.
+  size_t aborts() const { return Aborts; }
   /// On the device side, host code that tests __CUDA_ARCH__ is not what will
   /// run.
   bool variesByTarget(clang::SourceRange Code) const;
@@ -96,6 +100,7 @@ public:
   }
 
 private:
+  size_t survivingJumps() const;
   void noteCall(size_t Number) override {
     if (!Current->Trace->Caller)
       Out.DirectCalls.push_back(Number);
@@ -108,6 +113,8 @@ private:
   const Term *evaluate(const clang::Expr *E) override;
   Arguments evaluateArguments(const clang::CallExpr *Call) override;
   void initialize(const Term *Address, const clang::Expr *E) override;
+
+  size_t Aborts = 0;
 };
 
 } // namespace launchcheck

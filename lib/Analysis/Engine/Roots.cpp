@@ -10,11 +10,15 @@
 using namespace clang;
 using namespace launchcheck;
 
+bool launchcheck::isOnlyDefinition(const FunctionDecl *F) {
+  return F->isExternallyVisible() && F->isDefined() &&
+         !F->getDefinition()->isInlined() && !F->isTemplateInstantiation();
+}
+
 std::optional<RootKind> launchcheck::rootKindOf(const FunctionDecl *F,
                                                 const FunctionInfo &Info) {
   const auto *Method = dyn_cast<CXXMethodDecl>(F);
-  if (F->isExternallyVisible() && !F->getDefinition()->isInlined() &&
-      !F->isTemplateInstantiation())
+  if (isOnlyDefinition(F))
     return RootKind::Entry;
   if (Info.AddressTaken || Info.NamedByGlobal ||
       (Method && (Method->isVirtual() || isa<CXXDestructorDecl>(Method))))

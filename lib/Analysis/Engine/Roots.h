@@ -22,6 +22,9 @@ enum class RootKind {
   ProofOnly
 };
 
+/// Whether the file defines a function that others can call and cannot define.
+bool isOnlyDefinition(const clang::FunctionDecl *F);
+
 /// Nothing if the function's faults are those of its calls in this file.
 std::optional<RootKind> rootKindOf(const clang::FunctionDecl *F,
                                    const FunctionInfo &Info);

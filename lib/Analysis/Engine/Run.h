@@ -107,6 +107,8 @@ struct FileContext {
   ModelSet &Models;
   /// Helpers that ran out of budget once, and are not tried again.
   llvm::DenseSet<const clang::FunctionDecl *> CostlyHelpers;
+  /// The answers of asksOutside.
+  llvm::DenseMap<const clang::Stmt *, bool> AsksOutside{};
 };
 
 } // namespace launchcheck

@@ -7,6 +7,7 @@
 #include "Engine/UnseenCalls.h"
 #include "Engine/Calls.h"
 #include "Engine/Machine.h"
+#include "Engine/Outside.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -61,6 +62,13 @@ static Origin originOf(Machine &M, const UnseenCall &C) {
     IsOwn = !M.File.Models.traits(C.Callee).IsDriverInterface &&
             !isInLibrary(Definition);
   return IsOwn ? Origin::Imprecise : Origin::Opaque;
+}
+
+/// As findDevice() does.
+static bool reportsOnOutside(Machine &M, const UnseenCall &C) {
+  return C.Callee && C.Call->getType()->isIntegralOrEnumerationType() &&
+         !isDispatched(C.Call, C.Callee) &&
+         asksOutside(C.Callee->getBody(), M.File);
 }
 
 static void presumeEffects(Machine &M, const UnseenCall &C, Origin From) {
@@ -182,6 +190,8 @@ const Term *UnseenCalls::call(const UnseenCall &C) {
     From = Origin::Input;
   else if (Traits.Result == Returns::ConvertedInput)
     From = readsInput(M, C) ? Origin::Input : Origin::Computed;
+  else if (From == Origin::Imprecise && reportsOnOutside(M, C))
+    From = Origin::Computed;
   const Term *Result = M.Terms.unknown(
       M.typeOf(C.Call), From, C.Call, From == Origin::Input ? nullptr : Inputs);
   return From == Origin::Status || Traits.Result == Returns::Fresh

@@ -28,16 +28,16 @@ public:
   Presumed load(const State &S, const Term *Address, TermType Type,
                 const clang::Expr *Source = nullptr) {
     return Presumed::firmly(read(S, Address, Type, Source),
-                            Unwritten.contains(Address));
+                            Firm.contains(Address));
   }
   void store(State &S, const Term *Address, const Term *Value);
   /// Takes over an object that escapes while it holds \p Content.
   void adopt(State &S, const Term *Object, const Term *Content);
   /// Gives what a global holds until the run writes it.
-  void setInitial(const Term *Address, const Term *Value, bool IsNeverWritten) {
+  void setInitial(const Term *Address, const Term *Value, bool IsFirm) {
     FirstSeen[Address] = Value;
-    if (IsNeverWritten)
-      Unwritten.insert(Address);
+    if (IsFirm)
+      Firm.insert(Address);
   }
   void merge(const State &A, const State &B, const Term *InA,
              const Term *Address, State &Result);
@@ -81,7 +81,7 @@ private:
       /*canonicalize=*/false};
   /// What each outside address held when it was first read.
   llvm::DenseMap<const Term *, const Term *> FirstSeen;
-  llvm::SmallPtrSet<const Term *, 4> Unwritten;
+  llvm::SmallPtrSet<const Term *, 4> Firm;
   uint64_t Sweeps = 0;
   const Term *Lost = Terms.lost(AggregateType);
   const Term *LostPointer = Terms.lost(AddressType);

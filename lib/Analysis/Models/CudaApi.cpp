@@ -44,6 +44,9 @@ class CudaApiModel : public Model {
     if (cudaName(F).empty())
       return;
     Traits.IsDriverInterface = true;
+    // What the kernels have computed follows from the program's input.
+    if (cudaName(F).starts_with("cudaMemcpy"))
+      Traits.Effects = Origin::Input;
     if (isStatus(F->getReturnType()))
       Traits.Result = FunctionTraits::Returns::Status;
   }

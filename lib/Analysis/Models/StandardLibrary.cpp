@@ -36,6 +36,10 @@ class StandardLibraryModel : public Model {
     using Returns = FunctionTraits::Returns;
     if (isStandard(F))
       Traits.Effects = isSourceOfInput(F) ? Origin::Opaque : Origin::Computed;
+    // Its checks of the locale would stand on the path of every later launch.
+    if (standardClassName(dyn_cast<CXXRecordDecl>(F->getDeclContext())) ==
+        "basic_ostream")
+      Traits.IsOpaque = true;
     StringRef Name = standardName(F);
     if (llvm::is_contained({"malloc", "calloc", "realloc", "aligned_alloc"},
                            Name))

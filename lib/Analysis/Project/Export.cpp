@@ -46,8 +46,7 @@ std::optional<Exporter::Reference> Exporter::referenceOf(const Term *T) {
   if (auto It = CallsByInputs.find(U->arguments()); It != CallsByInputs.end())
     return Reference{Node::Result, "", It->second};
   if (const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(U->variable()))
-    return Reference{Node::Parameter,
-                     std::to_string(Parameter->getFunctionScopeIndex()) + '/'};
+    return Reference{Node::Parameter, stepTo(Parameter)};
   // A global's address has no arguments.
   if (isa_and_nonnull<VarDecl>(U->variable()) && U->arguments())
     return Reference{Node::Global, Names.of(U->variable()) + '/'};
@@ -81,7 +80,7 @@ NodeId Exporter::convertUnknown(const UnknownTerm *U) {
   else if (From == Origin::Input && mayDescribeDevice(U, File))
     From = Origin::Opaque;
   bool IsCall = isa_and_nonnull<CallExpr>(U->source()) && U->arguments();
-  NodeId Own = Taken ? add({Node::Presumed, U->type(), 0, "", {node(Taken)}})
+  NodeId Own = Taken ? add({Node::Presumed, U->type(), 1, "", {node(Taken)}})
                      : add({Node::Unknown,
                             U->type(),
                             uint64_t(From),

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Project/Import.h"
+#include "Values/ForFindings.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace launchcheck;
@@ -33,9 +34,11 @@ Parts Importer::partsOf(Scope &S, NodeId Id) {
 
 Parts Importer::follow(const CallChain &Chain) {
   Parts Arguments;
-  for (InFile<summary::Call> Call : llvm::reverse(Chain))
-    Arguments =
-        partsOf(enter(Call.File, Arguments, Call->Reached), Call->Arguments);
+  for (InFile<summary::Call> Call : llvm::reverse(Chain)) {
+    Scope &Caller = enter(Call.File, Arguments, Call->Reached);
+    Caller.IsOutermostCaller = !Arguments;
+    Arguments = partsOf(Caller, Call->Arguments);
+  }
   return Arguments;
 }
 
@@ -108,10 +111,17 @@ const Term *Importer::convert(Scope &S, const Node &N, StringRef Path,
   }
   case Node::Presumed: {
     const Term *Value = PartOfOperand(0);
-    return TrustsPresumptions
-               ? Value
-               : Terms.presuming(Terms.unknown(Type, Origin::Opaque),
-                                 Presumed(Value));
+    if (TrustsPresumptions)
+      return Value;
+    // No call on the way can have changed what the outermost caller presumes.
+    bool IsInput =
+        S.IsOutermostCaller && N.Detail &&
+        llvm::all_of(ForFindings::unknownsOf(Value), [](const Term *U) {
+          return U->is(Origin::Input) || U->isLost();
+        });
+    return Terms.presuming(
+        Terms.unknown(Type, IsInput ? Origin::Input : Origin::Opaque),
+        Presumed(Value));
   }
   case Node::Parameter:
   case Node::Result:

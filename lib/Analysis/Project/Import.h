@@ -31,6 +31,7 @@ public:
     const summary::File *File;
     Parts Arguments;
     summary::NodeId Reached;
+    bool IsOutermostCaller = false;
     std::map<std::tuple<summary::NodeId, std::string, unsigned>, const Term *>
         Known;
     std::map<uint64_t, Parts> Results;

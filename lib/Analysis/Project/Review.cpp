@@ -38,12 +38,8 @@ public:
         Sizes.push_back(Import.value(Own, Axis));
     Sizes.push_back(Import.value(Own, V->Shared));
     IsInformed = Import.isInformed() || crossesFiles(Chain, V.File);
-    for (const Importer::Condition &Each : Import.conditions()) {
-      const Path *Before = Reached;
-      Reached = Paths.assume(Reached, Each.Value, true);
-      if (Each.IsIncidental)
-        Reached = Paths.markIncidental(Reached, Before);
-    }
+    for (const Importer::Condition &Each : Import.conditions())
+      Reached = Paths.require(Reached, Each.Value, Each.IsIncidental);
     if (V->LaunchBound)
       K.LaunchBound = V->LaunchBound;
   }
@@ -63,8 +59,8 @@ public:
     if (!Reached)
       return true;
     if (D.Id == Rule::MaybeEmpty)
-      return llvm::none_of(axes(),
-                           [&](const Term *T) { return mayBeEmpty(T); });
+      return llvm::none_of(
+          axes(), [&](const Term *T) { return mayBeEmpty(T, D.FailingInput); });
     if (D.Id == Rule::NarrowedSize)
       return !mayBeCut();
     // The finding names one part, and stands for the others too.
@@ -73,6 +69,8 @@ public:
         largest(Shared) > Device().DefaultSharedPerBlock)
       return false;
     Launch Most;
+    if (D.Axis == 0 && D.Part == Operand::Grid)
+      return rangeOf(Sizes.front()).isAllNonNegative();
     for (auto [Position, Size] : llvm::drop_begin(llvm::enumerate(axes())))
       if (D.Part == (Position < 3 ? Operand::Grid : Operand::Block) ||
           dependsOnCallers(Size))
@@ -126,9 +124,11 @@ private:
     return Allowed && Shared > *Allowed && Others.seesEverything();
   }
 
-  bool mayBeEmpty(const Term *Size) const {
+  bool mayBeEmpty(const Term *Size, bool IsRemainder) const {
     if (!rangeOf(Size).contains(llvm::APInt(32, 0)))
       return false;
+    if (IsRemainder)
+      return true;
     // The range may hold 0 only since a sum can wrap.
     Unknowns Inputs = unknownsOf(Size);
     return Inputs.empty() || llvm::any_of(Inputs, [&](const Term *U) {

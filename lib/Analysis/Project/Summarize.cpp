@@ -32,9 +32,10 @@ static bool isDefinedElsewhere(const FunctionDecl *F) {
   return !F->isDefined() && runsOnHost(F) && belongsToProject(F);
 }
 
-static bool isOnlyDefinition(const FunctionDecl *F) {
-  return F->isExternallyVisible() && F->isDefined() &&
-         !F->getDefinition()->isInlined() && !F->isTemplateInstantiation();
+/// An option's assignment is left to the definition, if that is in this file.
+static bool isChangedHere(const VarDecl *Variable, const Index &Calls) {
+  return Calls.Writes.contains(Variable->getCanonicalDecl()) &&
+         (Calls.alwaysOverwrites(Variable) || !Variable->hasDefinition());
 }
 
 static bool isSharedGlobal(const VarDecl *Variable) {
@@ -76,7 +77,7 @@ private:
     for (auto [Parameter, Value] : llvm::zip(Callee->parameters(), Values)) {
       QualType Type = Parameter->getType();
       New.Arguments.push_back(
-          {std::to_string(Parameter->getFunctionScopeIndex()) + '/',
+          {stepTo(Parameter),
            Type->isRecordType() ? Env.load(Value, AggregateType) : Value,
            Pointee(Value, Type->getPointeeType())});
     }
@@ -96,8 +97,7 @@ private:
 
   const Term *valueOfGlobal(Environment &Env, const VarDecl *Variable,
                             const Expr *) const override {
-    if (!isSharedGlobal(Variable) ||
-        Env.File.Calls.Writes.contains(Variable->getCanonicalDecl()))
+    if (!isSharedGlobal(Variable) || isChangedHere(Variable, Env.File.Calls))
       return nullptr;
     // Unlike the global's address, its value is computed from something.
     return Env.Terms.unknown(Env.typeOf(Variable->getType()), Origin::Opaque,
@@ -117,8 +117,8 @@ public:
     for (const Diagnosis &D : Found)
       if (D.FailingInput) {
         DoubtsAt[D.Loc].push_back(Out.Doubts.size());
-        Out.Doubts.push_back(
-            {D.Id, D.Part, placeOf(D.Loc, AST.getSourceManager())});
+        Out.Doubts.push_back({D.Id, D.Part, D.Axis, *D.FailingInput,
+                              placeOf(D.Loc, AST.getSourceManager())});
       }
   }
 
@@ -276,7 +276,7 @@ private:
     }
     for (const auto &[Variable, Writes] : File.Calls.Writes)
       if (Variable->isExternallyVisible() && !Variable->isTemplated() &&
-          !Variable->isInvalidDecl())
+          !Variable->isInvalidDecl() && isChangedHere(Variable, File.Calls))
         Out.Unaccounted.push_back(Names.of(Variable));
   }
 

@@ -41,7 +41,8 @@ struct Node {
     Pair,
     /// The first operand, with the second at the step in Text.
     Update,
-    /// What unseen code may have changed, and otherwise is the operand.
+    /// What unseen code may have changed, and otherwise is the operand. Detail
+    /// says if a finding in its own file would take it to be the operand.
     Presumed,
     /// The part at the path in Text of the function's arguments, of the result
     /// of the call whose position is Detail, or of the globals by symbol. The
@@ -123,12 +124,15 @@ struct Visit {
 struct Doubt {
   Rule Id = Rule::UnboundedDim;
   Operand Part = Operand::Grid;
+  int Axis = -1;
+  uint64_t FailingInput = 0;
   Place Where;
   /// Positions in File::Visits.
   std::vector<uint32_t> Visits;
 
   auto fields() {
-    return std::tie(Id, Part, Where.File, Where.Line, Where.Column, Visits);
+    return std::tie(Id, Part, Axis, FailingInput, Where.File, Where.Line,
+                    Where.Column, Visits);
   }
 };
 

@@ -24,6 +24,8 @@ const std::string &Symbols::of(const NamedDecl *D) {
 }
 
 std::string launchcheck::stepTo(const NamedDecl *Part) {
+  if (const auto *Parameter = dyn_cast<ParmVarDecl>(Part))
+    return std::to_string(Parameter->getFunctionScopeIndex()) + '/';
   if (const auto *Field = dyn_cast<FieldDecl>(Part))
     return (Field->getIdentifier()
                 ? Field->getName().str()

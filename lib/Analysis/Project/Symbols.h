@@ -27,7 +27,7 @@ private:
   std::map<const clang::NamedDecl *, std::string> Known;
 };
 
-/// The step of a path that leads to a field or a base class.
+/// The step of a path that leads to a parameter, a field or a base class.
 std::string stepTo(const clang::NamedDecl *Part);
 
 /// Whether the project, and not a library, would define it.

@@ -10,7 +10,6 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
-
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -32,38 +31,6 @@ static bool maySetClusters(const CallExpr *Call, StringRef Name) {
          !Attribute->EvaluateAsInt(Result,
                                    Call->getDirectCallee()->getASTContext()) ||
          !llvm::is_contained(Harmless, Result.Val.getInt().getExtValue());
-}
-
-/// The expression that \p Part is a field or element of, or \p Part itself.
-static const Expr *wholeOf(const Expr *Part) {
-  Part = Part->IgnoreParens();
-  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(Part);
-      Cast && Cast->getCastKind() != CK_LValueToRValue)
-    return wholeOf(Cast->getSubExpr());
-  if (const auto *Member = dyn_cast<MemberExpr>(Part))
-    return wholeOf(Member->getBase());
-  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Part))
-    return wholeOf(Element->getBase());
-  return Part;
-}
-
-static const VarDecl *asMutableGlobal(const Decl *D) {
-  const auto *Variable = dyn_cast_or_null<VarDecl>(D);
-  return Variable && Variable->hasGlobalStorage() &&
-                 !Variable->getType().isConstQualified()
-             ? Variable->getCanonicalDecl()
-             : nullptr;
-}
-
-static bool comesFromOutside(const Expr *Value) {
-  Value = Value->IgnoreParenCasts();
-  if (const Expr *Whole = wholeOf(Value); Whole != Value)
-    return comesFromOutside(Whole);
-  if (const auto *Name = dyn_cast<DeclRefExpr>(Value))
-    return isa<ParmVarDecl>(Name->getDecl());
-  const auto *Call = dyn_cast<CallExpr>(Value);
-  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  return Callee && (!Callee->hasBody() || convertsInput(Callee));
 }
 
 namespace {
@@ -124,6 +91,7 @@ public:
 
   bool VisitStmt(Stmt *S) override {
     ++Size;
+    Writes.visit(S, Current);
     if (isa<CompoundStmt, ForStmt, IfStmt, WhileStmt, SwitchCase>(S))
       for (const Stmt *Child : S->children()) {
         const auto *E = dyn_cast_or_null<Expr>(Child);
@@ -154,12 +122,6 @@ public:
       markRelevant();
     } else if (Callee) {
       addCall(Callee, Call);
-      if (Callee->getOverloadedOperator() == OO_GreaterGreater ||
-          (!Callee->hasBody() && !Callee->isInStdNamespace()))
-        addHandedGlobals(Call);
-      // The symbol is passed as a reference to const.
-      if (Name.contains("Symbol") && Call->getNumArgs())
-        addWrite(Call->getArg(0), Call);
       Out.SetsClusters |= maySetClusters(Call, Name);
     }
     return true;
@@ -168,25 +130,6 @@ public:
   bool VisitCXXConstructExpr(CXXConstructExpr *Construct) override {
     addCall(Construct->getConstructor(), Construct);
 
-    return true;
-  }
-
-  bool VisitImplicitCastExpr(ImplicitCastExpr *Cast) override {
-    if (Cast->getCastKind() == CK_LValueToRValue ||
-        (Cast->isGLValue() && Cast->getType().isConstQualified()))
-      ExplainedName = wholeOf(Cast->getSubExpr());
-    return true;
-  }
-
-  bool VisitBinaryOperator(BinaryOperator *E) override {
-    if (E->isAssignmentOp())
-      addWrite(E->getLHS(), E->getOpcode() == BO_Assign ? E->getRHS() : E);
-    return true;
-  }
-
-  bool VisitUnaryOperator(UnaryOperator *E) override {
-    if (E->isIncrementDecrementOp())
-      addWrite(E->getSubExpr(), E);
     return true;
   }
 
@@ -216,51 +159,7 @@ private:
     Info.NamedByGlobal |= !Current;
   }
 
-  void addWrite(const Expr *Target, const Expr *Value) {
-    const auto *Name = dyn_cast<DeclRefExpr>(wholeOf(Target));
-    const VarDecl *Global = Name ? asMutableGlobal(Name->getDecl()) : nullptr;
-    if (!Global || Value->isInstantiationDependent())
-      return;
-    ExplainedName = Name;
-    constexpr unsigned MostConstants = 16;
-    GlobalWrites &Writes = Out.Writes[Global];
-    if (Expr::EvalResult Result;
-        Name == Target->IgnoreParens() &&
-        Writes.Constants.size() < MostConstants &&
-        Value->EvaluateAsInt(Result, Global->getASTContext()))
-      Writes.Constants.insert(
-          Result.Val.getInt().extOrTrunc(64).getZExtValue());
-    else if (comesFromOutside(Value))
-      Writes.FromOutside = true;
-    else
-      addUnknownWrite(Global, Target->getType());
-  }
-
-  void addUnknownWrite(const VarDecl *Global, QualType Type) {
-    GlobalWrites &Writes = Out.Writes[Global];
-    // A flag or a pointer is only ever tested, and either outcome is likely.
-    (Type->isBooleanType() || Type->isPointerType() ? Writes.FromOutside
-                                                    : Writes.Computed) = true;
-  }
-
-  /// Notes the globals that code in another file gets to write.
-  void addHandedGlobals(const CallExpr *Call) {
-    for (const Expr *Argument : Call->arguments()) {
-      const auto *Address = dyn_cast<UnaryOperator>(Argument->IgnoreCasts());
-      bool IsPointer = Address && Address->getOpcode() == UO_AddrOf;
-      const auto *Name = dyn_cast<DeclRefExpr>(
-          wholeOf(IsPointer ? Address->getSubExpr() : Argument));
-      if (const VarDecl *Global =
-              Name ? asMutableGlobal(Name->getDecl()) : nullptr;
-          Global && !Argument->getType().isConstQualified())
-        Out.Writes[Global].FromOutside = true;
-    }
-  }
-
   bool visitName(const Expr *E, const ValueDecl *D) {
-    if (const VarDecl *Global = asMutableGlobal(D);
-        Global && E != ExplainedName)
-      addUnknownWrite(Global, Global->getType());
     const auto *F = dyn_cast<FunctionDecl>(D);
     if (!F)
       return true;
@@ -281,10 +180,9 @@ private:
   }
 
   Index &Out;
+  WriteFinder Writes{Out.Writes};
   const FunctionDecl *Current = nullptr;
   const Expr *CalleeName = nullptr;
-  /// The name within the last read or write, which is visited next.
-  const Expr *ExplainedName = nullptr;
   unsigned Size = 0;
   bool InDefault = false;
   llvm::DenseSet<const Decl *> Seen;

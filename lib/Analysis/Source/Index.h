@@ -7,6 +7,7 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_SOURCE_INDEX_H
 #define LAUNCHCHECK_LIB_ANALYSIS_SOURCE_INDEX_H
 
+#include "Source/GlobalWrites.h"
 #include "Source/LaunchSite.h"
 #include "Source/Libraries.h"
 #include "Source/UserCode.h"
@@ -33,23 +34,16 @@ struct FunctionInfo {
   bool Relevant = false;
 };
 
-/// How the file changes a variable of static storage.
-struct GlobalWrites {
-  /// The integers that it assigns to the whole variable.
-  llvm::SmallSetVector<uint64_t, 2> Constants;
-  /// It stores a parameter or a result from another file, or lets that file
-  /// write.
-  bool FromOutside = false;
-  /// It stores something else, or may.
-  bool Computed = false;
-};
-
 /// One walk over the file. Functions are keyed by their first declaration.
 struct Index {
   explicit Index(clang::ASTContext &Context, Frameworks Libraries = {});
 
   const FunctionInfo &info(const clang::FunctionDecl *F) const;
 
+  /// Whether the file writes the global, an option's assignment aside.
+  bool alwaysOverwrites(const clang::VarDecl *Global) const {
+    return !Writes.lookup(Global->getCanonicalDecl()).AreOptional;
+  }
   /// Whether the file holds every call that the function can get. The linker
   /// merges inline functions and templates, so those are not closed.
   bool isClosed(const clang::FunctionDecl *F) const;
@@ -57,7 +51,7 @@ struct Index {
   UserCode Users;
   llvm::MapVector<const clang::CallExpr *, LaunchSite> Sites;
   llvm::MapVector<const clang::FunctionDecl *, FunctionInfo> Functions;
-  llvm::DenseMap<const clang::VarDecl *, GlobalWrites> Writes;
+  WritesByGlobal Writes;
 
   /// The definitions of variables that other files can name.
   std::vector<const clang::VarDecl *> Globals;

@@ -25,9 +25,8 @@ static bool concernsOnlyStatus(const Term *Condition) {
   return Condition->canonical()->depth() < 8 && unknownsOf(Condition).empty();
 }
 
-const Path *PathBuilder::extend(const Path *P, const Term *Condition,
-                                bool Incidental,
-                                llvm::ArrayRef<Ranges::Fact> Facts) {
+Path *PathBuilder::extend(const Path *P, const Term *Condition, bool Incidental,
+                          llvm::ArrayRef<Ranges::Fact> Facts) {
   Path &New = Paths.emplace_back(Path{P, P->significant(), P->Length + 1,
                                       Condition, Incidental, P->Facts});
   for (const auto &[Subject, Range] : Facts)
@@ -61,33 +60,33 @@ const Path *PathBuilder::bound(const Path *P, const Term *Value,
       BO_LT, Terms.convert(Offset, Unsigned),
       Terms.constant((Range.getUpper() - Range.getLower()).getZExtValue(),
                      Unsigned));
-  return extend(P, Within, /*Incidental=*/true, Ranges::Fact(Value, Range));
+  Path *New =
+      extend(P, Within, /*Incidental=*/true, Ranges::Fact(Value, Range));
+  New->Ordinarily = Terms.boolean(true);
+  return New;
 }
 
 const Term *PathBuilder::conditionSince(const Path *P, const Path *Since,
-                                        bool &AllIncidental) {
+                                        const Term *Path::*Form) {
   const Term *All = Terms.boolean(true);
-  for (; P != Since; P = P->Before) {
-    All = Terms.both(P->Condition, All);
-    AllIncidental &= P->Incidental;
-  }
+  for (; P != Since; P = P->Before)
+    All = Terms.both(P->*Form, All);
   return All;
 }
 
 const Path *PathBuilder::markIncidental(const Path *P, const Path *Since) {
   if (!P || P == Since)
     return P;
-  bool Ignored = true;
-  return &Paths.emplace_back(
-      Path{Since, Since->significant(), Since->Length + 1,
-           conditionSince(P, Since, Ignored), /*Incidental=*/true, P->Facts});
+  return &Paths.emplace_back(Path{
+      Since, Since->significant(), Since->Length + 1, conditionSince(P, Since),
+      /*Incidental=*/true, P->Facts, Terms.boolean(true)});
 }
 
 const Path *PathBuilder::weaken(const Path *P, const Term *Condition) {
   if (P->Condition == Condition)
     return P;
   Path &New = Paths.emplace_back(*P);
-  New.Condition = Condition;
+  New.Condition = New.Ordinarily = Condition;
   return &New;
 }
 
@@ -98,18 +97,17 @@ static const Term *firstCondition(const Path *P, const Path *Fork) {
   return P == Fork ? nullptr : P->Condition;
 }
 
-/// Whether the steps after the first all hold in any ordinary run.
-static bool restIsIncidental(const Path *P, const Path *Fork) {
-  return !P->significant() || P->significant()->Length <= Fork->Length + 1;
+/// Whether the steps after the first \p Skipped hold in any ordinary run.
+static bool isIncidental(const Path *P, const Path *Fork, unsigned Skipped) {
+  return !P->significant() ||
+         P->significant()->Length <= Fork->Length + Skipped;
 }
 
 const Path *PathBuilder::join(const Path *A, const Path *B,
                               const Term *&InFirst) {
   const Path *Fork = forkOf(A, B, [](const Path *) {});
   assert(Fork && "the paths have different starts");
-  bool Incidental = true;
-  const Term *OfA = conditionSince(A, Fork, Incidental),
-             *OfB = conditionSince(B, Fork, Incidental);
+  const Term *OfA = conditionSince(A, Fork), *OfB = conditionSince(B, Fork);
   const Term *FirstA = firstCondition(A, Fork),
              *FirstB = firstCondition(B, Fork);
   bool AreArms = FirstA && FirstB &&
@@ -119,8 +117,13 @@ const Path *PathBuilder::join(const Path *A, const Path *B,
     return Fork;
   const Path *Either =
       assume(Fork, Terms.select(OfA, Terms.boolean(true), OfB), true);
-  return Incidental || (AreArms && restIsIncidental(A, Fork) &&
-                        restIsIncidental(B, Fork))
-             ? markIncidental(Either, Fork)
-             : Either;
+  if (isIncidental(A, Fork, AreArms) && isIncidental(B, Fork, AreArms))
+    return markIncidental(Either, Fork);
+  if (!Either || Either == Fork)
+    return Either;
+  Path &New = Paths.emplace_back(*Either);
+  New.Ordinarily = Terms.select(conditionSince(A, Fork, &Path::Ordinarily),
+                                Terms.boolean(true),
+                                conditionSince(B, Fork, &Path::Ordinarily));
+  return &New;
 }

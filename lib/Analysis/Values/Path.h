@@ -24,6 +24,8 @@ struct Path {
   /// Holds in any ordinary run: a CUDA call succeeded, or a loop ended.
   bool Incidental = true;
   FactMap Facts{nullptr};
+  /// What a witness must meet: the condition, less its incidental parts.
+  const Term *Ordinarily = Condition;
 
   const Path *significant() const {
     return Incidental ? SignificantBefore : this;
@@ -58,6 +60,10 @@ public:
                     const llvm::ConstantRange &Range);
   /// Turns the conditions since \p Since into one that is Incidental.
   const Path *markIncidental(const Path *P, const Path *Since);
+  const Path *require(const Path *P, const Term *Condition, bool IsIncidental) {
+    const Path *After = assume(P, Condition, true);
+    return IsIncidental ? markIncidental(After, P) : After;
+  }
   /// Replaces the last condition by one that it implies.
   const Path *weaken(const Path *P, const Term *Condition);
 
@@ -67,9 +73,9 @@ public:
 
 private:
   const Term *conditionSince(const Path *P, const Path *Since,
-                             bool &AllIncidental);
-  const Path *extend(const Path *P, const Term *Condition, bool Incidental,
-                     llvm::ArrayRef<Ranges::Fact> Facts);
+                             const Term *Path::*Form = &Path::Condition);
+  Path *extend(const Path *P, const Term *Condition, bool Incidental,
+               llvm::ArrayRef<Ranges::Fact> Facts);
 
   TermBuilder &Terms;
   FactMap::Factory FactMaps{/*canonicalize=*/false};

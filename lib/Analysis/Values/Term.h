@@ -39,7 +39,9 @@ enum class Origin : uint8_t {
   Device,
   /// The analysis lost track of it, so it may be narrower than it looks.
   Imprecise,
-  /// The same, since the standard library made it from the program's values.
+  /// The same, and the standard library or the machine had a part in it. A
+  /// fatal
+  /// check of it can be assumed to pass.
   Computed,
   Uninitialized
 };

@@ -31,7 +31,7 @@ public:
   const Term *lost(TermType Type) { return unknown(Type, Origin::Imprecise); }
   /// An unknown like \p Unknown, which findings take to be \p Value.
   const Term *presuming(const Term *Unknown, Presumed Value);
-  /// A condition that is \p ForProofs to a proof, and \p ForFindings to a
+  /// A value that is \p ForProofs to a proof, and \p ForFindings to a
   /// finding.
   const Term *twoFaced(const Term *ForProofs, const Term *ForFindings);
 

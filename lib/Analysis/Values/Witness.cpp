@@ -14,6 +14,7 @@ using namespace launchcheck;
 
 static constexpr unsigned MostRequirements = 256;
 static constexpr unsigned MostRelated = 8;
+static constexpr unsigned MostLostTests = 3;
 static constexpr unsigned MostCandidates = 64;
 static constexpr int64_t FuelPerWitness = 100000;
 static constexpr unsigned RangeFuel = 64;
@@ -24,7 +25,7 @@ launchcheck::requirementsOf(const Path *Reached) {
   for (const Path *P = Reached->significant(); P; P = P->SignificantBefore) {
     if (Required.size() == MostRequirements)
       return std::nullopt;
-    Required.emplace_back(P->Condition, true);
+    Required.emplace_back(P->Ordinarily, true);
   }
   std::reverse(Required.begin(), Required.end());
   return Required;
@@ -97,9 +98,69 @@ std::optional<uint64_t> Witness::evaluate(const Term *T) {
   return Cache[T] = Value;
 }
 
+/// Whether \p R only asks if a lost value equals a result of unseen code that
+/// nothing else looks at. Some result then gives each answer.
+bool Witness::isFreeTest(const Requirement &R) const {
+  const auto *Test = dyn_cast<BinaryTerm>(R.first->canonical());
+  if (Test && Test->left()->type() == BoolType && Test->right()->constant())
+    Test = dyn_cast<BinaryTerm>(Test->left());
+  if (!Test || !clang::BinaryOperator::isEqualityOp(Test->opcode()))
+    return false;
+  const Term *Free = Test->left(), *Lost = Test->right();
+  if (Free->isLost())
+    std::swap(Free, Lost);
+  while (const Term *Taken = ForFindings::presumptionOf(Free))
+    Free = Taken->canonical();
+  if (!Lost->isLost() || !Free->is(Origin::Opaque) || !Free->type().isInteger())
+    return false;
+  bool IsTied = llvm::any_of(Required, [&](const Requirement &Other) {
+    return &Other != &R &&
+           llvm::is_contained(ForFindings::unknownsOf(Other.first), Free);
+  });
+  walkTerms(Lost, [&](const Term *T) {
+    IsTied |= llvm::is_contained(ForFindings::unknownsOf(T), Free);
+    return !IsTied;
+  });
+  return !IsTied;
+}
+
+/// The innermost condition that keeps \p T from being evaluated, or null.
+const Term *Witness::lostTestIn(const Term *T) {
+  const Term *Part = ForFindings::presumptionOf(T);
+  if (const auto *Choice = dyn_cast<SelectTerm>(T)) {
+    std::optional<uint64_t> Truth = evaluate(Choice->condition());
+    Part = Truth ? Choice->arm(*Truth) : Choice->condition();
+  } else if (!isa<UnknownTerm>(T)) {
+    for (const Term *Operand : T->operands())
+      if (!Part && !evaluate(Operand))
+        Part = Operand;
+  }
+  const Term *Inner = Part ? lostTestIn(Part->canonical()) : nullptr;
+  return Inner || T->type() != BoolType ? Inner : T;
+}
+
+/// Whether \p R holds however up to \p Tests lost conditions turn out.
+bool Witness::holdsEitherWay(const Requirement &R, unsigned Tests) {
+  if (std::optional<uint64_t> Truth = evaluate(R.first))
+    return *Truth == R.second;
+  const Term *Test =
+      Tests && Fuel > 0 ? lostTestIn(R.first->canonical()) : nullptr;
+  if (!Test)
+    return false;
+  bool Holds = llvm::all_of(std::array{false, true}, [&](bool Truth) {
+    set(Test, Truth);
+    return holdsEitherWay(R, Tests - 1);
+  });
+  Values.erase(Test);
+  Cache.clear();
+  return Holds;
+}
+
 bool Witness::holds(const Requirement &R) {
-  std::optional<uint64_t> Truth = evaluate(R.first);
-  return Truth ? *Truth == R.second : TrustsUnknowable && Fuel > 0;
+  if (std::optional<uint64_t> Truth = evaluate(R.first))
+    return *Truth == R.second;
+  return Fuel > 0 && (TrustsUnknowable || isFreeTest(R) ||
+                      holdsEitherWay(R, MostLostTests));
 }
 
 bool Witness::holdsUpTo(size_t Last) {
@@ -154,14 +215,42 @@ bool Witness::adjust(size_t Last, llvm::ArrayRef<const Term *> Free,
   return false;
 }
 
-bool Witness::solve(const Term *Fixed) {
+std::vector<Requirement> Witness::openRequirements() {
+  llvm::SmallSetVector<const Term *, 16> Conditions(
+      llvm::from_range, llvm::make_first_range(Required));
+  std::vector<Requirement> Open;
+  for (size_t Next = 0; Next < Conditions.size(); ++Next) {
+    llvm::SmallSetVector<const Term *, 16> Parts;
+    Parts.insert(Conditions[Next]);
+    bool IsOpen = false;
+    for (size_t Each = 0; Each < Parts.size() && !IsOpen; ++Each) {
+      const auto *Choice = dyn_cast<SelectTerm>(Parts[Each]);
+      // A condition that is only taken to hold has settled nothing.
+      if (Choice && unknownsOf(Choice->condition()).empty())
+        Choice = nullptr;
+      if (std::optional<uint64_t> Truth =
+              Choice ? evaluate(Choice->condition()) : std::nullopt) {
+        Conditions.insert(Choice->condition());
+        Parts.insert(Choice->arm(*Truth));
+      } else if (!Parts[Each]->constant()) {
+        IsOpen = isa<UnknownTerm>(Parts[Each]);
+        Parts.insert_range(Parts[Each]->operands());
+      }
+    }
+    if (IsOpen)
+      Open.emplace_back(Conditions[Next], true);
+  }
+  return Open;
+}
+
+bool Witness::solve(llvm::ArrayRef<const UnknownTerm *> Fixed) {
   for (auto [Position, R] : llvm::enumerate(Required)) {
     if (holds(R))
       continue;
     llvm::SmallSetVector<const Term *, 8> Free;
     auto AddFree = [&](const Unknowns &More) {
       for (const Term *T : More)
-        if (T != Fixed && T->type() != AggregateType)
+        if (!llvm::is_contained(Fixed, T) && T->type() != AggregateType)
           Free.insert(T);
     };
     AddFree(ForFindings::freeUnknownsOf(R.first));

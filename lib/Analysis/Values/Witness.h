@@ -29,11 +29,15 @@ public:
   Witness(const Path *Reached, llvm::ArrayRef<Requirement> Required);
 
   /// Searches, within a budget, for values that meet the requirements. It
-  /// leaves the value of \p Fixed alone.
-  bool solve(const Term *Fixed = nullptr);
+  /// leaves the values of \p Fixed alone.
+  bool solve(llvm::ArrayRef<const UnknownTerm *> Fixed = {});
   /// Takes each condition that cannot be evaluated to hold. That is enough for
   /// advice, and not for a fault.
   void trustUnknowable() { TrustsUnknowable = true; }
+  /// The conditions that test an unknown with these values. The others compare
+  /// constants, given the arms that are taken.
+  std::vector<Requirement> openRequirements();
+
   /// Nothing if an operation is undefined, or needs a value that is lost.
   std::optional<uint64_t> evaluate(const Term *T);
   /// \p T is an unknown, or any term whose operands are to be ignored.
@@ -43,6 +47,9 @@ public:
 private:
   std::optional<uint64_t> compute(const Term *T);
   uint64_t valueOf(const Term *Unknown);
+  bool isFreeTest(const Requirement &R) const;
+  const Term *lostTestIn(const Term *T);
+  bool holdsEitherWay(const Requirement &R, unsigned Tests);
   bool holds(const Requirement &R);
   bool holdsUpTo(size_t Last);
   bool adjust(size_t Last, llvm::ArrayRef<const Term *> Free, unsigned Changes);

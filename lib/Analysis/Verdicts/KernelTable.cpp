@@ -17,6 +17,10 @@ const FunctionDecl *launchcheck::asKernel(const Term *T) {
   return F && F->getMostRecentDecl()->hasAttr<CUDAGlobalAttr>() ? F : nullptr;
 }
 
+std::string launchcheck::nameOrPlaceholder(const FunctionDecl *Kernel) {
+  return Kernel ? kernelName(Kernel) : "the kernel";
+}
+
 void launchcheck::forEachKernel(
     const Term *T, llvm::function_ref<void(const FunctionDecl *)> Visit) {
   forEachAddress(T->canonical(), [&](const Term *Part) {

@@ -17,6 +17,8 @@ namespace launchcheck {
 
 /// The kernel whose address \p T is, or null.
 const clang::FunctionDecl *asKernel(const Term *T);
+/// \p Kernel may be null.
+std::string nameOrPlaceholder(const clang::FunctionDecl *Kernel);
 
 /// Calls \p Visit with each kernel that \p T could be the address of.
 void forEachKernel(const Term *T,

@@ -14,8 +14,8 @@ using namespace launchcheck;
 
 static constexpr unsigned MostCallNotes = 10;
 
-const CallFrame *launchcheck::usersCall(const Visit &V,
-                                        const FileContext &File) {
+/// The innermost call that the user wrote, if the launch is in a library.
+static const CallFrame *usersCall(const Visit &V, const FileContext &File) {
   if (V.Site->InLibrary)
     for (const CallFrame *Frame = V.Stack; Frame; Frame = Frame->Caller)
       if (Frame->Call && File.Calls.Users.holds(Frame->Call->getBeginLoc()))
@@ -40,6 +40,7 @@ Diagnosis launchcheck::placeDiagnosis(Rule Id, const Visit &V, Operand Part,
   Diagnosis D{Id, OnFirstLine ? Argument->getBeginLoc() : Launch,
               (Argument ? Argument : V.Site->Call)->getSourceRange()};
   D.Part = Part;
+  D.Axis = Axis;
   if (!V.Site->InLibrary)
     return D;
 

@@ -12,10 +12,6 @@
 
 namespace launchcheck {
 
-/// For a launch in a library, the frame that the user's innermost call made.
-/// Null if there is none, or the launch is the user's own.
-const CallFrame *usersCall(const Visit &V, const FileContext &File);
-
 /// What a launch is to its user: the site, and their call into its library.
 using UsersLaunch = std::pair<const LaunchSite *, const clang::Expr *>;
 UsersLaunch usersLaunch(const Visit &V, const FileContext &File);

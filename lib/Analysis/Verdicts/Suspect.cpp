@@ -43,9 +43,7 @@ std::optional<uint64_t> Suspect::exactValueOf(const Term *Size) {
   return Value && C.intendedValueOf(Size) == *Value ? Value : std::nullopt;
 }
 
-std::string Suspect::name() const {
-  return Function ? kernelName(Function) : "the kernel";
-}
+std::string Suspect::name() const { return nameOrPlaceholder(Function); }
 
 /// Whether a condition looks at the very value that is at fault.
 bool Suspect::isGuarded(const Fault &F, ArrayRef<Requirement> Required,
@@ -131,14 +129,14 @@ Diagnosis *Suspect::report(const Fault &F, const std::string &Message,
                          F.Problem == ClusterProblem::Unsupported;
   // With the other files in sight, what they decide is no longer a free choice.
   if (((!C.Choices.empty() || Context.Options.Others) && !OnlyInputs) ||
-      isGuarded(F, *Required, OnlyInputs) ||
       (DependsOnDevice && Any([&](const UnknownTerm *U) {
          return WorksSomewhere ? mayDescribeDevice(U, Context.File)
                                : U->origin() == Origin::Device;
        })))
     return nullptr;
   Witness Inputs(V.Reached, *Required);
-  if (!Inputs.solve())
+  if (!Inputs.solve() || (isGuarded(F, *Required, OnlyInputs) &&
+                          isGuarded(F, Inputs.openRequirements(), OnlyInputs)))
     return nullptr;
 
   Known.set(F.Id);
