@@ -17,32 +17,6 @@ using namespace launchcheck;
 static constexpr unsigned MostInputs = 8;
 static constexpr unsigned MostSearchesPerLaunch = 8;
 
-/// The record that \p Unknown is a field of, or an element of a field. Null if
-/// there is none.
-static const RecordDecl *recordOf(const UnknownTerm *Unknown) {
-  const auto *Part = dyn_cast_or_null<PairTerm>(Unknown->arguments());
-  if (!Part || !Part->rest())
-    return nullptr;
-  if (const auto *Array = dyn_cast<UnknownTerm>(Part->first());
-      Array && Part->rest()->type() == IndexType)
-    return recordOf(Array);
-  const auto *Key = dyn_cast<KeyTerm>(Part->rest());
-  const auto *Field = Key ? dyn_cast_or_null<FieldDecl>(Key->decl()) : nullptr;
-  return Field ? Field->getParent() : nullptr;
-}
-
-static bool isAxisOfDim3(const UnknownTerm *Unknown) {
-  const RecordDecl *Record = recordOf(Unknown);
-  return Record && isDim3(Record->getASTContext().getCanonicalTagType(Record));
-}
-
-/// The program may have got the structure in any way.
-static bool isDeviceProperty(const UnknownTerm *Unknown) {
-  const RecordDecl *Record = recordOf(Unknown);
-  return Record && Record->getIdentifier() &&
-         Record->getName() == "cudaDeviceProp";
-}
-
 static bool isPointer(const UnknownTerm *Unknown) {
   if (const auto *Variable = dyn_cast_or_null<ValueDecl>(Unknown->variable()))
     return Variable->getType()->isPointerType();

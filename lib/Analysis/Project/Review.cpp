@@ -72,8 +72,9 @@ public:
     if (D.Axis == 0 && D.Part == Operand::Grid)
       return rangeOf(Sizes.front()).isAllNonNegative();
     for (auto [Position, Size] : llvm::drop_begin(llvm::enumerate(axes())))
-      if (D.Part == (Position < 3 ? Operand::Grid : Operand::Block) ||
-          dependsOnCallers(Size))
+      if ((D.Part == (Position < 3 ? Operand::Grid : Operand::Block) ||
+           dependsOnCallers(Size)) &&
+          !(V->IsPassedWhole[Position] && showsNoInput(Size)))
         (Position < 3 ? Most.Grid : Most.Block)[Position % 3] = largest(Size);
     return checkLaunch(Most, K, Device()).empty();
   }
@@ -93,6 +94,14 @@ private:
     return std::clamp<uint64_t>(Range.getUnsignedMax().getZExtValue(), 1,
                                 INT32_MAX);
   }
+  /// A function that takes a whole dim3 has no part in it. Its caller's is
+  /// taken to fit, unless an input is seen to go into it.
+  static bool showsNoInput(const Term *Size) {
+    return !Size->constant() &&
+           llvm::all_of(ForFindings::freeUnknownsOf(Size),
+                        [](const Term *U) { return U->type() == BoolType; });
+  }
+
   bool dependsOnCallers(ArrayRef<const Term *> Roots) const {
     return llvm::any_of(ForFindings::unknownsOf(Roots),
                         [&](const Term *U) { return Import.isOpen(U); });

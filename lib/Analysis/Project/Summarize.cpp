@@ -10,6 +10,7 @@
 #include "Models/Models.h"
 #include "Project/Export.h"
 #include "Source/Attributes.h"
+#include "Verdicts/Guards.h"
 #include "Verdicts/KernelTable.h"
 #include "Verdicts/Place.h"
 #include "launchcheck/Analysis/Conversion.h"
@@ -36,6 +37,11 @@ static bool isDefinedElsewhere(const FunctionDecl *F) {
 static bool isChangedHere(const VarDecl *Variable, const Index &Calls) {
   return Calls.Writes.contains(Variable->getCanonicalDecl()) &&
          (Calls.alwaysOverwrites(Variable) || !Variable->hasDefinition());
+}
+
+static bool isPassedWhole(const Term *Axis) {
+  const auto *U = dyn_cast<UnknownTerm>(Axis->canonical());
+  return U && isAxisOfDim3(U);
 }
 
 static bool isSharedGlobal(const VarDecl *Variable) {
@@ -222,6 +228,8 @@ private:
     for (int Axis = 0; Axis < 3; ++Axis) {
       New.Grid[Axis] = Export.node(V.Grid[Axis]);
       New.Block[Axis] = Export.node(V.Block[Axis]);
+      New.IsPassedWhole[Axis] = isPassedWhole(V.Grid[Axis]);
+      New.IsPassedWhole[3 + Axis] = isPassedWhole(V.Block[Axis]);
     }
     New.Shared = Export.node(V.Shared);
     if (const FunctionDecl *Kernel = asKernel(V.Kernel);

@@ -113,10 +113,13 @@ struct Visit {
   /// These are empty or 0 if they are not known.
   std::string Kernel;
   uint32_t LaunchBound = 0, Registers = 0;
+  /// For each axis of the grid and then of the block, whether the root takes it
+  /// from a whole dim3.
+  std::array<bool, 6> IsPassedWhole = {};
 
   auto fields() {
     return std::tie(Root, Reached, Grid, Block, Shared, Kernel, LaunchBound,
-                    Registers);
+                    Registers, IsPassedWhole);
   }
 };
 

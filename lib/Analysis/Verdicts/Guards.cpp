@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Verdicts/Guards.h"
+#include "Source/KnownFunctions.h"
 #include "Values/ForFindings.h"
 #include "Verdicts/Explain.h"
 #include "llvm/Support/Regex.h"
@@ -75,6 +76,31 @@ bool launchcheck::comparesWithOthers(ArrayRef<Requirement> Required,
     return mentions(R, IsOwn) &&
            !llvm::all_of(ForFindings::unknownsOf(R.first), IsOwn);
   });
+}
+
+/// The record that \p Unknown is a field of, or an element of a field. Null if
+/// there is none.
+static const RecordDecl *recordOf(const UnknownTerm *Unknown) {
+  const auto *Part = dyn_cast_or_null<PairTerm>(Unknown->arguments());
+  if (!Part || !Part->rest())
+    return nullptr;
+  if (const auto *Array = dyn_cast<UnknownTerm>(Part->first());
+      Array && Part->rest()->type() == IndexType)
+    return recordOf(Array);
+  const auto *Key = dyn_cast<KeyTerm>(Part->rest());
+  const auto *Field = Key ? dyn_cast_or_null<FieldDecl>(Key->decl()) : nullptr;
+  return Field ? Field->getParent() : nullptr;
+}
+
+bool launchcheck::isAxisOfDim3(const UnknownTerm *Unknown) {
+  const RecordDecl *Record = recordOf(Unknown);
+  return Record && isDim3(Record->getASTContext().getCanonicalTagType(Record));
+}
+
+bool launchcheck::isDeviceProperty(const UnknownTerm *Unknown) {
+  const RecordDecl *Record = recordOf(Unknown);
+  return Record && Record->getIdentifier() &&
+         Record->getName() == "cudaDeviceProp";
 }
 
 /// Whether the name is that of an array's extent.

@@ -35,6 +35,10 @@ bool judges(llvm::ArrayRef<Requirement> Required, const FileContext &File,
 bool comparesWithOthers(llvm::ArrayRef<Requirement> Required,
                         const Term *Value);
 
+bool isAxisOfDim3(const UnknownTerm *Unknown);
+/// Whether it is a field of a cudaDeviceProp, however the program got that.
+bool isDeviceProperty(const UnknownTerm *Unknown);
+
 /// Whether \p Unknown is an input or an array's extent, by all appearances.
 bool isProblemSize(const UnknownTerm *Unknown, const FileContext &File);
 
