@@ -7,3 +7,4 @@ void run(long blocks) {
 void unbounded(long blocks) { k<<<blocks, 32>>>(); }
 void right(long blocks) { if (blocks <= 2147483647) k<<<blocks, 32>>>(); }
 void narrow(unsigned n) { k<<<size_t(n), 32>>>(); }
+void beyondMemory(long n) { if (n / 256 < 4294967295) k<<<n / 256, 256>>>(); }

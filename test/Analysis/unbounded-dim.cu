@@ -98,3 +98,26 @@ struct Base { int batch; };
 struct Params : Base {};
 #define LAUNCH(p) k<<<dim3(1, p.batch), 32>>>()
 void inherited(const Params &params) { LAUNCH(params); } // expected-warning {{'params.batch' > 65535}}
+
+// The same where the caller is itself beyond a function that is too complex.
+template <int> void deep(int rows) { k<<<dim3(1, rows), 32>>>(); } // expected-warning {{'rows' > 65535}}
+template <int> void between(int n) { deep<1>(lost(n)); }
+void tangled(int n) { again: if (--n > 9) goto again; between<1>(n); }
+
+long count(const Shape *), most();
+void alike(const Shape *from, const Shape *to) {
+  long rows = count(from);
+  if (rows != count(to)) throw 1;
+  k<<<dim3(1, rows), 32>>>(); // expected-warning {{'rows' > 65535}}
+  if (rows <= most()) k<<<dim3(1, rows), 32>>>();
+}
+
+// The last condition decides which extents the earlier ones compare.
+void transposed(const Shape &in, const Shape &out, int first, int second) {
+  long wanted[] = {in.extent[0], in.extent[1], in.extent[2]};
+  if (first == second || first > 2 || second > 2) throw 1;
+  std::swap(wanted[first], wanted[second]);
+  for (int i = 0; i < 3; ++i)
+    if (out.extent[i] != wanted[i]) throw 1;
+  if (first == 0 && second == 2) k<<<dim3(1, in.extent[0]), 32>>>(); // expected-warning {{> 65535}}
+}

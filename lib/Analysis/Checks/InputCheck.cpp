@@ -41,27 +41,39 @@ static bool isInput(const UnknownTerm *Unknown, Operand Part,
          (Unknown->origin() == Origin::Opaque && !isAxisOfDim3(Unknown));
 }
 
+/// Whether \p Input is part of \p Value, and does more than choose it.
+static bool flowsInto(const UnknownTerm *Input, const Term *Value) {
+  llvm::SmallSetVector<const Term *, 16> Parts;
+  Parts.insert(Value->canonical());
+  for (size_t Next = 0; Next < Parts.size() && !Parts.contains(Input); ++Next) {
+    const Term *T = Parts[Next];
+    if (isa<UnknownTerm>(T) && isBystander(cast<UnknownTerm>(T)))
+      continue;
+    for (const Term *Operand : T->operands().drop_front(isa<SelectTerm>(T)))
+      Parts.insert(Operand->canonical());
+    if (const Term *Taken = ForFindings::presumptionOf(T))
+      Parts.insert(Taken->canonical());
+  }
+  return Parts.contains(Input);
+}
+
 /// A comparison with what is not known may well be the bound. So may unseen
-/// code that is asked about the input.
+/// code that is asked about the input. Two extents that must be equal can both
+/// be large.
 bool InputSearch::isJudgedUnseen(const UnknownTerm *Input) const {
-  auto HasInput = [&](const Term *Part) {
-    return mentions(Requirement(Part, true),
-                    [&](const Term *T) { return T == Input; });
-  };
-  auto MayBeLimit = [&](const UnknownTerm *U) {
-    return U != Input && !isPlainData(U, Context.File) &&
-           mayDescribeDevice(U, Context.File);
-  };
-  return llvm::any_of(Required, [&](const Requirement &R) {
-    return HasInput(R.first) && mentions(R, [&](const Term *T) {
-             const auto *Comparison = dyn_cast<BinaryTerm>(T);
-             bool Decides = Comparison
-                                ? isComparison(Comparison->opcode()) &&
-                                      Comparison->left()->type() != BoolType
-                                : isa<UnknownTerm>(T) && T->type() == BoolType;
-             return Decides && HasInput(T) &&
-                    llvm::any_of(ForFindings::unknownsOf(T), MayBeLimit);
-           });
+  return mentions(Required, [&](const Term *T) {
+    const auto *Test = dyn_cast<BinaryTerm>(T);
+    bool Decides =
+        Test ? isComparison(Test->opcode()) && Test->left()->type() != BoolType
+             : isa<UnknownTerm>(T) && T->type() == BoolType;
+    auto MayBeLimit = [&](const UnknownTerm *U) {
+      bool IsPeer = Test && BinaryOperator::isEqualityOp(Test->opcode()) &&
+                    U->is(Origin::Opaque) && !flowsInto(Input, U);
+      return U != Input && !IsPeer && !isPlainData(U, Context.File) &&
+             mayDescribeDevice(U, Context.File);
+    };
+    return Decides && flowsInto(Input, T) &&
+           llvm::any_of(ForFindings::unknownsOf(T), MayBeLimit);
   });
 }
 
@@ -152,9 +164,8 @@ void InputCheck::checkVisit(const Visit &V, const VisitContext &Context,
     return;
   Progress &Launch = Launches[usersLaunch(V, Context.File)];
   unsigned Depth = V.Stack->Depth;
-  if (Context.Root == RootKind::Entry)
-    Launch.WasLost |= Depth && hasLostSize(V);
-  else if (!Launch.WasLost || Launch.Depth)
+  Launch.WasLost |= Depth && hasLostSize(V);
+  if (Context.Root != RootKind::Entry && (!Launch.WasLost || Launch.Depth))
     return;
   if (Launch.Depth ? Depth >= Launch.Depth
                    : Depth && Launch.Searches >= MostSearchesPerLaunch)

@@ -16,6 +16,9 @@
 using namespace clang;
 using namespace launchcheck;
 
+/// No device has room for so many.
+static constexpr uint64_t MostItems = uint64_t(1) << 35;
+
 /// The smallest part of \p Size that holds all its unknowns.
 static const Term *commonPart(const Term *Size) {
   if (const Term *Taken = ForFindings::presumptionOf(Size))
@@ -215,7 +218,7 @@ class UnboundedDimCheck : public InputCheck {
     std::optional<Diagnosis> Soonest;
     auto Probe = [&](Operand Part, int Axis) {
       if (std::optional<Diagnosis> D = Prober(Search, Part, Axis).run();
-          D && (!Soonest || D->FailingInput < Soonest->FailingInput))
+          D && D->FailingInput < (Soonest ? Soonest->FailingInput : MostItems))
         Soonest = std::move(D);
     };
     Probe(Operand::Grid, 1);

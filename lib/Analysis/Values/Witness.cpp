@@ -8,6 +8,7 @@
 #include "Values/ForFindings.h"
 #include "clang/Basic/LLVM.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -244,6 +245,19 @@ std::vector<Requirement> Witness::openRequirements() {
 }
 
 bool Witness::solve(llvm::ArrayRef<const UnknownTerm *> Fixed) {
+  size_t Unmet = meetInOrder(Fixed);
+  if (Unmet == Required.size() || !Unmet || Fuel <= 0)
+    return Unmet == Required.size();
+  // A late condition may decide what the earlier ones ask for.
+  std::vector<Requirement> Reordered = Required;
+  std::rotate(Reordered.begin(), Reordered.begin() + Unmet,
+              Reordered.begin() + Unmet + 1);
+  llvm::SaveAndRestore<llvm::ArrayRef<Requirement>> Again(Required, Reordered);
+  return meetInOrder(Fixed) == Required.size();
+}
+
+/// Returns how many requirements it has met.
+size_t Witness::meetInOrder(llvm::ArrayRef<const UnknownTerm *> Fixed) {
   for (auto [Position, R] : llvm::enumerate(Required)) {
     if (holds(R))
       continue;
@@ -263,7 +277,7 @@ bool Witness::solve(llvm::ArrayRef<const UnknownTerm *> Fixed) {
           llvm::any_of(Its, [&](const Term *T) { return Free.contains(T); }))
         AddFree(Its);
     if (!adjust(Position, Free.getArrayRef(), 2))
-      return false;
+      return Position;
   }
-  return true;
+  return Required.size();
 }

@@ -52,6 +52,7 @@ private:
   bool holdsEitherWay(const Requirement &R, unsigned Tests);
   bool holds(const Requirement &R);
   bool holdsUpTo(size_t Last);
+  size_t meetInOrder(llvm::ArrayRef<const UnknownTerm *> Fixed);
   bool adjust(size_t Last, llvm::ArrayRef<const Term *> Free, unsigned Changes);
   llvm::SmallVector<uint64_t, 32> candidates(const Term *Unknown,
                                              const Term *Condition);
