@@ -6,9 +6,6 @@ void run(int step, int length) {
 }
 void capped(int step, int length) { k<<<1, 32, std::min({step, length, 1024}) * 4>>>(); }
 
-// Of two sizes, the finding names the one that fails first.
-void soonest(int batch, int length) { k<<<dim3(1, batch), 32, length * 4>>>(); } // expected-warning {{'length' > 12288}}
-
 // A device's property is no input, however the program got it.
 const cudaDeviceProp &properties();
 void folded(int rows) {

@@ -68,6 +68,9 @@ static int untouched = 64, untouchedLarge = 2048;
 static dim3 untouchedBlock(32, 48);
 static int roundedUp(int v) { int p = 1; v &= 4095; while (p < v) p <<= 1; return p; }
 static int apply(int (*f)(int), int v) { return f(v); }
+static int firstAbove(int v) { for (int i = 1; i < 40; ++i) if (i * 64 >= v) return i * 64; return 4096; }
+static int oddPart(int v) { int n; v = (v & 4095) + 1; for (n = 0; (v & 1) == 0; v >>= 1, n++) {} return v; }
+static void countTo(int &v) { for (int i = 0; i < 300; ++i) { if (i == v) return; REQUIRE(i < 200); } }
 struct Link { int value, *to; };
 """
 CONSTANTS = [1, 1, 2, 2, 4, 8, 16, 32, 32, 64, 65, 128, 256, 256, 512, 1024, 0, 2048, 49152, 65535, 65536]
@@ -122,6 +125,9 @@ class Writer:
             "untouchedLarge",
             "(int)untouchedBlock.y",
             "roundedUp($E)",
+            "firstAbove($E)",
+            "oddPart($E)",
+            "(int)*(volatile int *)&$V",
             "apply(move, $E)",
             "heap->value",
             "(int)items.size()",
@@ -213,6 +219,7 @@ class Writer:
                 "overwrite(&$V);",
                 "global = $E;",
                 "countDown($V);",
+                "countTo($V);",
                 "p = $C ? &u : &v;",
                 "std::swap($V, $V);",
                 "t[b & 1] = $E;",

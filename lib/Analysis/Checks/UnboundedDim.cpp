@@ -83,7 +83,8 @@ public:
     for (const Term *Size : Sizes) {
       // The lesser of two inputs grows only with both.
       Unknowns Inputs = Search.inputsOf(Size, Part);
-      if (llvm::any_of(Inputs, Breaks) || (Inputs.size() > 1 && Breaks(Inputs)))
+      if (llvm::any_of(Inputs, Breaks) ||
+          (Inputs.size() == 2 && Breaks(Inputs)))
         break;
     }
     return Found;
@@ -215,19 +216,16 @@ private:
 
 class UnboundedDimCheck : public InputCheck {
   std::optional<Diagnosis> find(const InputSearch &Search) const override {
-    std::optional<Diagnosis> Soonest;
-    auto Probe = [&](Operand Part, int Axis) {
-      if (std::optional<Diagnosis> D = Prober(Search, Part, Axis).run();
-          D && D->FailingInput < (Soonest ? Soonest->FailingInput : MostItems))
-        Soonest = std::move(D);
-    };
-    Probe(Operand::Grid, 1);
-    Probe(Operand::Grid, 2);
-    Probe(Operand::Block, -1);
-    Probe(Operand::Shared, -1);
-    if (isBoundByItsType(Search.V.Grid[0], Search.V.Reached))
-      Probe(Operand::Grid, 0);
-    return Soonest;
+    for (auto [Part, Axis] : {std::pair(Operand::Grid, 1),
+                              {Operand::Grid, 2},
+                              {Operand::Block, -1},
+                              {Operand::Shared, -1},
+                              {Operand::Grid, 0}})
+      if (Axis || isBoundByItsType(Search.V.Grid[0], Search.V.Reached))
+        if (std::optional<Diagnosis> D = Prober(Search, Part, Axis).run();
+            D && D->FailingInput < MostItems)
+          return D;
+    return std::nullopt;
   }
 };
 } // namespace
