@@ -1,4 +1,5 @@
 // RUN: %check %verify %s
+// RUN: not launchcheck %s -- -arch=sm_90 2>&1 | grep '3 findings in'
 static __global__ void k() {}
 static int threads = 2048;
 void run() { k<<<1, threads>>>(); } // expected-warning {{block-dim}}

@@ -71,8 +71,8 @@ namespace {
 /// Warnings are the business of the project's compiler.
 class ErrorCollector : public DiagnosticConsumer {
 public:
-  explicit ErrorCollector(bool SkipsDeviceCode)
-      : SkipsDeviceCode(SkipsDeviceCode) {}
+  explicit ErrorCollector(const ParseOptions &Options)
+      : Keywords(Options.Keywords), SkipsDeviceCode(Options.SkipsDeviceCode) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
@@ -82,8 +82,11 @@ public:
       Errors.pop_back();
     if (Level < DiagnosticsEngine::Error)
       return;
+    SawError |= Info.getID() != diag::err_pragma_attribute_no_pop_eof;
     if (isHarmless(Info, std::exchange(LastId, Info.getID()), SkipsDeviceCode))
       return;
+    if (Compiler)
+      Keywords.learn(Info, Compiler->getLangOpts());
     SmallString<128> Text;
     if (Info.hasSourceManager() && Info.getLocation().isValid())
       Text = Info.getSourceManager()
@@ -111,6 +114,10 @@ public:
 
   /// Set while the parse lasts.
   const CompilerInstance *Compiler = nullptr;
+  /// Those of the options, and any more that the errors ask for.
+  MissingKeywords Keywords;
+  /// Also one that was harmless, if it is the file's own.
+  bool SawError = false;
 
 private:
   struct Error {
@@ -156,7 +163,8 @@ private:
     FrontendOptions &Frontend = Compiler.getFrontendOpts();
     Frontend.SkipFunctionBodies = Options.SkipsDeviceCode;
     // Most files are parsed once, in a process that then ends.
-    Frontend.DisableFree = !Options.SkipsDeviceCode && !Options.Side;
+    Frontend.DisableFree =
+        !Options.SkipsDeviceCode && !Options.Side && !Options.Keywords.size();
     return true;
   }
 
@@ -164,6 +172,7 @@ private:
                                                  StringRef) override {
     Arch = ArchDependence::watch(Compiler.getPreprocessor());
     Errors.Compiler = &Compiler;
+    Options.Keywords.supply(Compiler.getPreprocessor());
     if (isNvccDialect(J))
       mergeExecutionSpaces(Compiler.getPreprocessor(),
                            /*LendsToHost=*/Options.SkipsDeviceCode &&
@@ -174,6 +183,10 @@ private:
   void EndSourceFileAction() override {
     Errors.forgiveDeviceCode();
     Errors.Compiler = nullptr;
+    // The analysis trusts less of a tree with errors, and one of them is ours.
+    if (DiagnosticsEngine &Said = getCompilerInstance().getDiagnostics();
+        isNvccDialect(J) && !Options.SkipsDeviceCode && !Errors.SawError)
+      Said.Reset(/*soft=*/true);
     HadTree = getCompilerInstance().hasASTContext() && Arch;
     if (HadTree)
       Use(getCompilerInstance().getASTContext(), *Arch);
@@ -236,18 +249,32 @@ static void runAction(const Job &J, const ParseOptions &Options,
   Invocation.run();
 }
 
-ParseErrors launchcheck::parseFile(const Job &J, const ParseOptions &Options,
+ParseErrors launchcheck::parseFile(const Job &J, ParseOptions &Options,
                                    TreeUser Use) {
-  ErrorCollector Errors(Options.SkipsDeviceCode);
-  bool HadTree = false;
-  runAction(J, Options,
-            std::make_unique<ParseAction>(J, Options, Use, Errors, HadTree),
-            Errors);
-  return Errors.result(/*AreFatal=*/!HadTree);
+  // Code that one keyword mends may instantiate more that lacks another.
+  constexpr unsigned MostRetries = 4;
+  for (unsigned Retries = 0;; ++Retries) {
+    ErrorCollector Errors(Options);
+    bool HadTree = false, TriesAgain = false;
+    auto UseUnlessMendable = [&](ASTContext &AST, const ArchDependence &Arch) {
+      TriesAgain = isNvccDialect(J) && Retries < MostRetries &&
+                   Errors.Keywords.size() > Options.Keywords.size();
+      if (!TriesAgain)
+        Use(AST, Arch);
+    };
+    runAction(J, Options,
+              std::make_unique<ParseAction>(J, Options, UseUnlessMendable,
+                                            Errors, HadTree),
+              Errors);
+    if (!TriesAgain)
+      return Errors.result(/*AreFatal=*/!HadTree);
+    Options.Keywords = Errors.Keywords;
+  }
 }
 
 ParseErrors launchcheck::preprocessFile(const Job &J, ScanAction::User Use) {
-  ErrorCollector Errors(/*SkipsDeviceCode=*/false);
-  runAction(J, {}, std::make_unique<ScanAction>(Use), Errors);
+  ParseOptions Options;
+  ErrorCollector Errors(Options);
+  runAction(J, Options, std::make_unique<ScanAction>(Use), Errors);
   return Errors.result(/*AreFatal=*/false);
 }

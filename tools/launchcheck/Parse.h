@@ -8,6 +8,7 @@
 #define LAUNCHCHECK_TOOLS_LAUNCHCHECK_PARSE_H
 
 #include "Database.h"
+#include "MissingKeywords.h"
 #include "launchcheck/Analysis/ArchDependence.h"
 #include "clang/AST/ASTContext.h"
 
@@ -20,6 +21,8 @@ struct ParseOptions {
   bool SkipsDeviceCode = false;
   /// If set, the device side is parsed, as it is compiled for this device.
   const Device *Side = nullptr;
+  /// A parse of nvcc's language adds those that it needed.
+  MissingKeywords Keywords;
 };
 
 struct ParseErrors {
@@ -34,7 +37,7 @@ using TreeUser =
 
 /// Parses the file in the working directory, and gives the tree to \p Use even
 /// after errors.
-ParseErrors parseFile(const Job &J, const ParseOptions &Options, TreeUser Use);
+ParseErrors parseFile(const Job &J, ParseOptions &Options, TreeUser Use);
 
 /// Only preprocesses it, which takes a tenth of the time. \p Use gets every
 /// identifier that the parser would meet, and some more.
