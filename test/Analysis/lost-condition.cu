@@ -48,6 +48,7 @@ void powerOfTwo(unsigned n) {
 
 void shared(volatile int *count) {
   volatile int own = 0;
-  if (own) k<<<1, 2053>>>();
+  static volatile int debugging = 0;
+  if (own || debugging) k<<<1, 2053>>>();
   if (*count > 3) k<<<1, 2054>>>(); // expected-warning {{block.x is 2054}}
 }

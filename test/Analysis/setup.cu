@@ -70,4 +70,6 @@ void notFatal() { if (findDevice(1) > 8) k<<<1, 2008>>>(); }
 int main() {
   if (findDevice(1) < 0) return 1;
   k<<<1, 2009>>>(); // expected-warning {{block.x is 2009}}
+  if (std::string("cpu").compare("gpu")) return 0;
+  k<<<1, 2010>>>();
 }

@@ -112,6 +112,13 @@ const Term *launchcheck::fitBitField(Machine &M, const Expr *LValue,
   return M.Terms.binary(BO_Sub, M.Terms.binary(BO_Xor, Low, Sign), Sign);
 }
 
+static bool isInGlobal(const Term *Address) {
+  if (const auto *Part = dyn_cast<MemberTerm>(Address))
+    return isInGlobal(Part->base());
+  const auto *Whole = dyn_cast<UnknownTerm>(Address);
+  return Whole && Whole->variable() && !isa<ParmVarDecl>(Whole->variable());
+}
+
 const Term *launchcheck::read(Machine &M, const Expr *LValue,
                               const Term *Address) {
   TermType Type = M.typeOf(LValue->getType());
@@ -119,7 +126,8 @@ const Term *launchcheck::read(Machine &M, const Expr *LValue,
     const Term *Last = M.load(Address, Type, LValue),
                *Lost = M.lose(Last, Type);
     // What the program did not store there is an input like any other.
-    return M.Presume.holdsInput(M.S, Address) && !LValue->refersToBitField()
+    return M.Presume.holdsInput(M.S, Address) && !isInGlobal(Address) &&
+                   !LValue->refersToBitField()
                ? M.Terms.presuming(Lost, Presumed(Last))
                : Lost;
   }

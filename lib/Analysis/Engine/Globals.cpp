@@ -34,9 +34,9 @@ const Term *launchcheck::defaultValue(Machine &M, const VarDecl *Variable) {
   const Term *Value = M.File.Calls.alwaysOverwrites(Variable)
                           ? nullptr
                           : initialValue(M, Variable);
-  // Anything below 1 may stand for "not set yet", and be replaced by its user.
+  // Anything below 2 may stand for "not set yet", and be replaced by its user.
   return Value && Value->type().isInteger() &&
-                 int64_t(Value->constant().value_or(0)) > 0
+                 int64_t(Value->constant().value_or(0)) > 1
              ? Value
              : nullptr;
 }
@@ -62,6 +62,10 @@ static const Term *presumedValue(Machine &M, const VarDecl *Variable,
   if (!Value)
     return nullptr;
   auto MayBe = [&](const Term *Written) {
+    // The writes of two globals may exclude each other, so none gives a size.
+    if (Written->constant() && Writes.AreOptional)
+      Written = M.Terms.presuming(
+          M.Terms.unknown(Written->type(), Origin::Opaque), Presumed(Written));
     Value = M.Terms.select(M.Terms.unknown(BoolType, Origin::Input), Written,
                            Value);
   };

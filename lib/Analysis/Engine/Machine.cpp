@@ -8,6 +8,7 @@
 #include "Engine/Calls.h"
 #include "Engine/Expressions.h"
 #include "Engine/Initializers.h"
+#include "Source/Libraries.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -56,23 +57,34 @@ bool Machine::variesByTarget(SourceRange Code) const {
   return AST.getLangOpts().CUDAIsDevice && File.Arch.of(Code) != Varies::Never;
 }
 
-/// Those that do not end the program, as a return from main does.
-size_t Machine::survivingJumps() const {
+/// Whether the arm that has left a branch ended the program, given the counts
+/// before it. Main may do so by a return, if it has not found its device.
+bool Machine::isLikelyFatal(const Term *Condition, size_t Jumps,
+                            size_t Returns) const {
+  if (jumps() == Jumps)
+    return true;
   const FunctionDecl *Function = Current->Trace->Function;
-  return jumps() -
-         (Function && Function->isMain() ? Current->Returns.size() : 0);
+  return Function && Function->isMain() &&
+         jumps() - Jumps == Current->Returns.size() - Returns &&
+         llvm::any_of(unknownsOf(Condition), [&](const UnknownTerm *U) {
+           const auto *Call = dyn_cast_or_null<CallExpr>(U->source());
+           const FunctionDecl *Callee =
+               Call ? Call->getDirectCallee() : nullptr;
+           return U->is(Origin::Computed) && Callee && !isInLibrary(Callee);
+         });
 }
 
 void Machine::branch(const Term *Condition, llvm::function_ref<void()> IfTrue,
                      llvm::function_ref<void()> IfFalse, const Term **InFirst) {
   const Path *Entry = S.Reached;
-  size_t Jumps = survivingJumps();
+  size_t Jumps = jumps(), Returns = Current->Returns.size();
   State Otherwise = Store.assume(S, Condition, false);
   assume(Condition, true);
   IfTrue();
   State First = std::exchange(S, Otherwise);
   IfFalse();
-  bool OneAborts = bool(First) != bool(S) && survivingJumps() == Jumps;
+  bool OneAborts =
+      bool(First) != bool(S) && isLikelyFatal(Condition, Jumps, Returns);
   S = Store.merge(First, S, InFirst);
   // A check of what a library computed is taken to pass, if failing is fatal.
   if (OneAborts && S && S.Reached->Before == Entry && !S.Reached->Incidental)

@@ -100,7 +100,7 @@ public:
   }
 
 private:
-  size_t survivingJumps() const;
+  bool isLikelyFatal(const Term *Condition, size_t Jumps, size_t Returns) const;
   void noteCall(size_t Number) override {
     if (!Current->Trace->Caller)
       Out.DirectCalls.push_back(Number);

@@ -45,14 +45,18 @@ class ThreadIndicesModel : public Model {
     if (!Name || !isIndexVariable(Name->getDecl()) ||
         Env.typeOf(Call) != AxisType)
       return nullptr;
+    size_t Position = StringRef("xyz").find(
+        Getter->getMemberDecl()->getNameAsString().back());
+    if (Position == StringRef::npos)
+      return nullptr;
     const Term *Axis = Env.Terms.project(
         Env.load(Env.evaluate(Name), AggregateType),
         Env.Terms.key(Getter->getMemberDecl()), AxisType, Call);
     StringRef Variable = Name->getDecl()->getName();
-    uint64_t Least = Variable.ends_with("Dim"),
-             Count = Variable == "threadIdx" || Variable == "blockDim"
-                         ? Device().MaxThreadsPerBlock
-                         : Device().MaxGrid[0];
+    uint64_t Least = Variable.ends_with("Dim");
+    uint64_t Count = (Variable == "threadIdx" || Variable == "blockDim"
+                          ? Device().MaxBlock
+                          : Device().MaxGrid)[Position];
     if (isa<UnknownTerm>(Axis))
       Env.bound(Axis, {llvm::APInt(32, Least), llvm::APInt(32, Least + Count)});
     return Axis;

@@ -42,10 +42,14 @@ static bool comesFromOutside(const Expr *Value) {
   return Callee && (!Callee->hasBody() || convertsInput(Callee));
 }
 
-static bool namesParameter(const Stmt *S) {
+static bool namesParameter(const Stmt *S, unsigned Position) {
   const auto *Name = dyn_cast_or_null<DeclRefExpr>(S);
-  return Name ? isa<ParmVarDecl>(Name->getDecl())
-              : S && llvm::any_of(S->children(), namesParameter);
+  if (const auto *Parameter =
+          Name ? dyn_cast<ParmVarDecl>(Name->getDecl()) : nullptr)
+    return Parameter->getFunctionScopeIndex() == Position;
+  return S && llvm::any_of(S->children(), [&](const Stmt *Child) {
+           return namesParameter(Child, Position);
+         });
 }
 
 static const BinaryOperator *asAssignment(const Stmt *S) {
@@ -56,15 +60,17 @@ static const BinaryOperator *asAssignment(const Stmt *S) {
                                                             : nullptr;
 }
 
-/// An option only assigns, and the program goes on alike without it.
-void WriteFinder::findOptions(const IfStmt *If) {
-  SmallVector<const Stmt *> Body{If->getThen()};
-  if (const auto *Block = dyn_cast<CompoundStmt>(If->getThen()))
-    Body.assign(Block->body_begin(), Block->body_end());
-  if ((!If->getElse() || isa<IfStmt>(If->getElse())) &&
-      llvm::all_of(Body, asAssignment) && namesParameter(If->getCond()))
-    for (const Stmt *Each : Body)
-      SetByOption.insert(asAssignment(Each)->getLHS());
+/// An option makes one assignment, and the program goes on alike without it.
+void WriteFinder::findOption(const IfStmt *If) {
+  const auto *Block = dyn_cast<CompoundStmt>(If->getThen());
+  const BinaryOperator *Assignment = asAssignment(
+      Block && Block->size() == 1 ? Block->body_front() : If->getThen());
+  bool ReadsWords = namesParameter(If->getCond(), 1),
+       OnlyCounts = !ReadsWords && namesParameter(If->getCond(), 0);
+  if (!Assignment || (If->getElse() && !isa<IfStmt>(If->getElse())))
+    MayRequireArguments |= OnlyCounts;
+  else if (ReadsWords || (OnlyCounts && !MayRequireArguments))
+    SetByOption.insert(Assignment->getLHS());
 }
 
 void WriteFinder::addWrite(const Expr *Target, const Expr *Value) {
@@ -143,6 +149,6 @@ void WriteFinder::visit(const Stmt *S, const FunctionDecl *Within) {
   } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
     visitCall(Call);
   } else if (isa<IfStmt>(S) && Within && Within->isMain()) {
-    findOptions(cast<IfStmt>(S));
+    findOption(cast<IfStmt>(S));
   }
 }

@@ -39,7 +39,7 @@ public:
 
 private:
   void visitCall(const clang::CallExpr *Call);
-  void findOptions(const clang::IfStmt *If);
+  void findOption(const clang::IfStmt *If);
   void addWrite(const clang::Expr *Target, const clang::Expr *Value);
   void addUnknownWrite(const clang::VarDecl *Global, clang::QualType Type);
 
@@ -48,6 +48,8 @@ private:
   const clang::Expr *ExplainedName = nullptr;
   /// The left sides of the assignments that an option makes.
   llvm::SmallPtrSet<const clang::Expr *, 8> SetByOption;
+  /// An earlier test of their count may have ended each run with too few.
+  bool MayRequireArguments = false;
 };
 
 } // namespace launchcheck
