@@ -40,8 +40,7 @@ enum class Origin : uint8_t {
   /// The analysis lost track of it, so it may be narrower than it looks.
   Imprecise,
   /// The same, and the standard library or the machine had a part in it. A
-  /// fatal
-  /// check of it can be assumed to pass.
+  /// fatal check of it can be assumed to pass.
   Computed,
   Uninitialized
 };
