@@ -57,7 +57,11 @@ public:
   std::shared_ptr<OtherFiles> suspect(FileId File);
 
 private:
+  std::shared_ptr<OtherFiles> search(FileId File);
+
   std::unique_ptr<Links> Others;
+  /// The last trial's results, while nothing has changed since.
+  std::map<FileId, std::shared_ptr<OtherFiles>> Suspected;
 };
 
 } // namespace launchcheck

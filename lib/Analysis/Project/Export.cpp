@@ -182,12 +182,24 @@ NodeId Exporter::argument(const Term *Value, const Path *Reached) {
   return IsGuarded ? add({Node::Presumed, Value->type(), 0, "", {Own}}) : Own;
 }
 
+static bool hasLowerBound(const Term *Value, const Path *Reached) {
+  constexpr unsigned Fuel = 64;
+  if (!Value->type().isInteger() || Value->type().Bits < 16 ||
+      Value->constant())
+    return false;
+  llvm::ConstantRange Range = Reached->ranges(Fuel).of(Value);
+  return Value->type().isSigned() ? Range.getSignedMin().sgt(1)
+                                  : Range.getUnsignedMin().ugt(1);
+}
+
 uint32_t Exporter::call(size_t Position) {
   if (auto It = ExportedCalls.find(Position); It != ExportedCalls.end())
     return It->second;
   NodeId All = 0;
+  bool HasLowerBound = false;
   for (const auto &[Step, Value, Pointee] : Calls[Position].Arguments) {
     const Path *Reached = Calls[Position].Reached;
+    HasLowerBound |= hasLowerBound(Value, Reached);
     NodeId Own = Pointee ? add({Node::Update,
                                 AddressType,
                                 0,
@@ -196,6 +208,6 @@ uint32_t Exporter::call(size_t Position) {
                          : argument(Value, Reached);
     All = add({Node::Update, AggregateType, 0, Step, {All, Own}});
   }
-  Out.Calls.push_back({Names.of(Calls[Position].Callee), All});
+  Out.Calls.push_back({Names.of(Calls[Position].Callee), All, HasLowerBound});
   return ExportedCalls[Position] = Out.Calls.size() - 1;
 }

@@ -13,13 +13,14 @@ Project::Project() : Others(std::make_unique<Links>()) {}
 Project::~Project() = default;
 
 Project::FileId Project::add(std::string_view Summary) {
+  Suspected.clear();
   return &Others->add(summary::unpack(Summary));
 }
 
 Project::Needs Project::needs(llvm::ArrayRef<FileId> Checked) {
   // A trial shows what the judgement asks.
   for (FileId File : Checked) {
-    findSuspicions(*File, *Others);
+    Suspected[File] = search(File);
     for (const summary::Doubt &D : File->Doubts)
       isKeptHarmless(D, *File, *Others);
   }
@@ -27,10 +28,12 @@ Project::Needs Project::needs(llvm::ArrayRef<FileId> Checked) {
 }
 
 void Project::distrust(llvm::StringRef Identifier) {
+  Suspected.clear();
   Others->distrust(Identifier);
 }
 
 void Project::markComplete(bool AllAreWhole) {
+  Suspected.clear();
   Others->HasAllFiles = true;
   Others->AllAreWhole = AllAreWhole;
 }
@@ -51,6 +54,11 @@ void Project::dropAnswered(FileId File, std::vector<Finding> &Findings) {
 }
 
 std::shared_ptr<OtherFiles> Project::suspect(FileId File) {
+  auto It = Suspected.find(File);
+  return It == Suspected.end() ? search(File) : It->second;
+}
+
+std::shared_ptr<OtherFiles> Project::search(FileId File) {
   std::vector<Suspicion> Found = findSuspicions(*File, *Others);
   return Found.empty()
              ? nullptr

@@ -38,10 +38,14 @@ public:
         Sizes.push_back(Import.value(Own, Axis));
     Sizes.push_back(Import.value(Own, V->Shared));
     IsInformed = Import.isInformed() || crossesFiles(Chain, V.File);
-    for (const Importer::Condition &Each : Import.conditions())
-      Reached = Paths.require(Reached, Each.Value, Each.IsIncidental);
     if (V->LaunchBound)
       K.LaunchBound = V->LaunchBound;
+  }
+
+  /// They cost far more than the sizes do.
+  void assumeConditions() {
+    for (const Importer::Condition &Each : Import.conditions())
+      Reached = Paths.require(Reached, Each.Value, Each.IsIncidental);
   }
 
   /// Whether the callers of the outermost function have a part in the sizes.
@@ -179,6 +183,12 @@ public:
   void findSuspicions(std::vector<Suspicion> &Out) {
     Instance Here(V, Chain, Others, /*TrustsPresumptions=*/true);
     bool Fails = Here.mayFail();
+    if (Fails || llvm::any_of(Chain, [](InFile<summary::Call> Call) {
+          return Call->HasLowerBound;
+        })) {
+      Here.assumeConditions();
+      Fails = Here.mayFail();
+    }
     if (Fails && outermost()->IsEntry)
       Out.push_back({V.File->Functions[V->Root].Symbol,
                      crossesFiles(Chain, V.File) ? Chain : CallChain()});
@@ -191,10 +201,10 @@ public:
   }
 
   bool isHarmless(const summary::Doubt &D) {
-    return Instance(V, Chain, Others, /*TrustsPresumptions=*/false)
-               .isHarmless(D) ||
-           (Others.callersOf(outermost()).AreAll &&
-            allCallers([&] { return isHarmless(D); }));
+    Instance Here(V, Chain, Others, /*TrustsPresumptions=*/false);
+    Here.assumeConditions();
+    return Here.isHarmless(D) || (Others.callersOf(outermost()).AreAll &&
+                                  allCallers([&] { return isHarmless(D); }));
   }
 
 private:

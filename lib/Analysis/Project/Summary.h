@@ -90,6 +90,8 @@ struct Definition {
 struct Call {
   std::string Callee;
   NodeId Arguments = 0;
+  /// Its path may keep an argument too large, whatever the input.
+  bool HasLowerBound = false;
   /// The caller's own code makes it. Only then are the members below set.
   bool IsDirect = false;
   /// A position in File::Functions.
@@ -98,8 +100,8 @@ struct Call {
   Place Where;
 
   auto fields() {
-    return std::tie(Callee, Arguments, IsDirect, Caller, Reached, Where.File,
-                    Where.Line, Where.Column);
+    return std::tie(Callee, Arguments, HasLowerBound, IsDirect, Caller, Reached,
+                    Where.File, Where.Line, Where.Column);
   }
 };
 
