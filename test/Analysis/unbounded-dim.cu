@@ -121,3 +121,10 @@ void transposed(const Shape &in, const Shape &out, int first, int second) {
     if (out.extent[i] != wanted[i]) throw 1;
   if (first == 0 && second == 2) k<<<dim3(1, in.extent[0]), 32>>>(); // expected-warning {{> 65535}}
 }
+
+// No texture has so many rows. A batch is another matter.
+__global__ void filter(cudaTextureObject_t) {}
+void image(cudaTextureObject_t in, int rows, int batch) {
+  filter<<<dim3(1, (rows + 15) / 16), 256>>>(in);
+  filter<<<dim3(1, batch), 256>>>(in); // expected-warning {{'batch' > 65535}}
+}

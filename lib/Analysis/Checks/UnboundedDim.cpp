@@ -8,6 +8,7 @@
 #include "Values/ForFindings.h"
 #include "Verdicts/Exchanged.h"
 #include "Verdicts/Explain.h"
+#include "Verdicts/Guards.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -46,6 +47,25 @@ static bool isBoundByItsType(const Term *Size, const Path *Reached) {
   uint64_t Bound = Largest(Reached->ranges(Fuel));
   return Bound > INT32_MAX && Bound <= UINT32_MAX &&
          Largest(Ranges(FactMap(nullptr), Fuel)) > UINT32_MAX;
+}
+
+static bool takesImage(const FunctionDecl *Kernel) {
+  return Kernel && llvm::any_of(Kernel->parameters(), [](const ParmVarDecl *P) {
+           const auto *Alias = P->getType()->getAs<TypedefType>();
+           return Alias && llvm::is_contained(
+                               {"cudaTextureObject_t", "cudaSurfaceObject_t"},
+                               Alias->getDecl()->getName());
+         });
+}
+
+/// Whether the grid seems to cover a texture or a surface with tiles. One that
+/// is so tall cannot be made, so the program never gets to the launch.
+static bool outgrowsImage(const Visit &V, const Diagnosis &D) {
+  constexpr uint64_t TallestImage = 65536;
+  const auto *Axis = dyn_cast<UnknownTerm>(V.Grid[1]->canonical());
+  return D.Part == Operand::Grid && D.Axis > 0 &&
+         (D.FailingInput > TallestImage || (Axis && isAxisOfDim3(Axis))) &&
+         takesImage(asKernel(V.Kernel));
 }
 
 namespace {
@@ -223,7 +243,7 @@ class UnboundedDimCheck : public InputCheck {
                               {Operand::Grid, 0}})
       if (Axis || isBoundByItsType(Search.V.Grid[0], Search.V.Reached))
         if (std::optional<Diagnosis> D = Prober(Search, Part, Axis).run();
-            D && D->FailingInput < MostItems)
+            D && D->FailingInput < MostItems && !outgrowsImage(Search.V, *D))
           return D;
     return std::nullopt;
   }
