@@ -13,6 +13,11 @@ static int total(int from) {
   for (int i = 0; i < 8000; ++i) from += i & 255;
   return from;
 }
+void copied(int *result) {
+  int got;
+  cudaMemcpy(&got, result, sizeof got, cudaMemcpyDeviceToHost);
+  if (got == total(0)) k<<<1, 2047>>>(); // expected-warning {{block.x is 2047}}
+}
 void tied() {
   int got = measured();
   if (got == total(got)) k<<<1, 2048>>>();

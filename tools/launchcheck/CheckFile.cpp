@@ -147,8 +147,8 @@ Outcome launchcheck::listIdentifiers(const Job &J) {
   Outcome Made;
   if (!enterDirectory(J, Made.Found))
     return Made;
-  ParseErrors Errors = preprocessFile(J, [&](const IdentifierTable &Table) {
-    Made.Summary = Vocabulary::ofIdentifiers(Table).pack();
+  ParseErrors Errors = preprocessFile(J, [&](const Identifiers &Met) {
+    Made.Summary = Vocabulary::ofIdentifiers(Met).pack();
   });
   if (Errors.Count)
     Made.Found.Problems.push_back({J.File, describe(Errors)});

@@ -200,14 +200,29 @@ private:
   std::shared_ptr<ArchDependence> Arch;
 };
 
-class ScanAction : public PreprocessOnlyAction {
+class ScanAction : public PreprocessorFrontendAction {
 public:
-  using User = llvm::function_ref<void(const IdentifierTable &)>;
+  using User = llvm::function_ref<void(const Identifiers &)>;
   explicit ScanAction(User Use) : Use(Use) {}
 
 private:
-  void EndSourceFileAction() override {
-    Use(getCompilerInstance().getPreprocessor().getIdentifierTable());
+  void ExecuteAction() override {
+    Preprocessor &PP = getCompilerInstance().getPreprocessor();
+    const SourceManager &SM = PP.getSourceManager();
+    PP.IgnorePragmas();
+    PP.EnterMainSourceFile();
+    Identifiers Met;
+    Token Next;
+    for (PP.Lex(Next); Next.isNot(tok::eof); PP.Lex(Next)) {
+      if (!Next.isOneOf(tok::identifier, tok::kw_operator))
+        continue;
+      // Other system headers may be the project's own.
+      SourceLocation Loc = SM.getExpansionLoc(Next.getLocation());
+      if (!SM.isInSystemHeader(Loc) ||
+          !SM.getFilename(Loc).starts_with("/usr/"))
+        Met.insert(Next.getIdentifierInfo());
+    }
+    Use(Met);
   }
 
   User Use;

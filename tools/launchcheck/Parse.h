@@ -39,11 +39,12 @@ using TreeUser =
 /// after errors.
 ParseErrors parseFile(const Job &J, ParseOptions &Options, TreeUser Use);
 
-/// Only preprocesses it, which takes a tenth of the time. \p Use gets every
-/// identifier that the parser would meet, and some more.
-ParseErrors
-preprocessFile(const Job &J,
-               llvm::function_ref<void(const clang::IdentifierTable &)> Use);
+using Identifiers = llvm::DenseSet<const clang::IdentifierInfo *>;
+
+/// Only preprocesses it, which takes a tenth of the time. \p Use gets the
+/// identifiers that the parser would meet, but in the machine's own headers.
+ParseErrors preprocessFile(const Job &J,
+                           llvm::function_ref<void(const Identifiers &)> Use);
 
 } // namespace launchcheck
 

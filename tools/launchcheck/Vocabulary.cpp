@@ -40,10 +40,10 @@ Vocabulary Vocabulary::ofText(const std::string &File) {
   return Words;
 }
 
-Vocabulary Vocabulary::ofIdentifiers(const clang::IdentifierTable &Table) {
+Vocabulary Vocabulary::ofIdentifiers(const Identifiers &Met) {
   Vocabulary Words;
-  for (const auto &Entry : Table)
-    Words.Hashes.push_back(hashOf(Entry.getKey()));
+  for (const clang::IdentifierInfo *Each : Met)
+    Words.Hashes.push_back(hashOf(Each->getName()));
   Words.sortHashes();
   return Words;
 }

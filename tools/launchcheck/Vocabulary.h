@@ -7,7 +7,7 @@
 #ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_VOCABULARY_H
 #define LAUNCHCHECK_TOOLS_LAUNCHCHECK_VOCABULARY_H
 
-#include "clang/Basic/IdentifierTable.h"
+#include "Parse.h"
 #include "llvm/ADT/StringSet.h"
 #include <vector>
 
@@ -19,7 +19,7 @@ class Vocabulary {
 public:
   /// It is empty if the file cannot be read.
   static Vocabulary ofText(const std::string &File);
-  static Vocabulary ofIdentifiers(const clang::IdentifierTable &Table);
+  static Vocabulary ofIdentifiers(const Identifiers &Met);
 
   std::string pack() const;
   /// \p Bytes must come from pack.

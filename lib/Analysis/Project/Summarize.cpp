@@ -39,6 +39,25 @@ static bool isChangedHere(const VarDecl *Variable, const Index &Calls) {
          (Calls.alwaysOverwrites(Variable) || !Variable->hasDefinition());
 }
 
+/// A word that each file has which uses \p D. Every file has "operator", so a
+/// class's name serves where there is one.
+static std::string identifierFor(const NamedDecl *D) {
+  if (D->getIdentifier())
+    return D->getNameAsString();
+  const NamedDecl *Owner = dyn_cast<CXXRecordDecl>(D->getDeclContext());
+  if (const auto *F = dyn_cast<FunctionDecl>(D))
+    for (const ParmVarDecl *Parameter : F->parameters())
+      if (!Owner)
+        Owner = Parameter->getType().getNonReferenceType()->getAsTagDecl();
+  // A lambda is reached through the function that has it.
+  if (const auto *Class = dyn_cast_or_null<CXXRecordDecl>(Owner);
+      Class && Class->isLambda())
+    if (const auto *Outer = dyn_cast<FunctionDecl>(Class->getDeclContext()))
+      return identifierFor(Outer);
+  return Owner && Owner->getIdentifier() ? Owner->getNameAsString()
+                                         : "operator";
+}
+
 static bool isPassedWhole(const Term *Axis) {
   const auto *U = dyn_cast<UnknownTerm>(Axis->canonical());
   return U && isAxisOfDim3(U);
@@ -144,10 +163,7 @@ public:
     addUnaccounted();
     for (const auto &[D, Symbol] : Names.known())
       if (D->isExternallyVisible())
-        Out.Identifiers.emplace_back(Symbol, isa<CXXConstructorDecl>(D) ||
-                                                     D->getIdentifier()
-                                                 ? D->getNameAsString()
-                                                 : "operator");
+        Out.Identifiers.emplace_back(Symbol, identifierFor(D));
     return std::move(Out);
   }
 

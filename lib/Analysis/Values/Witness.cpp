@@ -112,7 +112,10 @@ bool Witness::isFreeTest(const Requirement &R) const {
     std::swap(Free, Lost);
   while (const Term *Taken = ForFindings::presumptionOf(Free))
     Free = Taken->canonical();
-  if (!Lost->isLost() || !Free->is(Origin::Opaque) || !Free->type().isInteger())
+  // A loop may have added a parameter to the lost value.
+  if (!Lost->isLost() || !Free->type().isInteger() ||
+      !(Free->is(Origin::Opaque) ||
+        (Free->is(Origin::Input) && !cast<UnknownTerm>(Free)->variable())))
     return false;
   bool IsTied = llvm::any_of(Required, [&](const Requirement &Other) {
     return &Other != &R &&
