@@ -35,6 +35,11 @@ public:
       checkDeviceSides();
   }
 
+  void summarize() {
+    How.SkipsLibraryCode = true;
+    checkHostSide();
+  }
+
 private:
   ParseErrors parseHostSide(Results &To) {
     return parseFile(J, How,
@@ -155,6 +160,23 @@ Outcome launchcheck::listIdentifiers(const Job &J) {
   return Made;
 }
 
+static void chooseTargets(const Job &J, AnalysisOptions &Options) {
+  if (Options.Targets.empty())
+    Options.Targets = J.Translated.Targets;
+  if (Options.Targets.empty())
+    Options.Targets.emplace_back().Name = "every architecture";
+}
+
+Outcome launchcheck::summarizeFile(const Job &J, AnalysisOptions Options) {
+  Outcome Made;
+  Options.Rules = {};
+  Options.Summarizes = true;
+  chooseTargets(J, Options);
+  if (enterDirectory(J, Made.Found))
+    FileChecker(J, std::move(Options), Made).summarize();
+  return Made;
+}
+
 Outcome launchcheck::checkFile(const Job &J, AnalysisOptions Options,
                                bool MeasureRegisters) {
   Outcome Made;
@@ -167,10 +189,7 @@ Outcome launchcheck::checkFile(const Job &J, AnalysisOptions Options,
         Out.Problems.push_back({J.File, "registers not measured: " + *F});
     Options.Registers = Out.Kernels;
   }
-  if (Options.Targets.empty())
-    Options.Targets = J.Translated.Targets;
-  if (Options.Targets.empty())
-    Options.Targets.emplace_back().Name = "every architecture";
+  chooseTargets(J, Options);
   FileChecker(J, std::move(Options), Made).run();
   return Made;
 }

@@ -23,6 +23,9 @@ struct Outcome {
 /// \p Options has no targets if those of the command are meant.
 Outcome checkFile(const Job &J, AnalysisOptions Options, bool MeasureRegisters);
 
+/// The same for a file that is read only for its summary.
+Outcome summarizeFile(const Job &J, AnalysisOptions Options);
+
 /// Only preprocesses the file. The summary is a packed Vocabulary.
 Outcome listIdentifiers(const Job &J);
 

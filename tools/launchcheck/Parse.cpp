@@ -143,11 +143,28 @@ private:
 };
 
 /// Clang asks it only if the invocation says to skip bodies.
-class DeviceCodeSkipper : public ASTConsumer {
+class BodySkipper : public ASTConsumer {
+public:
+  explicit BodySkipper(const ParseOptions &Options) : Options(Options) {}
+
+private:
+  /// Strings and streams are templates, but only of their characters.
+  static bool isSelfContained(const FunctionDecl *F) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(F->getDeclContext());
+    return F->getEnclosingNamespaceContext()->isStdNamespace() &&
+           !F->getDescribedFunctionTemplate() &&
+           (!F->isTemplated() || (Class && Class->getIdentifier() &&
+                                  Class->getName().starts_with("basic_")));
+  }
+
   bool shouldSkipFunctionBody(Decl *D) override {
     const FunctionDecl *F = D->getAsFunction();
-    return F && runsOnlyOnDevice(F) && !hasLaunchInBody(F);
+    return F && ((Options.SkipsLibraryCode && isSelfContained(F)) ||
+                 (Options.SkipsDeviceCode && runsOnlyOnDevice(F) &&
+                  !hasLaunchInBody(F)));
   }
+
+  const ParseOptions &Options;
 };
 
 class ParseAction : public ASTFrontendAction {
@@ -161,7 +178,8 @@ private:
     // A missing header should not stop templates from being instantiated.
     Compiler.getDiagnostics().setFatalsAsError(true);
     FrontendOptions &Frontend = Compiler.getFrontendOpts();
-    Frontend.SkipFunctionBodies = Options.SkipsDeviceCode;
+    Frontend.SkipFunctionBodies =
+        Options.SkipsDeviceCode || Options.SkipsLibraryCode;
     // Most files are parsed once, in a process that then ends.
     Frontend.DisableFree =
         !Options.SkipsDeviceCode && !Options.Side && !Options.Keywords.size();
@@ -177,7 +195,7 @@ private:
       mergeExecutionSpaces(Compiler.getPreprocessor(),
                            /*LendsToHost=*/Options.SkipsDeviceCode &&
                                !Options.Side);
-    return std::make_unique<DeviceCodeSkipper>();
+    return std::make_unique<BodySkipper>(Options);
   }
 
   void EndSourceFileAction() override {

@@ -19,6 +19,9 @@ struct ParseOptions {
   bool DefinesNvcc = true;
   /// Leaves out the bodies of functions that only the device runs.
   bool SkipsDeviceCode = false;
+  /// Leaves out the bodies in the standard library that cannot call the
+  /// project.
+  bool SkipsLibraryCode = false;
   /// If set, the device side is parsed, as it is compiled for this device.
   const Device *Side = nullptr;
   /// A parse of nvcc's language adds those that it needed.

@@ -119,12 +119,9 @@ private:
           New && Read.emplace(New->File, New->Translated.Flags).second)
         More.push_back(std::move(*New));
     Unread.erase(Needed, Unread.end());
-    AnalysisOptions OnlySummary = Options.Analysis;
-    OnlySummary.Rules = {};
-    OnlySummary.Summarizes = true;
     std::vector<Outcome> Summarized =
         runJobs(More, Options.Parallel, [&](const Job &J) {
-          return checkFile(J, OnlySummary, /*MeasureRegisters=*/false);
+          return summarizeFile(J, Options.Analysis);
         });
     for (auto [J, Made] : zip(More, Summarized))
       add(J, Made);

@@ -57,11 +57,12 @@ public:
   std::shared_ptr<OtherFiles> suspect(FileId File);
 
 private:
-  std::shared_ptr<OtherFiles> search(FileId File);
+  struct Trial;
+  /// Makes the file's trial again, unless all its answers still hold.
+  const Trial &judge(FileId File);
 
   std::unique_ptr<Links> Others;
-  /// The last trial's results, while nothing has changed since.
-  std::map<FileId, std::shared_ptr<OtherFiles>> Suspected;
+  llvm::DenseMap<FileId, std::unique_ptr<Trial>> Trials;
 };
 
 } // namespace launchcheck

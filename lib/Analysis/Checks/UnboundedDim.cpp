@@ -243,8 +243,8 @@ class UnboundedDimCheck : public InputCheck {
                               {Operand::Grid, 0}})
       if (Axis || isBoundByItsType(Search.V.Grid[0], Search.V.Reached))
         if (std::optional<Diagnosis> D = Prober(Search, Part, Axis).run();
-            D && D->FailingInput < MostItems && !outgrowsImage(Search.V, *D))
-          return D;
+            D && D->FailingInput < MostItems)
+          return outgrowsImage(Search.V, *D) ? std::nullopt : D;
     return std::nullopt;
   }
 };

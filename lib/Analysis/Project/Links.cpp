@@ -15,29 +15,64 @@ static std::string keyOf(const summary::File *File, StringRef Symbol) {
   return Symbol.starts_with(":") ? concat(File, Symbol.str()) : Symbol.str();
 }
 
+Links::Entry &Links::change(StringRef Symbol) {
+  Entry &E = Entries[Symbol];
+  E.LastChange = ++Now;
+  return E;
+}
+
+void Links::distrust(StringRef Identifier) {
+  if (Distrusted.insert(Identifier).second)
+    for (auto &[Symbol, E] : Entries)
+      if (E.Identifier == Identifier)
+        change(Symbol);
+}
+
+void Links::markComplete(bool AreWhole) {
+  if (!HasAllFiles || AllAreWhole != AreWhole)
+    LastChangeOfAll = ++Now;
+  HasAllFiles = true;
+  AllAreWhole = AreWhole;
+}
+
+Links::Questions Links::record(llvm::function_ref<void()> Work) {
+  Recorded = {{}, false, Now};
+  Work();
+  return std::exchange(Recorded, {});
+}
+
+bool Links::stillHold(const Questions &Earlier) const {
+  return (!Earlier.AreAboutAllFiles || LastChangeOfAll <= Earlier.Time) &&
+         llvm::all_of(Earlier.Symbols.keys(), [&](StringRef Symbol) {
+           auto It = Entries.find(Symbol);
+           return It == Entries.end() || It->second.LastChange <= Earlier.Time;
+         });
+}
+
 const summary::File &Links::add(summary::File New) {
   const summary::File &F = Files.emplace_back(std::move(New));
   for (const auto &[Symbol, Identifier] : F.Identifiers)
     Entries[Symbol].Identifier = Identifier;
   for (const summary::Definition &D : F.Definitions)
-    Entries[D.Symbol].Definitions.push_back({&F, &D});
+    change(D.Symbol).Definitions.push_back({&F, &D});
   std::vector<bool> IsRepeat;
   IsRepeat.reserve(F.Functions.size());
   for (const summary::Function &Each : F.Functions)
     IsRepeat.push_back(Each.IsMerged && !Merged.insert(Each.Symbol).second);
   for (const summary::Call &C : F.Calls)
     if (C.IsDirect && (!IsRepeat[C.Caller] || startsWith(C.Callee, ":")))
-      Entries[keyOf(&F, C.Callee)].Calls.push_back({&F, &C});
+      change(keyOf(&F, C.Callee)).Calls.push_back({&F, &C});
   for (const std::string &Symbol : F.Unaccounted)
-    Entries[keyOf(&F, Symbol)].IsUnaccounted = true;
+    change(keyOf(&F, Symbol)).IsUnaccounted = true;
   for (const auto &[Symbol, Bytes] : F.OptIns) {
-    uint64_t &Largest = Entries[keyOf(&F, Symbol)].LargestOptIn;
+    uint64_t &Largest = change(keyOf(&F, Symbol)).LargestOptIn;
     Largest = std::max(Largest, Bytes);
   }
   return F;
 }
 
 const Links::Entry *Links::ask(StringRef Symbol) {
+  Recorded.Symbols.insert(Symbol);
   auto It = Entries.find(Symbol);
   if (It == Entries.end() || It->second.Definitions.size() > 1 ||
       Symbol == "main")
@@ -53,8 +88,10 @@ bool Links::seesEverything() {
   // Without a main, the rest of the program is not in the database.
   auto Main = Entries.find("main");
   bool HasMain = Main != Entries.end() && !Main->second.Definitions.empty();
-  if (!HasMain)
+  if (!HasMain) {
     Asked.insert("main");
+    Recorded.Symbols.insert("main");
+  }
   return hasReadAllFiles() && AllAreWhole && HasMain;
 }
 

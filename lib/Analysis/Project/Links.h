@@ -31,7 +31,18 @@ class Links {
 public:
   const summary::File &add(summary::File New);
   /// A file names this identifier, and has no summary or only a partial one.
-  void distrust(llvm::StringRef Identifier) { Distrusted.insert(Identifier); }
+  void distrust(llvm::StringRef Identifier);
+  /// From now on, each file that has an identifier in Asked is added.
+  void markComplete(bool AllAreWhole);
+
+  struct Questions {
+    llvm::StringSet<> Symbols;
+    bool AreAboutAllFiles = false;
+    uint64_t Time = 0;
+  };
+  /// The questions that \p Work asks.
+  Questions record(llvm::function_ref<void()> Work);
+  bool stillHold(const Questions &Earlier) const;
 
   /// Nothing unless it has exactly one, and nothing writes it.
   std::optional<InFile<summary::Definition>>
@@ -50,7 +61,7 @@ public:
   /// These have all files preprocessed, so ask only if it matters. The second
   /// is whether what no file does is not done at all.
   bool hasReadAllFiles() {
-    WantsAllFiles = true;
+    WantsAllFiles = Recorded.AreAboutAllFiles = true;
     return HasAllFiles;
   }
   bool seesEverything();
@@ -59,7 +70,6 @@ public:
   llvm::StringSet<> Asked;
   /// An answer would have rested on what no file does.
   bool WantsAllFiles = false;
-  bool HasAllFiles = false, AllAreWhole = false;
   /// No more files will be added, so a new question gets no answer.
   bool IsClosed = false;
 
@@ -70,7 +80,9 @@ private:
     std::vector<InFile<summary::Call>> Calls;
     uint64_t LargestOptIn = 0;
     bool IsUnaccounted = false;
+    uint64_t LastChange = 0;
   };
+  Entry &change(llvm::StringRef Symbol);
 
   /// Null if the question cannot be answered.
   const Entry *ask(llvm::StringRef Symbol);
@@ -78,6 +90,10 @@ private:
   std::deque<summary::File> Files;
   llvm::StringMap<Entry> Entries;
   llvm::StringSet<> Merged, Distrusted;
+  bool HasAllFiles = false, AllAreWhole = false;
+  Questions Recorded;
+  /// Counts the changes.
+  uint64_t Now = 0, LastChangeOfAll = 0;
 };
 
 } // namespace launchcheck

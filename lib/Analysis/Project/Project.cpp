@@ -9,33 +9,46 @@
 
 using namespace launchcheck;
 
+/// What the files so far say of one file, and what that rests on.
+struct Project::Trial {
+  std::vector<Suspicion> Suspicions;
+  /// For each doubt.
+  std::vector<bool> IsAnswered;
+  Links::Questions Asked;
+};
+
 Project::Project() : Others(std::make_unique<Links>()) {}
 Project::~Project() = default;
 
 Project::FileId Project::add(std::string_view Summary) {
-  Suspected.clear();
   return &Others->add(summary::unpack(Summary));
 }
 
-Project::Needs Project::needs(llvm::ArrayRef<FileId> Checked) {
-  // A trial shows what the judgement asks.
-  for (FileId File : Checked) {
-    Suspected[File] = search(File);
+const Project::Trial &Project::judge(FileId File) {
+  std::unique_ptr<Trial> &Last = Trials[File];
+  if (Last && Others->stillHold(Last->Asked))
+    return *Last;
+  Last = std::make_unique<Trial>();
+  Last->Asked = Others->record([&] {
+    Last->Suspicions = findSuspicions(*File, *Others);
     for (const summary::Doubt &D : File->Doubts)
-      isKeptHarmless(D, *File, *Others);
-  }
+      Last->IsAnswered.push_back(isKeptHarmless(D, *File, *Others));
+  });
+  return *Last;
+}
+
+Project::Needs Project::needs(llvm::ArrayRef<FileId> Checked) {
+  for (FileId File : Checked)
+    judge(File);
   return {Others->Asked, Others->WantsAllFiles};
 }
 
 void Project::distrust(llvm::StringRef Identifier) {
-  Suspected.clear();
   Others->distrust(Identifier);
 }
 
 void Project::markComplete(bool AllAreWhole) {
-  Suspected.clear();
-  Others->HasAllFiles = true;
-  Others->AllAreWhole = AllAreWhole;
+  Others->markComplete(AllAreWhole);
 }
 
 void Project::close() { Others->IsClosed = true; }
@@ -44,22 +57,17 @@ void Project::dropAnswered(FileId File, std::vector<Finding> &Findings) {
   using Key = std::tuple<Rule, std::string, unsigned, unsigned>;
   // Several launches may share a place, and then each must be answered.
   std::map<Key, bool> IsAnswered;
-  for (const summary::Doubt &D : File->Doubts)
+  for (auto [D, IsHarmless] : llvm::zip(File->Doubts, judge(File).IsAnswered))
     IsAnswered
         .try_emplace({D.Id, D.Where.File, D.Where.Line, D.Where.Column}, true)
-        .first->second &= isKeptHarmless(D, *File, *Others);
+        .first->second &= IsHarmless;
   llvm::erase_if(Findings, [&](const Finding &F) {
     return IsAnswered[{F.Id, F.Where.File, F.Where.Line, F.Where.Column}];
   });
 }
 
 std::shared_ptr<OtherFiles> Project::suspect(FileId File) {
-  auto It = Suspected.find(File);
-  return It == Suspected.end() ? search(File) : It->second;
-}
-
-std::shared_ptr<OtherFiles> Project::search(FileId File) {
-  std::vector<Suspicion> Found = findSuspicions(*File, *Others);
+  std::vector<Suspicion> Found = judge(File).Suspicions;
   return Found.empty()
              ? nullptr
              : std::make_shared<OtherFiles>(*Others, std::move(Found));
