@@ -39,7 +39,7 @@ static bool isChangedHere(const VarDecl *Variable, const Index &Calls) {
          (Calls.alwaysOverwrites(Variable) || !Variable->hasDefinition());
 }
 
-/// A word that each file has which uses \p D. Every file has "operator", so a
+/// A word in each file that uses \p D. Every C++ file has "operator", so a
 /// class's name serves where there is one.
 static std::string identifierFor(const NamedDecl *D) {
   if (D->getIdentifier())
