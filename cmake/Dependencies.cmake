@@ -39,10 +39,7 @@ foreach(name lz4 zstd)
   target_link_libraries(LaunchCheckDecompressors INTERFACE ${LAUNCHCHECK_${name}_ARCHIVE})
 endforeach()
 
-# GCC ships libbacktrace in its own folder, which Clang searches for libraries
-# and not for headers.
-find_library(LAUNCHCHECK_BACKTRACE libbacktrace.a REQUIRED
+# Debian's GCC ships libbacktrace. Those of Red Hat and conda have it only as a
+# part of libstdc++, from GCC 14 on, where its names have a prefix.
+find_library(LAUNCHCHECK_BACKTRACE NAMES libbacktrace.a libstdc++exp.a REQUIRED NAMES_PER_DIR
   HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
-cmake_path(GET LAUNCHCHECK_BACKTRACE PARENT_PATH backtrace_dir)
-find_file(LAUNCHCHECK_BACKTRACE_HEADER backtrace.h REQUIRED HINTS ${backtrace_dir}/include)
-configure_file(${LAUNCHCHECK_BACKTRACE_HEADER} backtrace/backtrace.h COPYONLY)

@@ -14,19 +14,22 @@ list(REMOVE_ITEM sources ${setup} Repair/Plan.cpp)
 list(FILTER sources EXCLUDE REGEX "/(Auditor|Jit|Loader)/")
 add_library(LaunchCheckRuntime OBJECT ${sources})
 target_include_directories(LaunchCheckRuntime PUBLIC .)
-target_include_directories(LaunchCheckRuntime SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/backtrace)
 target_link_libraries(LaunchCheckRuntime PUBLIC LaunchCheckCUDAHeaders ${CMAKE_DL_LIBS} Threads::Threads)
 # An entry point's frame marks where ours end in a stack trace.
 set_source_files_properties(Intercept/Entry.cpp PROPERTIES COMPILE_OPTIONS -fno-optimize-sibling-calls)
 
-# libbacktrace as one object, which exports only the functions that Frames.cpp names.
-set(backtrace ${PROJECT_BINARY_DIR}/backtrace/backtrace.o)
+# libbacktrace as one object, which exports only the functions of Backtrace.h.
+set(backtrace ${PROJECT_BINARY_DIR}/backtrace.o)
+if(LAUNCHCHECK_BACKTRACE MATCHES "exp\\.a$")
+  set(prefix __glibcxx_)
+endif()
 foreach(name backtrace_create_state backtrace_pcinfo backtrace_syminfo)
-  list(APPEND kept --keep-global-symbol=${name})
-  list(APPEND renamed --redefine-sym ${name}=__launchcheck_${name})
+  list(APPEND wanted -Wl,--undefined=${prefix}${name})
+  list(APPEND kept --keep-global-symbol=${prefix}${name})
+  list(APPEND renamed --redefine-sym ${prefix}${name}=__launchcheck_${name})
 endforeach()
 add_custom_command(OUTPUT ${backtrace} DEPENDS ${LAUNCHCHECK_BACKTRACE}
-  COMMAND ${CMAKE_LINKER} -r --whole-archive ${LAUNCHCHECK_BACKTRACE} -o ${backtrace}
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib ${wanted} ${LAUNCHCHECK_BACKTRACE} -o ${backtrace}
   COMMAND ${CMAKE_OBJCOPY} ${kept} ${backtrace}
   COMMAND ${CMAKE_OBJCOPY} ${renamed} ${backtrace} VERBATIM)
 

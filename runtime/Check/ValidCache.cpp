@@ -7,6 +7,7 @@
 #include "Check/ValidCache.h"
 #include "Driver/Context.h"
 #include "Driver/Libraries.h"
+#include "Driver/LoadedFiles.h"
 #include "Driver/Once.h"
 #include "launchcheck/Rules/Check.h"
 #include <dlfcn.h>
@@ -89,9 +90,8 @@ static int kernelAllowance(void *Kernel) {
 }
 
 static bool inSameObject(const void *A, const void *B) {
-  dl_find_object Object;
-  return B && !_dl_find_object(const_cast<void *>(A), &Object) &&
-         B >= Object.dlfo_map_start && B < Object.dlfo_map_end;
+  std::optional<LoadedFile> File = B ? fileAt(A) : std::nullopt;
+  return File && File == fileAt(B);
 }
 
 static bool linksSetter() { return dlsym(RTLD_DEFAULT, "cuFuncSetAttribute"); }

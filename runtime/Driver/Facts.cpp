@@ -6,6 +6,7 @@
 
 #include "Driver/Facts.h"
 #include "Driver/Libraries.h"
+#include "Driver/LoadedFiles.h"
 #include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
@@ -87,7 +88,7 @@ CUfunction launchcheck::resolveFunction(const Request &R) {
   CUfunction Function = nullptr;
   // The runtime API also takes the driver's handles, which are on the heap.
   // Asking the runtime about one of those would set its last error.
-  if (R.usesRuntimeApi() && isInLoadedFile(R.Handle)) {
+  if (R.usesRuntimeApi() && fileAt(R.Handle)) {
     auto Get = reinterpret_cast<int (*)(CUfunction *, const void *)>(
         R.Site->Owner->GetFuncBySymbol);
     return Get && !Get(&Function, R.Handle) ? Function : nullptr;

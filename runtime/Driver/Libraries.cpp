@@ -69,8 +69,3 @@ static const Cupti *loadCupti() {
 [[gnu::hot]] const Driver *launchcheck::driver() { return once<loadDriver>(); }
 
 const Cupti *launchcheck::cupti() { return once<loadCupti>(); }
-
-bool launchcheck::isInLoadedFile(const void *Address) {
-  dl_find_object Object;
-  return !_dl_find_object(const_cast<void *>(Address), &Object);
-}

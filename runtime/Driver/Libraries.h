@@ -90,9 +90,6 @@ struct Cupti {
 const Driver *driver();
 const Cupti *cupti();
 
-/// False for the heap, where the driver's own handles are.
-bool isInLoadedFile(const void *Address);
-
 inline constexpr const char *NoDriver =
     "cannot load libcuda.so.1 from a driver for CUDA 12.4 or later";
 inline constexpr const char *NoCupti =

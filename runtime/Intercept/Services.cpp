@@ -7,13 +7,13 @@
 #include "Intercept/Services.h"
 #include "Check/Checker.h"
 #include "Check/Profiling.h"
+#include "Driver/LoadedFiles.h"
 #include "Driver/Once.h"
 #include "Intercept/Callbacks.h"
 #include "Intercept/ThreadState.h"
 #include "Report/Session.h"
 #include <cstring>
 #include <dlfcn.h>
-#include <link.h>
 #include <utility>
 
 using namespace launchcheck;
@@ -156,10 +156,8 @@ static const Services *servicesOf(const char *Path) {
   if (!Found)
     Found = &Own;
   // The serving copy has an exit handler, so its library has to stay loaded.
-  if (dl_find_object Object;
-      !_dl_find_object(const_cast<Services *>(Found), &Object))
-    dlopen(Object.dlfo_link_map->l_name,
-           RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+  if (std::optional<LoadedFile> File = fileAt(Found))
+    dlopen(File->Path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
   return Found;
 }
 

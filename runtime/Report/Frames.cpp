@@ -5,29 +5,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "Report/Frames.h"
+#include "Driver/LoadedFiles.h"
 #include "Driver/Lock.h"
+#include "Report/Backtrace.h"
 #include "Report/MissingLines.h"
 #include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
-#include <dlfcn.h>
 #include <execinfo.h>
-#include <link.h>
 #include <map>
 #include <unistd.h>
 #include <unordered_map>
 #include <utility>
-
-// The build gives our copy of libbacktrace these names, and hides its others,
-// since the program may have a copy of its own.
-// NOLINTBEGIN(readability-identifier-naming)
-#define backtrace_create_state __launchcheck_backtrace_create_state
-#define backtrace_pcinfo __launchcheck_backtrace_pcinfo
-#define backtrace_syminfo __launchcheck_backtrace_syminfo
-// NOLINTEND(readability-identifier-naming)
-#pragma GCC visibility push(hidden)
-#include <backtrace.h>
-#pragma GCC visibility pop
 
 using namespace launchcheck;
 
@@ -43,18 +32,12 @@ public:
   /// Starts afresh if a library came or went, which libbacktrace cannot follow.
   /// Returns whether it did.
   bool refresh() {
-    unsigned long long Changes = 0;
-    dl_iterate_phdr(
-        [](dl_phdr_info *Info, size_t, void *Out) {
-          *static_cast<unsigned long long *>(Out) =
-              Info->dlpi_adds + Info->dlpi_subs;
-          return 1;
-        },
-        &Changes);
-    if (std::exchange(SeenChanges, Changes) == Changes)
+    if (uint64_t Now = loaderGeneration();
+        std::exchange(Generation, Now) == Now)
       return false;
     Known.clear();
-    State = backtrace_create_state(nullptr, /*threaded=*/0, ignore, nullptr);
+    State = __launchcheck_backtrace_create_state(nullptr, /*Threaded=*/0,
+                                                 ignore, nullptr);
     return true;
   }
 
@@ -64,21 +47,20 @@ public:
     std::vector<Frame> &Frames = It->second;
     if (!IsNew)
       return Frames;
-    backtrace_pcinfo(State, Address, addFrame, ignore, &Frames);
+    __launchcheck_backtrace_pcinfo(State, Address, addFrame, ignore, &Frames);
     if (Frames.empty())
       Frames.emplace_back();
     if (Frames.back().Function.empty())
-      backtrace_syminfo(State, Address, setName, ignore, &Frames.back());
-    // Unlike dladdr, this does not wait for a thread that is inside dlopen.
-    dl_find_object Object;
+      __launchcheck_backtrace_syminfo(State, Address, setName, ignore,
+                                      &Frames.back());
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    if (_dl_find_object(reinterpret_cast<void *>(Address), &Object))
+    std::optional<LoadedFile> File = fileAt(reinterpret_cast<void *>(Address));
+    if (!File)
       return Frames;
-    const link_map &Map = *Object.dlfo_link_map;
     for (Frame &F : Frames) {
-      F.Module = *Map.l_name ? Map.l_name : program_invocation_name;
-      F.Offset = Address - Map.l_addr;
-      F.InSharedLibrary = *Map.l_name;
+      F.Module = File->name();
+      F.Offset = Address - File->Bias;
+      F.InSharedLibrary = *File->Path;
     }
     return Frames;
   }
@@ -101,8 +83,8 @@ private:
       setFunction(*static_cast<Frame *>(Out), Name);
   }
 
-  backtrace_state *State = nullptr;
-  unsigned long long SeenChanges = 0;
+  BacktraceState *State = nullptr;
+  uint64_t Generation = 0;
   std::unordered_map<uintptr_t, std::vector<Frame>> Known;
 };
 } // namespace

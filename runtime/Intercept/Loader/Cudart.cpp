@@ -13,11 +13,11 @@
 #include "Check/Checker.h"
 #include "Driver/Context.h"
 #include "Driver/Libraries.h"
+#include "Driver/LoadedFiles.h"
 #include "Intercept/Loader/Hook.h"
 #include "Intercept/Loader/Passage.h"
 #include "Intercept/ThreadState.h"
 #include <dlfcn.h>
-#include <link.h>
 
 using namespace launchcheck;
 
@@ -41,11 +41,8 @@ static bool fitsAnyDevice(const Launch &L) {
 /// it succeeded.
 template <typename... Ts>
 static bool callCudart(void *InCudart, const char *Name, Ts... Arguments) {
-  dl_find_object Object;
-  void *Library =
-      _dl_find_object(InCudart, &Object)
-          ? nullptr
-          : dlopen(Object.dlfo_link_map->l_name, RTLD_LAZY | RTLD_NOLOAD);
+  std::optional<LoadedFile> File = fileAt(InCudart);
+  void *Library = File ? dlopen(File->Path, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
   if (!Library)
     return false;
   auto Function = reinterpret_cast<int (*)(Ts...)>(dlsym(Library, Name));
@@ -61,7 +58,7 @@ static const void *driverHandle(void *InCudart, const void *Kernel) {
   if (int Ordinal; currentContextId() == NoContext &&
                    callCudart(InCudart, "cudaGetDevice", &Ordinal))
     callCudart(InCudart, "cudaSetDevice", Ordinal);
-  if (!isInLoadedFile(Kernel))
+  if (!fileAt(Kernel))
     return Kernel;
   CUfunction Function;
   return callCudart(InCudart, "cudaGetFuncBySymbol", &Function, Kernel)

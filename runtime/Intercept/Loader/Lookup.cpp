@@ -11,6 +11,7 @@
 
 #include "Driver/Facts.h"
 #include "Driver/Libraries.h"
+#include "Driver/LoadedFiles.h"
 #include "Intercept/Loader/Hook.h"
 #include "Intercept/Loader/Passage.h"
 #include "Intercept/Loader/Protocol.h"
@@ -19,9 +20,7 @@
 #include "launchcheck/Rules/Text.h"
 #include <cassert>
 #include <cudaTypedefs.h>
-#include <dlfcn.h>
 #include <execinfo.h>
-#include <link.h>
 
 using namespace launchcheck;
 
@@ -91,14 +90,11 @@ static const char *callingFile() {
   constexpr int MostFrames = 8;
   void *Frames[MostFrames];
   int Count = backtrace(Frames, MostFrames);
-  dl_find_object Own, Other;
-  if (_dl_find_object(reinterpret_cast<void *>(callingFile), &Own))
-    return "";
+  std::optional<LoadedFile> Own = fileAt(reinterpret_cast<void *>(callingFile));
   for (int I = 0; I < Count; ++I)
-    if (!_dl_find_object(Frames[I], &Other) &&
-        Other.dlfo_link_map != Own.dlfo_link_map)
-      return *Other.dlfo_link_map->l_name ? Other.dlfo_link_map->l_name
-                                          : program_invocation_name;
+    if (std::optional<LoadedFile> Other = fileAt(Frames[I]);
+        Other && !(Other == Own))
+      return Other->name();
   return "";
 }
 

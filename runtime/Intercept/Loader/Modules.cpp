@@ -8,6 +8,7 @@
 #include "Driver/Context.h"
 #include "Driver/Facts.h"
 #include "Driver/Libraries.h"
+#include "Driver/LoadedFiles.h"
 #include "Intercept/Loader/Hook.h"
 #include "Intercept/Loader/Passage.h"
 #include "Intercept/Loader/RuntimeWatch.h"
@@ -36,7 +37,7 @@ static std::shared_ptr<Image> imageInMemory(const void *Start, bool Stays) {
       IsWrapper ? ptx::wrappedImages(Start) : std::vector{ptx::imageAt(Start)};
   for (std::string_view &Part : Code->Parts) {
     // What a compiler has wrapped stays until its file's code is unloaded.
-    if (Stays || (IsWrapper && isInLoadedFile(Part.data())))
+    if (Stays || (IsWrapper && fileAt(Part.data())))
       continue;
     if (!copiesImages())
       return nullptr;
