@@ -1,3 +1,28 @@
+launchcheck_sources(launchcheck-run)
+add_executable(launchcheck-run ${sources})
+target_link_libraries(launchcheck-run PRIVATE LaunchCheckSetup LaunchCheckSupport)
+add_dependencies(launchcheck-run launchcheck_rt_shared launchcheck_audit)
+
+launchcheck_sources(report)
+list(REMOVE_ITEM sources report/Main.cpp)
+add_library(LaunchCheckReport STATIC ${sources})
+target_link_libraries(LaunchCheckReport PUBLIC LaunchCheckSupport)
+add_executable(launchcheck-report report/Main.cpp)
+target_link_libraries(launchcheck-report PRIVATE LaunchCheckReport)
+
+file(GLOB compat_headers CONFIGURE_DEPENDS compat/*.h)
+file(GLOB rule_pages CONFIGURE_DEPENDS ../docs/rules/*.md)
+foreach(file IN LISTS compat_headers rule_pages)
+  cmake_path(GET file PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/launchcheck/${folder})
+  configure_file(${file} ${PROJECT_BINARY_DIR}/share/launchcheck/${folder} COPYONLY)
+endforeach()
+
+if(LAUNCHCHECK_RUNTIME_ONLY)
+  return()
+endif()
+
 add_compile_definitions(LAUNCHCHECK_CLANG="${LAUNCHCHECK_CLANG}"
   LAUNCHCHECK_LLVM_MAJOR="${LAUNCHCHECK_LLVM_MAJOR}")
 
@@ -12,24 +37,11 @@ set_target_properties(LaunchCheck LaunchCheckTidy PROPERTIES PREFIX "")
 
 launchcheck_sources(launchcheck)
 add_executable(launchcheck ${sources})
-target_link_libraries(launchcheck PRIVATE LaunchCheckAnalysis LaunchCheckNvcc ${LAUNCHCHECK_CLANG_LIBRARY} LLVM)
+target_link_libraries(launchcheck PRIVATE LaunchCheckAnalysis LaunchCheckNvcc LaunchCheckReport
+  ${LAUNCHCHECK_CLANG_LIBRARY} LLVM)
 
 launchcheck_sources(launchcheck-clang++)
 add_executable(launchcheck-clang++ ${sources})
 target_link_libraries(launchcheck-clang++ PRIVATE LaunchCheckNvcc ${LAUNCHCHECK_CLANG_LIBRARY} LLVM)
 set_target_properties(launchcheck launchcheck-clang++ PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 add_dependencies(launchcheck-clang++ LaunchCheck launchcheck_rt)
-
-launchcheck_sources(launchcheck-run)
-add_executable(launchcheck-run ${sources})
-target_link_libraries(launchcheck-run PRIVATE LaunchCheckSetup LaunchCheckSupport)
-add_dependencies(launchcheck-run launchcheck_rt_shared launchcheck_audit)
-
-file(GLOB compat_headers CONFIGURE_DEPENDS compat/*.h)
-file(GLOB rule_pages CONFIGURE_DEPENDS ../docs/rules/*.md)
-foreach(file IN LISTS compat_headers rule_pages)
-  cmake_path(GET file PARENT_PATH folder)
-  cmake_path(GET folder FILENAME folder)
-  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/launchcheck/${folder})
-  configure_file(${file} ${PROJECT_BINARY_DIR}/share/launchcheck/${folder} COPYONLY)
-endforeach()

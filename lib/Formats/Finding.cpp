@@ -7,7 +7,9 @@
 #include "launchcheck/Formats/Finding.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
+#include <cstdlib>
 #include <iomanip>
+#include <unistd.h>
 
 using namespace launchcheck;
 
@@ -18,6 +20,12 @@ std::string launchcheck::formatPlace(const Place &P) {
   if (P.Line && P.Column)
     Text += concat(':', P.Column);
   return Text;
+}
+
+bool launchcheck::wantsColour(int Descriptor) {
+  const char *Terminal = std::getenv("TERM");
+  return isatty(Descriptor) && !std::getenv("NO_COLOR") && Terminal &&
+         Terminal != std::string_view("dumb");
 }
 
 static std::string paint(std::string_view Text, const char *Code, bool Colour) {

@@ -93,7 +93,7 @@ void Session::markFailed() {
 }
 
 void Session::emit(const Finding &F) {
-  print(formatFinding(F, isatty(STDERR_FILENO) && !std::getenv("NO_COLOR")));
+  print(formatFinding(F, wantsColour(STDERR_FILENO)));
   if (!Settings.LogPath.empty())
     if (Failure Error =
             appendLine(expandPath(Settings.LogPath), toLogLine(F, getpid())))

@@ -4,11 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../report/Output.h"
+#include "../report/Subcommands.h"
 #include "CheckFile.h"
-#include "CodeScanning.h"
 #include "Fix.h"
-#include "Output.h"
-#include "Tables.h"
 #include "WholeProject.h"
 #include "launchcheck/Formats/Baseline.h"
 #include "launchcheck/Rules/Text.h"
@@ -23,31 +22,17 @@ using namespace llvm;
 using namespace launchcheck;
 
 namespace {
-enum ExitStatus { Clean = 0, HasFindings = 1, CouldNotCheck = 2 };
-
 struct CommandLine {
   cl::OptionCategory Ours{"launchcheck options"};
-  cl::SubCommand Report{"report", "Merge run-time logs and profiles"},
-      Explain{"explain", "Describe a rule, or list them all"},
-      Limits{"limits", "Show the limits of architectures"};
-  cl::list<std::string> Reported{cl::Positional, cl::OneOrMore,
-                                 cl::desc("FILE..."), cl::sub(Report)};
-  cl::opt<std::string> Explained{cl::Positional, cl::desc("[RULE]"),
-                                 cl::sub(Explain)};
-  cl::list<std::string> Architectures{cl::Positional, cl::OneOrMore,
-                                      cl::desc("ARCH..."), cl::sub(Limits)};
-
-  cl::SubCommandGroup Printing{&cl::SubCommand::getTopLevel(), &Report};
+  cl::extrahelp Subcommands{SubcommandHelp};
   cl::opt<OutputFormat> Format{
       "format", cl::desc("The form of the results"), cl::cat(Ours),
-      cl::sub(Printing),
       cl::values(
           clEnumValN(OutputFormat::Text, "text", "a compiler's diagnostics"),
           clEnumValN(OutputFormat::JSON, "json", "JSON"),
           clEnumValN(OutputFormat::SARIF, "sarif", "SARIF 2.1.0"))};
   cl::opt<std::string> Output{"o", cl::desc("Write the results here"),
-                              cl::value_desc("file"), cl::cat(Ours),
-                              cl::sub(Printing)};
+                              cl::value_desc("file"), cl::cat(Ours)};
 
   cl::list<std::string> Paths{
       cl::Positional, cl::desc("[file or folder...] [-- compiler flag...]")};
@@ -101,10 +86,8 @@ struct CommandLine {
   bool parse(ArrayRef<const char *> Arguments) {
     const auto *Dashes = find(Arguments, StringRef("--"));
     if (!cl::ParseCommandLineOptions(
-            isSubcommand(Arguments) ? Arguments.size()
-                                    : Dashes - Arguments.begin(),
-            Arguments.data(), "Checks the CUDA kernel launches of a project.\n",
-            &errs()))
+            Dashes - Arguments.begin(), Arguments.data(),
+            "Checks the CUDA kernel launches of a project.\n", &errs()))
       return false;
     if (Dashes == Arguments.end())
       return true;
@@ -119,69 +102,8 @@ struct CommandLine {
       CompilerFlags = std::move(Rest);
     return true;
   }
-
-  bool isSubcommand(ArrayRef<const char *> Arguments) const {
-    return Arguments.size() > 1 &&
-           is_contained({Report.getName(), Explain.getName(), Limits.getName()},
-                        Arguments[1]);
-  }
-
-  Failure print(const Results &R, const std::string &Appendix = "") const {
-    return printResults(R, Format, Output,
-                        Output.empty() && outs().has_colors() &&
-                            !std::getenv("NO_COLOR"),
-                        Appendix);
-  }
 };
 } // namespace
-
-static void require(const Failure &F) {
-  if (!F)
-    return;
-  errs() << "launchcheck: error: " << printable(*F) << '\n';
-  std::exit(CouldNotCheck);
-}
-
-static int explain(const std::string &Name) {
-  if (Name.empty()) {
-    for (const RuleInfo &Info : AllRules)
-      outs() << ruleId(Info.Id) << ": " << Info.Summary << '\n';
-    return Clean;
-  }
-  if (!parseRule(Name))
-    require(
-        concat("unknown rule '", Name, "'; 'launchcheck explain' lists them"));
-  std::string Page;
-  require(readRulePage(*parseRule(Name), Page));
-  outs() << Page;
-  return Clean;
-}
-
-static int showLimits(ArrayRef<std::string> Names) {
-  std::vector<Device> Devices;
-  for (const std::string &Name : Names)
-    require(parseArchitectures(Name, Devices));
-  for (const Device &D : Devices)
-    outs() << formatLimits(D);
-  return Clean;
-}
-
-static int report(const CommandLine &Line) {
-  Results All;
-  for (const std::string &Path : Line.Reported)
-    require(All.readAny(Path));
-  mergeResults(All);
-  // Code scanning refuses a result with no file.
-  for (Finding &F : All.Findings)
-    if (F.Where.File.empty() && Line.Format == OutputFormat::SARIF)
-      F.Where.File = Line.Reported.front();
-  require(Line.print(All, All.Kernels.kernels().empty()
-                              ? ""
-                              : formatKernelTable(All.Kernels)));
-  return !All.Findings.empty()  ? HasFindings
-         : All.Problems.empty() ? Clean
-                                : CouldNotCheck;
-}
 
 static AnalysisOptions readAnalysisOptions(const CommandLine &Line) {
   AnalysisOptions Options;
@@ -273,7 +195,7 @@ static int check(const CommandLine &Line) {
     Files.insert(P.File);
   if (!Line.NewDatabase.empty()) {
     require(writeDatabase(Line.NewDatabase, Jobs));
-    require(printResults(All, OutputFormat::Text, "", /*Colour=*/false));
+    require(printResults(All, OutputFormat::Text, ""));
     return All.Problems.empty() ? Clean : CouldNotCheck;
   }
 
@@ -296,7 +218,7 @@ static int check(const CommandLine &Line) {
   } else if (!Line.Baseline.empty()) {
     require(applyBaseline(Line.Baseline, All.Findings));
   }
-  require(Line.print(All));
+  require(printResults(All, Line.Format, Line.Output));
   unsigned Fixed = 0;
   if (Line.Fix)
     require(applyEdits(All.Findings, Fixed));
@@ -313,8 +235,10 @@ static int check(const CommandLine &Line) {
 
 /// LLVM's option parser prints and exits by itself, so every way out checks.
 static void exitUnlessPrinted() {
-  if (Failure F = printText("")) {
-    errs() << "launchcheck: error: " << *F << '\n';
+  outs().flush();
+  if (std::error_code Error = outs().error()) {
+    errs() << "launchcheck: error: cannot write to standard output: "
+           << Error.message() << '\n';
     std::_Exit(CouldNotCheck);
   }
   errs().clear_error();
@@ -323,6 +247,8 @@ static void exitUnlessPrinted() {
 int main(int Argc, char **Argv) {
   // A closed pipe is a failed write. Unlike SIG_IGN, a handler ends at exec.
   std::signal(SIGPIPE, [](int) {});
+  if (std::optional<int> Status = runSubcommand(Argc, Argv))
+    return *Status;
   // The streams are made first, so that they outlive the check.
   outs();
   errs();
@@ -333,11 +259,5 @@ int main(int Argc, char **Argv) {
     Out << "launchcheck " LAUNCHCHECK_VERSION
            ", for Clang " LAUNCHCHECK_LLVM_MAJOR "\n";
   });
-  if (!Line.parse({Argv, size_t(Argc)}))
-    return CouldNotCheck;
-  if (Line.Explain)
-    return explain(Line.Explained);
-  if (Line.Limits)
-    return showLimits(Line.Architectures);
-  return Line.Report ? report(Line) : check(Line);
+  return Line.parse({Argv, size_t(Argc)}) ? check(Line) : CouldNotCheck;
 }

@@ -63,6 +63,10 @@ struct Finding {
 /// For example "mesh.cu:41:10".
 std::string formatPlace(const Place &P);
 
+/// Whether the file descriptor is a terminal whose user has not declined
+/// colour.
+bool wantsColour(int Descriptor);
+
 /// The finding in a compiler's form, with its source line and notes.
 std::string formatFinding(const Finding &F, bool Colour);
 

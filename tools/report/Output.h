@@ -4,15 +4,19 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_OUTPUT_H
-#define LAUNCHCHECK_TOOLS_LAUNCHCHECK_OUTPUT_H
+#ifndef LAUNCHCHECK_TOOLS_REPORT_OUTPUT_H
+#define LAUNCHCHECK_TOOLS_REPORT_OUTPUT_H
 
 #include "launchcheck/Formats/Results.h"
-#include "llvm/ADT/StringRef.h"
 
 namespace launchcheck {
 
 enum class OutputFormat { Text, JSON, SARIF };
+
+enum ExitStatus { Clean = 0, HasFindings = 1, CouldNotCheck = 2 };
+
+/// On a failure, prints it and exits.
+void require(const Failure &F);
 
 /// Sorts the results, and keeps one of what several files or runs share.
 void mergeResults(Results &R);
@@ -20,15 +24,15 @@ void mergeResults(Results &R);
 /// Prints to standard output if \p Path is empty, and problems to standard
 /// error in any case. \p Appendix ends the text format.
 [[nodiscard]] Failure printResults(Results R, OutputFormat Format,
-                                   const std::string &Path, bool Colour,
+                                   const std::string &Path,
                                    const std::string &Appendix = "");
 
 /// Writes to standard output, and flushes it.
-[[nodiscard]] Failure printText(llvm::StringRef Text);
+[[nodiscard]] Failure printText(std::string_view Text);
 
 /// The closing line of a check of \p Files files.
 std::string summarize(const Results &R, size_t Files);
 
 } // namespace launchcheck
 
-#endif // LAUNCHCHECK_TOOLS_LAUNCHCHECK_OUTPUT_H
+#endif // LAUNCHCHECK_TOOLS_REPORT_OUTPUT_H

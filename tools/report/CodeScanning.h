@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_CODESCANNING_H
-#define LAUNCHCHECK_TOOLS_LAUNCHCHECK_CODESCANNING_H
+#ifndef LAUNCHCHECK_TOOLS_REPORT_CODESCANNING_H
+#define LAUNCHCHECK_TOOLS_REPORT_CODESCANNING_H
 
 #include "launchcheck/Formats/Results.h"
 
@@ -19,4 +19,4 @@ std::string toCodeScanning(Results R);
 
 } // namespace launchcheck
 
-#endif // LAUNCHCHECK_TOOLS_LAUNCHCHECK_CODESCANNING_H
+#endif // LAUNCHCHECK_TOOLS_REPORT_CODESCANNING_H

@@ -7,9 +7,8 @@
 #include "CodeScanning.h"
 #include "../Installation.h"
 #include "launchcheck/Rules/Text.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringRef.h"
 #include <regex>
+#include <utility>
 
 using namespace launchcheck;
 namespace fs = std::filesystem;
@@ -20,12 +19,13 @@ Failure launchcheck::readRulePage(Rule R, std::string &Page) {
       Page);
 }
 
-static RuleHelp helpFrom(llvm::StringRef Page) {
+static RuleHelp helpFrom(std::string_view Page) {
   // The heading is the rule's id, and links between pages lead nowhere there.
   static const std::regex Link(R"(\[([^\]]*)\]\([^)]*\.md[^)]*\))"),
       Markup("```.*\n|`|(\n)#+ ");
+  Page.remove_prefix(std::min(Page.find('\n'), Page.size()));
   std::string Markdown =
-      std::regex_replace(Page.split('\n').second.trim().str(), Link, "$1");
+      std::regex_replace(std::string(trim(Page)), Link, "$1");
   return {Markdown, std::regex_replace(Markdown, Markup, "$1")};
 }
 
@@ -68,8 +68,9 @@ std::string launchcheck::toCodeScanning(Results R) {
     for (Note &N : F.Notes)
       Resolve(N.Where.File);
   }
-  for (Problem &P : llvm::concat<Problem>(R.Problems, R.Notices))
-    Resolve(P.File);
+  for (std::vector<Problem> *List : {&R.Problems, &R.Notices})
+    for (Problem &P : *List)
+      Resolve(P.File);
   RulePages Pages;
   for (const RuleInfo &Info : AllRules) {
     std::string Page;

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_TABLES_H
-#define LAUNCHCHECK_TOOLS_LAUNCHCHECK_TABLES_H
+#ifndef LAUNCHCHECK_TOOLS_REPORT_TABLES_H
+#define LAUNCHCHECK_TOOLS_REPORT_TABLES_H
 
 #include "launchcheck/Formats/Profile.h"
 #include "launchcheck/Rules/Device.h"
@@ -19,4 +19,4 @@ std::string formatLimits(const Device &D);
 
 } // namespace launchcheck
 
-#endif // LAUNCHCHECK_TOOLS_LAUNCHCHECK_TABLES_H
+#endif // LAUNCHCHECK_TOOLS_REPORT_TABLES_H

@@ -9,7 +9,6 @@
 #include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
-#include "llvm/ADT/STLExtras.h"
 #include <cmath>
 #include <iomanip>
 
@@ -27,10 +26,11 @@ static std::string percent(double Share) {
 /// Of the configuration that ran most often.
 static std::string occupancy(const KernelProfile &K, const Device &D) {
   auto Ran = [](const Configuration &C) { return C.Launches - C.Refused; };
-  auto Usual = llvm::max_element(
-      K.Configurations, [&](const Configuration &A, const Configuration &B) {
-        return Ran(A) < Ran(B);
-      });
+  auto Usual =
+      std::max_element(K.Configurations.begin(), K.Configurations.end(),
+                       [&](const Configuration &A, const Configuration &B) {
+                         return Ran(A) < Ran(B);
+                       });
   if (!D.Known || Usual == K.Configurations.end() || !Ran(*Usual))
     return "-";
   std::optional<uint32_t> Blocks =
@@ -53,7 +53,9 @@ static std::pair<double, Row> describeKernel(const KernelProfile &K) {
       {"block.z", double(Most.Block[2]) / D.MaxBlock[2]},
       {"threads", double(Most.Threads) / std::max(K.LargestBlock, 1U)},
       {"shared", D.Known ? double(Shared) / D.MaxSharedPerBlock : 0}};
-  const auto *Nearest = llvm::max_element(Shares, llvm::less_second());
+  const auto *Nearest = std::max_element(
+      std::begin(Shares), std::end(Shares),
+      [](const auto &A, const auto &B) { return A.second < B.second; });
   Row Cells{K.Launches ? concat(Nearest->first, ' ', percent(Nearest->second))
                        : "-"};
   for (const auto &[Name, Share] : Shares)
@@ -74,13 +76,13 @@ std::string launchcheck::formatKernelTable(const Profile &Kernels) {
   for (const auto &[Key, K] : Kernels.kernels())
     Rows.insert(describeKernel(K));
   std::vector<size_t> Widths(Rows.begin()->second.size() - 1);
-  for (const Row &Cells : llvm::make_second_range(Rows))
-    for (auto [Width, Cell] : llvm::zip(Widths, Cells))
-      Width = std::max(Width, Cell.size());
+  for (const auto &[Share, Cells] : Rows)
+    for (size_t I = 0; I < Widths.size(); ++I)
+      Widths[I] = std::max(Widths[I], Cells[I].size());
   std::string Text;
-  for (const Row &Cells : llvm::make_second_range(Rows)) {
-    for (auto [Width, Cell] : llvm::zip(Widths, Cells))
-      Text += concat(std::setw(Width), Cell, "  ");
+  for (const auto &[Share, Cells] : Rows) {
+    for (size_t I = 0; I < Widths.size(); ++I)
+      Text += concat(std::setw(Widths[I]), Cells[I], "  ");
     Text += Cells.back() + '\n';
   }
   return Text;

@@ -8,24 +8,33 @@
 #include "CodeScanning.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/raw_ostream.h"
+#include <cstring>
 #include <filesystem>
+#include <iostream>
 #include <set>
+#include <unistd.h>
 
 using namespace launchcheck;
+
+void launchcheck::require(const Failure &F) {
+  if (!F)
+    return;
+  std::cerr << concat("launchcheck: error: ", printable(*F), '\n');
+  std::exit(CouldNotCheck);
+}
 
 void launchcheck::mergeResults(Results &R) {
   mergeFindings(R.Findings);
   auto Key = [](const Problem &P) { return std::tie(P.File, P.Message); };
   for (std::vector<Problem> *List : {&R.Problems, &R.Notices}) {
-    llvm::sort(*List, [&](const Problem &A, const Problem &B) {
-      return Key(A) < Key(B);
-    });
-    List->erase(
-        llvm::unique(*List, [&](const Problem &A,
-                                const Problem &B) { return Key(A) == Key(B); }),
-        List->end());
+    std::sort(
+        List->begin(), List->end(),
+        [&](const Problem &A, const Problem &B) { return Key(A) < Key(B); });
+    List->erase(std::unique(List->begin(), List->end(),
+                            [&](const Problem &A, const Problem &B) {
+                              return Key(A) == Key(B);
+                            }),
+                List->end());
   }
   // A place is as bad as the worst launch at it.
   auto Badness = [](const SiteResult &S) {
@@ -40,8 +49,9 @@ void launchcheck::mergeResults(Results &R) {
       Merged = S;
     Merged.BlockProved = BlockProved;
   }
-  auto Values = llvm::make_second_range(Sites);
-  R.Sites.assign(Values.begin(), Values.end());
+  R.Sites.clear();
+  for (const auto &[Where, Merged] : Sites)
+    R.Sites.push_back(Merged);
 }
 
 static void shorten(std::string &File, const std::string &Root) {
@@ -50,11 +60,12 @@ static void shorten(std::string &File, const std::string &Root) {
 }
 
 Failure launchcheck::printResults(Results R, OutputFormat Format,
-                                  const std::string &Path, bool Colour,
+                                  const std::string &Path,
                                   const std::string &Appendix) {
   std::error_code Ignored;
   std::string Root = std::filesystem::current_path(Ignored), Text;
   if (Format == OutputFormat::Text) {
+    bool Colour = Path.empty() && wantsColour(STDOUT_FILENO);
     for (Finding &F : R.Findings) {
       shorten(F.Where.File, Root);
       for (Note &N : F.Notes)
@@ -66,21 +77,20 @@ Failure launchcheck::printResults(Results R, OutputFormat Format,
     Text = Format == OutputFormat::JSON ? R.toJSON() : toCodeScanning(R);
   }
   Failure Error = Path.empty() ? printText(Text) : replaceFile(Path, Text);
-  for (Problem &P : llvm::concat<Problem>(R.Notices, R.Problems)) {
-    shorten(P.File, Root);
-    llvm::errs() << printable(concat("launchcheck: warning: ", P.File, ": ",
-                                     P.Message)) +
-                        '\n';
-  }
+  for (std::vector<Problem> *List : {&R.Notices, &R.Problems})
+    for (Problem &P : *List) {
+      shorten(P.File, Root);
+      std::cerr << printable(concat("launchcheck: warning: ", P.File, ": ",
+                                    P.Message)) +
+                       '\n';
+    }
   return Error;
 }
 
-Failure launchcheck::printText(llvm::StringRef Text) {
-  (llvm::outs() << Text).flush();
-  std::error_code Error = llvm::outs().error();
-  llvm::outs().clear_error();
-  return Error ? "cannot write to standard output: " + Error.message()
-               : Failure();
+Failure launchcheck::printText(std::string_view Text) {
+  if (std::cout << Text << std::flush)
+    return std::nullopt;
+  return concat("cannot write to standard output: ", std::strerror(errno));
 }
 
 static std::string counted(size_t Count, const char *Noun) {
@@ -89,8 +99,9 @@ static std::string counted(size_t Count, const char *Noun) {
 
 std::string launchcheck::summarize(const Results &R, size_t Files) {
   auto Sites = [&](const char *Verdict) {
-    return llvm::count_if(
-        R.Sites, [&](const SiteResult &S) { return S.Verdict == Verdict; });
+    return std::count_if(
+        R.Sites.begin(), R.Sites.end(),
+        [&](const SiteResult &S) { return S.Verdict == Verdict; });
   };
   std::set<std::string> Incomplete;
   for (const Problem &P : R.Problems)
