@@ -58,14 +58,31 @@ void auditor::warnUnseen(const char *What, const char *Detail) {
   }
 }
 
+/// From this version of its interface on, the loader also shows the symbols
+/// that it binds at once. That is glibc 2.35, and Red Hat's later 2.28.
+static constexpr unsigned WithEagerBindings = 2;
+static unsigned LoaderVersion;
+
+static void watchReferences(const link_map &Object) {
+  static bool HasWarned;
+  if (LoaderVersion >= WithEagerBindings) {
+    auditor::exposeDirectReferences(Object);
+  } else if (!HasWarned && auditor::linksToCuda(Object)) {
+    HasWarned = true;
+    auditor::warnUnseen("a glibc before 2.35 may hide the calls to CUDA in ",
+                        *Object.l_name ? Object.l_name : "the program");
+  }
+}
+
 #define EXPORT extern "C" __attribute__((visibility("default")))
 
 // NOLINTBEGIN(readability-identifier-naming)
-EXPORT unsigned la_version(unsigned) {
+EXPORT unsigned la_version(unsigned Offered) {
   for (auto &Each : Variables)
     if (const char *Value = std::getenv(Each.Name))
       Each.Value = strdup(Value);
-  return LAV_CURRENT;
+  LoaderVersion = Offered < WithEagerBindings ? Offered : WithEagerBindings;
+  return LoaderVersion;
 }
 
 EXPORT unsigned la_objopen(link_map *Object, Lmid_t Namespace,
@@ -78,7 +95,7 @@ EXPORT unsigned la_objopen(link_map *Object, Lmid_t Namespace,
     return 0;
   }
   if (Own == Program)
-    auditor::exposeDirectReferences(*Object);
+    watchReferences(*Object);
   return Own == Program ? LA_FLG_BINDFROM : LA_FLG_BINDFROM | LA_FLG_BINDTO;
 }
 

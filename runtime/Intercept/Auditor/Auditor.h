@@ -28,6 +28,9 @@ void *thunkFor(const char *Name, void *Real);
 /// the PLT, as under -fno-plt. The object is not relocated yet.
 void exposeDirectReferences(const link_map &Object);
 
+/// Whether the object leaves a function that may be hooked to the loader.
+bool linksToCuda(const link_map &Object);
+
 /// Says that some launches are not seen, and keeps the run from passing.
 void warnUnseen(const char *What, const char *Detail);
 

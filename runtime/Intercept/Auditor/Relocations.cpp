@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Driver/Imports.h"
 #include "Intercept/Auditor/Auditor.h"
 #include "Intercept/Loader/Protocol.h"
 #include <dlfcn.h>
@@ -17,30 +18,7 @@
 
 using namespace launchcheck;
 
-#if defined(__x86_64__)
-static constexpr unsigned Plt = R_X86_64_JUMP_SLOT, Got = R_X86_64_GLOB_DAT,
-                          Data = R_X86_64_64;
-#elif defined(__aarch64__)
-static constexpr unsigned Plt = R_AARCH64_JUMP_SLOT, Got = R_AARCH64_GLOB_DAT,
-                          Data = R_AARCH64_ABS64;
-#endif
-
-static uint64_t dynamicValue(const link_map &Object, Elf64_Sxword Tag) {
-  for (const Elf64_Dyn *Entry = Object.l_ld; Entry && Entry->d_tag; ++Entry)
-    if (Entry->d_tag == Tag)
-      return Entry->d_un.d_val;
-  return 0;
-}
-
 // NOLINTBEGIN(performance-no-int-to-ptr)
-template <typename T>
-static T *dynamicTable(const link_map &Object, Elf64_Sxword Tag) {
-  uint64_t Address = dynamicValue(Object, Tag);
-  // The loader adds the base itself, unless the section is read-only.
-  return reinterpret_cast<T *>(
-      Address && Address < Object.l_addr ? Address + Object.l_addr : Address);
-}
-
 static bool retype(const link_map &Object, Elf64_Rela &Relocation) {
   Dl_info Info;
   if (!dladdr(&Relocation, &Info))
@@ -56,7 +34,8 @@ static bool retype(const link_map &Object, Elf64_Rela &Relocation) {
     void *Page = reinterpret_cast<void *>(Address & -uintptr_t(getpagesize()));
     if (mprotect(Page, 1, PROT_READ | PROT_WRITE))
       return false;
-    Relocation.r_info = ELF64_R_INFO(ELF64_R_SYM(Relocation.r_info), Plt);
+    Relocation.r_info =
+        ELF64_R_INFO(ELF64_R_SYM(Relocation.r_info), Imports::Plt);
     return !mprotect(Page, 1,
                      PROT_READ | (S->p_flags & PF_W ? PROT_WRITE : 0) |
                          (S->p_flags & PF_X ? PROT_EXEC : 0));
@@ -66,19 +45,16 @@ static bool retype(const link_map &Object, Elf64_Rela &Relocation) {
 // NOLINTEND(performance-no-int-to-ptr)
 
 void auditor::exposeDirectReferences(const link_map &Object) {
-  auto *Relocations = dynamicTable<Elf64_Rela>(Object, DT_RELA);
-  const auto *Symbols = dynamicTable<Elf64_Sym>(Object, DT_SYMTAB);
-  const auto *Names = dynamicTable<char>(Object, DT_STRTAB);
-  size_t Count = dynamicValue(Object, DT_RELASZ) / sizeof(Elf64_Rela);
-  // Those that name no symbol come first.
-  for (size_t I = dynamicValue(Object, DT_RELACOUNT); I < Count; ++I) {
-    Elf64_Rela &Each = Relocations[I];
-    unsigned Type = ELF64_R_TYPE(Each.r_info);
-    if ((Type != Got && Type != Data) || Each.r_addend)
-      continue;
-    const Elf64_Sym &Symbol = Symbols[ELF64_R_SYM(Each.r_info)];
-    if (Symbol.st_shndx == SHN_UNDEF &&
-        loader::mayBeHooked(Names + Symbol.st_name) && !retype(Object, Each))
-      warnUnseen("cannot intercept calls to ", Names + Symbol.st_name);
-  }
+  Imports(Object).forEachDirect([&](const char *Name, Elf64_Rela &Each) {
+    if (loader::mayBeHooked(Name) && !retype(Object, Each))
+      warnUnseen("cannot intercept calls to ", Name);
+  });
+}
+
+bool auditor::linksToCuda(const link_map &Object) {
+  bool Found = false;
+  Imports(Object).forEach([&](const char *Name, Elf64_Rela &) {
+    Found |= loader::mayBeHooked(Name);
+  });
+  return Found;
 }
