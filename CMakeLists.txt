@@ -3,6 +3,7 @@ project(LaunchCheck VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Checks and corrects CUDA kernel launches")
 
 option(LAUNCHCHECK_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(LAUNCHCHECK_RUNTIME_ONLY "Build only the run-time half, which needs no LLVM" OFF)
 option(LAUNCHCHECK_WERROR "Treat the compiler's warnings as errors" OFF)
 option(LAUNCHCHECK_ASSERTIONS "Keep the assertions in any kind of build" OFF)
 
@@ -23,6 +24,9 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 include(cmake/Dependencies.cmake)
+if(NOT LAUNCHCHECK_RUNTIME_ONLY)
+  include(cmake/Clang.cmake)
+endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
   $<$<BOOL:${LAUNCHCHECK_WERROR}>:-Werror> $<$<BOOL:${LAUNCHCHECK_ASSERTIONS}>:-UNDEBUG>)
@@ -39,6 +43,10 @@ endmacro()
 add_subdirectory(lib)
 add_subdirectory(runtime)
 add_subdirectory(tools)
+if(LAUNCHCHECK_RUNTIME_ONLY)
+  include(cmake/InstallRuntime.cmake)
+  return()
+endif()
 include(cmake/Install.cmake)
 if(LAUNCHCHECK_BUILD_TESTS)
   add_subdirectory(test)

@@ -17,6 +17,10 @@ list(REMOVE_ITEM sources Ptx/Meaning.cpp)
 add_library(LaunchCheckPtx STATIC ${sources})
 target_link_libraries(LaunchCheckPtx PUBLIC LaunchCheckSupport LaunchCheckDecompressors)
 
+if(LAUNCHCHECK_RUNTIME_ONLY)
+  return()
+endif()
+
 launchcheck_sources(Nvcc)
 add_library(LaunchCheckNvcc STATIC ${sources})
 target_link_libraries(LaunchCheckNvcc PUBLIC LaunchCheckClang LaunchCheckSupport)

@@ -50,7 +50,7 @@ target_link_libraries(launchcheck_rt_shared PRIVATE LaunchCheckRuntime LaunchChe
 add_dependencies(launchcheck_rt_shared launchcheck_rt)
 # With a libstdc++ of its own, it neither chooses the program's nor calls its operator new.
 target_link_options(launchcheck_rt_shared PRIVATE -static-libstdc++
-  LINKER:--exclude-libs,ALL LINKER:-z,nodelete LINKER:-Bsymbolic)
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete LINKER:-Bsymbolic)
 
 launchcheck_sources(Intercept/Auditor)
 add_library(launchcheck_audit SHARED ${sources})
