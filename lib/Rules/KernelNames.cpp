@@ -153,11 +153,11 @@ static std::string nameCub(const QualifiedName &Kernel) {
   return withUsersTypes(concat(Kernel.front().Name, "::", Name), Kernel);
 }
 
-static std::optional<std::string> nameTorch(const QualifiedName &Kernel) {
+static std::string nameTorch(const QualifiedName &Kernel) {
   std::string_view Name = Kernel.back().Name;
   if (!contains(Name, "elementwise") &&
       !isOneOf(Name, {"multi_tensor_apply_kernel", "reduce_kernel"}))
-    return std::nullopt;
+    return spelledName(Kernel);
   return withArguments(spelledName(Kernel), {}, Kernel, isTorchOperator, 1);
 }
 
@@ -186,6 +186,11 @@ launchcheck::frameworkKernelName(std::string_view Demangled) {
 }
 
 std::string launchcheck::kernelTitle(std::string_view Demangled) {
+  // Numba mangles a function's module and scopes, and tags it with a version.
+  if (size_t Tag = Demangled.find("[abi:v"); Tag != Demangled.npos) {
+    std::string_view Name = Demangled.substr(0, Tag);
+    return std::string(Name.substr(Name.rfind(':') + 1));
+  }
   if (std::optional<std::string> Name = frameworkKernelName(Demangled))
     return *Name;
   std::string Outline = outlineSymbol(Demangled);

@@ -20,16 +20,24 @@ static std::string sharedBytes(const Launch &L, const Kernel &K) {
                 K.StaticShared, " static and ", L.DynamicShared, " dynamic)");
 }
 
-static Wording describeOverflow(const Fault &F) {
-  bool IsShared = F.Part == Operand::Shared;
-  int64_t Signed = IsShared ? int64_t(F.Value) : int32_t(F.Value);
-  std::string Message = concat(operandName(F.Part, F.Axis), " is ", F.Value);
-  if (Signed < 0)
-    Message += concat(", which is ", Signed, " as a signed number");
-  else
-    Message += concat(", which the driver cuts to ", uint32_t(F.Value));
-  return {Message,
-          "look for a negative or overflowed value where the size is computed"};
+static Wording describeOverflow(const Fault &F, const Device &D) {
+  std::string Size = concat(operandName(F.Part, F.Axis), " is ", F.Value);
+  constexpr const char *Look =
+      "look for a negative or overflowed value where the size is computed";
+  if (F.Part == Operand::Shared)
+    return {int64_t(F.Value) < 0 ? concat(Size, ", which is ", int64_t(F.Value),
+                                          " as a signed number")
+                                 : concat(Size, ", which the driver cuts to ",
+                                          uint32_t(F.Value)),
+            Look};
+  bool IsGrid = F.Part == Operand::Grid;
+  return {concat(Size, ", above the limit of ",
+                 (IsGrid ? D.MaxGrid : D.MaxBlock)[F.Axis], " on ", D.Name,
+                 ", or ", int32_t(F.Value), " as a signed number"),
+          concat(IsGrid ? "if that is the real size, loop in the kernel or "
+                          "split the launch; if not, "
+                        : "",
+                 Look)};
 }
 
 static Wording describeCluster(const Fault &F, const Launch &L, const Kernel &K,
@@ -72,7 +80,7 @@ static Wording describeInCudaTerms(const Fault &F, const Launch &L,
                                      " threads in a block, and more blocks");
   switch (F.Id) {
   case Rule::SizeOverflow:
-    return describeOverflow(F);
+    return describeOverflow(F, D);
   case Rule::GridDim:
     return {concat(Part, " is ", F.Value, AboveLimit),
             concat("grid.x holds up to ", D.MaxGrid[0],

@@ -18,9 +18,15 @@ struct Frame {
   std::string Module;
   uintptr_t Offset = 0;
   bool IsPython = false;
+  /// For example "torch.nn.functional".
+  std::string PythonModule;
   /// The module is not the program itself.
   bool InSharedLibrary = false;
   bool InFrameworkNamespace = false;
+
+  std::string_view pythonPackage() const {
+    return std::string_view(PythonModule).substr(0, PythonModule.find('.'));
+  }
 };
 
 struct Stack {
@@ -36,9 +42,15 @@ struct Stack {
 /// \p WithAllLines may run another program, and so is for findings alone.
 Stack nativeStack(std::string_view KernelName, bool WithAllLines = false);
 
-/// Empty unless Python code is running on this thread. It takes Python's lock,
-/// so the caller must hold none of ours.
+/// Whether this is a thread on which PyTorch runs backward().
+bool isInBackwardPass();
+
+/// Those of this thread, and then those that called backward() if it works for
+/// them. It takes Python's lock, so the caller must hold none of ours.
 std::vector<Frame> pythonFrames();
+
+/// For one of those frames. A notebook's cell is in no file.
+std::string pythonSourceLine(const Place &Where);
 
 } // namespace launchcheck
 

@@ -62,6 +62,11 @@ static constexpr OptionRow Table[] = {
      [](Options &O, std::string_view Value) {
        return O.Libraries.addFolder(Value);
      }},
+    {"frames", "user|all", "'all' also shows the calls within libraries",
+     [](Options &O, std::string_view, int Choice) {
+       O.ShowsAllFrames = Choice;
+       return true;
+     }},
     {"empty", "report|skip", "what to do with a launch that has no threads",
      [](Options &O, std::string_view, int Choice) {
        O.SkipEmpty = Choice;

@@ -26,6 +26,7 @@ struct Options {
   std::string ProfilePath;
   std::string SuppressionsPath;
   Frameworks Libraries;
+  bool ShowsAllFrames = false;
   bool SkipEmpty = false;
   std::vector<Device> OtherTargets;
   ForcedTwin Forced = ForcedTwin::None;

@@ -38,11 +38,6 @@ void Origin::addPythonFrames() {
                                       F.Module == program_invocation_name;
                              }),
                 Frames->end());
-  // An extension of the user's may call a framework that is many calls deep.
-  auto Own = std::find_if(Frames->begin(), Frames->end(),
-                          [&](const Frame &F) { return Users.holds(F); });
-  size_t Needed = Own == Frames->end() ? 0 : Own - Frames->begin() + 1;
-  Frames->resize(std::min(Frames->size(), std::max(Needed, MaxFrameNotes / 2)));
   Frames->insert(Frames->end(), Python.begin(), Python.end());
 }
 
@@ -102,9 +97,28 @@ bool Origin::isSharedByKernels() {
 }
 
 std::string Origin::sourceLine(const Frame &F) {
-  return Site && Site->SourceLine && &F == frames().data()
-             ? Site->SourceLine
-             : readLines(F.Where, 1);
+  if (Site && Site->SourceLine && &F == frames().data())
+    return Site->SourceLine;
+  std::string Line = readLines(F.Where, 1);
+  return Line.empty() && F.IsPython ? pythonSourceLine(F.Where) : Line;
+}
+
+const Frame *Origin::pythonCaller() {
+  for (const Frame &F : frames())
+    if (F.IsPython && Users.holds(F))
+      return &F;
+  return nullptr;
+}
+
+std::vector<Frame> Origin::framesBelowPython() {
+  const Frame *Own = principal();
+  if (!Own || !Own->IsPython)
+    return {};
+  return {frames().data(), Own};
+}
+
+PythonLibrary Origin::pythonLibrary() {
+  return libraryOf(framesBelowPython(), Users);
 }
 
 void Origin::describe(Finding &Out) {
@@ -113,16 +127,45 @@ void Origin::describe(Finding &Out) {
   if (!principal())
     return;
   Out.SourceLine = sourceLine(*principal());
+  std::string Operation = torchOperation(framesBelowPython());
+  if (principal()->IsPython && isInBackwardPass())
+    Operation +=
+        Operation.empty() ? "the backward pass" : ", during the backward pass";
+  if (!Operation.empty())
+    Out.Notes.push_back({Out.Where, "in " + Operation});
   if (const Frame &Launcher = frames().front();
       isSharedByKernels() && (Launcher.Where.Line || &Launcher != principal()))
     Out.Launch = {placeOf(Launcher), sourceLine(Launcher)};
 }
 
-void Origin::addFrameNotes(Finding &Out) {
+static Note frameNote(const Frame &F, const char *Relation) {
+  return {placeOf(F),
+          concat(Relation, F.Function.empty() ? "an unnamed function"
+                                              : concat("'", F.Function, "'"))};
+}
+
+void Origin::addPythonNotes(Finding &Out) {
+  const Frame *Own = principal();
+  if (Own != frames().data() && !frames().front().IsPython &&
+      Users.mayHold(frames().front()))
+    Out.Notes.push_back(frameNote(frames().front(), "launched in "));
+  size_t Shown = 0;
+  for (const Frame *F = Own + 1; F != frames().data() + frames().size(); ++F) {
+    // What started the test or the shell may look like the user's.
+    if (F->pythonPackage() == "_pytest" || F->pythonPackage() == "IPython")
+      return;
+    if (Users.holds(*F) && ++Shown <= MaxFrameNotes)
+      Out.Notes.push_back(frameNote(*F, "called from "));
+  }
+}
+
+void Origin::addFrameNotes(Finding &Out, bool ShowsAll) {
+  if (pythonCaller() && !ShowsAll)
+    return addPythonNotes(Out);
   const Frame *Own = principal();
   const Frame *First = frames().data();
   // A framework's layers say nothing to its user, if the last has a line.
-  if (size_t Calls = Own - First; Calls && First->Where.Line) {
+  if (size_t Calls = Own - First; Calls && First->Where.Line && !ShowsAll) {
     Out.Notes.push_back(
         {First->Where,
          concat("launched here",
@@ -138,14 +181,10 @@ void Origin::addFrameNotes(Finding &Out) {
         (F.Function.empty() && F.Module.empty()))
       continue;
     // Deep libraries must not crowd the user's own calls out.
-    if (Users.holds(F) || &F == Own ? ++ShownOfUser > MaxFrameNotes
-                                    : ++Shown > MaxFrameNotes)
-      continue;
-    Out.Notes.push_back(
-        {placeOf(F),
-         concat(&F <= Own ? "launched in " : "called from ",
-                F.Function.empty() ? "an unnamed function"
-                                   : concat("'", F.Function, "'"))});
+    size_t &Count = Users.holds(F) || &F == Own ? ShownOfUser : Shown;
+    if (++Count <= MaxFrameNotes || ShowsAll)
+      Out.Notes.push_back(
+          frameNote(F, &F <= Own ? "launched in " : "called from "));
   }
   bool LacksCaller = Own == frames().data() && Site && !IsUsersSite &&
                      frames().size() > 1 && !frames()[1].Where.Line;

@@ -7,7 +7,7 @@
 #ifndef LAUNCHCHECK_RUNTIME_REPORT_ORIGIN_H
 #define LAUNCHCHECK_RUNTIME_REPORT_ORIGIN_H
 
-#include "Report/UserCode.h"
+#include "Report/PythonCall.h"
 #include "launchcheck/Runtime/Interface.h"
 
 namespace launchcheck {
@@ -26,13 +26,22 @@ public:
   /// Whether that place stands for the launches of any number of kernels.
   bool isSharedByKernels();
 
+  /// The user's innermost Python frame, or null.
+  const Frame *pythonCaller();
+  /// What that frame has called, if the finding goes on it.
+  PythonLibrary pythonLibrary();
+
   /// Sets the finding's place, source line, kernel and framework's launch.
   void describe(Finding &Out);
   /// Adds the calls that led to the place, and from there to the launch.
-  void addFrameNotes(Finding &Out);
+  /// Under Python those are only the user's, unless \p ShowsAll.
+  void addFrameNotes(Finding &Out, bool ShowsAll);
 
 private:
   void addPythonFrames();
+  /// From the launch up to the place, if that is in Python.
+  std::vector<Frame> framesBelowPython();
+  void addPythonNotes(Finding &Out);
   void addSite();
   /// The user's innermost frame, else the first frame, else null.
   const Frame *principal();

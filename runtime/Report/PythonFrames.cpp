@@ -3,60 +3,81 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Uses functions that CPython exports from 3.9 on, so it needs no headers.
-//
-//===----------------------------------------------------------------------===//
 
 #include "Report/Frames.h"
-#include <dlfcn.h>
-#include <utility>
+#include "Report/Interpreter.h"
+#include "launchcheck/Rules/Text.h"
+#include <pthread.h>
 
 using namespace launchcheck;
+using namespace python;
 
-template <typename Result, typename... Arguments>
-static Result python(const char *Name, Arguments... Values) {
-  return reinterpret_cast<Result (*)(Arguments...)>(dlsym(RTLD_DEFAULT, Name))(
-      Values...);
+static Frame describe(Object *PythonFrame) {
+  const Api &Py = *api();
+  Reference Code(Py.PyFrame_GetCode(PythonFrame));
+  Reference Globals(Py.PyObject_GetAttrString(PythonFrame, "f_globals"));
+  Frame F;
+  F.Where = {toText(Code.attribute("co_filename").get()),
+             unsigned(std::max(Py.PyFrame_GetLineNumber(PythonFrame), 0))};
+  F.Function = toText(Code.attribute("co_name").get());
+  F.IsPython = true;
+  if (Globals.get())
+    F.PythonModule = toText(Py.PyDict_GetItemString(Globals.get(), "__name__"));
+  return F;
 }
 
-static std::string stringAttribute(void *Object, const char *Name) {
-  void *Value = python<void *>("PyObject_GetAttrString", Object, Name);
-  const char *Text =
-      Value ? python<const char *>("PyUnicode_AsUTF8", Value) : nullptr;
-  std::string Copy = Text ? Text : "";
-  python<void>("Py_DecRef", Value);
-  return Copy;
+static std::vector<Frame> callsTo(Object *Innermost) {
+  constexpr size_t MaxDepth = 128;
+  std::vector<Frame> Frames{describe(Innermost)};
+  for (Reference Caller(api()->PyFrame_GetBack(Innermost));
+       Caller.get() && Frames.size() < MaxDepth;
+       Caller.reset(api()->PyFrame_GetBack(Caller.get())))
+    Frames.push_back(describe(Caller.get()));
+  return Frames;
+}
+
+bool launchcheck::isInBackwardPass() {
+  char Name[16] = "";
+  pthread_getname_np(pthread_self(), Name, sizeof(Name));
+  return startsWith(Name, "pt_autograd_");
 }
 
 std::vector<Frame> launchcheck::pythonFrames() {
-  constexpr size_t MaxDepth = 64;
-  if (!dlsym(RTLD_DEFAULT, "PyThreadState_GetFrame") ||
-      !python<int>("Py_IsInitialized"))
+  const Api *Py = api();
+  bool IsBackward = Py && isInBackwardPass();
+  if (!IsBackward && (!Py || !Py->PyGILState_GetThisThreadState()))
     return {};
-  void *Thread = python<void *>("PyGILState_GetThisThreadState");
-  if (!Thread)
-    return {};
+  std::vector<Frame> Own;
+  std::vector<std::vector<Frame>> Waiting;
+  withLock([&, Self = pthread_self()] {
+    Reference System(Py->PyImport_ImportModule("sys"));
+    Reference All(System.get() ? Py->PyObject_CallMethod(System.get(),
+                                                         "_current_frames", "")
+                               : nullptr);
+    Object *Thread, *Innermost;
+    for (ssize_t At = 0;
+         All.get() && Py->PyDict_Next(All.get(), &At, &Thread, &Innermost);)
+      if (Py->PyLong_AsUnsignedLong(Thread) == Self)
+        Own = callsTo(Innermost);
+      else if (IsBackward &&
+               startsWith(describe(Innermost).PythonModule, "torch.autograd"))
+        Waiting.push_back(callsTo(Innermost));
+  });
+  // With several, nothing tells whose work this is.
+  if (Waiting.size() == 1)
+    Own.insert(Own.end(), Waiting[0].begin(), Waiting[0].end());
+  return Own;
+}
 
-  int Held = python<int>("PyGILState_Ensure");
-  void *Type, *Value, *Traceback;
-  python<void>("PyErr_Fetch", &Type, &Value, &Traceback);
-  std::vector<Frame> Frames;
-  void *Current = python<void *>("PyThreadState_GetFrame", Thread);
-  while (Current && Frames.size() < MaxDepth) {
-    void *Code = python<void *>("PyFrame_GetCode", Current);
-    Frame &F = Frames.emplace_back();
-    F.Where = {stringAttribute(Code, "co_filename"),
-               unsigned(python<int>("PyFrame_GetLineNumber", Current))};
-    F.Function = stringAttribute(Code, "co_name");
-    F.IsPython = true;
-    python<void>("Py_DecRef", Code);
-    python<void>(
-        "Py_DecRef",
-        std::exchange(Current, python<void *>("PyFrame_GetBack", Current)));
-  }
-  python<void>("Py_DecRef", Current);
-  python<void>("PyErr_Restore", Type, Value, Traceback);
-  python<void>("PyGILState_Release", Held);
-  return Frames;
+std::string launchcheck::pythonSourceLine(const Place &Where) {
+  std::string Line;
+  withLock([&] {
+    Reference Cache(api()->PyImport_ImportModule("linecache"));
+    if (Cache.get())
+      Line = toText(
+          Reference(api()->PyObject_CallMethod(Cache.get(), "getline", "sI",
+                                               Where.File.c_str(), Where.Line))
+              .get());
+  });
+  return Line.substr(0, Line.find('\n'));
 }

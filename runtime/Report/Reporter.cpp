@@ -21,8 +21,7 @@ static std::string describeKokkosLoop(const Finding &F, const Report &Text) {
   return describeLoop(F.Kernel, loopLabel(readLines(F.Where, 2)), Text.Tile);
 }
 
-bool launchcheck::report(const Occurrence &Of,
-                         const std::function<Report()> &Describe) {
+bool launchcheck::report(const Occurrence &Of, const Describer &Describe) {
   const auto &[Site, Symbol, Id, Corrected] = Of;
   Session &S = Session::get();
   Origin From(Site, Symbol, S.userCode());
@@ -36,7 +35,7 @@ bool launchcheck::report(const Occurrence &Of,
   if (Before.Uncorrected || (Before.Corrected && Corrected))
     return true;
 
-  Report Text = Describe();
+  Report Text = Describe(From.pythonLibrary());
   Finding F;
   F.Id = Id;
   F.IsError = !Corrected;
@@ -51,7 +50,7 @@ bool launchcheck::report(const Occurrence &Of,
   Note("", Text.Advice);
   Note(Corrected ? "corrected: " : "not corrected: ", Text.Outcome);
   Note("the driver says: ", Text.DriverSays);
-  From.addFrameNotes(F);
+  From.addFrameNotes(F, S.options().ShowsAllFrames);
   S.emit(F);
   return true;
 }

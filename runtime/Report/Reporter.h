@@ -8,6 +8,7 @@
 #define LAUNCHCHECK_RUNTIME_REPORT_REPORTER_H
 
 #include "Driver/Request.h"
+#include "launchcheck/Rules/PythonAdvice.h"
 #include "launchcheck/Rules/Rule.h"
 #include <functional>
 
@@ -37,9 +38,11 @@ struct Report {
   std::vector<uint64_t> Tile;
 };
 
+using Describer = std::function<Report(const PythonLibrary &)>;
+
 /// Counts a finding at the launch's place. Only if it is new there, this calls
 /// \p Describe and prints it. Returns false if the finding is suppressed.
-bool report(const Occurrence &Of, const std::function<Report()> &Describe);
+bool report(const Occurrence &Of, const Describer &Describe);
 
 } // namespace launchcheck
 

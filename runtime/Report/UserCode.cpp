@@ -27,15 +27,31 @@ bool UserCode::holdsSource(const std::string &File) {
 }
 
 bool UserCode::mayHold(const Frame &F) {
-  return !containsAny(F.Module, {"/lib-dynload/", "/libpython"}) &&
+  // Triton builds the last two in its cache.
+  return !containsAny(F.Module,
+                      {"/lib-dynload/", "/libffi", "/libpython", "/libtorch",
+                       "/__triton_launcher", "/cuda_utils."}) &&
          !startsWith(F.Module, "/usr/lib/") &&
          !(F.InSharedLibrary && isFramework(F.Module)) &&
          (F.Where.Line || !F.InFrameworkNamespace);
 }
 
+bool UserCode::holdsPython(const Frame &F) {
+  // The code that torch.compile writes is in a module of torch's. The others
+  // may be installed from a checkout.
+  for (const char *Package :
+       {"cupy", "cupyx", "jax", "numba", "torch", "triton"})
+    if (F.pythonPackage() == Package)
+      return false;
+  // Code with no file is generated, unless it was typed at a prompt.
+  if (startsWith(F.Where.File, "<"))
+    return F.PythonModule == "__main__" && !startsWith(F.Where.File, "<frozen");
+  return !contains(F.Where.File, "/lib/python") &&
+         !contains(F.Where.File, "/lib64/python") && !isFramework(F.Where.File);
+}
+
 bool UserCode::holds(const Frame &F) {
   if (F.IsPython)
-    return !contains(F.Where.File, "/lib/python") &&
-           !startsWith(F.Where.File, "<frozen") && !isFramework(F.Where.File);
+    return holdsPython(F);
   return F.Where.Line && mayHold(F) && holdsSource(F.Where.File);
 }

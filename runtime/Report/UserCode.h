@@ -26,6 +26,7 @@ public:
   bool mayHold(const Frame &F);
 
 private:
+  bool holdsPython(const Frame &F);
   bool isFramework(const std::string &File);
 
   const Frameworks &Others;

@@ -1,0 +1,61 @@
+//===- PythonCall.cpp - What Python code has called -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Report/PythonCall.h"
+#include "launchcheck/Rules/Text.h"
+
+using namespace launchcheck;
+
+static std::string_view packageOf(const Frame &F) {
+  if (F.IsPython)
+    return F.pythonPackage();
+  std::string_view Path = F.Module;
+  if (contains(Path, "/libtorch"))
+    return "torch";
+  constexpr std::string_view Packages = "-packages/";
+  size_t At = Path.rfind(Packages);
+  if (At == Path.npos)
+    return "";
+  Path.remove_prefix(At + Packages.size());
+  return Path.substr(0, Path.find_first_of("/."));
+}
+
+static std::string titleOf(std::string_view Package) {
+  return Package == "torch"            ? "PyTorch"
+         : startsWith(Package, "cupy") ? "CuPy"
+         : startsWith(Package, "jax")  ? "JAX"
+                                       : std::string(Package);
+}
+
+PythonLibrary launchcheck::libraryOf(const std::vector<Frame> &Inner,
+                                     UserCode &Users) {
+  if (Inner.empty())
+    return {};
+  const Frame &Called = Inner.back();
+  std::string_view Package = packageOf(Called);
+  if (Package == "triton")
+    return {PythonLibrary::Triton, "Triton"};
+  if (Package == "numba" || Package == "numba_cuda")
+    return {PythonLibrary::Numba, "Numba"};
+  if (startsWith(Called.PythonModule, "cupyx.jit") ||
+      contains(Called.Module, "/cupy/_core/raw."))
+    return {PythonLibrary::CuPy, "CuPy"};
+  // The user's own extension made the launch, or a binding of CUDA's did.
+  if ((!Inner.front().IsPython && Users.mayHold(Inner.front())) ||
+      Package.empty() || Package == "cuda" || Package == "pycuda")
+    return {};
+  return {PythonLibrary::Closed, titleOf(Package)};
+}
+
+std::string launchcheck::torchOperation(const std::vector<Frame> &Inner) {
+  constexpr std::string_view Operations = "at::_ops::";
+  for (auto F = Inner.rbegin(); F != Inner.rend(); ++F)
+    if (std::string_view Name = F->Function; startsWith(Name, Operations)) {
+      Name.remove_prefix(Operations.size());
+      return concat("aten::", Name.substr(0, Name.find("::")));
+    }
+  return "";
+}
