@@ -11,6 +11,9 @@
 
 using namespace launchcheck;
 
+/// Of template arguments, in characters.
+static constexpr size_t LongestArguments = 30;
+
 static bool isOneOf(std::string_view Name,
                     std::initializer_list<std::string_view> Names) {
   return std::find(Names.begin(), Names.end(), Name) != Names.end();
@@ -51,7 +54,6 @@ static std::string spelledName(const QualifiedName &Whole) {
 }
 
 static std::string describeType(QualifiedName Type) {
-  constexpr size_t LongestArguments = 30;
   std::optional<unsigned> Lambda = Type.back().lambdaNumber();
   while (Type.size() > 1 &&
          (Type.back().lambdaNumber() || Type.back().Name == "operator"))
@@ -153,12 +155,14 @@ static std::string nameCub(const QualifiedName &Kernel) {
   return withUsersTypes(concat(Kernel.front().Name, "::", Name), Kernel);
 }
 
-static std::string nameTorch(const QualifiedName &Kernel) {
+static std::optional<std::string> nameTorch(const QualifiedName &Kernel) {
   std::string_view Name = Kernel.back().Name;
-  if (!contains(Name, "elementwise") &&
-      !isOneOf(Name, {"multi_tensor_apply_kernel", "reduce_kernel"}))
+  if (contains(Name, "elementwise") ||
+      isOneOf(Name, {"multi_tensor_apply_kernel", "reduce_kernel"}))
+    return withArguments(spelledName(Kernel), {}, Kernel, isTorchOperator, 1);
+  if (Kernel.back().Arguments.size() > LongestArguments)
     return spelledName(Kernel);
-  return withArguments(spelledName(Kernel), {}, Kernel, isTorchOperator, 1);
+  return std::nullopt;
 }
 
 std::optional<std::string>

@@ -75,11 +75,9 @@ public:
     if (F.Id == Rule::EmptyLaunch)
       return concat(Inside, ", which sets ", Size,
                     " from the call's inputs: skip the call when one is empty");
-    return concat(Inside, ", which may size its ",
-                  F.Part == Operand::Shared ? "shared memory"
-                                            : operandName(F.Part, -1),
-                  " by the call's inputs: split the call into smaller ones, "
-                  "and tell ",
+    return concat(Inside,
+                  ", which may set this size from the call's inputs: "
+                  "split the call into smaller ones, and tell ",
                   Library, "'s authors");
   }
 

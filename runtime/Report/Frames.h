@@ -20,6 +20,8 @@ struct Frame {
   bool IsPython = false;
   /// For example "torch.nn.functional".
   std::string PythonModule;
+  /// torch.compile has replaced this function's code, and so its lines.
+  bool IsCompiled = false;
   /// The module is not the program itself.
   bool InSharedLibrary = false;
   bool InFrameworkNamespace = false;

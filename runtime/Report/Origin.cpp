@@ -25,18 +25,23 @@ Origin::Origin(const abi::Site *Site, const std::string &Symbol,
     : Site(Site && Site->File ? Site : nullptr), Symbol(Symbol), Users(Users),
       IsUsersSite(this->Site && Users.holdsSource(Site->File)) {}
 
+static bool isInterpreter(const Frame &F) {
+  return !F.InSharedLibrary ||
+         containsAny(F.Module, {"/lib-dynload/", "/libffi", "/libpython"});
+}
+
 void Origin::addPythonFrames() {
   std::vector<Frame> Python = pythonFrames();
   if (Python.empty())
     return;
-  // The interpreter's own frames say nothing that Python's do not.
-  Frames->erase(std::find_if(Frames->begin(), Frames->end(),
-                             [](const Frame &F) {
-                               return startsWith(F.Function, "_Py") ||
-                                      startsWith(F.Function, "Py") ||
-                                      contains(F.Module, "libpython") ||
-                                      F.Module == program_invocation_name;
-                             }),
+  // The interpreter's own frames say nothing that Python's do not. One
+  // extension may call another through it, with no Python code between them.
+  auto End = std::find_if(Frames->begin(), Frames->end(), [](const Frame &F) {
+    return startsWith(F.Function, "_PyEval_EvalFrame");
+  });
+  if (End == Frames->end())
+    End = std::find_if(Frames->begin(), End, isInterpreter);
+  Frames->erase(std::remove_if(Frames->begin(), End, isInterpreter),
                 Frames->end());
   Frames->insert(Frames->end(), Python.begin(), Python.end());
 }
@@ -118,7 +123,7 @@ std::vector<Frame> Origin::framesBelowPython() {
 }
 
 PythonLibrary Origin::pythonLibrary() {
-  return libraryOf(framesBelowPython(), Users);
+  return libraryOf(framesBelowPython(), Symbol, Users);
 }
 
 void Origin::describe(Finding &Out) {
@@ -127,12 +132,8 @@ void Origin::describe(Finding &Out) {
   if (!principal())
     return;
   Out.SourceLine = sourceLine(*principal());
-  std::string Operation = torchOperation(framesBelowPython());
-  if (principal()->IsPython && isInBackwardPass())
-    Operation +=
-        Operation.empty() ? "the backward pass" : ", during the backward pass";
-  if (!Operation.empty())
-    Out.Notes.push_back({Out.Where, "in " + Operation});
+  if (std::string Work = describeTorchWork(framesBelowPython()); !Work.empty())
+    Out.Notes.push_back({Out.Where, Work});
   if (const Frame &Launcher = frames().front();
       isSharedByKernels() && (Launcher.Where.Line || &Launcher != principal()))
     Out.Launch = {placeOf(Launcher), sourceLine(Launcher)};

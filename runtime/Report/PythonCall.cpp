@@ -30,13 +30,33 @@ static std::string titleOf(std::string_view Package) {
                                        : std::string(Package);
 }
 
+static std::string_view torchOperation(const std::vector<Frame> &Inner) {
+  constexpr std::string_view Operations = "at::_ops::";
+  for (auto F = Inner.rbegin(); F != Inner.rend(); ++F)
+    if (std::string_view Name = F->Function; startsWith(Name, Operations)) {
+      Name.remove_prefix(Operations.size());
+      return Name.substr(0, Name.find("::"));
+    }
+  return "";
+}
+
+/// torch.compile launches a Triton kernel that it was given as it does its own,
+/// whose names have a prefix.
+static bool isCompiledTritonCall(const std::vector<Frame> &Inner,
+                                 std::string_view Symbol) {
+  return !startsWith(Symbol, "triton_") && torchOperation(Inner).empty() &&
+         std::any_of(Inner.begin(), Inner.end(), [](const Frame &F) {
+           return F.PythonModule == "torch._inductor.runtime.triton_heuristics";
+         });
+}
+
 PythonLibrary launchcheck::libraryOf(const std::vector<Frame> &Inner,
-                                     UserCode &Users) {
+                                     std::string_view Symbol, UserCode &Users) {
   if (Inner.empty())
     return {};
   const Frame &Called = Inner.back();
   std::string_view Package = packageOf(Called);
-  if (Package == "triton")
+  if (Package == "triton" || isCompiledTritonCall(Inner, Symbol))
     return {PythonLibrary::Triton, "Triton"};
   if (Package == "numba" || Package == "numba_cuda")
     return {PythonLibrary::Numba, "Numba"};
@@ -50,12 +70,18 @@ PythonLibrary launchcheck::libraryOf(const std::vector<Frame> &Inner,
   return {PythonLibrary::Closed, titleOf(Package)};
 }
 
-std::string launchcheck::torchOperation(const std::vector<Frame> &Inner) {
-  constexpr std::string_view Operations = "at::_ops::";
-  for (auto F = Inner.rbegin(); F != Inner.rend(); ++F)
-    if (std::string_view Name = F->Function; startsWith(Name, Operations)) {
-      Name.remove_prefix(Operations.size());
-      return concat("aten::", Name.substr(0, Name.find("::")));
-    }
-  return "";
+std::string launchcheck::describeTorchWork(const std::vector<Frame> &Inner) {
+  std::string Text;
+  auto Add = [&](const auto &...Parts) {
+    Text += concat(Text.empty() ? "" : ", ", Parts...);
+  };
+  if (std::string_view Operation = torchOperation(Inner); !Operation.empty())
+    Add("in aten::", Operation);
+  if (auto Compiled = std::find_if(Inner.begin(), Inner.end(),
+                                   [](const Frame &F) { return F.IsCompiled; });
+      Compiled != Inner.end())
+    Add("in what torch.compile made of '", Compiled->Function, "'");
+  if (!Inner.empty() && isInBackwardPass())
+    Add("during the backward pass");
+  return Text;
 }

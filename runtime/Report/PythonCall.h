@@ -14,10 +14,12 @@ namespace launchcheck {
 
 /// \p Inner are the frames between a launch and the user's Python line,
 /// innermost first.
-PythonLibrary libraryOf(const std::vector<Frame> &Inner, UserCode &Users);
+PythonLibrary libraryOf(const std::vector<Frame> &Inner,
+                        std::string_view Symbol, UserCode &Users);
 
-/// For example "aten::cdist". Empty unless PyTorch's dispatcher is among them.
-std::string torchOperation(const std::vector<Frame> &Inner);
+/// For example "in aten::cdist, during the backward pass". Empty if the frames
+/// tell of no work of PyTorch's.
+std::string describeTorchWork(const std::vector<Frame> &Inner);
 
 } // namespace launchcheck
 

@@ -12,7 +12,7 @@
 using namespace launchcheck;
 using namespace python;
 
-static Frame describe(Object *PythonFrame) {
+static Frame describe(Object *PythonFrame, const Frame *Callee = nullptr) {
   const Api &Py = *api();
   Reference Code(Py.PyFrame_GetCode(PythonFrame));
   Reference Globals(Py.PyObject_GetAttrString(PythonFrame, "f_globals"));
@@ -23,6 +23,11 @@ static Frame describe(Object *PythonFrame) {
   F.IsPython = true;
   if (Globals.get())
     F.PythonModule = toText(Py.PyDict_GetItemString(Globals.get(), "__name__"));
+  // The code that it writes has the line of the function's start.
+  F.IsCompiled = Callee && startsWith(Callee->PythonModule, "torch._dynamo") &&
+                 !startsWith(F.Function, "<") &&
+                 F.Where.Line == Py.PyLong_AsUnsignedLong(
+                                     Code.attribute("co_firstlineno").get());
   return F;
 }
 
@@ -32,7 +37,7 @@ static std::vector<Frame> callsTo(Object *Innermost) {
   for (Reference Caller(api()->PyFrame_GetBack(Innermost));
        Caller.get() && Frames.size() < MaxDepth;
        Caller.reset(api()->PyFrame_GetBack(Caller.get())))
-    Frames.push_back(describe(Caller.get()));
+    Frames.push_back(describe(Caller.get(), &Frames.back()));
   return Frames;
 }
 

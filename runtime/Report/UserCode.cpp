@@ -28,9 +28,8 @@ bool UserCode::holdsSource(const std::string &File) {
 
 bool UserCode::mayHold(const Frame &F) {
   // Triton builds the last two in its cache.
-  return !containsAny(F.Module,
-                      {"/lib-dynload/", "/libffi", "/libpython", "/libtorch",
-                       "/__triton_launcher", "/cuda_utils."}) &&
+  return !containsAny(F.Module, {"/lib-dynload/", "/libpython", "/libtorch",
+                                 "/__triton_launcher", "/cuda_utils."}) &&
          !startsWith(F.Module, "/usr/lib/") &&
          !(F.InSharedLibrary && isFramework(F.Module)) &&
          (F.Where.Line || !F.InFrameworkNamespace);
@@ -52,6 +51,6 @@ bool UserCode::holdsPython(const Frame &F) {
 
 bool UserCode::holds(const Frame &F) {
   if (F.IsPython)
-    return holdsPython(F);
+    return !F.IsCompiled && holdsPython(F);
   return F.Where.Line && mayHold(F) && holdsSource(F.Where.File);
 }

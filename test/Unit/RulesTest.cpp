@@ -127,6 +127,14 @@ TEST(KernelNames, ASymbolThatIsTooLongToDemangleIsOutlined) {
   EXPECT_EQ(kernelTitle("_ZN5flash7forward" + Rest), "flash::forward<...>");
 }
 
+TEST(Wording, AnAxisAboveTwoBillionMayBeRealOrNegative) {
+  Wording W = describeFault({Rule::SizeOverflow, Operand::Grid, 1, 2500000000},
+                            {}, {}, architecture(90), "k");
+  EXPECT_EQ(W.Message, "grid.y is 2500000000, above the limit of 65535 on "
+                       "sm_90, or -1794967296 as a signed number");
+  EXPECT_EQ(W.Advice.find("if that is the real size"), 0U);
+}
+
 TEST(Wording, AdviceIsInTheFrameworksWords) {
   Launch L;
   L.DynamicShared = 49152;
