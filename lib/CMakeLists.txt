@@ -9,7 +9,7 @@ add_library(LaunchCheckFormats OBJECT ${sources})
 target_link_libraries(LaunchCheckFormats PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(LaunchCheckSupport STATIC Ptx/Meaning.cpp)
-target_link_libraries(LaunchCheckSupport PRIVATE LaunchCheckRules LaunchCheckFormats)
+target_link_libraries(LaunchCheckSupport PRIVATE LaunchCheckRules LaunchCheckFormats Threads::Threads)
 
 # The rest of Ptx needs the decompressors, which the plugin should not.
 launchcheck_sources(Ptx)

@@ -11,7 +11,7 @@ target_link_libraries(LaunchCheckPlan PUBLIC LaunchCheckCUDAHeaders)
 
 launchcheck_sources(.)
 list(REMOVE_ITEM sources ${setup} Repair/Plan.cpp)
-list(FILTER sources EXCLUDE REGEX "/(Auditor|Jit|Loader)/")
+list(FILTER sources EXCLUDE REGEX "/(Auditor|Jit|Loader|Python)/")
 add_library(LaunchCheckRuntime OBJECT ${sources})
 target_include_directories(LaunchCheckRuntime PUBLIC .)
 target_link_libraries(LaunchCheckRuntime PUBLIC LaunchCheckCUDAHeaders ${CMAKE_DL_LIBS} Threads::Threads)
@@ -40,9 +40,9 @@ add_library(launchcheck_rt STATIC ${backtrace}
 target_link_libraries(launchcheck_rt INTERFACE -Wl,--export-dynamic-symbol=__launchcheck_services)
 
 # Under launchcheck-run the shared library serves the whole process. It alone has
-# the loader's hooks and the twins from PTX.
+# the loader's hooks, the twins from PTX, and what the Python package calls.
 launchcheck_sources(.)
-list(FILTER sources INCLUDE REGEX "/(Jit|Loader)/")
+list(FILTER sources INCLUDE REGEX "/(Jit|Loader|Python)/")
 add_library(launchcheck_rt_shared SHARED ${sources} ${backtrace})
 set_target_properties(launchcheck_rt_shared PROPERTIES OUTPUT_NAME launchcheck_rt)
 target_link_libraries(launchcheck_rt_shared PRIVATE LaunchCheckRuntime LaunchCheckPlan LaunchCheckSetup LaunchCheckPtx)

@@ -8,6 +8,7 @@
 #define LAUNCHCHECK_LIB_FORMATS_JSON_H
 
 #include "launchcheck/Formats/File.h"
+#include "launchcheck/Formats/Finding.h"
 #include "launchcheck/Rules/Text.h"
 #include <nlohmann/json.hpp>
 
@@ -47,6 +48,15 @@ inline const ParsedJSON::array_t &readList(const ParsedJSON &Value,
   if (!Value.at(Key).is_array())
     throw std::runtime_error(concat("'", Key, "' is not a list"));
   return Value.at(Key).get_ref<const ParsedJSON::array_t &>();
+}
+
+inline JSON writePlace(const Place &P) {
+  return {{"file", P.File}, {"line", P.Line}, {"column", P.Column}};
+}
+
+inline Place readPlace(const ParsedJSON &Value) {
+  return {Value.at("file"), readNumber(Value.at("line")),
+          readNumber(Value.at("column"))};
 }
 
 inline std::string_view causeOf(const std::exception &Error) {

@@ -18,13 +18,15 @@ static bool sameShape(const Launch &A, const Launch &B) {
          std::tie(B.Grid, B.Block, B.DynamicShared, B.Cooperative, B.Cluster);
 }
 
-static void raise(Peaks &P, const Peaks &To) {
+bool Peaks::raise(const Peaks &To) {
+  auto Before = sizes();
   for (int Axis = 0; Axis < 3; ++Axis) {
-    P.Grid[Axis] = std::max(P.Grid[Axis], To.Grid[Axis]);
-    P.Block[Axis] = std::max(P.Block[Axis], To.Block[Axis]);
+    Grid[Axis] = std::max(Grid[Axis], To.Grid[Axis]);
+    Block[Axis] = std::max(Block[Axis], To.Block[Axis]);
   }
-  P.Threads = std::max(P.Threads, To.Threads);
-  P.DynamicShared = std::max(P.DynamicShared, To.DynamicShared);
+  Threads = std::max(Threads, To.Threads);
+  DynamicShared = std::max(DynamicShared, To.DynamicShared);
+  return sizes() != Before;
 }
 
 std::string KernelProfile::name() const {
@@ -40,7 +42,11 @@ void Profile::add(const KernelProfile &K) {
   Sum.IsPartial &= K.IsPartial;
   Sum.Launches += K.Launches;
   Sum.Refused += K.Refused;
-  raise(Sum.Largest, K.Largest);
+  auto Old = Sum.Largest.sizes(), New = K.Largest.sizes();
+  for (int I = 0; I < peak::Count; ++I)
+    if (New[I] > Old[I] || (New[I] == Old[I] && Sum.PeakPlaces[I].File.empty()))
+      Sum.PeakPlaces[I] = K.PeakPlaces[I];
+  Sum.Largest.raise(K.Largest);
   for (const Configuration &C : K.Configurations) {
     auto Same =
         std::find_if(Sum.Configurations.begin(), Sum.Configurations.end(),
@@ -57,10 +63,13 @@ void Profile::add(const KernelProfile &K) {
 }
 
 void Profile::addLaunch(KernelProfile K, const Launch &L, bool Refused,
-                        uint64_t Count) {
+                        const Place &Where, uint64_t Count) {
   K.Launches = Count;
   K.Refused = Refused ? Count : 0;
-  K.Largest = {L.Grid, L.Block, volume(L.Block), L.DynamicShared};
+  K.Largest = Peaks::of(L);
+  for (int I = 0; I < peak::Count; ++I)
+    if (K.Largest.sizes()[I] > 1)
+      K.PeakPlaces[I] = Where;
   K.Configurations = {{L, K.Launches, K.Refused}};
   add(K);
 }
@@ -98,6 +107,9 @@ static JSON write(const KernelProfile &K) {
                 {"configurations", Configurations}};
   if (K.IsPartial)
     Value["partial"] = true;
+  for (int I = 0; I < peak::Count; ++I)
+    if (!K.PeakPlaces[I].File.empty())
+      Value["peak_locations"][peak::Names[I]] = writePlace(K.PeakPlaces[I]);
   return Value;
 }
 
@@ -149,6 +161,10 @@ static KernelProfile readKernel(const ParsedJSON &Value) {
                    Count(P, "threads"), Count(P, "dynamic_shared")}};
   K.IsPartial = Value.value("partial", false);
   K.StoredName = readName(Value, K.Symbol);
+  if (auto Places = Value.find("peak_locations"); Places != Value.end())
+    for (int I = 0; I < peak::Count; ++I)
+      if (Places->contains(peak::Names[I]))
+        K.PeakPlaces[I] = readPlace(Places->at(peak::Names[I]));
   for (const ParsedJSON &C : readList(Value, "configurations")) {
     Launch L{readExtent(C.at("grid")), readExtent(C.at("block")),
              Count(C, "dynamic_shared"), C.at("cooperative"), std::nullopt};

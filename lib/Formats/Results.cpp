@@ -13,15 +13,6 @@ using namespace launchcheck;
 static constexpr const char *ResultsFormat = "launchcheck-results";
 static constexpr const char *LogFormat = "launchcheck-log";
 
-static JSON write(const Place &P) {
-  return {{"file", P.File}, {"line", P.Line}, {"column", P.Column}};
-}
-
-static Place readPlace(const ParsedJSON &Value) {
-  return {Value.at("file"), readNumber(Value.at("line")),
-          readNumber(Value.at("column"))};
-}
-
 static std::string readChoice(const ParsedJSON &Value, const char *Key,
                               std::initializer_list<std::string_view> Choices) {
   std::string Choice = Value.at(Key);
@@ -46,7 +37,8 @@ static void readProblems(const ParsedJSON &Document, const char *Key,
 static JSON write(const Finding &F) {
   JSON Notes = JSON::array(), Edits = JSON::array();
   for (const Note &N : F.Notes)
-    Notes.push_back({{"location", write(N.Where)}, {"message", N.Message}});
+    Notes.push_back(
+        {{"location", writePlace(N.Where)}, {"message", N.Message}});
   for (const Edit &E : F.Edits)
     Edits.push_back({{"file", E.File},
                      {"offset", E.Offset},
@@ -54,7 +46,7 @@ static JSON write(const Finding &F) {
                      {"text", E.Text}});
   JSON Whole = {{"rule", ruleId(F.Id)},
                 {"level", F.IsError ? "error" : "warning"},
-                {"location", write(F.Where)},
+                {"location", writePlace(F.Where)},
                 {"end_column", F.EndColumn},
                 {"source", F.SourceLine},
                 {"message", F.Message},
@@ -62,7 +54,7 @@ static JSON write(const Finding &F) {
                 {"notes", Notes},
                 {"edits", Edits}};
   if (F.Launch)
-    Whole["launch"] = {{"location", write(F.Launch->Where)},
+    Whole["launch"] = {{"location", writePlace(F.Launch->Where)},
                        {"source", F.Launch->SourceLine}};
   if (F.FailingInput)
     Whole["failing_input"] = *F.FailingInput;
@@ -132,7 +124,7 @@ std::string Results::toJSON() const {
   for (const Finding &F : Findings)
     FindingList.push_back(write(F));
   for (const SiteResult &S : Sites)
-    SiteList.push_back({{"location", write(S.Where)},
+    SiteList.push_back({{"location", writePlace(S.Where)},
                         {"verdict", S.Verdict},
                         {"block_proved", S.BlockProved},
                         {"reason", S.Reason}});

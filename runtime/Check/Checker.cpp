@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check/Checker.h"
+#include "Check/Profiling.h"
 #include "Check/Reports.h"
 #include "Driver/Context.h"
 #include "Driver/Libraries.h"
@@ -100,7 +101,7 @@ static bool handleFaulty(const Request &R, const Facts &F,
   bool IsDone = !std::holds_alternative<RaiseAllowance>(*C);
   // The profile has no other way to see a launch that is never made.
   if (IsDone && S.isProfiling())
-    S.recordLaunch(F.profile(), R.Shape, /*Refused=*/true);
+    recordRefused(F.profile(), R);
   reportFaults(R, F, Faults, C);
   return IsDone;
 }
@@ -150,18 +151,30 @@ static void settleLaunchBound(const Request &R, int Result, Facts &F) {
     F.Resources.LaunchBound = F.MaxThreads;
 }
 
-/// Deals with the results that are not about the launch's configuration.
-static bool reportCircumstance(const Request &R, int Result) {
+Answers launchcheck::askAboutRefusal(const Request &R, int Result) {
+  Answers Said{currentDevice(), errorName(Result)};
+  // A question to CUDA's runtime library would then set its last error.
+  if (!Said.Target || isSticky(Result) || isNoDevice(Result) ||
+      Result == CUDA_ERROR_NO_BINARY_FOR_GPU)
+    return Said;
+  Said.Kernel = queryFacts(R);
+  if (Said.Kernel)
+    settleLaunchBound(R, Result, *Said.Kernel);
+  return Said;
+}
+
+bool launchcheck::reportCircumstance(const Request &R, int Result,
+                                     const Answers &Said) {
   Session &S = Session::get();
   if (!driver())
     S.warnOnce(concat(NoDriver, ", so launches are not checked"));
   else if (isNoDevice(Result))
     S.warnOnce("there is no usable CUDA device, so launches are not checked");
   else if (isSticky(Result))
-    S.warnOnce(concat("an earlier kernel failed with ", errorName(Result),
+    S.warnOnce(concat("an earlier kernel failed with ", Said.ErrorName,
                       ", so the driver refuses every launch"));
   else if (Result == CUDA_ERROR_NO_BINARY_FOR_GPU)
-    reportMissingImage(R.Site, "", currentDevice());
+    reportMissingImage(R.Site, "", Said.Target);
   else
     return false;
   return true;
@@ -186,34 +199,40 @@ static bool reportBrokenRules(const Request &R, const Facts &F,
   return true;
 }
 
+static void explain(const Request &R, const Answers &Said,
+                    const std::optional<Correction> &Outcome) {
+  if (!Said.Kernel || !reportBrokenRules(R, *Said.Kernel, Outcome))
+    reportUnexplained(R, Said.Kernel ? Said.Kernel->Symbol : "", "the driver",
+                      Said.ErrorName, Said.Log);
+}
+
+void launchcheck::explainRefusal(const Request &R, int Result,
+                                 const Answers &Said) {
+  if (!reportCircumstance(R, Result, Said))
+    explain(R, Said, std::nullopt);
+}
+
 void launchcheck::afterRefusal(const Request &R, int Result,
                                std::optional<std::string> DriverSays) {
   std::optional<Foreseen> Expected = std::exchange(InHand, std::nullopt);
   forgetLimits(R);
   if (Expected && Expected->Handle != R.Handle)
     Expected.reset();
-  // A size that the driver would cut was reported when it was judged.
-  if (reportCircumstance(R, Result) ||
-      (Expected && R.Shape.DynamicShared > UINT32_MAX))
-    return;
-
   // Our own questions to the driver can add to its log. Reading it is slow, and
   // a refusal that was foreseen needs none.
   if (!DriverSays)
     DriverSays = Expected ? "" : lastDriverMessage();
   ContextScope Scope(R);
-  std::optional<Facts> F =
-      R.usesRuntimeApi() && !currentDevice() ? std::nullopt : queryFacts(R);
-  if (F)
-    settleLaunchBound(R, Result, *F);
-  if (!F || !reportBrokenRules(
-                R, *F, Expected ? Expected->NotCorrected : std::nullopt))
-    reportUnexplained(R, F ? F->Symbol : "", "the driver", errorName(Result),
-                      *DriverSays);
+  Answers Said = askAboutRefusal(R, Result);
+  Said.Log = *DriverSays;
+  // A size that the driver would cut was reported when it was judged.
+  if (!reportCircumstance(R, Result, Said) &&
+      (!Expected || R.Shape.DynamicShared <= UINT32_MAX))
+    explain(R, Said, Expected ? Expected->NotCorrected : std::nullopt);
 }
 
 void launchcheck::afterRuntimeRefusal(const Request &R, int Result) {
-  if (!reportCircumstance(R, Result))
+  if (!reportCircumstance(R, Result, {currentDevice(), errorName(Result)}))
     explainRuntimeRefusal(R, Facts(), Result);
 }
 
@@ -227,16 +246,17 @@ void launchcheck::explainRuntimeRefusal(const Request &R, const Facts &F,
                       concat("error ", Result), "");
 }
 
-void launchcheck::afterRefusedOptIn(const void *Handle, int Bytes) {
+Request launchcheck::optInRequest(const void *Handle, int Bytes) {
   Request R;
   R.Handle = Handle;
   R.Shape.DynamicShared = int64_t(Bytes);
-  std::optional<Facts> F = queryFacts(R);
-  if (!F)
-    return;
-  for (const Fault &Each : F->check(R.Shape))
+  return R;
+}
+
+void launchcheck::explainRefusedOptIn(const Request &R, const Facts &F) {
+  for (const Fault &Each : F.check(R.Shape))
     if (Each.Part == Operand::Shared && Each.Id != Rule::SharedOptIn)
-      reportRefusedOptIn(R, *F, Each);
+      reportRefusedOptIn(R, F, Each);
 }
 
 bool launchcheck::mayAccessNode(const abi::Site *Site, CUgraphNode Node) {

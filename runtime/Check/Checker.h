@@ -29,6 +29,24 @@ bool breaksRule(const Request &R);
 void afterRefusal(const Request &R, int Result,
                   std::optional<std::string> DriverSays = std::nullopt);
 
+/// What the driver can tell of a refused launch.
+struct Answers {
+  const Device *Target = nullptr;
+  std::string ErrorName;
+  std::optional<Facts> Kernel;
+  std::string Log;
+};
+
+/// The two halves of afterRefusal, for a caller that may not call the driver on
+/// the thread that made the launch. The first leaves the log empty.
+/// \{
+Answers askAboutRefusal(const Request &R, int Result);
+void explainRefusal(const Request &R, int Result, const Answers &Said);
+/// \}
+
+/// Deals with the results that are not about the launch's configuration.
+bool reportCircumstance(const Request &R, int Result, const Answers &Said);
+
 /// Explains why CUDA's runtime library refused a launch that is within the
 /// device's limits, and that the driver never saw.
 void afterRuntimeRefusal(const Request &R, int Result);
@@ -37,8 +55,10 @@ void afterRuntimeRefusal(const Request &R, int Result);
 /// This calls no driver.
 void explainRuntimeRefusal(const Request &R, const Facts &F, int Result);
 
-/// Explains a refused request for \p Bytes of dynamic shared memory.
-void afterRefusedOptIn(const void *Handle, int Bytes);
+/// Stands for a request for \p Bytes of dynamic shared memory.
+Request optInRequest(const void *Handle, int Bytes);
+/// Explains why the driver refused that. This calls no driver.
+void explainRefusedOptIn(const Request &R, const Facts &F);
 
 /// Returns false, after a report, if the node holds a corrected launch. Its
 /// parameters are the twin's, which the program would misread.

@@ -7,15 +7,23 @@
 #include "Check/Profiling.h"
 #include "Driver/Context.h"
 #include "Driver/Lock.h"
+#include "Report/Origin.h"
 #include "Report/Session.h"
+#include "Report/ThreadState.h"
 #include "launchcheck/Rules/TwinShape.h"
 #include <utility>
 
 using namespace launchcheck;
 
 namespace {
+struct KnownKernel {
+  KernelProfile Resources;
+  /// The Lock guards it.
+  Peaks Largest;
+};
+
 /// Null for a twin, since a corrected launch is recorded as it was asked for.
-using Entry = std::shared_ptr<const KernelProfile>;
+using Entry = std::shared_ptr<KnownKernel>;
 
 struct KnownKernels {
   uint64_t UnloadsSeen = 0;
@@ -23,18 +31,36 @@ struct KnownKernels {
 };
 } // namespace
 
+static Place placeOfLaunch(const Request &R, const std::string &Symbol) {
+  UserCode &Users = Session::get().userCode();
+  // It takes a second to read the symbols of a library such as PyTorch.
+  for (const Frame &F : pythonFrames())
+    if (Users.holds(F))
+      return F.Where;
+  return Origin(R.Site ? R.Site : threadState().Site, Symbol, Users).place();
+}
+
+void launchcheck::recordRefused(const KernelProfile &Kernel, const Request &R) {
+  Session::get().recordLaunch(Kernel, R.Shape, /*Refused=*/true,
+                              placeOfLaunch(R, Kernel.Symbol));
+}
+
 void launchcheck::recordInProfile(
     const Request &R, uint64_t Context, bool Refused,
     const std::function<std::optional<KernelProfile>()> &Query) {
   static auto &Known = *new KnownKernels;
   std::optional<Entry> Kernel;
+  // A place is costly, so only a launch that sets a record gets one.
+  bool IsLargest = true;
   {
     Lock Guard;
     if (uint64_t Now = Unloads; std::exchange(Known.UnloadsSeen, Now) != Now)
       Known.ByHandle.clear();
     if (auto It = Known.ByHandle.find({R.Handle, Context});
-        It != Known.ByHandle.end())
+        It != Known.ByHandle.end()) {
       Kernel = It->second;
+      IsLargest = *Kernel && (*Kernel)->Largest.raise(Peaks::of(R.Shape));
+    }
   }
   if (!Kernel) {
     std::optional<KernelProfile> New = Query();
@@ -42,12 +68,16 @@ void launchcheck::recordInProfile(
       return;
     Kernel = isTwinSymbol(New->Symbol)
                  ? nullptr
-                 : std::make_shared<KernelProfile>(std::move(*New));
+                 : std::make_shared<KnownKernel>(
+                       KnownKernel{std::move(*New), Peaks::of(R.Shape)});
     Lock Guard;
     Known.ByHandle[{R.Handle, Context}] = *Kernel;
   }
-  if (*Kernel)
-    Session::get().recordLaunch(**Kernel, R.Shape, Refused);
+  if (!*Kernel)
+    return;
+  const KernelProfile &K = (*Kernel)->Resources;
+  Session::get().recordLaunch(K, R.Shape, Refused,
+                              IsLargest ? placeOfLaunch(R, K.Symbol) : Place());
 }
 
 std::optional<KernelProfile> launchcheck::queryProfile(const Request &R) {

@@ -21,6 +21,9 @@ void recordInProfile(
 /// The same, for a caller that may call the driver.
 void recordInProfile(const Request &R, bool Refused);
 
+/// For a faulty launch that the driver never sees.
+void recordRefused(const KernelProfile &Kernel, const Request &R);
+
 /// What the profile says of the launch's kernel, if the driver knows it.
 std::optional<KernelProfile> queryProfile(const Request &R);
 

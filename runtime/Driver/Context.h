@@ -34,6 +34,9 @@ private:
 /// function.
 inline std::atomic<uint64_t> Unloads;
 
+/// Whether the loader has seen CUDA start, or CUPTI has shown a launch.
+inline std::atomic<bool> SawCuda;
+
 /// Also true if the driver does not say.
 bool isCapturing(CUstream Stream);
 

@@ -154,7 +154,7 @@ KernelProfile Facts::profile() const {
   return P;
 }
 
-std::string launchcheck::lastDriverMessage() {
+std::string launchcheck::lastDriverMessage(pthread_t Caller) {
   constexpr size_t MaxLogBytes = 25600;
   std::string Log(MaxLogBytes, '\0');
   size_t Size = Log.size();
@@ -163,7 +163,7 @@ std::string launchcheck::lastDriverMessage() {
     return "";
   // A line is "[time][thread][CUDA][level] text". The lines that give a call's
   // reasons are followed by one that starts "Returning".
-  std::string Thread = concat('[', pthread_self(), ']');
+  std::string Thread = concat('[', Caller, ']');
   std::string Pending, Last;
   for (std::string_view Line : splitList(Log.c_str(), '\n')) {
     size_t Start = Line.find("] ");

@@ -16,6 +16,7 @@
 #include "Driver/Request.h"
 #include "launchcheck/Formats/Profile.h"
 #include "launchcheck/Rules/Check.h"
+#include <pthread.h>
 
 namespace launchcheck {
 
@@ -53,9 +54,9 @@ inline std::optional<Facts> queryFacts(const Request &R) {
 
 int functionAttribute(CUfunction Function, CUfunction_attribute Attribute);
 
-/// What the driver logged for the calling thread's last failed call. It gives
+/// What the driver logged for that thread's last failed call. It gives
 /// values and limits, but no kernel, and no reason for a lack of registers.
-std::string lastDriverMessage();
+std::string lastDriverMessage(pthread_t Caller = pthread_self());
 
 /// For example "CUDA_ERROR_INVALID_VALUE".
 std::string errorName(int Result);

@@ -34,9 +34,23 @@ static bool resolve(void *Library, const char *Name, Function &F) {
   return Complete ? new Driver(Table) : nullptr;
 }
 
+/// Each ends in a slash, but for an empty one that stands for the library path.
+static std::vector<std::string> cuptiFolders() {
+  std::vector<std::string> Folders;
+  // PyTorch will use whichever copy is loaded first, so its own has to win.
+  if (const char *Path = std::getenv("LAUNCHCHECK_CUPTI_PATH"))
+    for (std::string_view Folder : splitList(Path, ':'))
+      Folders.push_back(concat(Folder, '/'));
+  if (const char *Prefix = std::getenv("CONDA_PREFIX"))
+    Folders.push_back(concat(Prefix, "/lib/"));
+  Folders.emplace_back();
+  const char *Home = std::getenv("CUDA_HOME");
+  for (const char *Folder : {"/lib64/", "/lib/", "/extras/CUPTI/lib64/"})
+    Folders.push_back(concat(Home ? Home : "/usr/local/cuda", Folder));
+  return Folders;
+}
+
 static void *openCupti() {
-  const char *Variable = std::getenv("CUDA_HOME");
-  std::string Home = Variable ? Variable : "/usr/local/cuda";
   std::vector<const char *> Names = {"libcupti.so.13", "libcupti.so.12"};
   // CUPTI 13 loads with an older driver too, and then cannot start.
   constexpr int Cuda13 = 13000;
@@ -47,9 +61,7 @@ static void *openCupti() {
   for (const char *Name : Names)
     if (void *Library = dlopen(Name, RTLD_LAZY | RTLD_NOLOAD))
       return Library;
-  for (const std::string &Folder :
-       {std::string(), Home + "/lib64/", Home + "/lib/",
-        Home + "/extras/CUPTI/lib64/"})
+  for (const std::string &Folder : cuptiFolders())
     for (const char *Name : Names)
       if (void *Library = dlopen((Folder + Name).c_str(), RTLD_LAZY))
         return Library;
@@ -63,6 +75,7 @@ static const Cupti *loadCupti() {
     return nullptr;
   bool Complete = true;
   LAUNCHCHECK_CUPTI_FUNCTIONS(RESOLVE)
+  resolve(Library, "cuptiSubscribe_v2", Table.cuptiSubscribe_v2);
   return Complete ? new Cupti(Table) : nullptr;
 }
 

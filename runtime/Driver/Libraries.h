@@ -82,6 +82,9 @@ struct Driver {
 
 struct Cupti {
   LAUNCHCHECK_CUPTI_FUNCTIONS(LAUNCHCHECK_MEMBER)
+  /// Null before CUDA 13.
+  CUptiResult (*cuptiSubscribe_v2)(CUpti_SubscriberHandle *, CUpti_CallbackFunc,
+                                   void *, void *);
 };
 #undef LAUNCHCHECK_MEMBER
 // NOLINTEND(readability-identifier-naming,bugprone-macro-parentheses)
@@ -93,7 +96,8 @@ const Cupti *cupti();
 inline constexpr const char *NoDriver =
     "cannot load libcuda.so.1 from a driver for CUDA 12.4 or later";
 inline constexpr const char *NoCupti =
-    "cannot load CUPTI (put libcupti.so on LD_LIBRARY_PATH, or set CUDA_HOME)";
+    "cannot load CUPTI (put libcupti.so on LD_LIBRARY_PATH, set CUDA_HOME, or "
+    "install launchcheck[cu12] or [cu13] with pip)";
 
 } // namespace launchcheck
 

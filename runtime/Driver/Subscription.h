@@ -14,6 +14,7 @@
 #define LAUNCHCHECK_RUNTIME_DRIVER_SUBSCRIPTION_H
 
 #include "launchcheck/Formats/File.h"
+#include <atomic>
 #include <cupti_callbacks.h>
 
 namespace launchcheck {
@@ -29,7 +30,7 @@ public:
 
 private:
   CUpti_SubscriberHandle Handle = nullptr;
-  bool IsActive = false;
+  std::atomic<bool> IsActive = false;
 };
 
 } // namespace launchcheck

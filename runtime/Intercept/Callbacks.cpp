@@ -10,22 +10,37 @@
 #include "Driver/Libraries.h"
 #include "Driver/Subscription.h"
 #include "Intercept/LaunchCalls.h"
-#include "Intercept/ThreadState.h"
 #include "Report/Session.h"
+#include "Report/ThreadState.h"
 #include <cupti.h>
 #include <mutex>
 #include <thread>
 
 using namespace launchcheck;
 
-/// CUPTI is not ready for a callback's own thread to enter the driver again.
-static std::optional<KernelProfile> askFromAnotherThread(Request R,
-                                                         CUcontext Context) {
-  std::optional<KernelProfile> Answer;
+void launchcheck::askOutsideCallback(Request R, const CUpti_CallbackData &Data,
+                                     const std::function<void()> &Ask) {
   if (!R.Context)
-    R.Context = Context;
-  std::thread([&] { Answer = queryProfile(R); }).join();
-  return Answer;
+    R.Context = Data.context;
+  std::thread([&] {
+    ContextScope Scope(R);
+    Ask();
+  }).join();
+}
+
+void launchcheck::recordFromCallback(Request R,
+                                     const CUpti_CallbackData &Data) {
+  bool Refused = *static_cast<const CUresult *>(Data.functionReturnValue);
+  threadState().Recorded = Refused;
+  // CUPTI's numbers for contexts are not the driver's.
+  recordInProfile(R, ~uint64_t(Data.contextUid), Refused, [&] {
+    std::optional<KernelProfile> Answer;
+    askOutsideCallback(R, Data, [&] {
+      if (std::optional<Facts> F = queryFacts(R))
+        Answer = F->profile();
+    });
+    return Answer;
+  });
 }
 
 static void CUPTIAPI callback(void *, CUpti_CallbackDomain Domain,
@@ -38,14 +53,8 @@ static void CUPTIAPI callback(void *, CUpti_CallbackDomain Domain,
     ++Unloads;
     return;
   }
-  std::optional<Request> R = Call->read(Data.functionParams);
-  if (!R)
-    return;
-  bool Refused = *static_cast<const CUresult *>(Data.functionReturnValue);
-  threadState().Recorded = Refused;
-  // CUPTI's numbers for contexts are not the driver's.
-  recordInProfile(*R, ~uint64_t(Data.contextUid), Refused,
-                  [&] { return askFromAnotherThread(*R, Data.context); });
+  if (std::optional<Request> R = Call->read(Data.functionParams))
+    recordFromCallback(*R, Data);
 }
 
 void launchcheck::profileThroughCupti() {
@@ -60,6 +69,6 @@ void launchcheck::profileThroughCupti() {
     for (CUpti_CallbackId Id : {CUPTI_DRIVER_TRACE_CBID_cuModuleUnload,
                                 CUPTI_DRIVER_TRACE_CBID_cuLibraryUnload})
       Calls.enable(CUPTI_CB_DOMAIN_DRIVER_API, Id);
-    Session::get().startProfile();
+    Session::get().setProfiling(true);
   });
 }

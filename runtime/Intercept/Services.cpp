@@ -10,8 +10,8 @@
 #include "Driver/LoadedFiles.h"
 #include "Driver/Once.h"
 #include "Intercept/Callbacks.h"
-#include "Intercept/ThreadState.h"
 #include "Report/Session.h"
+#include "Report/ThreadState.h"
 #include <cstring>
 #include <dlfcn.h>
 #include <utility>
@@ -37,7 +37,7 @@ static void addModule(abi::Module &M) {
   static std::atomic<uint64_t> Count;
   M.Id = ++Count;
   if (!Session::get().options().ProfilePath.empty() &&
-      !std::getenv(environment::Injected))
+      !Session::get().isProfiling() && !std::getenv(environment::Injected))
     profileThroughCupti();
 }
 
@@ -63,10 +63,10 @@ static const Request &withCallerSite(const Request &R, Request &Storage,
 
 // What a valid launch runs is marked hot, so that it shares one page.
 [[gnu::hot]] static bool before(const Request &R) {
-  threadState() = {/*Claimed=*/true};
+  threadState() = {R.Site, /*Claimed=*/true};
   if (!(R.Site->File ? beforeLaunch(R) : beforeLaunchInStub(R)))
     return false;
-  threadState().Claimed = false;
+  threadState() = {};
   return true;
 }
 
@@ -77,7 +77,7 @@ static const Request &withCallerSite(const Request &R, Request &Storage,
   if (Result == cudaErrorInvalidConfiguration && !State.Recorded &&
       Session::get().isProfiling())
     if (std::optional<KernelProfile> Kernel = queryProfile(R))
-      Session::get().recordLaunch(*Kernel, R.Shape, /*Refused=*/true);
+      recordRefused(*Kernel, R);
   if (Result && !State.Explained) {
     Request Storage;
     abi::Site Site;
@@ -95,7 +95,7 @@ static void beforeStub(const Request &R) {
   if (R.Shape.DynamicShared && R.Shape.DynamicShared <= UINT32_MAX &&
       Session::get().mode(R.Site) == Mode::Repair)
     before(R);
-  threadState() = {/*Claimed=*/!LoaderCorrects};
+  threadState() = {R.Site, /*Claimed=*/!LoaderCorrects};
   Pending = {R, peekAtLastError(R), /*Active=*/true};
 }
 

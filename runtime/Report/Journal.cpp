@@ -20,11 +20,11 @@ static constexpr size_t Capacity = 1 << 20, FirstRecord = PATH_MAX;
 struct Journal::Record {
   uint64_t Count, StaticShared, LocalBytes, DynamicShared;
   Extent Grid, Block, Cluster;
-  uint32_t Capability, Registers, LargestBlock;
+  uint32_t Capability, Registers, LargestBlock, Line, Column;
   uint8_t Refused, Cooperative;
   uint16_t HasCluster;
-  /// With the symbol, which ends in a null. It is written last, and is 0 after
-  /// the last record.
+  /// With the symbol and the file, which each end in a null. It is written
+  /// last, and is 0 after the last record.
   uint32_t Size;
 };
 
@@ -66,7 +66,8 @@ Failure Journal::recover(const std::string &Path) {
 
 Journal::~Journal() { munmap(Memory, Capacity); }
 
-bool Journal::add(const KernelProfile &K, const Launch &L, bool Refused) {
+bool Journal::add(const KernelProfile &K, const Launch &L, bool Refused,
+                  const Place &Where) {
   static_assert(std::has_unique_object_representations_v<Record>);
   Record New{0,
              K.StaticShared,
@@ -78,12 +79,14 @@ bool Journal::add(const KernelProfile &K, const Launch &L, bool Refused) {
              K.Capability,
              K.Registers,
              K.LargestBlock,
+             Where.Line,
+             Where.Column,
              Refused,
              L.Cooperative,
              L.Cluster.has_value(),
              0};
   Bytes.assign(reinterpret_cast<const char *>(&New), sizeof(New));
-  Bytes += K.Symbol;
+  Bytes.append(K.Symbol).append(1, '\0').append(Where.File);
   Bytes.resize((Bytes.size() / alignof(Record) + 1) * alignof(Record));
   Record *&Entry = Known[Bytes];
   if (!Entry) {
@@ -104,14 +107,17 @@ void Journal::addCountsTo(Profile &Out, bool Take) {
     uint32_t Size = __atomic_load_n(&R.Size, __ATOMIC_ACQUIRE);
     if (!Size)
       return;
+    const char *Symbol = Memory + At + sizeof(Record);
     if (uint64_t Count =
             Take ? __atomic_exchange_n(&R.Count, 0, __ATOMIC_RELAXED)
                  : __atomic_load_n(&R.Count, __ATOMIC_RELAXED))
-      Out.addLaunch({Memory + At + sizeof(Record), R.Capability, R.Registers,
-                     R.StaticShared, R.LocalBytes, R.LargestBlock},
+      Out.addLaunch({Symbol, R.Capability, R.Registers, R.StaticShared,
+                     R.LocalBytes, R.LargestBlock},
                     {R.Grid, R.Block, R.DynamicShared, bool(R.Cooperative),
                      R.HasCluster ? std::optional(R.Cluster) : std::nullopt},
-                    R.Refused, Count);
+                    R.Refused,
+                    {Symbol + std::strlen(Symbol) + 1, R.Line, R.Column},
+                    Count);
     At += Size;
   }
 }

@@ -33,7 +33,8 @@ public:
   ~Journal();
 
   /// Returns false if there is no room.
-  bool add(const KernelProfile &K, const Launch &L, bool Refused);
+  bool add(const KernelProfile &K, const Launch &L, bool Refused,
+           const Place &Where);
   /// With \p Take, the counts become 0.
   void addCountsTo(Profile &Out, bool Take);
   /// Removes the file, once its counts are in the profile.
@@ -43,7 +44,7 @@ private:
   struct Record;
 
   std::string Path;
-  /// The profile's path, then records, each followed by its symbol.
+  /// The profile's path, then records, each followed by its symbol and file.
   char *Memory;
   size_t Used = 0;
   std::unordered_map<std::string, Record *> Known;

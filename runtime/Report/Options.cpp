@@ -95,17 +95,17 @@ static const OptionRow *findOption(std::string_view Name) {
   return nullptr;
 }
 
-static std::optional<std::string> setOption(Options &O, std::string_view Name,
-                                            std::string_view Value) {
+std::optional<std::string> Options::set(std::string_view Name,
+                                        std::string_view Value) {
   const OptionRow *Row = findOption(Name);
   if (!Row)
     return concat("unknown option '", Name, "'");
   if (Row->Add && !Value.empty())
-    return Row->Add(O, Value);
+    return Row->Add(*this, Value);
   std::vector<std::string_view> Choices = splitList(Row->Values, '|');
   auto Choice = std::find(Choices.begin(), Choices.end(), Value);
   if (Value.empty() || (Choices.size() > 1 && Choice == Choices.end()) ||
-      !Row->Set(O, Value, Choice - Choices.begin()))
+      !Row->Set(*this, Value, Choice - Choices.begin()))
     return concat("bad value '", Value, "' for option '", Name,
                   "', which takes ", Row->Values);
   return std::nullopt;
@@ -138,7 +138,7 @@ splitItems(std::string_view Text) {
 std::vector<std::string> Options::parse(std::string_view Text) {
   std::vector<std::string> Messages;
   for (const auto &[Name, Value] : splitItems(Text))
-    if (auto Message = setOption(*this, Name, Value))
+    if (auto Message = set(Name, Value))
       Messages.push_back(*Message);
   return Messages;
 }

@@ -36,6 +36,9 @@ struct Options {
   /// Returns a message for each item that it had to ignore.
   std::vector<std::string> parse(std::string_view Text);
 
+  /// Returns a message if there is no such option, or it has no such value.
+  std::optional<std::string> set(std::string_view Name, std::string_view Value);
+
   /// One item of such a list, after its colon.
   static std::string item(std::string_view Name, std::string_view Value);
   /// The same list, for a process that starts in another folder.

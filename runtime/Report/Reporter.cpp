@@ -21,24 +21,11 @@ static std::string describeKokkosLoop(const Finding &F, const Report &Text) {
   return describeLoop(F.Kernel, loopLabel(readLines(F.Where, 2)), Text.Tile);
 }
 
-bool launchcheck::report(const Occurrence &Of, const Describer &Describe) {
-  const auto &[Site, Symbol, Id, Corrected] = Of;
-  Session &S = Session::get();
-  Origin From(Site, Symbol, S.userCode());
-  if (!S.suppressions().empty() &&
-      S.suppressions().matches(Id, Symbol, From.frames()))
-    return false;
-  // A launch that is lost must be heard of, even where others were corrected.
-  Tally Before =
-      S.count(From.place().File.empty() ? "?" : formatPlace(From.place()),
-              From.isSharedByKernels() ? Symbol : "", Id, Corrected);
-  if (Before.Uncorrected || (Before.Corrected && Corrected))
-    return true;
-
-  Report Text = Describe(From.pythonLibrary());
+static Finding makeFinding(const Occurrence &Of, Origin &From,
+                           const Report &Text) {
   Finding F;
-  F.Id = Id;
-  F.IsError = !Corrected;
+  F.Id = Of.Id;
+  F.IsError = !Of.Corrected;
   F.Message = Text.Message;
   From.describe(F);
   auto Note = [&](const char *Prefix, const std::string &Part) {
@@ -48,9 +35,46 @@ bool launchcheck::report(const Occurrence &Of, const Describer &Describe) {
   Note("", describeKokkosLoop(F, Text));
   Note("", Text.Subject);
   Note("", Text.Advice);
-  Note(Corrected ? "corrected: " : "not corrected: ", Text.Outcome);
+  Note(Of.Corrected ? "corrected: " : "not corrected: ", Text.Outcome);
   Note("the driver says: ", Text.DriverSays);
-  From.addFrameNotes(F, S.options().ShowsAllFrames);
-  S.emit(F);
+  From.addFrameNotes(F, Session::get().options().ShowsAllFrames);
+  return F;
+}
+
+bool launchcheck::report(const Occurrence &Of, const Describer &Describe) {
+  const auto &[Site, Symbol, Id, Corrected] = Of;
+  Session &S = Session::get();
+  Origin From(Site, Symbol, S.userCode());
+  if (!S.suppressions().empty() &&
+      S.suppressions().matches(Id, Symbol, From.frames()))
+    return false;
+  std::string Where =
+      From.place().File.empty() ? "?" : formatPlace(From.place());
+  std::string Kernel = From.isSharedByKernels() ? Symbol : "";
+  Inbox &Python = S.inbox();
+  bool IsJudged = Python.isJudged();
+  Tally Before = IsJudged ? Tally() : S.count(Where, Kernel, Id, Corrected);
+  // A launch that is lost must be heard of, even where others were corrected.
+  bool IsNew = !Before.Uncorrected && !(Before.Corrected && Corrected);
+  Inbox::Key Key{Where, Id, Kernel, Corrected};
+  if (Python.isOpen() ? Python.addRepeat(Key) : !IsNew)
+    return true;
+
+  PythonLibrary Library = From.pythonLibrary();
+  Finding F = makeFinding(Of, From, Describe(Library));
+  // A library raises an exception, which is the place for the finding. Other
+  // code may end the process instead.
+  bool WillRaise = Library.Kind != PythonLibrary::None && !Corrected;
+  bool IsLeftToPython =
+      Python.isOpen() && (IsJudged || WillRaise) && S.mode(Site) != Mode::Abort;
+  if (IsNew)
+    S.emit(F, /*Prints=*/!IsLeftToPython);
+  if (!Python.isOpen())
+    return true;
+  const Frame *Caller = From.pythonCaller();
+  Python.add(Key,
+             {F, Caller ? Caller->Where : Place(), IsNew && IsLeftToPython});
+  if (Caller)
+    Python.wakeReader();
   return true;
 }

@@ -40,8 +40,9 @@ struct Report {
 
 using Describer = std::function<Report(const PythonLibrary &)>;
 
-/// Counts a finding at the launch's place. Only if it is new there, this calls
-/// \p Describe and prints it. Returns false if the finding is suppressed.
+/// Counts a finding at the launch's place, and prints it if it is new there.
+/// \p Describe is called only then, or for the Python package. Returns false if
+/// the finding is suppressed.
 bool report(const Occurrence &Of, const Describer &Describe);
 
 } // namespace launchcheck

@@ -23,7 +23,16 @@ Session &Session::get() {
   return Instance;
 }
 
-Session::Session() {
+std::vector<std::string> Session::Setup::readSuppressions() {
+  const std::string &Path = Settings.SuppressionsPath;
+  std::string Lines;
+  if (Failure F = Path.empty() ? Failure() : readFile(Path, Lines))
+    return {*F};
+  return Waived.parse(Lines, Path);
+}
+
+Session::Session() : Current(new Setup) {
+  Options &Settings = Current.load()->Settings;
   const char *Text = environment::get(environment::Options);
   for (const std::string &Message : Settings.parse(Text ? Text : ""))
     warnOnce(concat(Message, " in ", environment::Options,
@@ -35,19 +44,26 @@ Session::Session() {
   for (const Device &D : Settings.OtherTargets)
     if (!D.Known)
       warnOnce(unknownArchitectureMessage(D));
-  if (const std::string &Path = Settings.SuppressionsPath; !Path.empty()) {
-    std::string Lines;
-    if (Failure F = readFile(Path, Lines))
-      warnOnce(*F);
-    for (const std::string &Message : Waived.parse(Lines, Path))
-      warnOnce(Message);
-  }
+  for (const std::string &Message : Current.load()->readSuppressions())
+    warnOnce(Message);
   hookExit();
   pthread_atfork([] { Lock::Mutex.lock(); }, [] { Lock::Mutex.unlock(); },
                  [] {
                    get().Seen = {};
+                   get().ForPython.afterFork();
                    Lock::Mutex.unlock();
                  });
+}
+
+Failure Session::reconfigure(const Options &Chosen) {
+  std::unique_ptr<Setup> New(new Setup{Chosen});
+  if (std::vector<std::string> Messages = New->readSuppressions();
+      !Messages.empty())
+    return Messages.front();
+  flushProfile();
+  Current = New.release();
+  Profiling = !Chosen.ProfilePath.empty();
+  return std::nullopt;
 }
 
 /// Also called for what happens after the hook has run, in a late destructor.
@@ -92,19 +108,23 @@ void Session::markFailed() {
   hookExit();
 }
 
-void Session::emit(const Finding &F) {
-  print(formatFinding(F, wantsColour(STDERR_FILENO)));
-  if (!Settings.LogPath.empty())
+void Session::emit(const Finding &F, bool Prints) {
+  if (Prints)
+    print(formatFinding(F, wantsColour(STDERR_FILENO)));
+  if (!options().LogPath.empty())
     if (Failure Error =
-            appendLine(expandPath(Settings.LogPath), toLogLine(F, getpid())))
+            appendLine(expandPath(options().LogPath), toLogLine(F, getpid())))
       warnOnce(*Error);
   // The program may be about to die of this finding.
   flushProfile();
 }
 
 void Session::warnOnce(const std::string &Message) {
-  Lock Guard;
-  if (Warnings.insert(Message).second)
+  if (Lock Guard; !Warnings.insert(Message).second)
+    return;
+  if (ForPython.isJudged())
+    ForPython.addWarning(Message);
+  else
     print(concat("launchcheck: warning: ", printable(Message), '\n'));
 }
 
@@ -114,20 +134,20 @@ void Session::warnUnchecked(const std::string &Message) {
 }
 
 void Session::recordLaunch(const KernelProfile &K, const Launch &L,
-                           bool Refused) {
+                           bool Refused, const Place &Where) {
   {
     Lock Guard;
     hookExit();
     if (!Seen.Counts) {
       const char *Status = environment::get(environment::Status);
       Seen.Counts =
-          Status ? Journal::create(Status, expandPath(Settings.ProfilePath))
+          Status ? Journal::create(Status, expandPath(options().ProfilePath))
                  : nullptr;
     }
     Journal *Counts = Seen.Counts->get();
-    if (Counts && Counts->add(K, L, Refused))
+    if (Counts && Counts->add(K, L, Refused, Where))
       return;
-    Seen.Kernels.addLaunch(K, L, Refused);
+    Seen.Kernels.addLaunch(K, L, Refused, Where);
     if (!Counts)
       return;
   }
@@ -147,7 +167,7 @@ void Session::flushProfile() {
   // The journal stays until the merge is done, which may wait for a lock.
   if (Counts)
     Counts->addCountsTo(Kernels, /*Take=*/false);
-  if (Failure F = Kernels.mergeInto(expandPath(Settings.ProfilePath)))
+  if (Failure F = Kernels.mergeInto(expandPath(options().ProfilePath)))
     warnOnce(*F);
   if (Counts)
     Counts->discard();
@@ -173,6 +193,6 @@ void Session::finish(int Status) {
   for (const auto &[Outcome, Count] : Final.ForcedTwins)
     print(concat("launchcheck: force_twin: ", Count, ' ', Outcome, '\n'));
   // glibc lets a handler call exit again, and still runs the other handlers.
-  if (Final.Failed && !Status && Settings.ExitCode)
-    std::exit(Settings.ExitCode);
+  if (Final.Failed && !Status && options().ExitCode)
+    std::exit(options().ExitCode);
 }

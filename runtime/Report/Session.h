@@ -7,6 +7,7 @@
 #ifndef LAUNCHCHECK_RUNTIME_REPORT_SESSION_H
 #define LAUNCHCHECK_RUNTIME_REPORT_SESSION_H
 
+#include "Report/Inbox.h"
 #include "Report/Journal.h"
 #include "Report/Options.h"
 #include "Report/Suppressions.h"
@@ -29,12 +30,16 @@ class Session {
 public:
   static Session &get();
 
-  const Options &options() const { return Settings; }
-  const Suppressions &suppressions() const { return Waived; }
-  UserCode &userCode() { return Users; }
+  const Options &options() const { return Current.load()->Settings; }
+  const Suppressions &suppressions() const { return Current.load()->Waived; }
+  UserCode &userCode() { return Current.load()->Users; }
+  Inbox &inbox() { return ForPython; }
+
+  /// Replaces the options, unless their suppressions cannot be read whole.
+  [[nodiscard]] Failure reconfigure(const Options &Chosen);
 
   Mode mode(const abi::Site *Site) const {
-    return Settings.ChosenMode.value_or(
+    return options().ChosenMode.value_or(
         Site && Site->Owner->BuiltForRepair ? Mode::Repair : Mode::Report);
   }
 
@@ -44,8 +49,8 @@ public:
               bool Corrected);
   void countForcedTwin(const std::string &Outcome);
 
-  /// Prints and logs a finding.
-  void emit(const Finding &F);
+  /// Logs a finding, and prints it if \p Prints.
+  void emit(const Finding &F, bool Prints);
   /// Prints a message about the runtime itself, unless it was printed before.
   void warnOnce(const std::string &Message);
   /// The same, for a run that must not pass as clean.
@@ -53,9 +58,11 @@ public:
   /// Adds a line to launchcheck-run's status file, if there is one.
   void tellRunner(const char *Status);
 
-  void startProfile() { Profiling = true; }
+  void setProfiling(bool IsOn) { Profiling = IsOn; }
   bool isProfiling() const { return Profiling; }
-  void recordLaunch(const KernelProfile &K, const Launch &L, bool Refused);
+  /// \p Where may be empty, unless the launch is its kernel's largest so far.
+  void recordLaunch(const KernelProfile &K, const Launch &L, bool Refused,
+                    const Place &Where);
   /// Moves the launches recorded so far to the profile file.
   void flushProfile();
 
@@ -65,9 +72,17 @@ private:
   void hookExit();
   void finish(int Status);
 
-  Options Settings;
-  Suppressions Waived;
-  UserCode Users{Settings.Libraries};
+  struct Setup {
+    Options Settings;
+    Suppressions Waived = {};
+    UserCode Users{Settings.Libraries};
+
+    /// Returns a message for each line that it had to ignore.
+    std::vector<std::string> readSuppressions();
+  };
+  /// One that is replaced stays, since another thread may be reading it.
+  std::atomic<Setup *> Current;
+  Inbox ForPython;
   std::atomic<bool> Profiling = false;
 
   /// What a forked child does not inherit.

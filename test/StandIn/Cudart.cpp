@@ -99,21 +99,22 @@ static cudaError_t withFunction(const void *Stub, Body Work) {
   return Result ? LastError = Result : Result;
 }
 
-/// These are the callbacks that cudart 12.9 causes.
+/// These are the callbacks that cudart causes.
 template <typename Body>
-static cudaError_t launchAsCuda12(cudaLaunchKernel_v7000_params P,
-                                  Body Launch) {
+static cudaError_t launchTraced(cudaLaunchKernel_v7000_params P, Body Launch) {
   constexpr CUpti_CallbackId Id =
       CUPTI_RUNTIME_TRACE_CBID_cudaLaunchKernel_v7000;
   DRIVER(cuInit);
   std::unique_lock Guard(registry().Mutex);
-  const Kernel &K = registry().ByStub.at(P.func);
-  const char *Symbol = K.Function ? K.Name : nullptr;
+  auto It = registry().ByStub.find(P.func);
+  const char *Symbol = It != registry().ByStub.end() && It->second.Function
+                           ? It->second.Name
+                           : nullptr;
   Guard.unlock();
   notify(CUPTI_CB_DOMAIN_RUNTIME_API, Id, &P, nullptr, Symbol);
   auto Result = CUresult(withFunction(P.func, [&](CUfunction F) {
-    return verdict({}, {P.gridDim.x, P.gridDim.y, P.gridDim.z, P.blockDim.x,
-                        P.blockDim.y, P.blockDim.z})
+    return isCuda12() && verdict({}, {P.gridDim.x, P.gridDim.y, P.gridDim.z,
+                                      P.blockDim.x, P.blockDim.y, P.blockDim.z})
                ? CUresult(cudaErrorInvalidConfiguration)
                : Launch(F);
   }));
@@ -171,9 +172,7 @@ API cudaLaunchKernel(const void *Stub, dim3 Grid, dim3 Block, void **Arguments,
     return DRIVER(cuLaunchKernel)(F, Grid.x, Grid.y, Grid.z, Block.x, Block.y,
                                   Block.z, Bytes, Stream, Arguments, nullptr);
   };
-  return isCuda12() ? launchAsCuda12(
-                          {Stub, Grid, Block, Arguments, Bytes, Stream}, Launch)
-                    : withFunction(Stub, Launch);
+  return launchTraced({Stub, Grid, Block, Arguments, Bytes, Stream}, Launch);
 }
 
 API cudaLaunchKernel_ptsz(const void *Stub, dim3 Grid, dim3 Block,

@@ -32,6 +32,8 @@ void standin::notify(CUpti_CallbackDomain Domain, CUpti_CallbackId Id,
                           Symbol,
                           contextOf(currentDevice())};
   Data.contextUid = 1 + machine().Resets * 2 + currentDevice();
+  static thread_local uint64_t FromEntry[CUPTI_CB_DOMAIN_SIZE];
+  Data.correlationData = &FromEntry[Domain];
   InCallback = true;
   machine().Subscriber.load()(nullptr, Domain, Id, &Data);
   InCallback = false;

@@ -8,6 +8,7 @@
 #define LAUNCHCHECK_FORMATS_FINDING_H
 
 #include "launchcheck/Rules/Rule.h"
+#include <cstdint>
 #include <tuple>
 #include <vector>
 

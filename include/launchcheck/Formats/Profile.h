@@ -8,6 +8,7 @@
 #define LAUNCHCHECK_FORMATS_PROFILE_H
 
 #include "launchcheck/Formats/File.h"
+#include "launchcheck/Formats/Finding.h"
 #include "launchcheck/Rules/Launch.h"
 #include <map>
 #include <tuple>
@@ -22,12 +23,28 @@ struct Configuration {
   uint64_t Refused = 0;
 };
 
+/// The sizes of a launch that have limits of their own.
+namespace peak {
+enum { GridX, GridY, GridZ, BlockZ, Threads, Shared, Count };
+inline constexpr const char *Names[Count] = {"grid.x",  "grid.y",  "grid.z",
+                                             "block.z", "threads", "shared"};
+} // namespace peak
+
 /// The greatest value of each size, over all launches.
 struct Peaks {
   Extent Grid = {0, 0, 0};
   Extent Block = {0, 0, 0};
   uint64_t Threads = 0;
   uint64_t DynamicShared = 0;
+
+  static Peaks of(const Launch &L) {
+    return {L.Grid, L.Block, volume(L.Block), L.DynamicShared};
+  }
+  std::array<uint64_t, peak::Count> sizes() const {
+    return {Grid[0], Grid[1], Grid[2], Block[2], Threads, DynamicShared};
+  }
+  /// Returns whether one of the sizes rose.
+  bool raise(const Peaks &To);
 };
 
 struct KernelProfile {
@@ -48,6 +65,8 @@ struct KernelProfile {
   bool IsPartial = false;
   /// Set for a kernel that was read from a file.
   std::string StoredName;
+  /// For each size, the user's line that gave it its peak, if that is known.
+  std::array<Place, peak::Count> PeakPlaces;
 
   /// The demangled symbol.
   std::string name() const;
@@ -62,7 +81,7 @@ public:
   void add(const KernelProfile &K);
   /// Counts launches of a kernel, whose own launch figures are ignored.
   void addLaunch(KernelProfile K, const Launch &L, bool Refused,
-                 uint64_t Count = 1);
+                 const Place &Where = {}, uint64_t Count = 1);
   const std::map<Key, KernelProfile> &kernels() const { return Kernels; }
 
   std::string toJSON() const;

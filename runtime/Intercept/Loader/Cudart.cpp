@@ -16,7 +16,7 @@
 #include "Driver/LoadedFiles.h"
 #include "Intercept/Loader/Hook.h"
 #include "Intercept/Loader/Passage.h"
-#include "Intercept/ThreadState.h"
+#include "Report/ThreadState.h"
 #include <dlfcn.h>
 
 using namespace launchcheck;

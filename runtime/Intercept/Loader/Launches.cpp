@@ -11,6 +11,7 @@
 #include "Intercept/Loader/Hook.h"
 #include "Intercept/Loader/Passage.h"
 #include "Report/Session.h"
+#include <algorithm>
 #include <cudaTypedefs.h>
 #include <map>
 
@@ -152,8 +153,11 @@ static CUresult launchPreset(CUresult (*Real)(CUfunction, Ts...), CUfunction F,
 
 static void afterSetAttribute(CUresult Result, const void *Handle,
                               CUfunction_attribute Attribute, int Value) {
-  if (Result && Attribute == AllowanceAttribute && passage::isOurs())
-    afterRefusedOptIn(Handle, Value);
+  if (!Result || Attribute != AllowanceAttribute || !passage::isOurs())
+    return;
+  Request R = optInRequest(Handle, Value);
+  if (std::optional<Facts> F = queryFacts(R))
+    explainRefusedOptIn(R, *F);
 }
 
 static CUresult setFunctionAttribute(PFN_cuFuncSetAttribute_v9000 Real,

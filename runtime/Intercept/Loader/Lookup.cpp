@@ -115,6 +115,8 @@ static CUresult getExportTable(PFN_cuGetExportTable_v3000 Real,
 static CUresult initialize(PFN_cuInit_v2000 Real, unsigned Flags) {
   CUresult Result = Real(Flags);
   const char *Holder = std::exchange(StaticCudart, nullptr);
+  if (!Result)
+    SawCuda = true;
   if (Result)
     Session::get().warnUnchecked(concat("CUDA failed to start, with ",
                                         errorName(Result),

@@ -12,10 +12,10 @@
 #include "Intercept/Loader/Hook.h"
 #include "Intercept/Loader/Passage.h"
 #include "Intercept/Loader/RuntimeWatch.h"
-#include "Intercept/ThreadState.h"
 #include "Repair/Jit/Compile.h"
 #include "Report/Frames.h"
 #include "Report/Session.h"
+#include "Report/ThreadState.h"
 #include "launchcheck/Rules/Text.h"
 #include <cudaTypedefs.h>
 

@@ -7,9 +7,9 @@
 #include "Intercept/Loader/Passage.h"
 #include "Check/Checker.h"
 #include "Check/Profiling.h"
-#include "Intercept/ThreadState.h"
 #include "Repair/Jit/PtxTwins.h"
 #include "Report/Session.h"
+#include "Report/ThreadState.h"
 
 using namespace launchcheck;
 
@@ -26,8 +26,7 @@ void launchcheck::preparePassage() {
       !O.OtherTargets.empty() || O.Forced != ForcedTwin::None;
   passage::Corrects = O.ChosenMode == Mode::Repair || O.SkipEmpty;
   passage::IsProfiling = !O.ProfilePath.empty();
-  if (passage::IsProfiling)
-    S.startProfile();
+  S.setProfiling(passage::IsProfiling);
   FindTwins = builtOrCompiledTwinsOf;
 }
 

@@ -12,8 +12,8 @@
 namespace launchcheck {
 
 namespace passage {
-/// These are set before the first hook runs.
-inline bool JudgesValid, Corrects, IsProfiling;
+/// These are set before the first hook runs, and when Python gives options.
+inline std::atomic<bool> JudgesValid, Corrects, IsProfiling;
 
 /// Holds \p Handle if its last launch was corrected.
 inline std::atomic<const void *> &correctedLast(const void *Handle) {
@@ -90,7 +90,7 @@ template <bool PerThread> CUstream streamFor(CUstream Given) {
   return PerThread && !Given ? CU_STREAM_PER_THREAD : Given;
 }
 
-/// Applies the options, before the first hook runs.
+/// Applies the options.
 void preparePassage();
 
 } // namespace launchcheck

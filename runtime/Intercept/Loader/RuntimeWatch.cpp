@@ -6,6 +6,7 @@
 
 #include "Intercept/Loader/RuntimeWatch.h"
 #include "Check/Checker.h"
+#include "Check/Profiling.h"
 #include "Check/Reports.h"
 #include "Driver/Libraries.h"
 #include "Driver/Lock.h"
@@ -13,8 +14,8 @@
 #include "Intercept/LaunchCalls.h"
 #include "Intercept/Loader/Cudart.h"
 #include "Intercept/Loader/Passage.h"
-#include "Intercept/ThreadState.h"
 #include "Report/Session.h"
+#include "Report/ThreadState.h"
 #include "launchcheck/Rules/Text.h"
 #include <cupti.h>
 
@@ -93,7 +94,7 @@ static void explain(Request R, const char *Symbol, int Result) {
         "CMAKE_CUDA_RUNTIME_LIBRARY=Shared)";
   const Found *Known = functionOfLaunch(Symbol);
   if (Known && Session::get().isProfiling())
-    Session::get().recordLaunch(Known->Profile, R.Shape, /*Refused=*/true);
+    recordRefused(Known->Profile, R);
   explainRuntimeRefusal(
       R,
       Known ? Known->Kernel

@@ -4,14 +4,18 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LAUNCHCHECK_RUNTIME_INTERCEPT_THREADSTATE_H
-#define LAUNCHCHECK_RUNTIME_INTERCEPT_THREADSTATE_H
+#ifndef LAUNCHCHECK_RUNTIME_REPORT_THREADSTATE_H
+#define LAUNCHCHECK_RUNTIME_REPORT_THREADSTATE_H
+
+#include "launchcheck/Runtime/Interface.h"
 
 namespace launchcheck {
 
 /// Keeps instrumented code, the loader and CUPTI from each dealing with one
 /// launch.
 struct ThreadState {
+  /// Null unless the current launch is in instrumented code.
+  const abi::Site *Site;
   /// Instrumented code has the current launch in hand.
   bool Claimed;
   /// The last refusal has been explained.
@@ -27,4 +31,4 @@ inline ThreadState &threadState() {
 
 } // namespace launchcheck
 
-#endif // LAUNCHCHECK_RUNTIME_INTERCEPT_THREADSTATE_H
+#endif // LAUNCHCHECK_RUNTIME_REPORT_THREADSTATE_H
