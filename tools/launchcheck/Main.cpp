@@ -30,7 +30,9 @@ struct CommandLine {
       cl::values(
           clEnumValN(OutputFormat::Text, "text", "a compiler's diagnostics"),
           clEnumValN(OutputFormat::JSON, "json", "JSON"),
-          clEnumValN(OutputFormat::SARIF, "sarif", "SARIF 2.1.0"))};
+          clEnumValN(OutputFormat::SARIF, "sarif", "SARIF 2.1.0"),
+          clEnumValN(OutputFormat::Markdown, "markdown",
+                     "a CI job's summary"))};
   cl::opt<std::string> Output{"o", cl::desc("Write the results here"),
                               cl::value_desc("file"), cl::cat(Ours)};
 

@@ -6,6 +6,7 @@
 
 #include "Output.h"
 #include "CodeScanning.h"
+#include "Table.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 #include <cstring>
@@ -54,32 +55,64 @@ void launchcheck::mergeResults(Results &R) {
     R.Sites.push_back(Merged);
 }
 
-static void shorten(std::string &File, const std::string &Root) {
+void launchcheck::shortenPath(std::string &File) {
+  std::error_code Ignored;
+  static const std::string Root = std::filesystem::current_path(Ignored);
   if (startsWith(File, Root + '/'))
     File.erase(0, Root.size() + 1);
+}
+
+static std::string counted(size_t Count, const char *Noun) {
+  return concat(Count, ' ', Noun, Count == 1 ? "" : "s");
+}
+
+static std::string toMarkdown(const Results &R) {
+  std::string Text =
+      concat("## LaunchCheck: ", counted(R.Findings.size(), "finding"), "\n\n");
+  for (const Finding &F : R.Findings) {
+    Text +=
+        concat("- **", escapeMarkdown(formatPlace(F.Where)),
+               "**: ", escapeMarkdown(F.Message), " (`", ruleId(F.Id), "`)\n");
+    for (const Note &N : F.Notes)
+      Text += concat("  - ", escapeMarkdown(formatPlace(N.Where)), ": ",
+                     escapeMarkdown(N.Message), '\n');
+  }
+  for (Problem P : R.Problems) {
+    shortenPath(P.File);
+    Text += concat("- Not fully checked: ", escapeMarkdown(P.File), ": ",
+                   escapeMarkdown(P.Message), '\n');
+  }
+  return R.Findings.empty() && R.Problems.empty() ? Text : Text + '\n';
+}
+
+static std::string render(Results &R, OutputFormat Format, bool Colour,
+                          const std::string &Appendix) {
+  if (Format == OutputFormat::JSON)
+    return R.toJSON();
+  if (Format == OutputFormat::SARIF)
+    return toCodeScanning(R);
+  for (Finding &F : R.Findings) {
+    shortenPath(F.Where.File);
+    for (Note &N : F.Notes)
+      shortenPath(N.Where.File);
+  }
+  if (Format == OutputFormat::Markdown)
+    return toMarkdown(R) + Appendix;
+  std::string Text;
+  for (const Finding &F : R.Findings)
+    Text += formatFinding(F, Colour);
+  return Text + (Text.empty() || Appendix.empty() ? "" : "\n") + Appendix;
 }
 
 Failure launchcheck::printResults(Results R, OutputFormat Format,
                                   const std::string &Path,
                                   const std::string &Appendix) {
-  std::error_code Ignored;
-  std::string Root = std::filesystem::current_path(Ignored), Text;
-  if (Format == OutputFormat::Text) {
-    bool Colour = Path.empty() && wantsColour(STDOUT_FILENO);
-    for (Finding &F : R.Findings) {
-      shorten(F.Where.File, Root);
-      for (Note &N : F.Notes)
-        shorten(N.Where.File, Root);
-      Text += formatFinding(F, Colour);
-    }
-    Text += Appendix;
-  } else {
-    Text = Format == OutputFormat::JSON ? R.toJSON() : toCodeScanning(R);
-  }
+  std::string Text =
+      render(R, Format, Path.empty() && wantsColour(STDOUT_FILENO), Appendix);
   Failure Error = Path.empty() ? printText(Text) : replaceFile(Path, Text);
   for (std::vector<Problem> *List : {&R.Notices, &R.Problems})
     for (Problem &P : *List) {
-      shorten(P.File, Root);
+      shortenPath(P.File);
       std::cerr << printable(concat("launchcheck: warning: ", P.File, ": ",
                                     P.Message)) +
                        '\n';
@@ -91,10 +124,6 @@ Failure launchcheck::printText(std::string_view Text) {
   if (std::cout << Text << std::flush)
     return std::nullopt;
   return concat("cannot write to standard output: ", std::strerror(errno));
-}
-
-static std::string counted(size_t Count, const char *Noun) {
-  return concat(Count, ' ', Noun, Count == 1 ? "" : "s");
 }
 
 std::string launchcheck::summarize(const Results &R, size_t Files) {

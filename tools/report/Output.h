@@ -11,7 +11,7 @@
 
 namespace launchcheck {
 
-enum class OutputFormat { Text, JSON, SARIF };
+enum class OutputFormat { Text, JSON, SARIF, Markdown };
 
 enum ExitStatus { Clean = 0, HasFindings = 1, CouldNotCheck = 2 };
 
@@ -21,8 +21,11 @@ void require(const Failure &F);
 /// Sorts the results, and keeps one of what several files or runs share.
 void mergeResults(Results &R);
 
+/// Makes a path below the working directory relative.
+void shortenPath(std::string &File);
+
 /// Prints to standard output if \p Path is empty, and problems to standard
-/// error in any case. \p Appendix ends the text format.
+/// error in any case. \p Appendix ends the text and Markdown formats.
 [[nodiscard]] Failure printResults(Results R, OutputFormat Format,
                                    const std::string &Path,
                                    const std::string &Appendix = "");

@@ -6,9 +6,11 @@
 
 #include "Subcommands.h"
 #include "CodeScanning.h"
+#include "Headroom.h"
+#include "Listings.h"
 #include "Output.h"
-#include "Tables.h"
 #include "launchcheck/Rules/Text.h"
+#include <charconv>
 #include <getopt.h>
 
 using namespace launchcheck;
@@ -18,6 +20,7 @@ struct Arguments {
   std::vector<std::string> Operands;
   OutputFormat Format = OutputFormat::Text;
   std::string Output;
+  std::optional<size_t> HeadroomRows;
 };
 } // namespace
 
@@ -48,6 +51,18 @@ static int showLimits(const Arguments &Given) {
   return Clean;
 }
 
+static std::string describeProfile(const Profile &Kernels,
+                                   const Arguments &Given) {
+  constexpr size_t UsualRows = 10;
+  bool AsMarkdown = Given.Format == OutputFormat::Markdown;
+  if (Kernels.kernels().empty() ||
+      (Given.Format != OutputFormat::Text && !AsMarkdown))
+    return "";
+  return formatHeadroom(Kernels, Given.HeadroomRows.value_or(UsualRows),
+                        AsMarkdown) +
+         (Given.HeadroomRows || AsMarkdown ? "" : formatKernelTable(Kernels));
+}
+
 static int report(const Arguments &Given) {
   if (Given.Operands.empty())
     require("'report' needs a log, a profile or a results file");
@@ -59,9 +74,8 @@ static int report(const Arguments &Given) {
   for (Finding &F : All.Findings)
     if (F.Where.File.empty() && Given.Format == OutputFormat::SARIF)
       F.Where.File = Given.Operands.front();
-  require(printResults(
-      All, Given.Format, Given.Output,
-      All.Kernels.kernels().empty() ? "" : formatKernelTable(All.Kernels)));
+  require(printResults(All, Given.Format, Given.Output,
+                       describeProfile(All.Kernels, Given)));
   return !All.Findings.empty()  ? HasFindings
          : All.Problems.empty() ? Clean
                                 : CouldNotCheck;
@@ -71,13 +85,23 @@ static OutputFormat parseFormat(std::string_view Name) {
   std::string Known;
   for (auto [Each, Format] : {std::pair("text", OutputFormat::Text),
                               {"json", OutputFormat::JSON},
-                              {"sarif", OutputFormat::SARIF}}) {
+                              {"sarif", OutputFormat::SARIF},
+                              {"markdown", OutputFormat::Markdown}}) {
     if (Name == Each)
       return Format;
     Known += concat(Known.empty() ? "" : "|", Each);
   }
   require(concat("bad value '", Name, "' for --format, which takes ", Known));
   return {};
+}
+
+static size_t parseRows(std::string_view Text) {
+  size_t Rows = 0;
+  if (std::from_chars(Text.begin(), Text.end(), Rows).ptr != Text.end() ||
+      !Rows)
+    require(concat("bad value '", Text,
+                   "' for --headroom, which takes a number of rows"));
+  return Rows;
 }
 
 /// Each option takes one dash or two, as LLVM's do in the rest of launchcheck.
@@ -87,6 +111,7 @@ static Arguments parseArguments(int Argc, char **Argv, bool IsReport) {
       {"h", no_argument, nullptr, 'h'},
       {"version", no_argument, nullptr, 'v'},
       {"format", required_argument, nullptr, 'f'},
+      {"headroom", required_argument, nullptr, 'r'},
       {"o", required_argument, nullptr, 'o'},
       {}};
   Arguments Given;
@@ -104,6 +129,8 @@ static Arguments parseArguments(int Argc, char **Argv, bool IsReport) {
       require(concat("'", Argv[optind - 1], "' needs a value"));
     if (Key == 'f')
       Given.Format = parseFormat(optarg);
+    else if (Key == 'r')
+      Given.HeadroomRows = parseRows(optarg);
     else
       Given.Output = optarg;
   }

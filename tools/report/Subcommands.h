@@ -13,7 +13,8 @@ namespace launchcheck {
 
 inline constexpr const char *SubcommandHelp = R"(
 launchcheck report [options] FILE...  Merge run-time logs and profiles
-  --format=text|json|sarif            The form of the results
+  --format=text|json|sarif|markdown   The form of the results
+  --headroom=N                        Show N rows of headroom, and no kernels
   -o FILE                             Write the results here
 launchcheck explain [RULE]            Describe a rule, or list them all
 launchcheck limits ARCH...            Show the limits of architectures

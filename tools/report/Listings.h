@@ -1,22 +1,22 @@
-//===- Tables.h - Kernels and limits as text ------------------------------===//
+//===- Listings.h - Kernels and limits as text ----------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LAUNCHCHECK_TOOLS_REPORT_TABLES_H
-#define LAUNCHCHECK_TOOLS_REPORT_TABLES_H
+#ifndef LAUNCHCHECK_TOOLS_REPORT_LISTINGS_H
+#define LAUNCHCHECK_TOOLS_REPORT_LISTINGS_H
 
 #include "launchcheck/Formats/Profile.h"
 #include "launchcheck/Rules/Device.h"
 
 namespace launchcheck {
 
-/// A row for each kernel, the one that came nearest to a limit first.
+/// A row for each kernel, in the order of their headroom.
 std::string formatKernelTable(const Profile &Kernels);
 
 std::string formatLimits(const Device &D);
 
 } // namespace launchcheck
 
-#endif // LAUNCHCHECK_TOOLS_REPORT_TABLES_H
+#endif // LAUNCHCHECK_TOOLS_REPORT_LISTINGS_H

@@ -1,10 +1,12 @@
-//===- Tables.cpp - Kernels and limits as text ----------------------------===//
+//===- Listings.cpp - Kernels and limits as text --------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Tables.h"
+#include "Listings.h"
+#include "Headroom.h"
+#include "Table.h"
 #include "launchcheck/Rules/Check.h"
 #include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/Text.h"
@@ -13,8 +15,6 @@
 #include <iomanip>
 
 using namespace launchcheck;
-
-using Row = std::vector<std::string>;
 
 /// Rounds away from 100%, so that only a size at its limit shows as that.
 static std::string percent(double Share) {
@@ -41,51 +41,48 @@ static std::string occupancy(const KernelProfile &K, const Device &D) {
                 : "-";
 }
 
-/// The row, and how near the kernel came to its nearest limit.
-static std::pair<double, Row> describeKernel(const KernelProfile &K) {
+static Row describeKernel(const KernelProfile &K, std::string Nearest) {
   Device D = architecture(K.Capability);
   const Peaks &Most = K.Largest;
   uint64_t Shared = K.StaticShared + Most.DynamicShared;
-  const std::pair<const char *, double> Shares[] = {
-      {"grid.x", double(Most.Grid[0]) / D.MaxGrid[0]},
-      {"grid.y", double(Most.Grid[1]) / D.MaxGrid[1]},
-      {"grid.z", double(Most.Grid[2]) / D.MaxGrid[2]},
-      {"block.z", double(Most.Block[2]) / D.MaxBlock[2]},
-      {"threads", double(Most.Threads) / std::max(K.LargestBlock, 1U)},
-      {"shared", D.Known ? double(Shared) / D.MaxSharedPerBlock : 0}};
-  const auto *Nearest = std::max_element(
-      std::begin(Shares), std::end(Shares),
-      [](const auto &A, const auto &B) { return A.second < B.second; });
-  Row Cells{K.Launches ? concat(Nearest->first, ' ', percent(Nearest->second))
-                       : "-"};
-  for (const auto &[Name, Share] : Shares)
-    Cells.push_back(percent(Share));
-  Cells.insert(Cells.end(),
-               {concat(K.Registers), concat(Shared), occupancy(K, D),
-                concat(K.Launches), concat(K.Refused), D.Name,
-                printable(kernelTitle(K.name()))});
-  return {Nearest->second, Cells};
+  return {std::move(Nearest),
+          percent(double(Most.Grid[0]) / D.MaxGrid[0]),
+          percent(double(Most.Grid[1]) / D.MaxGrid[1]),
+          percent(double(Most.Grid[2]) / D.MaxGrid[2]),
+          percent(double(Most.Block[2]) / D.MaxBlock[2]),
+          percent(double(Most.Threads) / std::max(K.LargestBlock, 1U)),
+          percent(D.Known ? double(Shared) / D.MaxSharedPerBlock : 0),
+          concat(K.Registers),
+          concat(Shared),
+          occupancy(K, D),
+          concat(K.Launches),
+          concat(K.Refused),
+          D.Name,
+          kernelTitle(K.name())};
 }
 
 std::string launchcheck::formatKernelTable(const Profile &Kernels) {
-  std::multimap<double, Row, std::greater<>> Rows{
-      {HUGE_VAL,
-       {"nearest", "grid.x", "grid.y", "grid.z", "block.z", "threads", "shared",
-        "registers", "bytes", "occupancy", "launches", "refused", "arch",
-        "kernel"}}};
-  for (const auto &[Key, K] : Kernels.kernels())
-    Rows.insert(describeKernel(K));
-  std::vector<size_t> Widths(Rows.begin()->second.size() - 1);
-  for (const auto &[Share, Cells] : Rows)
-    for (size_t I = 0; I < Widths.size(); ++I)
-      Widths[I] = std::max(Widths[I], Cells[I].size());
-  std::string Text;
-  for (const auto &[Share, Cells] : Rows) {
-    for (size_t I = 0; I < Widths.size(); ++I)
-      Text += concat(std::setw(Widths[I]), Cells[I], "  ");
-    Text += Cells.back() + '\n';
+  std::multimap<Headroom, Row> Ranked;
+  std::vector<Row> Fixed;
+  for (const auto &[Key, K] : Kernels.kernels()) {
+    std::vector<Headroom> Sizes = headroomOf(K);
+    if (Sizes.empty()) {
+      Fixed.push_back(describeKernel(K, "-"));
+      continue;
+    }
+    const Headroom &H = Sizes.front();
+    Ranked.emplace(
+        H, describeKernel(K, concat(peak::Names[H.Size], ' ',
+                                    percent(double(H.Largest) / H.Limit))));
   }
-  return Text;
+  Table Whole{{{"nearest", "grid.x", "grid.y", "grid.z", "block.z", "threads",
+                "shared", "registers", "bytes", "occupancy", "launches",
+                "refused", "arch", "kernel"}},
+              /*FirstWords=*/13};
+  for (auto &[Nearest, Cells] : Ranked)
+    Whole.Rows.push_back(std::move(Cells));
+  Whole.Rows.insert(Whole.Rows.end(), Fixed.begin(), Fixed.end());
+  return Whole.toText();
 }
 
 std::string launchcheck::formatLimits(const Device &D) {
