@@ -31,7 +31,7 @@ find_package(Threads REQUIRED)
 # A shared copy would take the place of one that the program loads later.
 add_library(LaunchCheckDecompressors INTERFACE)
 set(names lz4 zstd)
-set(conda_names lz4-c-static zstd-static)
+set(conda_names "lz4-c and lz4-c-static" zstd-static)
 foreach(name conda_name IN ZIP_LISTS names conda_names)
   find_library(LAUNCHCHECK_${name}_ARCHIVE lib${name}.a)
   launchcheck_require(LAUNCHCHECK_${name}_ARCHIVE lib${name}.a lib${name}-dev ${conda_name})

@@ -22,6 +22,10 @@ if Path("/dev/nvidiactl").exists():
     config.available_features.add("gpu")
 if Path(f"{config.build}/test/Fuzz/OptionsFuzzer").exists():
     config.available_features.add("fuzzers")
+# utils/test provides these.
+deps = tests.parent / ".deps"
+if any(Path(config.build).glob("wheel/*.whl")) and (deps / "python-3.9").exists():
+    config.available_features.add("wheel")
 
 flags = f"-std=c++17 --cuda-path={config.cuda} -Wno-unknown-cuda-version -Wno-unused-value"
 config.substitutions += [
@@ -41,6 +45,9 @@ config.substitutions += [
     ("%nvcc", "nvcc -std=c++17 -w -c -arch=sm_90 -Xfatbin=-compress=false -Xcompiler=-g1"),
     ("%run", f"env LD_LIBRARY_PATH={stand_in}"),
     ("%write-twins", f"{config.build}/test/write-twins"),
+    ("%python", f"{deps}/python-3.13/bin/python"),
+    ("%oldest-python", f"{deps}/python-3.9/bin/python"),
+    ("%wheel-tools", f"{deps}/wheel-tools"),
     ("%build", config.build),
     ("%cuda", config.cuda),
     ("%root", str(tests.parent)),

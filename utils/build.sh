@@ -2,65 +2,12 @@
 # Sourced by the other scripts, with $root set. It installs what is missing,
 # builds, and sets $build and $cuda. With $assertions set, the build keeps them.
 
-build=${LAUNCHCHECK_BUILD:-$root/build}
-deps=$root/.deps
-
-as_root() {
-  if ((EUID)); then sudo "$@"; else "$@"; fi
-}
-
-install_packages() {
-  local missing=()
-  for package; do
-    [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *' installed' ]] || missing+=("$package")
-  done
-  ((${#missing[@]})) || return 0
-  as_root apt-get update -qq
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
-}
-
-# Usage: install_from_conda_forge PREFIX PACKAGE...
-install_from_conda_forge() {
-  local micromamba
-  if ! micromamba=$(PATH=$PATH:$deps/bin command -v micromamba); then
-    install_packages ca-certificates curl bzip2
-    mkdir -p "$deps"
-    curl -fsSL "https://micro.mamba.pm/api/micromamba/linux-$(uname -m | sed s/x86_64/64/)/latest" | tar -xj -C "$deps" bin/micromamba
-    micromamba=$deps/bin/micromamba
-  fi
-  "$micromamba" create -y -q --override-channels -c conda-forge -p "$@" >/dev/null
-}
-
-# Gives conda-forge's toolkit the layout of NVIDIA's, which Clang expects.
-install_cuda() {
-  cuda=$deps/cuda-$1
-  [[ -d $cuda/include ]] && return
-  local prefix=$cuda-conda
-  install_from_conda_forge "$prefix" "cuda-version=$1" cuda-nvcc-tools cuda-nvcc-impl cuda-cudart-dev \
-    cuda-cudart-static cuda-cupti-dev cuda-cccl cuda-driver-dev libcurand-dev
-  mkdir -p "$cuda"
-  ln -sfn "$prefix/bin" "$cuda/bin"
-  ln -sfn "$prefix/nvvm" "$cuda/nvvm"
-  ln -sfn "$prefix/targets" "$cuda/targets"
-  ln -sfn "$prefix"/targets/*/lib "$cuda/lib64"
-  ln -sfn "$prefix"/targets/*/include "$cuda/include"
-}
-
-find_cuda() {
-  local nvcc
-  nvcc=$(realpath "$(command -v nvcc || echo /)")
-  for cuda in "${CUDA_HOME:-}" "${nvcc%/bin/nvcc}" /usr/local/cuda; do
-    [[ -x $cuda/bin/nvcc && -f $cuda/include/curand_mtgp32_kernel.h ]] &&
-      [[ -f $cuda/include/cupti.h || -d $cuda/extras/CUPTI ]] && return
-  done
-  return 1
-}
+# shellcheck source=utils/packages.sh disable=SC2154
+source "$root/utils/packages.sh"
 
 install_packages cmake ninja-build g++ python3 clang-22 clang-tools-22 libclang-22-dev libclang-cpp22-dev \
   llvm-22-dev llvm-22-tools libz3-4 nlohmann-json3-dev libgtest-dev liblz4-dev libzstd-dev
-if [[ -n ${LAUNCHCHECK_CUDA_VERSION:-} ]] || ! find_cuda; then
-  install_cuda "${LAUNCHCHECK_CUDA_VERSION:-13.0}"
-fi
+choose_cuda
 cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
   -DCUDAToolkit_ROOT="$cuda" -DLAUNCHCHECK_WERROR=ON ${assertions:+-DLAUNCHCHECK_ASSERTIONS=ON}
 # A terminal shows the progress on one line.

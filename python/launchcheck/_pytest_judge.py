@@ -1,0 +1,130 @@
+"""Puts each finding into the report of the test that caused it, and decides whether that fails."""
+
+from __future__ import annotations
+
+import collections
+import unittest
+from collections.abc import Generator
+from typing import Any
+
+import pytest
+
+from . import _runtime
+from ._finding import Finding
+
+_allowed_rules = pytest.StashKey[set[str]]()
+
+
+class Judge:
+    def __init__(self, options: dict[str, object]) -> None:
+        self.strays: list[str] = []
+        """The refusals of imports and hooks."""
+        self.unchecked = collections.Counter[str]()
+        """Tests, by what kept them from being checked."""
+        self.counts = collections.Counter[str]()
+        self._new: list[Finding] = []
+        self._expected: list[Finding] = []
+        self._patches = pytest.MonkeyPatch()
+
+        _runtime.configure(options)
+        self._patches.setattr(_runtime, "judges_options", options)
+        self._patches.setattr(_runtime, "judge", self._receive)
+        _runtime.attach(self._receive)
+        for context in pytest.raises(Exception), unittest.TestCase().assertRaises(Exception):
+            self._watch_expectations(type(context))
+
+    def stop(self) -> None:
+        _runtime.detach()
+        self._set_aside_strays()
+        self._patches.undo()
+        # The run's profile may be in a folder that goes with it.
+        _runtime.configure({})
+
+    def _receive(self, event: _runtime.Event) -> None:
+        self._new.append(event.finding)
+
+    def _take(self) -> list[Finding]:
+        _runtime.collect()
+        taken, self._new = self._new, []
+        return taken
+
+    def _watch_expectations(self, context: type[Any]) -> None:
+        """Neither pytest.raises nor assertRaises has a hook."""
+        enter, leave = context.__enter__, context.__exit__
+
+        def on_enter(block: Any) -> Any:
+            _runtime.collect()
+            block._launchcheck_start = self._new, len(self._new)
+            return enter(block)
+
+        def on_exit(block: Any, *exception: object) -> Any:
+            __tracebackhide__ = True
+            is_expected = leave(block, *exception)
+            _runtime.collect()
+            findings, start = vars(block).pop("_launchcheck_start", ([], 0))
+            if is_expected:
+                self._expected += findings[start:]
+                del findings[start:]
+            return is_expected
+
+        self._patches.setattr(context, "__enter__", on_enter)
+        self._patches.setattr(context, "__exit__", on_exit)
+
+    def _set_aside_strays(self) -> None:
+        self.strays += [finding.text for finding in self._take() if not finding.corrected]
+        self._expected.clear()
+
+    @pytest.hookimpl(hookwrapper=True, specname="pytest_runtest_setup")
+    def pytest_runtest_setup_start(self) -> Generator[None, Any, None]:
+        self._set_aside_strays()
+        # A profiler that took CUPTI may have left it.
+        if obstacle := _runtime.attach(self._receive):
+            self.unchecked[obstacle] += 1
+        yield
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        allowed = item.stash[_allowed_rules] = set()
+        for marker in item.iter_markers("launchcheck_allow"):
+            try:
+                if not marker.args or marker.kwargs:
+                    raise ValueError("name a rule, as in launchcheck_allow('grid-dim')")
+                allowed.update(_runtime.rule_name(str(rule)) for rule in marker.args)
+            except ValueError as error:
+                raise pytest.fail.Exception(f"launchcheck_allow: {error}", pytrace=False) from None
+
+    # Being outermost, it sees what xfail has made of the report.
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:
+        report: pytest.TestReport = (yield).get_result()
+        allowed = item.stash.get(_allowed_rules, set())
+        judged = [
+            ("corrected" if each.corrected else "allowed" if each.rule in allowed else "unexpected", each.text)
+            for each in self._take()
+        ] + [("expected", each.text) for each in self._expected]
+        self._expected.clear()
+        for kind, text in judged:
+            self.counts[kind] += 1
+            # Later reports copy the item's, and JUnit XML has the last report's.
+            for properties in item.user_properties, report.user_properties:
+                properties.append((f"launchcheck-{kind}", text))
+            if kind != "unexpected":
+                item.add_report_section(report.when, f"launchcheck {kind}", text)
+                report.sections.append((f"Captured launchcheck {kind} {report.when}", text))
+        if faults := "\n".join(text for kind, text in judged if kind == "unexpected"):
+            _blame(item, report, faults)
+
+
+def _blame(item: pytest.Item, report: pytest.TestReport, faults: str) -> None:
+    if report.passed and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        try:
+            pytest.fail(f"{faults}\n\nThe launch was refused, and the test did not notice.", pytrace=False)
+        except pytest.fail.Exception:
+            report.longrepr = item.repr_failure(pytest.ExceptionInfo.from_current())
+    elif report.failed and isinstance(report.longrepr, str):
+        report.longrepr += f"\n\n{faults}"
+    elif report.failed and (add_section := getattr(report.longrepr, "addsection", None)):
+        add_section("launchcheck", faults)
+    else:
+        report.sections.append(("launchcheck", faults))
