@@ -45,6 +45,8 @@ def pack(build: Path, cuda: Path, arch: str, out: Path, sources: list[Path]) -> 
         (out / part).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(build / part, out / part)
     shutil.copy(__file__, out / "run")
+    for file in HERE / "package.sh", *build.glob("wheel/*.whl"):
+        shutil.copy(file, out)
     variables = {
         "S": str(HERE),
         "ARCH": arch,
