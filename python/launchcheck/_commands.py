@@ -18,7 +18,7 @@ def _become(program: str | Path) -> NoReturn:
     # Python ignores these, which the program would inherit.
     for number in signal.SIGPIPE, signal.SIGXFSZ:
         signal.signal(number, signal.SIG_DFL)
-    os.execv(program, [program, *sys.argv[1:]])
+    os.execv(program, [str(program), *sys.argv[1:]])
 
 
 def _full_checker() -> str | None:

@@ -38,7 +38,7 @@ class Run:
             path: str | None = self._config.workerinput["launchcheck_profile"]
             return path
         if option.launchcheck_profile_file:
-            return os.path.abspath(option.launchcheck_profile_file)
+            return os.path.abspath(str(option.launchcheck_profile_file))
         if not option.launchcheck_profile:
             return None
         folder = tempfile.TemporaryDirectory(prefix="launchcheck-")

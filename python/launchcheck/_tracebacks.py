@@ -53,7 +53,7 @@ def print_unshown() -> None:
 def _annotate(error: BaseException, *, if_late: bool = False) -> None:
     lines = {(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)}
     for key, event in list(_unclaimed.items()):
-        if (if_late or event.call in lines) and _unclaimed.pop(key, None):
+        if (if_late or event.call in lines) and _unclaimed.pop(key, None) is not None:
             # This is what add_note does, from Python 3.11 on.
             vars(error).setdefault("__notes__", []).append(event.finding.text)
 
