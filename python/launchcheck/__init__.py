@@ -38,11 +38,11 @@ def enable(
     A bad one raises ValueError, as does one that needs launchcheck-run.
     """
     _runtime.configure({name: value for name, value in locals().items() if value is not None})
-    atexit.unregister(_at_exit)
-    if _runtime.judge:
-        return _runtime.attach(_runtime.judge) is None
     _tracebacks.install()
-    obstacle = _runtime.attach(_tracebacks.hold, wakes=True)
+    obstacle = _runtime.attach(_tracebacks.hold)
+    if _runtime.judge:
+        return not obstacle
+    atexit.unregister(_at_exit)
     atexit.register(_at_exit, expects_launch=not obstacle)
     if obstacle:
         warnings.warn(f"{obstacle}, so nothing is checked", NotCheckedWarning, stacklevel=2)
@@ -51,10 +51,9 @@ def enable(
 
 def disable() -> None:
     """Ends what enable() began, and writes any profile. The findings stay."""
-    if not _runtime.judge:
-        atexit.unregister(_at_exit)
-        _runtime.detach()
-        _tracebacks.print_unshown()
+    atexit.unregister(_at_exit)
+    _runtime.detach()
+    _tracebacks.uninstall()
 
 
 def findings() -> list[Finding]:
@@ -67,6 +66,7 @@ def clear() -> None:
     """Empties the list of findings."""
     _runtime.collect()
     _runtime.found.clear()
+    _tracebacks.forget()
 
 
 def _at_exit(expects_launch: bool) -> None:

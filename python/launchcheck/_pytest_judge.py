@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import collections
+import os
+import tempfile
 import unittest
 from collections.abc import Generator
 from typing import Any
@@ -26,19 +28,19 @@ class Judge:
         self._expected: list[Finding] = []
         self._patches = pytest.MonkeyPatch()
 
-        _runtime.configure(options)
-        self._patches.setattr(_runtime, "judges_options", options)
-        self._patches.setattr(_runtime, "judge", self._receive)
-        _runtime.attach(self._receive)
-        for context in pytest.raises(Exception), unittest.TestCase().assertRaises(Exception):
-            self._watch_expectations(type(context))
+        self._folder = tempfile.TemporaryDirectory(prefix="launchcheck-")
+
+        _runtime.set_judge(_runtime.Judge(self._receive, options, os.path.join(self._folder.name, "children.log")))
+        for context in type(pytest.raises(Exception)), type(unittest.TestCase().assertRaises(Exception)):
+            self._watch_expectations(context)
+        if hasattr(pytest, "RaisesGroup"):
+            self._watch_expectations(pytest.RaisesGroup)
 
     def stop(self) -> None:
-        _runtime.detach()
         self._set_aside_strays()
         self._patches.undo()
-        # The run's profile may be in a folder that goes with it.
-        _runtime.configure({})
+        _runtime.set_judge(None)
+        self._folder.cleanup()
 
     def _receive(self, event: _runtime.Event) -> None:
         self._new.append(event.finding)
@@ -78,7 +80,7 @@ class Judge:
     def pytest_runtest_setup_start(self) -> Generator[None, Any, None]:
         self._set_aside_strays()
         # A profiler that took CUPTI may have left it.
-        if obstacle := _runtime.attach(self._receive):
+        if obstacle := _runtime.watch():
             self.unchecked[obstacle] += 1
         yield
 
@@ -116,10 +118,11 @@ class Judge:
 
 
 def _blame(item: pytest.Item, report: pytest.TestReport, faults: str) -> None:
-    if report.passed and not hasattr(report, "wasxfail"):
+    may_fail = hasattr(report, "wasxfail") or (report.when != "call" and item.get_closest_marker("xfail"))
+    if report.passed and not may_fail:
         report.outcome = "failed"
         try:
-            pytest.fail(f"{faults}\n\nThe launch was refused, and the test did not notice.", pytrace=False)
+            pytest.fail(f"{faults}\n\nThe test did not notice this faulty launch.", pytrace=False)
         except pytest.fail.Exception:
             report.longrepr = item.repr_failure(pytest.ExceptionInfo.from_current())
     elif report.failed and isinstance(report.longrepr, str):

@@ -7,8 +7,9 @@ import dataclasses
 import functools
 import os
 import sys
+import time
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from . import _files
 from ._finding import Finding, parse
@@ -20,8 +21,8 @@ class Event(NamedTuple):
     finding: Finding
     call: tuple[str, int]
     """The user's Python line, which an exception from the launch passes."""
-    is_unshown: bool
-    """The runtime has left it to us to show."""
+    time: float
+    """Of the last launch, as time.monotonic() counts."""
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -29,13 +30,21 @@ class Event(NamedTuple):
         return finding.file, finding.line, finding.kernel, finding.rule, finding.corrected
 
 
+class Judge(NamedTuple):
+    """A test runner, which alone decides what is shown and what fails."""
+
+    receiver: Callable[[Event], None]
+    options: dict[str, object]
+    file_for_children: str
+
+
 found: dict[tuple[object, ...], Finding] = {}
 warnings: list[str] = []
 """What the runtime would have printed, were there no judge."""
-judge: Callable[[Event], None] | None = None
-"""Set by the pytest plugin, which alone decides what is shown and what fails."""
-judges_options: dict[str, object] = {}
+judge: Judge | None = None
 
+# These are the user's.
+_options: dict[str, object] = {}
 _receiver: Callable[[Event], None] | None = None
 
 
@@ -51,6 +60,7 @@ def _library() -> ctypes.CDLL:
     for function in "configure", "attach", "check_rule":
         getattr(library, f"__launchcheck_python_{function}").restype = ctypes.c_char_p
     library.__launchcheck_python_saw_cuda.restype = ctypes.c_bool
+    library.__launchcheck_python_has_findings.restype = ctypes.c_void_p
     return library
 
 
@@ -58,29 +68,43 @@ def _text(raw: bytes) -> str:
     return raw.decode(errors="backslashreplace")
 
 
-def _receive(log_line: bytes, text: bytes, file: bytes, line: int, launches: int, is_unshown: bool) -> None:
-    event = Event(parse(log_line, _text(text), launches), (os.fsdecode(file), line), is_unshown)
-    before = found.get(event.key)
-    found[event.key] = dataclasses.replace(event.finding, launches=launches + (before.launches if before else 0))
-    if _receiver:
-        _receiver(event)
+_FindingReader = ctypes.CFUNCTYPE(None, *[ctypes.c_char_p] * 3, ctypes.c_uint, ctypes.c_uint64, ctypes.c_double)
+_TextReader = ctypes.CFUNCTYPE(None, ctypes.c_char_p)
 
 
 def collect() -> None:
-    """Hands the runtime's new findings to the receiver."""
-    if _receiver:
-        _library().__launchcheck_python_take(_on_finding, _on_warning)
+    """Hands the runtime's new findings to the judge, or else to the user's receiver."""
+    receiver = judge.receiver if judge else _receiver
+    if not receiver:
+        return
+    # ctypes drops an exception that its callback raises, such as KeyboardInterrupt, so they do little.
+    items: list[Any] = []
+    messages: list[bytes] = []
+    _library().__launchcheck_python_take(_FindingReader(lambda *item: items.append(item)), _TextReader(messages.append))
+    warnings.extend(map(_text, messages))
+    for log_line, text, file, line, launches, age in items:
+        event = Event(parse(log_line, _text(text), launches), (os.fsdecode(file), line), time.monotonic() - age)
+        before = found.get(event.key)
+        found[event.key] = dataclasses.replace(event.finding, launches=launches + (before.launches if before else 0))
+        receiver(event)
 
 
-_on_finding = ctypes.CFUNCTYPE(None, *[ctypes.c_char_p] * 3, ctypes.c_uint, ctypes.c_uint64, ctypes.c_bool)(_receive)
-_on_warning = ctypes.CFUNCTYPE(None, ctypes.c_char_p)(lambda text: warnings.append(_text(text)))
-_wake = ctypes.CFUNCTYPE(None)(collect)
+def findings_flag() -> ctypes.c_bool:
+    """It is true while collect() has something to get."""
+    return ctypes.c_bool.from_address(_library().__launchcheck_python_has_findings())
+
+
+def take_unprinted() -> list[str]:
+    """The findings that the runtime was about to print."""
+    texts: list[bytes] = []
+    _library().__launchcheck_python_take_unprinted(_TextReader(texts.append))
+    return [_text(text).rstrip("\n") for text in texts]
 
 
 class _ImportWatch:
     """Finds no module. An import is the sign that a library with a profiler may have been loaded."""
 
-    def find_spec(self, *arguments: object) -> None:
+    def find_spec(self, fullname: str, path: object = None, target: object = None) -> None:
         _yield_to_profilers()
 
     def invalidate_caches(self) -> None:
@@ -94,37 +118,65 @@ def _yield_to_profilers() -> None:
 _imports = _ImportWatch()
 
 
-def configure(options: dict[str, object]) -> None:
-    """Replaces the options, but for the judge's. After an error, they are as they were."""
+def _apply(options: dict[str, object]) -> None:
     items: list[bytes] = []
-    for name, value in {**options, **judges_options}.items():
-        values = value if isinstance(value, (list, tuple)) else [value]
-        for each in values:
+    for name, value in options.items():
+        for each in value if isinstance(value, (list, tuple)) else [value]:
             items += name.encode(), os.fsencode(each if isinstance(each, (str, os.PathLike)) else str(each))
     if problem := _library().__launchcheck_python_configure((ctypes.c_char_p * (len(items) + 1))(*items)):
         raise ValueError(_text(problem))
 
 
-def attach(receiver: Callable[[Event], None], *, wakes: bool = False) -> str | None:
-    """Returns why nothing can be checked, if that is so. With `wakes`, the runtime calls collect() itself."""
-    global _receiver
-    collect()
-    _receiver = receiver
-    obstacle = _library().__launchcheck_python_attach(_wake if wakes else None, judge is not None)
+def configure(options: dict[str, object]) -> None:
+    """Replaces the user's options. After an error, they are as they were."""
+    global _options
+    _apply({**options, **(judge.options if judge else {})})
+    _options = options
+
+
+def watch() -> str | None:
+    """Starts or resumes the checks. Returns why nothing can be checked, if that is so."""
+    obstacle = _library().__launchcheck_python_attach(os.fsencode(judge.file_for_children) if judge else None)
     _yield_to_profilers()
     if _imports not in sys.meta_path:
         sys.meta_path.insert(0, _imports)
     return _text(obstacle) if obstacle else None
 
 
-def detach() -> None:
-    global _receiver
-    if _receiver:
-        _library().__launchcheck_python_detach()
-        collect()
-        _receiver = None
+def _stop_watching() -> None:
+    _library().__launchcheck_python_detach()
+    collect()
     if _imports in sys.meta_path:
         sys.meta_path.remove(_imports)
+
+
+def attach(receiver: Callable[[Event], None]) -> str | None:
+    """As watch(), for the user."""
+    global _receiver
+    _receiver = receiver
+    return watch()
+
+
+def detach() -> None:
+    """Ends the user's part. With no judge the options stay, since one of them gives the exit status."""
+    global _options, _receiver
+    if judge:
+        configure({})
+    elif _receiver:
+        _stop_watching()
+    _options, _receiver = {}, None
+
+
+def set_judge(new: Judge | None) -> None:
+    """Once the judge is gone, the user's options and receiver are back."""
+    global judge
+    collect()
+    _apply({**_options, **(new.options if new else {})})
+    if not new and not _receiver:
+        _stop_watching()
+    judge = new
+    if new or _receiver:
+        watch()
 
 
 def saw_cuda() -> bool:

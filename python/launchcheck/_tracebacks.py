@@ -1,8 +1,7 @@
-"""Makes each finding a note of the exception that it caused, and prints those that no traceback shows."""
+"""Makes each finding a note of the exception that it caused."""
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import re
 import sys
@@ -17,43 +16,43 @@ from . import _runtime
 from ._runtime import Event
 
 # How long an exception may take from the launch to its traceback, in seconds.
-_PATIENCE = 1.0
+_LIFETIME = 10.0
 
-# CUDA's runtime library keeps a launch's error for whichever call asks next.
+# CUDA's runtime library keeps a launch's error for whichever call asks next, and CUB renames it.
 _LATE_ERROR = re.compile(r"cuda.*(invalid (argument|configuration|device ordinal)|too many resources)", re.I)
 
+_NAME = "launchcheck"
+
 _unclaimed: dict[object, Event] = {}
-_unshown: dict[object, str] = {}
 
 
 def hold(event: Event) -> None:
     if not event.finding.corrected:
         _unclaimed[event.key] = event
-        _raises.watch()
-    if event.is_unshown:
-        _unshown[event.key] = event.finding.text
-        timer = threading.Timer(_PATIENCE, _print, [event.key])
-        timer.daemon = True
-        # No thread starts once the interpreter is ending, and then the exit handler prints it.
-        with contextlib.suppress(RuntimeError):
-            timer.start()
 
 
-def _print(key: object) -> None:
-    if text := _unshown.pop(key, None):
-        print(text, file=sys.stderr, flush=True)
+def forget() -> None:
+    _unclaimed.clear()
 
 
-def print_unshown() -> None:
-    _runtime.collect()
-    for key in list(_unshown):
-        _print(key)
+def _describe(error: BaseException) -> str:
+    try:
+        return f"{type(error).__name__}: {error}"
+    except Exception:
+        return ""
 
 
-def _annotate(error: BaseException, *, if_late: bool = False) -> None:
+def _annotate(error: BaseException, *, may_be_late: bool = False) -> None:
     lines = {(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)}
     for key, event in list(_unclaimed.items()):
-        if (if_late or event.call in lines) and _unclaimed.pop(key, None) is not None:
+        if time.monotonic() - event.time > _LIFETIME:
+            _unclaimed.pop(key, None)
+            continue
+        if event.call in lines:
+            is_cause = isinstance(error, RuntimeError) or "cuda" in _describe(error).lower()
+        else:
+            is_cause = may_be_late and bool(_LATE_ERROR.search(_describe(error)))
+        if is_cause and _unclaimed.pop(key, None) is not None:
             # This is what add_note does, from Python 3.11 on.
             vars(error).setdefault("__notes__", []).append(event.finding.text)
 
@@ -67,59 +66,27 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
         error = error.__cause__ if error.__suppress_context__ else error.__context__
 
 
+def _notes_of(errors: list[BaseException]) -> list[str]:
+    return [note for error in errors for note in vars(error).get("__notes__", []) if "[launchcheck-" in str(note)]
+
+
+def _print_all_but(shown: list[str]) -> None:
+    for text in _runtime.take_unprinted():
+        if text not in shown:
+            print(text, file=sys.stderr)
+
+
 def _before_traceback(last: BaseException | None) -> list[str]:
     """Returns the notes of ours that the traceback has."""
     _runtime.collect()
     errors = list(_chain(last))
     for error in reversed(errors):
         _annotate(error)
-    if (
-        errors
-        and not _notes_of(errors)
-        and _LATE_ERROR.search("".join(traceback.format_exception_only(type(last), last)))
-    ):
-        _annotate(errors[0], if_late=True)
+    if errors and not _notes_of(errors):
+        _annotate(errors[0], may_be_late=True)
     notes = _notes_of(errors)
-    for key, text in list(_unshown.items()):
-        if text in notes:
-            _unshown.pop(key, None)
+    _print_all_but(notes)
     return notes
-
-
-def _notes_of(errors: list[BaseException]) -> list[str]:
-    return [note for error in errors for note in vars(error).get("__notes__", []) if "[launchcheck-" in str(note)]
-
-
-class _RaiseWatch:
-    """From Python 3.12 on, adds the note as the exception is raised, so that logging and other hooks show it too."""
-
-    def __init__(self) -> None:
-        self._tool: int | None = None
-        self._deadline = 0.0
-
-    def watch(self) -> None:
-        if sys.version_info >= (3, 12):
-            self._deadline = time.monotonic() + _PATIENCE
-            # The other ids are set aside for debuggers, coverage, profilers and optimizers.
-            free = [tool for tool in (4, 3) if sys.monitoring.get_tool(tool) is None]
-            if self._tool is None and free:
-                self._tool = free[0]
-                sys.monitoring.use_tool_id(self._tool, "launchcheck")
-                sys.monitoring.register_callback(self._tool, sys.monitoring.events.RAISE, self._on_raise)
-            self._set_active(True)
-
-    def _set_active(self, is_active: bool) -> None:
-        if sys.version_info >= (3, 12) and self._tool is not None:
-            sys.monitoring.set_events(self._tool, sys.monitoring.events.RAISE if is_active else 0)
-
-    def _on_raise(self, code: CodeType, offset: int, error: BaseException) -> None:
-        if time.monotonic() > self._deadline or not _unclaimed:
-            self._set_active(False)
-        elif not isinstance(error, (StopIteration, RecursionError)):
-            _annotate(error)
-
-
-_raises = _RaiseWatch()
 
 
 def _show(hook: Any, error: BaseException | None, *arguments: object) -> None:
@@ -129,9 +96,23 @@ def _show(hook: Any, error: BaseException | None, *arguments: object) -> None:
         print(*notes, sep="\n", file=sys.stderr)
 
 
+def _hook_ipython(shell: Any) -> None:
+    show = shell.showtraceback
+
+    def showtraceback(exc_tuple: Any = None, *arguments: object, **keywords: object) -> object:
+        _before_traceback((exc_tuple or sys.exc_info())[1])
+        return show(exc_tuple, *arguments, **keywords)
+
+    def after_cell(result: object) -> None:
+        _print_all_but([])
+
+    shell.showtraceback = showtraceback
+    shell.events.register("post_run_cell", after_cell)
+
+
 @functools.cache
-def install() -> None:
-    """The hooks stay, since others may have wrapped them. With no finding they change nothing."""
+def _hook_tracebacks() -> None:
+    """The hooks stay, since others may wrap them. With no finding they change nothing."""
     main_hook, thread_hook = sys.excepthook, threading.excepthook
 
     def on_exception(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
@@ -140,18 +121,35 @@ def install() -> None:
     sys.excepthook = on_exception
     threading.excepthook = lambda details: _show(thread_hook, details.exc_value, details)
     if shell := getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)():
-        _install_in_ipython(shell)
+        _hook_ipython(shell)
 
 
-def _install_in_ipython(shell: Any) -> None:
-    show = shell.showtraceback
+def _watch_raises(is_on: bool) -> None:
+    """From Python 3.12 on, adds the note as the exception is raised, so that logging and other hooks show it too."""
+    if sys.version_info >= (3, 12):
+        monitoring, has_findings = sys.monitoring, _runtime.findings_flag()
 
-    def showtraceback(exc_tuple: Any = None, *arguments: object, **keywords: object) -> object:
-        _before_traceback((exc_tuple or sys.exc_info())[1])
-        return show(exc_tuple, *arguments, **keywords)
+        def on_raise(code: CodeType, offset: int, error: BaseException) -> None:
+            if (has_findings or _unclaimed) and not isinstance(error, (StopIteration, RecursionError)):
+                _runtime.collect()
+                _annotate(error)
 
-    def after_cell(result: object) -> None:
-        print_unshown()
+        # The other ids are set aside for debuggers, coverage, profilers and optimizers.
+        for tool in 4, 3:
+            if monitoring.get_tool(tool) is None:
+                monitoring.use_tool_id(tool, _NAME)
+            if monitoring.get_tool(tool) == _NAME:
+                monitoring.register_callback(tool, monitoring.events.RAISE, on_raise)
+                monitoring.set_events(tool, monitoring.events.RAISE if is_on else 0)
+                return
 
-    shell.showtraceback = showtraceback
-    shell.events.register("post_run_cell", after_cell)
+
+def install() -> None:
+    _hook_tracebacks()
+    _watch_raises(True)
+
+
+def uninstall() -> None:
+    _watch_raises(False)
+    forget()
+    _print_all_but([])

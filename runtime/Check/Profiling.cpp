@@ -33,11 +33,13 @@ struct KnownKernels {
 
 static Place placeOfLaunch(const Request &R, const std::string &Symbol) {
   UserCode &Users = Session::get().userCode();
-  // It takes a second to read the symbols of a library such as PyTorch.
-  for (const Frame &F : pythonFrames())
+  if (!isUnderPython())
+    return Origin(R.Site ? R.Site : threadState().Site, Symbol, Users).place();
+  // Native frames would need the symbols of a library such as PyTorch.
+  for (const Frame &F : pythonFrames(/*InHaste=*/true))
     if (Users.holds(F))
       return F.Where;
-  return Origin(R.Site ? R.Site : threadState().Site, Symbol, Users).place();
+  return {};
 }
 
 void launchcheck::recordRefused(const KernelProfile &Kernel, const Request &R) {

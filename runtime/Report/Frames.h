@@ -47,9 +47,13 @@ Stack nativeStack(std::string_view KernelName, bool WithAllLines = false);
 /// Whether this is a thread on which PyTorch runs backward().
 bool isInBackwardPass();
 
+/// Whether this thread works for Python code.
+bool isUnderPython();
+
 /// Those of this thread, and then those that called backward() if it works for
-/// them. It takes Python's lock, so the caller must hold none of ours.
-std::vector<Frame> pythonFrames();
+/// them. It takes Python's lock, so the caller must hold none of ours. With
+/// \p InHaste, as for a valid launch, it soon gives up on that lock.
+std::vector<Frame> pythonFrames(bool InHaste = false);
 
 /// For one of those frames. A notebook's cell is in no file.
 std::string pythonSourceLine(const Place &Where);

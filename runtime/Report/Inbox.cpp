@@ -6,33 +6,45 @@
 
 #include "Report/Inbox.h"
 #include "Driver/Lock.h"
+#include "launchcheck/Formats/Results.h"
+#include <filesystem>
+#include <thread>
+#include <unistd.h>
 #include <utility>
 
 using namespace launchcheck;
 
-void Inbox::open(void (*Wake)(), bool Judges) {
-  Waker = Wake;
-  IsJudged = Judges;
+void Inbox::open(const char *JudgesFile) {
+  Lock Guard;
+  FromChildren = JudgesFile ? JudgesFile : "";
+  IsJudged = JudgesFile;
   IsOpen = true;
 }
 
-void Inbox::close() {
-  IsOpen = IsJudged = false;
-  Waker = nullptr;
+void Inbox::close() { IsOpen = IsJudged = false; }
+
+bool Inbox::merge(Item New) {
+  const Finding &F = New.Found;
+  auto [It, IsNew] = Indices.try_emplace(
+      {formatPlace(F.Where), F.Id, F.Kernel, F.IsError}, Waiting.Items.size());
+  if (IsNew) {
+    Waiting.Items.push_back(std::move(New));
+  } else {
+    New.Launches += Waiting.Items[It->second].Launches;
+    Waiting.Items[It->second] = std::move(New);
+  }
+  HasItems = true;
+  return IsNew;
 }
 
-bool Inbox::addRepeat(const Key &Which) {
+bool Inbox::add(Item New) {
   Lock Guard;
-  auto It = Indices.find(Which);
-  if (It != Indices.end())
-    ++Waiting.Items[It->second].Launches;
-  return It != Indices.end();
-}
-
-void Inbox::add(const Key &Which, Item New) {
-  Lock Guard;
-  Indices[Which] = Waiting.Items.size();
-  Waiting.Items.push_back(std::move(New));
+  std::string Line = IsForked && IsJudged ? toLogLine(New.Found, getpid()) : "";
+  bool IsNew = merge(std::move(New));
+  if (IsNew && !Line.empty())
+    if (Failure F = appendLine(FromChildren, Line))
+      std::fprintf(stderr, "launchcheck: warning: %s\n", F->c_str());
+  return IsNew;
 }
 
 void Inbox::addWarning(const std::string &Message) {
@@ -40,19 +52,60 @@ void Inbox::addWarning(const std::string &Message) {
   Waiting.Warnings.push_back(Message);
 }
 
-void Inbox::wakeReader() const {
-  if (void (*Wake)() = Waker)
-    Wake();
+void Inbox::mergeFromChildren() {
+  std::error_code Error;
+  if (!std::filesystem::file_size(FromChildren, Error) || Error)
+    return;
+  Results Left;
+  if (Failure F = updateFile(FromChildren, [&](std::string &Text) {
+        Text.clear();
+        return Left.readAny(FromChildren);
+      }))
+    Waiting.Warnings.push_back(*F);
+  for (Finding &F : Left.Findings)
+    merge({std::move(F), Place()});
 }
 
 Inbox::Contents Inbox::take() {
   Lock Guard;
+  mergeFromChildren();
+  HasItems = false;
   Indices.clear();
   return std::exchange(Waiting, {});
 }
 
+bool Inbox::printLater(const Finding &F) {
+  constexpr std::chrono::seconds Patience(1);
+  Lock Guard;
+  // A pool's worker leaves by _exit.
+  if (IsForked)
+    return false;
+  Unprinted[++Tickets] = formatFinding(F, /*Colour=*/false);
+  std::thread([this, Patience, Ticket = Tickets] {
+    std::this_thread::sleep_for(Patience);
+    Lock Guard;
+    if (auto Entry = Unprinted.extract(Ticket))
+      std::fputs(Entry.mapped().c_str(), stderr);
+  }).detach();
+  return true;
+}
+
+std::vector<std::string> Inbox::takeUnprinted() {
+  Lock Guard;
+  std::vector<std::string> Texts;
+  for (auto &[Ticket, Text] : std::exchange(Unprinted, {}))
+    Texts.push_back(std::move(Text));
+  return Texts;
+}
+
+void Inbox::printNow() {
+  for (const std::string &Text : takeUnprinted())
+    std::fputs(Text.c_str(), stderr);
+}
+
 void Inbox::afterFork() {
-  IsJudged = false;
+  IsForked = true;
   Indices.clear();
   Waiting = {};
+  Unprinted.clear();
 }

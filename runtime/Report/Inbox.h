@@ -3,12 +3,19 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// The package comes for them. Were its code run from within a launch, it could
+// wait for Python's lock while the launcher holds one of its own.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef LAUNCHCHECK_RUNTIME_REPORT_INBOX_H
 #define LAUNCHCHECK_RUNTIME_REPORT_INBOX_H
 
+#include "launchcheck/Formats/File.h"
 #include "launchcheck/Formats/Finding.h"
 #include <atomic>
+#include <chrono>
 #include <map>
 
 namespace launchcheck {
@@ -16,16 +23,14 @@ namespace launchcheck {
 /// The caller must not hold the Lock.
 class Inbox {
 public:
-  /// The place, the rule, the kernel, and whether the launch was corrected.
-  using Key = std::tuple<std::string, Rule, std::string, bool>;
-
   struct Item {
+    /// As of the last launch.
     Finding Found;
     /// The Python line that any exception from the launch passes.
     Place Call;
-    /// Whether the reader has to show it, since the runtime has not.
-    bool IsUnshown = false;
     uint64_t Launches = 1;
+    std::chrono::steady_clock::time_point Time =
+        std::chrono::steady_clock::now();
   };
 
   struct Contents {
@@ -33,31 +38,40 @@ public:
     std::vector<std::string> Warnings;
   };
 
-  /// \p Wake may be null. With \p Judges the reader alone decides what is shown
-  /// and what fails, as a test runner does.
-  void open(void (*Wake)(), bool Judges);
+  /// With a \p JudgesFile, the reader alone decides what is shown and what
+  /// fails, as a test runner does. Forked children leave their findings there.
+  void open(const char *JudgesFile);
   void close();
   bool isOpen() const { return IsOpen; }
   bool isJudged() const { return IsJudged; }
+  /// The reader looks at this for each exception.
+  const std::atomic<bool> &hasItems() const { return HasItems; }
 
-  /// Returns false unless an item with this key is waiting, and then counts the
-  /// launch against that.
-  bool addRepeat(const Key &Which);
-  void add(const Key &Which, Item New);
+  /// Returns false if it replaces one of the same place, kernel and rule.
+  bool add(Item New);
   void addWarning(const std::string &Message);
-  /// Runs Python code, so it is only for a thread that came from there.
-  void wakeReader() const;
   Contents take();
 
-  /// A child's findings would never reach its parent's judge. The caller holds
-  /// the Lock.
+  /// Prints the finding in a moment, unless a traceback has taken it by then.
+  /// Returns false if it cannot wait.
+  bool printLater(const Finding &F);
+  std::vector<std::string> takeUnprinted();
+  void printNow();
+
+  /// The caller holds the Lock.
   void afterFork();
 
 private:
-  std::atomic<bool> IsOpen = false, IsJudged = false;
-  std::atomic<void (*)()> Waker = nullptr;
+  bool merge(Item New);
+  void mergeFromChildren();
+
+  std::atomic<bool> IsOpen = false, IsJudged = false, HasItems = false;
+  bool IsForked = false;
+  std::string FromChildren;
   Contents Waiting;
-  std::map<Key, size_t> Indices;
+  std::map<std::tuple<std::string, Rule, std::string, bool>, size_t> Indices;
+  std::map<uint64_t, std::string> Unprinted;
+  uint64_t Tickets = 0;
 };
 
 } // namespace launchcheck

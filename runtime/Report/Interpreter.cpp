@@ -41,7 +41,8 @@ struct Handover {
 };
 } // namespace
 
-void python::withLock(const std::function<void()> &Work) {
+void python::withLock(std::chrono::milliseconds Patience,
+                      const std::function<void()> &Work) {
   const Api *Py = api();
   if (Py->PyGILState_Check()) {
     Object *Type, *Value, *Traceback;
@@ -60,7 +61,6 @@ void python::withLock(const std::function<void()> &Work) {
     Py->PyGILState_Release(State);
     Shared->Finished.notify_one();
   }).detach();
-  constexpr std::chrono::seconds Patience(2);
   std::unique_lock Guard(Shared->Mutex);
   Shared->Finished.wait_for(Guard, Patience, [&] { return !Shared->Work; });
   Shared->Work = nullptr;

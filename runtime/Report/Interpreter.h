@@ -11,6 +11,7 @@
 #ifndef LAUNCHCHECK_RUNTIME_REPORT_INTERPRETER_H
 #define LAUNCHCHECK_RUNTIME_REPORT_INTERPRETER_H
 
+#include <chrono>
 #include <functional>
 #include <string>
 #include <sys/types.h>
@@ -54,9 +55,10 @@ struct Api {
 const Api *api();
 
 /// Runs \p Work with Python's lock, perhaps on another thread. It gives up
-/// after a while, since the lock's holder may be waiting for the caller, which
-/// must hold no lock of ours.
-void withLock(const std::function<void()> &Work);
+/// after \p Patience, since the lock's holder may be waiting for the caller,
+/// which must hold no lock of ours.
+void withLock(std::chrono::milliseconds Patience,
+              const std::function<void()> &Work);
 
 /// Owns one reference, which is null after an error. It needs Python's lock.
 class Reference {

@@ -23,11 +23,13 @@ static std::string_view packageOf(const Frame &F) {
   return Path.substr(0, Path.find_first_of("/."));
 }
 
-static std::string titleOf(std::string_view Package) {
-  return Package == "torch"            ? "PyTorch"
-         : startsWith(Package, "cupy") ? "CuPy"
-         : startsWith(Package, "jax")  ? "JAX"
-                                       : std::string(Package);
+static PythonLibrary closedLibrary(std::string_view Package) {
+  const char *Known = Package == "torch"            ? "PyTorch"
+                      : startsWith(Package, "cupy") ? "CuPy"
+                      : startsWith(Package, "jax")  ? "JAX"
+                                                    : nullptr;
+  return {PythonLibrary::Closed, std::string(Known ? Known : Package),
+          /*Raises=*/Known != nullptr};
 }
 
 static std::string_view torchOperation(const std::vector<Frame> &Inner) {
@@ -57,17 +59,22 @@ PythonLibrary launchcheck::libraryOf(const std::vector<Frame> &Inner,
   const Frame &Called = Inner.back();
   std::string_view Package = packageOf(Called);
   if (Package == "triton" || isCompiledTritonCall(Inner, Symbol))
-    return {PythonLibrary::Triton, "Triton"};
+    return {PythonLibrary::Triton, "Triton", /*Raises=*/true};
   if (Package == "numba" || Package == "numba_cuda")
-    return {PythonLibrary::Numba, "Numba"};
+    return {PythonLibrary::Numba, "Numba", /*Raises=*/true};
   if (startsWith(Called.PythonModule, "cupyx.jit") ||
       contains(Called.Module, "/cupy/_core/raw."))
-    return {PythonLibrary::CuPy, "CuPy"};
+    return {PythonLibrary::CuPy, "CuPy", /*Raises=*/true};
   // The user's own extension made the launch, or a binding of CUDA's did.
   if ((!Inner.front().IsPython && Users.mayHold(Inner.front())) ||
       Package.empty() || Package == "cuda" || Package == "pycuda")
     return {};
-  return {PythonLibrary::Closed, titleOf(Package)};
+  // Another package's operator is called through PyTorch too.
+  if (std::string_view Launcher = packageOf(Inner.front());
+      Package == "torch" && !Inner.front().IsPython && !Launcher.empty() &&
+      Launcher != "nvidia")
+    Package = Launcher;
+  return closedLibrary(Package);
 }
 
 std::string launchcheck::describeTorchWork(const std::vector<Frame> &Inner) {

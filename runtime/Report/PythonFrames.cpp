@@ -12,6 +12,8 @@
 using namespace launchcheck;
 using namespace python;
 
+static constexpr std::chrono::milliseconds ShortWait(30), LongWait(2000);
+
 static Frame describe(Object *PythonFrame, const Frame *Callee = nullptr) {
   const Api &Py = *api();
   Reference Code(Py.PyFrame_GetCode(PythonFrame));
@@ -47,14 +49,19 @@ bool launchcheck::isInBackwardPass() {
   return startsWith(Name, "pt_autograd_");
 }
 
-std::vector<Frame> launchcheck::pythonFrames() {
+bool launchcheck::isUnderPython() {
   const Api *Py = api();
-  bool IsBackward = Py && isInBackwardPass();
-  if (!IsBackward && (!Py || !Py->PyGILState_GetThisThreadState()))
+  return Py && (Py->PyGILState_GetThisThreadState() || isInBackwardPass());
+}
+
+std::vector<Frame> launchcheck::pythonFrames(bool InHaste) {
+  const Api *Py = api();
+  if (!Py || !isUnderPython())
     return {};
+  bool IsBackward = isInBackwardPass();
   std::vector<Frame> Own;
   std::vector<std::vector<Frame>> Waiting;
-  withLock([&, Self = pthread_self()] {
+  withLock(InHaste ? ShortWait : LongWait, [&, Self = pthread_self()] {
     Reference System(Py->PyImport_ImportModule("sys"));
     Reference All(System.get() ? Py->PyObject_CallMethod(System.get(),
                                                          "_current_frames", "")
@@ -76,7 +83,7 @@ std::vector<Frame> launchcheck::pythonFrames() {
 
 std::string launchcheck::pythonSourceLine(const Place &Where) {
   std::string Line;
-  withLock([&] {
+  withLock(LongWait, [&] {
     Reference Cache(api()->PyImport_ImportModule("linecache"));
     if (Cache.get())
       Line = toText(

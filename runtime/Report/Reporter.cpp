@@ -48,33 +48,30 @@ bool launchcheck::report(const Occurrence &Of, const Describer &Describe) {
   if (!S.suppressions().empty() &&
       S.suppressions().matches(Id, Symbol, From.frames()))
     return false;
-  std::string Where =
-      From.place().File.empty() ? "?" : formatPlace(From.place());
-  std::string Kernel = From.isSharedByKernels() ? Symbol : "";
   Inbox &Python = S.inbox();
   bool IsJudged = Python.isJudged();
-  Tally Before = IsJudged ? Tally() : S.count(Where, Kernel, Id, Corrected);
+  Tally Before =
+      IsJudged
+          ? Tally()
+          : S.count(From.place().File.empty() ? "?" : formatPlace(From.place()),
+                    From.isSharedByKernels() ? Symbol : "", Id, Corrected);
   // A launch that is lost must be heard of, even where others were corrected.
   bool IsNew = !Before.Uncorrected && !(Before.Corrected && Corrected);
-  Inbox::Key Key{Where, Id, Kernel, Corrected};
-  if (Python.isOpen() ? Python.addRepeat(Key) : !IsNew)
+  if (!IsNew && !Python.isOpen())
     return true;
 
   PythonLibrary Library = From.pythonLibrary();
   Finding F = makeFinding(Of, From, Describe(Library));
-  // A library raises an exception, which is the place for the finding. Other
-  // code may end the process instead.
-  bool WillRaise = Library.Kind != PythonLibrary::None && !Corrected;
-  bool IsLeftToPython =
-      Python.isOpen() && (IsJudged || WillRaise) && S.mode(Site) != Mode::Abort;
-  if (IsNew)
-    S.emit(F, /*Prints=*/!IsLeftToPython);
-  if (!Python.isOpen())
+  if (Python.isOpen()) {
+    const Frame *Caller = From.pythonCaller();
+    IsNew &= Python.add({F, Caller ? Caller->Where : Place()});
+  }
+  if (!IsNew)
     return true;
-  const Frame *Caller = From.pythonCaller();
-  Python.add(Key,
-             {F, Caller ? Caller->Where : Place(), IsNew && IsLeftToPython});
-  if (Caller)
-    Python.wakeReader();
+  // The exception that follows is the place for the finding.
+  bool IsLeftToPython =
+      Python.isOpen() && S.mode(Site) != Mode::Abort &&
+      (IsJudged || (Library.Raises && !Corrected && Python.printLater(F)));
+  S.emit(F, /*Prints=*/!IsLeftToPython);
   return true;
 }

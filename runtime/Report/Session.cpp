@@ -174,6 +174,7 @@ void Session::flushProfile() {
 }
 
 void Session::finish(int Status) {
+  ForPython.printNow();
   flushProfile();
   History Final;
   {

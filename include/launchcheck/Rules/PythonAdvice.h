@@ -25,6 +25,9 @@ struct PythonLibrary {
   } Kind = None;
   /// For example "PyTorch".
   std::string Name;
+  /// Whether it is known to answer a refusal with an exception. Others may end
+  /// the process.
+  bool Raises = false;
 };
 
 /// Empty where the advice for C++ holds.

@@ -71,9 +71,9 @@ ENTRY const char *__launchcheck_python_configure(const char *const *Items) {
   return toText(configure(Items));
 }
 
-/// The arguments are those of Inbox::open. Fails if nothing can be checked.
-ENTRY const char *__launchcheck_python_attach(void (*Wake)(), bool Judges) {
-  Session::get().inbox().open(Wake, Judges);
+/// The argument is that of Inbox::open. Fails if nothing can be checked.
+ENTRY const char *__launchcheck_python_attach(const char *JudgesFile) {
+  Session::get().inbox().open(JudgesFile);
   return toText(!driver() ? NoDriver : hasLoader() ? Failure() : startWatch());
 }
 
@@ -88,6 +88,16 @@ ENTRY void __launchcheck_python_detach() {
 
 ENTRY bool __launchcheck_python_saw_cuda() { return SawCuda; }
 
+/// A bool that costs no call to read.
+ENTRY const void *__launchcheck_python_has_findings() {
+  return &Session::get().inbox().hasItems();
+}
+
+ENTRY void __launchcheck_python_take_unprinted(void (*OnText)(const char *)) {
+  for (const std::string &Text : Session::get().inbox().takeUnprinted())
+    OnText(Text.c_str());
+}
+
 ENTRY const char *__launchcheck_python_check_rule(const char *Name) {
   return toText(parseRule(Name)
                     ? Failure()
@@ -97,7 +107,7 @@ ENTRY const char *__launchcheck_python_check_rule(const char *Name) {
 
 using FindingReader = void(const char *LogLine, const char *Text,
                            const char *CallFile, unsigned CallLine,
-                           uint64_t Launches, bool IsUnshown);
+                           uint64_t Launches, double SecondsAgo);
 
 ENTRY void __launchcheck_python_take(FindingReader *OnFinding,
                                      void (*OnWarning)(const char *)) {
@@ -106,7 +116,9 @@ ENTRY void __launchcheck_python_take(FindingReader *OnFinding,
     OnFinding(toLogLine(Each.Found, getpid()).c_str(),
               formatFinding(Each.Found, /*Colour=*/false).c_str(),
               Each.Call.File.c_str(), Each.Call.Line, Each.Launches,
-              Each.IsUnshown);
+              std::chrono::duration<double>(std::chrono::steady_clock::now() -
+                                            Each.Time)
+                  .count());
   for (const std::string &Message : Warnings)
     OnWarning(printable(Message).c_str());
 }
