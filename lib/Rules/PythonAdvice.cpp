@@ -115,8 +115,8 @@ private:
 
   std::string onBlock(const char *Block, const std::string &Otherwise) const {
     if (hasTooManyThreads())
-      return concat("keep the product of ", Block, " to ", Most,
-                    " and launch more blocks", Otherwise);
+      return concat("give ", Block, " at most ", Most,
+                    " threads in all, and launch more blocks", Otherwise);
     return F.Id == Rule::BlockDim
                ? concat(Block, '[', F.Axis, "] holds ", F.Limit, ", and ",
                         Block, "[0] holds ", D.MaxBlock[0],

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import collections
-import os
 import tempfile
 import unittest
 from collections.abc import Generator
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -18,7 +18,7 @@ _allowed_rules = pytest.StashKey[set[str]]()
 
 
 class Judge:
-    def __init__(self, options: dict[str, object]) -> None:
+    def __init__(self) -> None:
         self.strays: list[str] = []
         """The refusals of imports and hooks."""
         self.unchecked = collections.Counter[str]()
@@ -28,13 +28,21 @@ class Judge:
         self._expected: list[Finding] = []
         self._patches = pytest.MonkeyPatch()
 
+        self.set_options({})
         self._folder = tempfile.TemporaryDirectory(prefix="launchcheck-")
-
-        _runtime.set_judge(_runtime.Judge(self._receive, options, os.path.join(self._folder.name, "children.log")))
+        log = Path(self._folder.name, "children.log")
+        log.touch()
+        self._patches.setenv("LAUNCHCHECK_JUDGE", str(log))
         for context in type(pytest.raises(Exception)), type(unittest.TestCase().assertRaises(Exception)):
             self._watch_expectations(context)
         if hasattr(pytest, "RaisesGroup"):
             self._watch_expectations(pytest.RaisesGroup)
+
+    def set_options(self, options: dict[str, object]) -> None:
+        try:
+            _runtime.set_judge(_runtime.Judge(self._receive, options))
+        except (RuntimeError, ValueError) as error:
+            raise pytest.UsageError(f"launchcheck: {error}") from None
 
     def stop(self) -> None:
         self._set_aside_strays()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import collections
 import os
 import subprocess
+import sys
 import tempfile
 from typing import Any
 
@@ -19,18 +20,26 @@ _HEADROOM_ROWS = 10
 class Run:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
-        self._profile = self._choose_profile()
+        self._profile: str | None = None
         self._saw_cuda = False
         self._warnings: list[str] = []
         self._strays: list[str] = []
         self._unchecked = collections.Counter[str]()
         self._findings = collections.Counter[str]()
-        try:
-            self._judge = Judge({"profile": self._profile} if self._profile else {})
-        except (RuntimeError, ValueError) as error:
-            raise pytest.UsageError(f"launchcheck: {error}") from None
-        config.add_cleanup(self._judge.stop)
+        self._judge = Judge()
+        config.add_cleanup(self._clean_up)
         config.pluginmanager.register(self._judge, "launchcheck-judge")
+
+    def _clean_up(self) -> None:
+        self._judge.stop()
+        # They are still here if there was no summary, as when conftest.py fails.
+        for text in self._judge.strays:
+            print(text, file=sys.stderr)
+
+    def pytest_configure(self) -> None:
+        self._profile = self._choose_profile()
+        if self._profile:
+            self._judge.set_options({"profile": self._profile})
 
     def _choose_profile(self) -> str | None:
         option = self._config.option
@@ -38,7 +47,11 @@ class Run:
             path: str | None = self._config.workerinput["launchcheck_profile"]
             return path
         if option.launchcheck_profile_file:
-            return os.path.abspath(str(option.launchcheck_profile_file))
+            path = os.path.abspath(str(option.launchcheck_profile_file))
+            if "%p" in path:
+                raise pytest.UsageError("--launchcheck-profile-file takes no %p, since all workers share the file")
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            return path
         if not option.launchcheck_profile:
             return None
         folder = tempfile.TemporaryDirectory(prefix="launchcheck-")
@@ -67,10 +80,11 @@ class Run:
         outcome = {
             "saw_cuda": _runtime.saw_cuda(),
             "warnings": _runtime.warnings,
-            "strays": self._judge.strays,
+            "strays": self._judge.strays[:],
             "unchecked": dict(self._judge.unchecked),
             "findings": dict(self._judge.counts),
         }
+        self._judge.strays.clear()
         if hasattr(self._config, "workeroutput"):
             self._config.workeroutput["launchcheck"] = outcome
             return
@@ -88,9 +102,9 @@ class Run:
             write(f"warning: {warning}", yellow=True)
         for obstacle, tests in self._unchecked.items():
             write(f"warning: {obstacle}, so nothing was checked in {tests} of the tests", yellow=True)
-        if not self._saw_cuda:
+        if not self._saw_cuda and not self._findings:
             if not self._unchecked:
-                write("warning: no launch was seen, so nothing was checked", yellow=True)
+                write("warning: nothing was checked in pytest's own processes, which made no launch", yellow=True)
             return
         counts = ", ".join(f"{count} {kind}" for kind, count in sorted(self._findings.items(), reverse=True))
         write(f"findings in tests: {counts or 'none'}")

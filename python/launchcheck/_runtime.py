@@ -9,7 +9,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from . import _files
 from ._finding import Finding, parse
@@ -35,7 +35,6 @@ class Judge(NamedTuple):
 
     receiver: Callable[[Event], None]
     options: dict[str, object]
-    file_for_children: str
 
 
 found: dict[tuple[object, ...], Finding] = {}
@@ -122,7 +121,7 @@ def _apply(options: dict[str, object]) -> None:
     items: list[bytes] = []
     for name, value in options.items():
         for each in value if isinstance(value, (list, tuple)) else [value]:
-            items += name.encode(), os.fsencode(each if isinstance(each, (str, os.PathLike)) else str(each))
+            items += name.encode(), os.fsencode(str(each) if name == "exitcode" else cast(str, each))
     if problem := _library().__launchcheck_python_configure((ctypes.c_char_p * (len(items) + 1))(*items)):
         raise ValueError(_text(problem))
 
@@ -136,7 +135,7 @@ def configure(options: dict[str, object]) -> None:
 
 def watch() -> str | None:
     """Starts or resumes the checks. Returns why nothing can be checked, if that is so."""
-    obstacle = _library().__launchcheck_python_attach(os.fsencode(judge.file_for_children) if judge else None)
+    obstacle = _library().__launchcheck_python_attach(judge is not None)
     _yield_to_profilers()
     if _imports not in sys.meta_path:
         sys.meta_path.insert(0, _imports)

@@ -15,7 +15,8 @@
 using namespace launchcheck;
 
 static void abortIfAsked(const abi::Site *Site, bool Reported) {
-  if (!Reported || Session::get().mode(Site) != Mode::Abort)
+  if (!Reported || Session::get().mode(Site) != Mode::Abort ||
+      Session::get().inbox().isJudged())
     return;
   Session::get().flushProfile();
   std::abort();

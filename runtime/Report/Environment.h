@@ -19,6 +19,8 @@ inline constexpr const char *Injected = "LAUNCHCHECK_INJECTED";
 /// Set by launchcheck-run: a file in which every process notes its outcome.
 /// Each Journal is beside it.
 inline constexpr const char *Status = "LAUNCHCHECK_STATUS";
+/// Set by the pytest plugin: a log in which child processes leave findings.
+inline constexpr const char *Judge = "LAUNCHCHECK_JUDGE";
 
 /// Gives one of these as it was when the process started, or null.
 using Reader = const char *(const char *Name);

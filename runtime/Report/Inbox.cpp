@@ -6,6 +6,7 @@
 
 #include "Report/Inbox.h"
 #include "Driver/Lock.h"
+#include "Report/Environment.h"
 #include "launchcheck/Formats/Results.h"
 #include <filesystem>
 #include <thread>
@@ -14,14 +15,18 @@
 
 using namespace launchcheck;
 
-void Inbox::open(const char *JudgesFile) {
-  Lock Guard;
-  FromChildren = JudgesFile ? JudgesFile : "";
-  IsJudged = JudgesFile;
+void Inbox::open(bool Judges) {
+  IsJudged = Judges;
   IsOpen = true;
 }
 
 void Inbox::close() { IsOpen = IsJudged = false; }
+
+const char *Inbox::parentsLog() const {
+  const char *Path = std::getenv(environment::Judge);
+  // The file is gone if the process has outlived its judge.
+  return Path && !IsJudged && !access(Path, F_OK) ? Path : nullptr;
+}
 
 bool Inbox::merge(Item New) {
   const Finding &F = New.Found;
@@ -39,12 +44,7 @@ bool Inbox::merge(Item New) {
 
 bool Inbox::add(Item New) {
   Lock Guard;
-  std::string Line = IsForked && IsJudged ? toLogLine(New.Found, getpid()) : "";
-  bool IsNew = merge(std::move(New));
-  if (IsNew && !Line.empty())
-    if (Failure F = appendLine(FromChildren, Line))
-      std::fprintf(stderr, "launchcheck: warning: %s\n", F->c_str());
-  return IsNew;
+  return merge(std::move(New));
 }
 
 void Inbox::addWarning(const std::string &Message) {
@@ -54,12 +54,13 @@ void Inbox::addWarning(const std::string &Message) {
 
 void Inbox::mergeFromChildren() {
   std::error_code Error;
-  if (!std::filesystem::file_size(FromChildren, Error) || Error)
+  const char *Log = IsJudged ? std::getenv(environment::Judge) : nullptr;
+  if (!Log || !std::filesystem::file_size(Log, Error) || Error)
     return;
   Results Left;
-  if (Failure F = updateFile(FromChildren, [&](std::string &Text) {
+  if (Failure F = updateFile(Log, [&](std::string &Text) {
         Text.clear();
-        return Left.readAny(FromChildren);
+        return Left.readAny(Log);
       }))
     Waiting.Warnings.push_back(*F);
   for (Finding &F : Left.Findings)
@@ -105,6 +106,7 @@ void Inbox::printNow() {
 
 void Inbox::afterFork() {
   IsForked = true;
+  IsJudged = false;
   Indices.clear();
   Waiting = {};
   Unprinted.clear();

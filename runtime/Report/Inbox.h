@@ -38,12 +38,14 @@ public:
     std::vector<std::string> Warnings;
   };
 
-  /// With a \p JudgesFile, the reader alone decides what is shown and what
-  /// fails, as a test runner does. Forked children leave their findings there.
-  void open(const char *JudgesFile);
+  /// With \p Judges, the reader alone decides what is shown and what fails, as
+  /// a test runner does.
+  void open(bool Judges);
   void close();
   bool isOpen() const { return IsOpen; }
   bool isJudged() const { return IsJudged; }
+  /// Null unless a process above this one judges its findings.
+  const char *parentsLog() const;
   /// The reader looks at this for each exception.
   const std::atomic<bool> &hasItems() const { return HasItems; }
 
@@ -67,7 +69,6 @@ private:
 
   std::atomic<bool> IsOpen = false, IsJudged = false, HasItems = false;
   bool IsForked = false;
-  std::string FromChildren;
   Contents Waiting;
   std::map<std::tuple<std::string, Rule, std::string, bool>, size_t> Indices;
   std::map<uint64_t, std::string> Unprinted;

@@ -70,8 +70,8 @@ bool launchcheck::report(const Occurrence &Of, const Describer &Describe) {
     return true;
   // The exception that follows is the place for the finding.
   bool IsLeftToPython =
-      Python.isOpen() && S.mode(Site) != Mode::Abort &&
-      (IsJudged || (Library.Raises && !Corrected && Python.printLater(F)));
+      IsJudged || (Python.isOpen() && S.mode(Site) != Mode::Abort &&
+                   Library.Raises && !Corrected && Python.printLater(F));
   S.emit(F, /*Prints=*/!IsLeftToPython);
   return true;
 }

@@ -35,7 +35,7 @@ Session::Session() : Current(new Setup) {
   Options &Settings = Current.load()->Settings;
   const char *Text = environment::get(environment::Options);
   for (const std::string &Message : Settings.parse(Text ? Text : ""))
-    warnOnce(concat(Message, " in ", environment::Options,
+    warnOnce(concat(environment::Options, ": ", Message,
                     "; help=1 lists the options"));
   if (Settings.Help)
     print(concat(environment::Options,
@@ -82,7 +82,7 @@ Tally Session::count(const std::string &Where, const std::string &Symbol,
     Before = T;
     ++(Corrected ? T.Corrected : T.Uncorrected);
   }
-  if (!Corrected && !Before.Uncorrected)
+  if (!Corrected && !Before.Uncorrected && !ForPython.parentsLog())
     markFailed();
   return Before;
 }
@@ -111,9 +111,11 @@ void Session::markFailed() {
 void Session::emit(const Finding &F, bool Prints) {
   if (Prints)
     print(formatFinding(F, wantsColour(STDERR_FILENO)));
-  if (!options().LogPath.empty())
+  const char *ParentsLog = ForPython.parentsLog();
+  for (const std::string &Log : {expandPath(options().LogPath),
+                                 std::string(ParentsLog ? ParentsLog : "")})
     if (Failure Error =
-            appendLine(expandPath(options().LogPath), toLogLine(F, getpid())))
+            Log.empty() ? Failure() : appendLine(Log, toLogLine(F, getpid())))
       warnOnce(*Error);
   // The program may be about to die of this finding.
   flushProfile();

@@ -47,12 +47,14 @@ static Options readOptions(char **&Argv) {
         fail(concat("cannot write to standard output: ", std::strerror(errno)));
       std::exit(0);
     }
-    size_t Equals = std::min(Argument.find('='), Argument.size());
+    size_t Equals = Argument.find('=');
+    if (Equals == Argument.npos)
+      fail(concat("give '", Argument,
+                  "' as --NAME=VALUE; --help lists the options"));
     std::string Name(
         Argument.substr(0, Equals).substr(startsWith(Argument, "--") ? 2 : 1));
     std::replace(Name.begin(), Name.end(), '-', '_');
-    Text += Options::item(
-        Name, Argument.substr(std::min(Equals + 1, Argument.size())));
+    Text += Options::item(Name, Argument.substr(Equals + 1));
   }
   Options Chosen;
   for (const std::string &Message : Chosen.parse(Text))

@@ -10,6 +10,7 @@
 
 #include "Output.h"
 #include "Subcommands.h"
+#include "launchcheck/Rules/Text.h"
 #include <csignal>
 
 using namespace launchcheck;
@@ -19,6 +20,8 @@ int main(int Argc, char **Argv) {
   std::signal(SIGPIPE, SIG_IGN);
   if (std::optional<int> Status = runSubcommand(Argc, Argv))
     return *Status;
-  require(printText(SubcommandHelp + 1));
+  require(printText(concat("To check source code, install the whole of "
+                           "LaunchCheck. This part has:\n",
+                           SubcommandHelp)));
   return Clean;
 }

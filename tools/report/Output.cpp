@@ -67,8 +67,16 @@ static std::string counted(size_t Count, const char *Noun) {
 }
 
 static std::string toMarkdown(const Results &R) {
+  uint64_t Refused = 0;
+  for (const auto &[Key, K] : R.Kernels.kernels())
+    Refused += K.Refused;
+  // A profile that came with no log must not look clean.
   std::string Text =
-      concat("## LaunchCheck: ", counted(R.Findings.size(), "finding"), "\n\n");
+      concat("## LaunchCheck: ",
+             R.Findings.empty() && Refused
+                 ? concat(Refused, " of the profile's launches refused")
+                 : counted(R.Findings.size(), "finding"),
+             "\n\n");
   for (const Finding &F : R.Findings) {
     Text +=
         concat("- **", escapeMarkdown(formatPlace(F.Where)),

@@ -72,8 +72,8 @@ ENTRY const char *__launchcheck_python_configure(const char *const *Items) {
 }
 
 /// The argument is that of Inbox::open. Fails if nothing can be checked.
-ENTRY const char *__launchcheck_python_attach(const char *JudgesFile) {
-  Session::get().inbox().open(JudgesFile);
+ENTRY const char *__launchcheck_python_attach(bool Judges) {
+  Session::get().inbox().open(Judges);
   return toText(!driver() ? NoDriver : hasLoader() ? Failure() : startWatch());
 }
 
