@@ -26,7 +26,7 @@ using namespace launchcheck;
 
 #define ENTRY extern "C" __attribute__((visibility("default")))
 
-static const char *toText(Failure F) {
+static const char *toText(const Failure &F) {
   static thread_local std::string Kept;
   Kept = F.value_or("");
   return F ? Kept.c_str() : nullptr;
