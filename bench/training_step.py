@@ -16,7 +16,7 @@ WAYS = {
     "plain again": ["pytest"],
     "--launchcheck": ["pytest", "--launchcheck"],
     "--launchcheck-profile": ["pytest", "--launchcheck-profile"],
-    "the first under launchcheck-run": ["launchcheck-run", "pytest", "--launchcheck"],
+    "--launchcheck, under launchcheck-run": ["launchcheck-run", "pytest", "--launchcheck"],
 }
 MODELS = ["transformer", "small"]
 ROUNDS = 30
@@ -47,6 +47,8 @@ def test_steps() -> None:
     torch = __import__("torch")
     torch.set_float32_matmul_precision("high")
     steps = {name: trainer(torch, name) for name in MODELS}
+    # A process that moves between cores is slower by more than we measure.
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-2:])
     with open(int(os.environ["ORDERS"])) as orders, open(int(os.environ["TIMES"]), "w") as times:
         for order in orders:
             start = time.perf_counter()
@@ -74,10 +76,8 @@ def start(command: list[str]) -> Callable[[str], float]:
 
 
 def main() -> None:
-    # A process that moves between cores is slower by more than we measure.
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-2:])
     # Two plain processes differ too, so each way has several.
-    copies = int(sys.argv[1]) if sys.argv[1:] else 3
+    copies = int(sys.argv[1]) if sys.argv[1:] else 4
     processes = [(way, start(command)) for _ in range(copies) for way, command in WAYS.items()]
     for model in MODELS:
         rounds = [[measure(model) for _, measure in processes] for _ in range(ROUNDS)]
