@@ -35,8 +35,8 @@ Session::Session() : Current(new Setup) {
   Options &Settings = Current.load()->Settings;
   const char *Text = environment::get(environment::Options);
   for (const std::string &Message : Settings.parse(Text ? Text : ""))
-    warnOnce(concat(environment::Options, ": ", Message,
-                    "; help=1 lists the options"));
+    warnOnce(concat(Message, "; see ", environment::Options,
+                    ", where help=1 lists the options"));
   if (Settings.Help)
     print(concat(environment::Options,
                  " is a list of these, with colons between:\n",
