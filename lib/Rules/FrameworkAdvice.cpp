@@ -4,16 +4,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "FrameworkAdvice.h"
+#include "Advice.h"
 #include "launchcheck/Rules/Text.h"
 
 using namespace launchcheck;
 
 namespace {
-class Adviser {
+class Adviser : FaultyLaunch {
 public:
-  Adviser(const Fault &F, const Launch &L, const Kernel &K, const Device &D)
-      : F(F), K(K), D(D), Threads(volume(L.Block)), Most(largestBlock(K, D)) {}
+  explicit Adviser(const FaultyLaunch &Faulty) : FaultyLaunch(Faulty) {}
 
   std::string onTile(bool IsReduction) const {
     if (onlyAxisIsLong())
@@ -21,10 +20,8 @@ public:
                     F.Limit, ", and put the long extent first");
     if (!hasTooManyThreads())
       return "";
-    uint32_t Points = Most;
     // A reduction rounds its tile up to a power of two.
-    while (IsReduction && (Points & (Points - 1)))
-      Points &= Points - 1;
+    uint32_t Points = IsReduction ? roundDownToPowerOfTwo(Most) : Most;
     return concat("use a tile of at most ", Points, " points",
                   orBound("give the policy LaunchBounds<", ">"));
   }
@@ -102,19 +99,12 @@ private:
                   " bytes of shared memory, since ", Framework,
                   " does not opt in to more");
   }
-
-  const Fault &F;
-  const Kernel &K;
-  const Device &D;
-  uint64_t Threads;
-  uint32_t Most;
 };
 } // namespace
 
-std::string launchcheck::adviseFrameworkUser(const Fault &F, const Launch &L,
-                                             const Kernel &K, const Device &D,
+std::string launchcheck::adviseFrameworkUser(const FaultyLaunch &Faulty,
                                              std::string_view Title) {
-  Adviser Advice(F, L, K, D);
+  Adviser Advice(Faulty);
   std::string_view Loop = Title.substr(0, Title.find('<'));
   if (startsWith(Loop, "Kokkos::parallel_") &&
       contains(Title, "<MDRangePolicy"))

@@ -4,28 +4,24 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "launchcheck/Rules/PythonAdvice.h"
+#include "Advice.h"
 #include "launchcheck/Rules/Text.h"
 
 using namespace launchcheck;
 
 namespace {
-class Adviser {
+class Adviser : FaultyLaunch {
 public:
-  Adviser(const Fault &F, const Launch &L, const Kernel &K, const Device &D)
-      : F(F), K(K), D(D), Threads(volume(L.Block)), Most(largestBlock(K, D)) {}
+  explicit Adviser(const FaultyLaunch &Faulty) : FaultyLaunch(Faulty) {}
 
   std::string onTriton() const {
     if (hasLongGrid())
       return onGrid("grid", "tl.program_id(0)");
-    if (hasTooManyThreads()) {
-      uint32_t Warps = Most / WarpSize;
-      // Triton takes only a power of two.
-      while (Warps & (Warps - 1))
-        Warps &= Warps - 1;
-      return concat("use num_warps of at most ", Warps,
+    // Triton takes only a power of two.
+    if (hasTooManyThreads())
+      return concat("use num_warps of at most ",
+                    roundDownToPowerOfTwo(Most / WarpSize),
                     orFewerRegisters("pass maxnreg=", ""));
-    }
     if (F.Part == Operand::Shared)
       return "use smaller block sizes, or a lower num_stages";
     return F.Id == Rule::Cluster ? "use a lower num_ctas" : "";
@@ -133,19 +129,12 @@ private:
       --Registers;
     return concat(", or ", Before, Registers, After);
   }
-
-  const Fault &F;
-  const Kernel &K;
-  const Device &D;
-  uint64_t Threads;
-  uint32_t Most;
 };
 } // namespace
 
-std::string launchcheck::advisePythonUser(const Fault &F, const Launch &L,
-                                          const Kernel &K, const Device &D,
+std::string launchcheck::advisePythonUser(const FaultyLaunch &Faulty,
                                           const PythonLibrary &Library) {
-  Adviser Advice(F, L, K, D);
+  Adviser Advice(Faulty);
   switch (Library.Kind) {
   case PythonLibrary::Triton:
     return Advice.onTriton();

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "launchcheck/Rules/Wording.h"
-#include "FrameworkAdvice.h"
+#include "Advice.h"
 #include "launchcheck/Rules/Text.h"
 #include <cstdlib>
 #include <cxxabi.h>
@@ -144,10 +144,14 @@ static Wording describeInCudaTerms(const Fault &F, const Launch &L,
 
 Wording launchcheck::describeFault(const Fault &F, const Launch &L,
                                    const Kernel &K, const Device &D,
-                                   std::string_view Name) {
+                                   std::string_view Name,
+                                   const PythonLibrary &Library) {
   Wording W = describeInCudaTerms(F, L, K, D, Name);
-  if (std::string Advice = adviseFrameworkUser(F, L, K, D, Name);
-      !Advice.empty())
+  FaultyLaunch Faulty{F, K, D, volume(L.Block), largestBlock(K, D)};
+  std::string Advice = advisePythonUser(Faulty, Library);
+  if (Advice.empty())
+    Advice = adviseFrameworkUser(Faulty, Name);
+  if (!Advice.empty())
     W.Advice = Advice;
   return W;
 }

@@ -31,12 +31,9 @@ template <typename Phrase>
 static Report describe(const Request &R, const Facts &F, const Fault &Broken,
                        const PythonLibrary &Library, Phrase Subject) {
   std::string Name = *F.Symbol ? F.kernelName() : "the kernel";
-  Wording W = describeFault(Broken, R.Shape, F.Resources, *F.Target, Name);
+  Wording W =
+      describeFault(Broken, R.Shape, F.Resources, *F.Target, Name, Library);
   Report Text{W.Message, Subject(concat("'", Name, "'")), W.Advice};
-  if (std::string Advice =
-          advisePythonUser(Broken, R.Shape, F.Resources, *F.Target, Library);
-      !Advice.empty())
-    Text.Advice = Advice;
   Text.Tile = tileOfBlock(demangle(F.Symbol), R.Shape.Block);
   return Text;
 }

@@ -8,7 +8,7 @@
 #define LAUNCHCHECK_RUNTIME_REPORT_PYTHONCALL_H
 
 #include "Report/UserCode.h"
-#include "launchcheck/Rules/PythonAdvice.h"
+#include "launchcheck/Rules/PythonLibrary.h"
 
 namespace launchcheck {
 

@@ -8,7 +8,7 @@
 #define LAUNCHCHECK_RUNTIME_REPORT_REPORTER_H
 
 #include "Driver/Request.h"
-#include "launchcheck/Rules/PythonAdvice.h"
+#include "launchcheck/Rules/PythonLibrary.h"
 #include "launchcheck/Rules/Rule.h"
 #include <functional>
 

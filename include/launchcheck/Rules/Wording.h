@@ -8,6 +8,7 @@
 #define LAUNCHCHECK_RULES_WORDING_H
 
 #include "launchcheck/Rules/Check.h"
+#include "launchcheck/Rules/PythonLibrary.h"
 
 namespace launchcheck {
 
@@ -19,7 +20,8 @@ struct Wording {
 };
 
 Wording describeFault(const Fault &F, const Launch &L, const Kernel &K,
-                      const Device &D, std::string_view KernelName);
+                      const Device &D, std::string_view KernelName,
+                      const PythonLibrary &Library = {});
 
 /// Says which Kokkos loop has the kernel \p Title, and how it gets its block.
 /// Empty if \p Label and \p Tile are.

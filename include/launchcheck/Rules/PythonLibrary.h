@@ -1,13 +1,13 @@
-//===- PythonAdvice.h - Advice in a library's words -------------*- C++ -*-===//
+//===- PythonLibrary.h - What a Python line calls ---------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LAUNCHCHECK_RULES_PYTHONADVICE_H
-#define LAUNCHCHECK_RULES_PYTHONADVICE_H
+#ifndef LAUNCHCHECK_RULES_PYTHONLIBRARY_H
+#define LAUNCHCHECK_RULES_PYTHONLIBRARY_H
 
-#include "launchcheck/Rules/Check.h"
+#include <string>
 
 namespace launchcheck {
 
@@ -30,10 +30,6 @@ struct PythonLibrary {
   bool Raises = false;
 };
 
-/// Empty where the advice for C++ holds.
-std::string advisePythonUser(const Fault &F, const Launch &L, const Kernel &K,
-                             const Device &D, const PythonLibrary &Library);
-
 } // namespace launchcheck
 
-#endif // LAUNCHCHECK_RULES_PYTHONADVICE_H
+#endif // LAUNCHCHECK_RULES_PYTHONLIBRARY_H
