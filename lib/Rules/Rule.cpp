@@ -24,6 +24,10 @@ std::optional<Rule> launchcheck::parseRule(std::string_view Id) {
   return std::nullopt;
 }
 
+std::string launchcheck::unknownRuleMessage(std::string_view Id) {
+  return concat("unknown rule '", Id, "' ('launchcheck explain' lists them)");
+}
+
 RuleSet RuleSet::defaults() {
   RuleSet Rules;
   for (const RuleInfo &Info : AllRules)
@@ -39,7 +43,7 @@ std::optional<std::string> RuleSet::setFromList(std::string_view List,
     else if (std::optional<Rule> R = parseRule(Name))
       set(*R, Enabled);
     else
-      return concat("unknown rule '", Name, "'");
+      return unknownRuleMessage(Name);
   }
   return std::nullopt;
 }

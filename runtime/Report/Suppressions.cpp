@@ -25,7 +25,7 @@ std::optional<std::string> Suppressions::parseLine(std::string_view Line) {
           std::string(trim(Line.substr(First + 1, Second - First - 1))),
           std::string(trim(Line.substr(Second + 1)))};
   if (!E.Id && Name != "*")
-    return concat("unknown rule '", Name, "'");
+    return unknownRuleMessage(Name);
   if (E.Kind != "kernel" && E.Kind != "file" && E.Kind != "module")
     return concat("unknown kind '", E.Kind,
                   "': expected kernel, file or module");

@@ -12,7 +12,7 @@
 // UNKNOWN: warning: launchcheck: the limits of sm_990 are not known
 
 // RUN: not %check %option-colour %s 2>&1 | grep "unknown option 'colour'"
-// RUN: not %check %option-enable=grid %s 2>&1 | grep "unknown rule 'grid'"
+// RUN: not %check %option-enable=grid %s 2>&1 | grep "unknown rule 'grid' ('launchcheck explain' lists them)"
 // RUN: not %check %option-arch=volta %s 2>&1 | grep "'volta' is not an architecture"
 // RUN: not %check %option-registers=%t.none %s 2>&1 | grep "%t.none.*No such file"
 

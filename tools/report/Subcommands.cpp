@@ -34,8 +34,7 @@ static int explain(const Arguments &Given) {
   else if (std::optional<Rule> Named = parseRule(Given.Operands[0]))
     require(readRulePage(*Named, Text));
   else
-    require(concat("unknown rule '", Given.Operands[0],
-                   "'; 'launchcheck explain' lists them"));
+    require(unknownRuleMessage(Given.Operands[0]));
   require(printText(Text));
   return Clean;
 }

@@ -45,6 +45,7 @@ std::string ruleId(Rule R);
 
 /// Finds a rule by its id, with or without the prefix.
 std::optional<Rule> parseRule(std::string_view Id);
+std::string unknownRuleMessage(std::string_view Id);
 
 class RuleSet {
 public:

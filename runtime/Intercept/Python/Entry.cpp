@@ -99,10 +99,7 @@ ENTRY void __launchcheck_python_take_unprinted(void (*OnText)(const char *)) {
 }
 
 ENTRY const char *__launchcheck_python_check_rule(const char *Name) {
-  return toText(parseRule(Name)
-                    ? Failure()
-                    : concat("unknown rule '", Name,
-                             "'; 'launchcheck explain' lists them"));
+  return toText(parseRule(Name) ? Failure() : unknownRuleMessage(Name));
 }
 
 using FindingReader = void(const char *LogLine, const char *Text,
