@@ -100,7 +100,7 @@ static bool handleFaulty(const Request &R, const Facts &F,
   }
   bool IsDone = !std::holds_alternative<RaiseAllowance>(*C);
   // The profile has no other way to see a launch that is never made.
-  if (IsDone && S.isProfiling())
+  if (IsDone && Session::isProfiling())
     recordRefused(F.profile(), R);
   reportFaults(R, F, Faults, C);
   return IsDone;

@@ -35,10 +35,7 @@ void launchcheck::recordFromCallback(Request R,
   // CUPTI's numbers for contexts are not the driver's.
   recordInProfile(R, ~uint64_t(Data.contextUid), Refused, [&] {
     std::optional<KernelProfile> Answer;
-    askOutsideCallback(R, Data, [&] {
-      if (std::optional<Facts> F = queryFacts(R))
-        Answer = F->profile();
-    });
+    askOutsideCallback(R, Data, [&] { Answer = queryProfile(R); });
     return Answer;
   });
 }
@@ -69,6 +66,6 @@ void launchcheck::profileThroughCupti() {
     for (CUpti_CallbackId Id : {CUPTI_DRIVER_TRACE_CBID_cuModuleUnload,
                                 CUPTI_DRIVER_TRACE_CBID_cuLibraryUnload})
       Calls.enable(CUPTI_CB_DOMAIN_DRIVER_API, Id);
-    Session::get().setProfiling(true);
+    Session::setProfiling(true);
   });
 }

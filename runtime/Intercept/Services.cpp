@@ -37,7 +37,7 @@ static void addModule(abi::Module &M) {
   static std::atomic<uint64_t> Count;
   M.Id = ++Count;
   if (!Session::get().options().ProfilePath.empty() &&
-      !Session::get().isProfiling() && !std::getenv(environment::Injected))
+      !Session::isProfiling() && !std::getenv(environment::Injected))
     profileThroughCupti();
 }
 
@@ -75,7 +75,7 @@ static const Request &withCallerSite(const Request &R, Request &Storage,
   // CUDA 12's runtime library refuses some launches before the driver sees
   // them.
   if (Result == cudaErrorInvalidConfiguration && !State.Recorded &&
-      Session::get().isProfiling())
+      Session::isProfiling())
     if (std::optional<KernelProfile> Kernel = queryProfile(R))
       recordRefused(*Kernel, R);
   if (Result && !State.Explained) {

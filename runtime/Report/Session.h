@@ -58,8 +58,11 @@ public:
   /// Adds a line to launchcheck-run's status file, if there is one.
   void tellRunner(const char *Status);
 
-  void setProfiling(bool IsOn) { Profiling = IsOn; }
-  bool isProfiling() const { return Profiling; }
+  /// These are static, since every valid launch asks.
+  /// \{
+  static void setProfiling(bool IsOn) { Profiling = IsOn; }
+  static bool isProfiling() { return Profiling; }
+  /// \}
   /// \p Where may be empty, unless the launch is its kernel's largest so far.
   void recordLaunch(const KernelProfile &K, const Launch &L, bool Refused,
                     const Place &Where);
@@ -83,7 +86,7 @@ private:
   /// One that is replaced stays, since another thread may be reading it.
   std::atomic<Setup *> Current;
   Inbox ForPython;
-  std::atomic<bool> Profiling = false;
+  static inline std::atomic<bool> Profiling;
 
   /// What a forked child does not inherit.
   struct History {

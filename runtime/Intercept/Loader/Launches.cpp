@@ -85,7 +85,7 @@ launchOnDevices(PFN_cuLaunchCooperativeKernelMultiDevice_v9000 Real,
     R.NoTwinBecause = OneOfSeveral;
   }
   if (!Result) {
-    if (Session::get().isProfiling())
+    if (Session::isProfiling())
       for (const Request &R : All)
         recordInProfile(R, /*Refused=*/false);
     return Result;

@@ -20,13 +20,11 @@ static thread_local struct {
 } Current;
 
 void launchcheck::preparePassage() {
-  Session &S = Session::get();
-  const Options &O = S.options();
+  const Options &O = Session::get().options();
   passage::JudgesValid =
       !O.OtherTargets.empty() || O.Forced != ForcedTwin::None;
   passage::Corrects = O.ChosenMode == Mode::Repair || O.SkipEmpty;
-  passage::IsProfiling = !O.ProfilePath.empty();
-  S.setProfiling(passage::IsProfiling);
+  Session::setProfiling(!O.ProfilePath.empty());
   FindTwins = builtOrCompiledTwinsOf;
 }
 
@@ -55,7 +53,7 @@ void passage::leave(const Request &R, int Result) {
 [[gnu::hot]] void passage::finish(const Request &R, int Result) {
   if (Result)
     refused(R, Result);
-  else if (IsProfiling && !Current.Depth)
+  else if (Session::isProfiling() && !Current.Depth)
     recordInProfile(R, /*Refused=*/false);
 }
 
@@ -66,7 +64,7 @@ void passage::refused(const Request &R, int Result) {
   // The log is read before our own calls add to it, and the profile is up to
   // date before a report, which the program may not survive.
   std::string DriverSays = isOurs() ? lastDriverMessage() : "";
-  if (IsProfiling)
+  if (Session::isProfiling())
     recordInProfile(R, /*Refused=*/true);
   threadState().Recorded = true;
   if (isOurs()) {

@@ -8,12 +8,13 @@
 #define LAUNCHCHECK_RUNTIME_INTERCEPT_LOADER_PASSAGE_H
 
 #include "Driver/Context.h"
+#include "Report/Session.h"
 
 namespace launchcheck {
 
 namespace passage {
 /// These are set before the first hook runs, and when Python gives options.
-inline std::atomic<bool> JudgesValid, Corrects, IsProfiling;
+inline std::atomic<bool> JudgesValid, Corrects;
 
 /// Holds \p Handle if its last launch was corrected.
 inline std::atomic<const void *> &correctedLast(const void *Handle) {
@@ -67,7 +68,7 @@ template <typename Reader, typename Maker>
 CUresult pass(const void *Handle, Reader Read, Maker Make) {
   if (!passage::looksAhead(Handle)) {
     CUresult Result = Make();
-    if (!Result && !passage::IsProfiling)
+    if (!Result && !Session::isProfiling())
       return Result;
     if (!passage::Corrects || !passage::isRejection(Result)) {
       passage::finish(Read(), Result);

@@ -93,7 +93,7 @@ static void explain(Request R, const char *Symbol, int Result) {
         "is linked statically; link with -cudart=shared (in CMake, "
         "CMAKE_CUDA_RUNTIME_LIBRARY=Shared)";
   const Found *Known = functionOfLaunch(Symbol);
-  if (Known && Session::get().isProfiling())
+  if (Known && Session::isProfiling())
     recordRefused(Known->Profile, R);
   explainRuntimeRefusal(
       R,

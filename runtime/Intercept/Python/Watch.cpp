@@ -46,7 +46,7 @@ static thread_local struct {
 } Last;
 
 /// Whether a valid launch needs nothing of us.
-static std::atomic<bool> IgnoresValid;
+static bool ignoresValid() { return SawCuda && !Session::isProfiling(); }
 
 static void afterDriverLaunch(const LaunchCall &Call,
                               const CUpti_CallbackData &Data, int Result) {
@@ -65,7 +65,7 @@ static void afterDriverLaunch(const LaunchCall &Call,
       Said = askAboutRefusal(*R, Result);
       Said.Log = Log;
     });
-  if (Session::get().isProfiling())
+  if (Session::isProfiling())
     recordFromCallback(*R, Data);
   if (Explains)
     explainRefusal(*R, Result, Said);
@@ -97,7 +97,7 @@ static void afterRuntimeLaunch(const LaunchCall &Call,
     if (Said.Kernel)
       Resources = Said.Kernel->profile();
   });
-  if (Result && Resources && Session::get().isProfiling())
+  if (Result && Resources && Session::isProfiling())
     recordRefused(*Resources, *R);
   if (!reportCircumstance(*R, Result, Said))
     explainRuntimeRefusal(
@@ -172,13 +172,11 @@ static void afterOtherDriverCall(CUpti_CallbackId Id,
   const LaunchCall *Call = findLaunchCall(Domain, Id);
   if (!Call)
     return afterOtherDriverCall(Id, Data, Result);
-  if (!IgnoresValid && Data.context) {
+  if (Data.context)
     SawCuda = true;
-    IgnoresValid = !Session::get().isProfiling();
-  }
   if (Domain == CUPTI_CB_DOMAIN_RUNTIME_API)
     afterRuntimeLaunch(*Call, Data, Result);
-  else if (Result || !IgnoresValid)
+  else if (Result || Session::isProfiling())
     afterDriverLaunch(*Call, Data, Result);
 }
 
@@ -203,14 +201,12 @@ static bool isUsualLaunch(CUpti_CallbackDomain Domain, CUpti_CallbackId Id,
     return;
   }
   int Result = *static_cast<const int *>(Data.functionReturnValue);
-  if (Result || !IgnoresValid ||
+  if (Result || !ignoresValid() ||
       !isUsualLaunch(Domain, Id, Data.functionParams))
     afterCall(Domain, Id, Data, Result);
 }
 
 Failure launchcheck::startWatch() {
-  // The options may have changed.
-  IgnoresValid = false;
   Watch &W = watch();
   std::lock_guard Guard(W.Subscribing);
   if (W.Calls.isActive())
