@@ -31,6 +31,17 @@ struct KnownKernels {
 };
 } // namespace
 
+/// The Lock guards it.
+static KnownKernels &knownKernels() {
+  static auto &Instance = *new KnownKernels;
+  return Instance;
+}
+
+void launchcheck::forgetLargestLaunches() {
+  Lock Guard;
+  knownKernels().ByHandle.clear();
+}
+
 static Place placeOfLaunch(const Request &R, const std::string &Symbol) {
   UserCode &Users = Session::get().userCode();
   if (!isUnderPython())
@@ -50,7 +61,7 @@ void launchcheck::recordRefused(const KernelProfile &Kernel, const Request &R) {
 void launchcheck::recordInProfile(
     const Request &R, uint64_t Context, bool Refused,
     const std::function<std::optional<KernelProfile>()> &Query) {
-  static auto &Known = *new KnownKernels;
+  KnownKernels &Known = knownKernels();
   std::optional<Entry> Kernel;
   // A place is costly, so only a launch that sets a record gets one.
   bool IsLargest = true;

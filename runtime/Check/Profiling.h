@@ -21,6 +21,9 @@ void recordInProfile(
 /// The same, for a caller that may call the driver.
 void recordInProfile(const Request &R, bool Refused);
 
+/// For a new profile, which needs the places of those launches again.
+void forgetLargestLaunches();
+
 /// For a faulty launch that the driver never sees.
 void recordRefused(const KernelProfile &Kernel, const Request &R);
 

@@ -12,6 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Check/Profiling.h"
 #include "Driver/Context.h"
 #include "Driver/Libraries.h"
 #include "Intercept/Loader/Passage.h"
@@ -59,8 +60,7 @@ static Failure configure(const char *const *Items) {
                   "that starts Python");
   if (Failure F = S.reconfigure(Chosen))
     return F;
-  // A new profile needs the places of each kernel's largest launches again.
-  ++Unloads;
+  forgetLargestLaunches();
   if (hasLoader())
     preparePassage();
   return std::nullopt;
