@@ -15,8 +15,7 @@
 using namespace launchcheck;
 
 static void abortIfAsked(const abi::Site *Site, bool Reported) {
-  if (!Reported || Session::get().mode(Site) != Mode::Abort ||
-      Session::get().inbox().isJudged())
+  if (!Reported || Session::get().mode(Site) != Mode::Abort)
     return;
   Session::get().flushProfile();
   std::abort();

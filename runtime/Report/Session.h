@@ -39,6 +39,9 @@ public:
   [[nodiscard]] Failure reconfigure(const Options &Chosen);
 
   Mode mode(const abi::Site *Site) const {
+    // A test runner fails the test, and goes on.
+    if (options().ChosenMode == Mode::Abort && ForPython.isJudged())
+      return Mode::Report;
     return options().ChosenMode.value_or(
         Site && Site->Owner->BuiltForRepair ? Mode::Repair : Mode::Report);
   }
