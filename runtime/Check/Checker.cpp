@@ -219,9 +219,9 @@ void launchcheck::afterRefusal(const Request &R, int Result,
   if (Expected && Expected->Handle != R.Handle)
     Expected.reset();
   // Our own questions to the driver can add to its log. Reading it is slow, and
-  // a refusal that was foreseen needs none.
+  // a refusal that was foreseen, or that an earlier kernel caused, needs none.
   if (!DriverSays)
-    DriverSays = Expected ? "" : lastDriverMessage();
+    DriverSays = Expected || isSticky(Result) ? "" : lastDriverMessage();
   ContextScope Scope(R);
   Answers Said = askAboutRefusal(R, Result);
   Said.Log = *DriverSays;
