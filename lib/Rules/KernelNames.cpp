@@ -190,9 +190,12 @@ launchcheck::frameworkKernelName(std::string_view Demangled) {
 }
 
 std::string launchcheck::kernelTitle(std::string_view Demangled) {
-  // Numba mangles a function's module and scopes, and tags it with a version.
-  if (size_t Tag = Demangled.find("[abi:v"); Tag != Demangled.npos) {
-    std::string_view Name = Demangled.substr(0, Tag);
+  // Numba mangles a function's module and scopes, and gives it two tags: a
+  // version, and its options. A tag of C++ code stands alone.
+  std::string_view Tagged = Demangled.substr(0, Demangled.find_first_of("<("));
+  if (size_t Tag = Tagged.find("[abi:v");
+      Tag != Tagged.npos && contains(Tagged.substr(Tag), "][abi:")) {
+    std::string_view Name = Tagged.substr(0, Tag);
     return std::string(Name.substr(Name.rfind(':') + 1));
   }
   if (std::optional<std::string> Name = frameworkKernelName(Demangled))

@@ -110,7 +110,8 @@ TEST(KernelNames, AnyOtherKernelKeepsItsName) {
        {"", "::", "cub::", "<>", "fill", "void Kokkos::own<float>(int)",
         "void at::native::gather<16, long>(int)",
         "void own::launch_global<Body>()", "void amrex::launch_global<", "_Z",
-        "_ZN", "_ZN99x"})
+        "_ZN", "_ZN99x", "own::fill[abi:v2](int)",
+        "void own::each<std::sort[abi:v160006][abi:x]()::Less>(int)"})
     EXPECT_EQ(kernelTitle(Whole), shortenName(Whole));
 }
 
