@@ -44,13 +44,11 @@ void launchcheck::forgetLargestLaunches() {
 
 static Place placeOfLaunch(const Request &R, const std::string &Symbol) {
   UserCode &Users = Session::get().userCode();
-  if (!isUnderPython())
-    return Origin(R.Site ? R.Site : threadState().Site, Symbol, Users).place();
   // Native frames would need the symbols of a library such as PyTorch.
-  for (const Frame &F : pythonFrames(/*InHaste=*/true))
-    if (Users.holds(F))
-      return F.Where;
-  return {};
+  if (std::optional<Place> Line =
+          pythonPlace([&](const Frame &F) { return Users.holds(F); }))
+    return *Line;
+  return Origin(R.Site ? R.Site : threadState().Site, Symbol, Users).place();
 }
 
 void launchcheck::recordRefused(const KernelProfile &Kernel, const Request &R) {

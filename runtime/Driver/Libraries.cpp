@@ -5,18 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Driver/Libraries.h"
+#include "Driver/LoadedFiles.h"
 #include "Driver/Once.h"
 #include "launchcheck/Rules/Text.h"
 #include <cstdlib>
 #include <dlfcn.h>
 
 using namespace launchcheck;
-
-template <typename Function>
-static bool resolve(void *Library, const char *Name, Function &F) {
-  F = reinterpret_cast<Function>(dlsym(Library, Name));
-  return F;
-}
 
 // The extra expansion picks up the versioned names that cuda.h defines.
 #define STRINGIFY(Name) #Name

@@ -6,7 +6,7 @@
 
 #include "Driver/LoadedFiles.h"
 #include <cerrno>
-#include <dlfcn.h>
+#include <cstring>
 #include <link.h>
 
 using namespace launchcheck;
@@ -40,6 +40,15 @@ std::optional<LoadedFile> launchcheck::fileAt(const void *Address) {
       &State);
   return State.Found;
 #endif
+}
+
+bool launchcheck::isLoaded(const char *PartOfPath) {
+  return dl_iterate_phdr(
+      [](dl_phdr_info *Info, size_t, void *Part) {
+        return int(std::strstr(Info->dlpi_name, static_cast<char *>(Part)) !=
+                   nullptr);
+      },
+      const_cast<char *>(PartOfPath));
 }
 
 uint64_t launchcheck::loaderGeneration() {

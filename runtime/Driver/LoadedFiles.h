@@ -8,6 +8,7 @@
 #define LAUNCHCHECK_RUNTIME_DRIVER_LOADEDFILES_H
 
 #include <cstdint>
+#include <dlfcn.h>
 #include <optional>
 
 namespace launchcheck {
@@ -27,8 +28,17 @@ struct LoadedFile {
 /// this does not wait for a thread that is running a library's constructor.
 std::optional<LoadedFile> fileAt(const void *Address);
 
+/// Whether a loaded file has this in its path. It does not wait either.
+bool isLoaded(const char *PartOfPath);
+
 /// Changes whenever a library is loaded or unloaded.
 uint64_t loaderGeneration();
+
+template <typename Function>
+bool resolve(void *Library, const char *Name, Function &F) {
+  F = reinterpret_cast<Function>(dlsym(Library, Name));
+  return F;
+}
 
 } // namespace launchcheck
 

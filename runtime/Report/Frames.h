@@ -8,6 +8,7 @@
 #define LAUNCHCHECK_RUNTIME_REPORT_FRAMES_H
 
 #include "launchcheck/Formats/Finding.h"
+#include <functional>
 
 namespace launchcheck {
 
@@ -47,13 +48,16 @@ Stack nativeStack(std::string_view KernelName, bool WithAllLines = false);
 /// Whether this is a thread on which PyTorch runs backward().
 bool isInBackwardPass();
 
-/// Whether this thread works for Python code.
-bool isUnderPython();
-
 /// Those of this thread, and then those that called backward() if it works for
-/// them. It takes Python's lock, so the caller must hold none of ours. With
-/// \p InHaste, as for a valid launch, it soon gives up on that lock.
-std::vector<Frame> pythonFrames(bool InHaste = false);
+/// them. It takes Python's lock, so the caller must hold none of ours.
+std::vector<Frame> pythonFrames();
+
+using FrameFilter = std::function<bool(const Frame &)>;
+
+/// The place of the first of those that \p IsWanted takes, or an empty one. It
+/// is for a valid launch, and soon gives up on that lock. Returns nothing if no
+/// Python code has led here.
+std::optional<Place> pythonPlace(const FrameFilter &IsWanted);
 
 /// For one of those frames. A notebook's cell is in no file.
 std::string pythonSourceLine(const Place &Where);

@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Report/Interpreter.h"
+#include "Driver/LoadedFiles.h"
 #include "Driver/Once.h"
 #include <condition_variable>
-#include <dlfcn.h>
 #include <memory>
 #include <thread>
 #include <utility>
@@ -19,15 +19,23 @@ static const Api *loadApi() {
   Api Table;
   bool Complete = true;
 #define RESOLVE(Name, Type)                                                    \
-  Table.Name =                                                                 \
-      reinterpret_cast<decltype(Table.Name)>(dlsym(RTLD_DEFAULT, #Name));      \
-  Complete &= Table.Name != nullptr;
+  Complete &= resolve(RTLD_DEFAULT, #Name, Table.Name);
   LAUNCHCHECK_PYTHON_FUNCTIONS(RESOLVE)
   return Complete ? new Api(Table) : nullptr;
 }
 
+/// A program may load its interpreter late, as a part of a plugin.
+static const Api *lateApi() {
+  static std::atomic<const Api *> Table;
+  if (!Table && isLoaded("/libpython"))
+    Table = loadApi();
+  return Table;
+}
+
 const Api *python::api() {
   const Api *Table = once<loadApi>();
+  if (!Table)
+    Table = lateApi();
   return Table && Table->Py_IsInitialized() ? Table : nullptr;
 }
 

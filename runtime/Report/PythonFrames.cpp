@@ -7,6 +7,7 @@
 #include "Report/Frames.h"
 #include "Report/Interpreter.h"
 #include "launchcheck/Rules/Text.h"
+#include <algorithm>
 #include <pthread.h>
 
 using namespace launchcheck;
@@ -33,11 +34,12 @@ static Frame describe(Object *PythonFrame, const Frame *Callee = nullptr) {
   return F;
 }
 
-static std::vector<Frame> callsTo(Object *Innermost) {
+static std::vector<Frame> callsTo(Object *Innermost,
+                                  const FrameFilter &IsLast) {
   constexpr size_t MaxDepth = 128;
   std::vector<Frame> Frames{describe(Innermost)};
   for (Reference Caller(api()->PyFrame_GetBack(Innermost));
-       Caller.get() && Frames.size() < MaxDepth;
+       Caller.get() && Frames.size() < MaxDepth && !IsLast(Frames.back());
        Caller.reset(api()->PyFrame_GetBack(Caller.get())))
     Frames.push_back(describe(Caller.get(), &Frames.back()));
   return Frames;
@@ -49,19 +51,17 @@ bool launchcheck::isInBackwardPass() {
   return startsWith(Name, "pt_autograd_");
 }
 
-bool launchcheck::isUnderPython() {
+/// Returns nothing if it gave up on Python's lock.
+static std::optional<std::vector<Frame>>
+readFrames(std::chrono::milliseconds Patience, const FrameFilter &IsLast) {
   const Api *Py = api();
-  return Py && (Py->PyGILState_GetThisThreadState() || isInBackwardPass());
-}
-
-std::vector<Frame> launchcheck::pythonFrames(bool InHaste) {
-  const Api *Py = api();
-  if (!Py || !isUnderPython())
-    return {};
-  bool IsBackward = isInBackwardPass();
+  bool IsBackward = Py && isInBackwardPass(), IsRead = false;
   std::vector<Frame> Own;
+  if (!Py || (!IsBackward && !Py->PyGILState_GetThisThreadState()))
+    return Own;
   std::vector<std::vector<Frame>> Waiting;
-  withLock(InHaste ? ShortWait : LongWait, [&, Self = pthread_self()] {
+  withLock(Patience, [&, Self = pthread_self()] {
+    IsRead = true;
     Reference System(Py->PyImport_ImportModule("sys"));
     Reference All(System.get() ? Py->PyObject_CallMethod(System.get(),
                                                          "_current_frames", "")
@@ -70,15 +70,30 @@ std::vector<Frame> launchcheck::pythonFrames(bool InHaste) {
     for (ssize_t At = 0;
          All.get() && Py->PyDict_Next(All.get(), &At, &Thread, &Innermost);)
       if (Py->PyLong_AsUnsignedLong(Thread) == Self)
-        Own = callsTo(Innermost);
+        Own = callsTo(Innermost, IsLast);
       else if (IsBackward &&
                startsWith(describe(Innermost).PythonModule, "torch.autograd"))
-        Waiting.push_back(callsTo(Innermost));
+        Waiting.push_back(callsTo(Innermost, IsLast));
   });
   // With several, nothing tells whose work this is.
   if (Waiting.size() == 1)
     Own.insert(Own.end(), Waiting[0].begin(), Waiting[0].end());
-  return Own;
+  return IsRead ? std::optional(std::move(Own)) : std::nullopt;
+}
+
+std::vector<Frame> launchcheck::pythonFrames() {
+  return readFrames(LongWait, [](const Frame &) { return false; })
+      .value_or(std::vector<Frame>());
+}
+
+std::optional<Place> launchcheck::pythonPlace(const FrameFilter &IsWanted) {
+  std::optional<std::vector<Frame>> Frames = readFrames(ShortWait, IsWanted);
+  if (!Frames)
+    return Place();
+  if (Frames->empty() && !(api() && isInBackwardPass()))
+    return std::nullopt;
+  auto Found = std::find_if(Frames->begin(), Frames->end(), IsWanted);
+  return Found == Frames->end() ? Place() : Found->Where;
 }
 
 std::string launchcheck::pythonSourceLine(const Place &Where) {
