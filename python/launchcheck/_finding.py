@@ -48,5 +48,5 @@ def parse(log_line: bytes, text: str, launches: int) -> Finding:
         launches=launches,
         source=fields["source"],
         notes=tuple(Note(n["location"]["file"], n["location"]["line"], n["message"]) for n in fields["notes"]),
-        text=text.rstrip("\n"),
+        text=text,
     )

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple, cast
 
-from . import _files
+from . import _files, _notebook
 from ._finding import Finding, parse
 
 
@@ -67,6 +67,10 @@ def _text(raw: bytes) -> str:
     return raw.decode(errors="backslashreplace")
 
 
+def _explanation(raw: bytes) -> str:
+    return _notebook.name_cells(_text(raw)).rstrip("\n")
+
+
 _FindingReader = ctypes.CFUNCTYPE(None, *[ctypes.c_char_p] * 3, ctypes.c_uint, ctypes.c_uint64, ctypes.c_double)
 _TextReader = ctypes.CFUNCTYPE(None, ctypes.c_char_p)
 
@@ -82,7 +86,7 @@ def collect() -> None:
     _library().__launchcheck_python_take(_FindingReader(lambda *item: items.append(item)), _TextReader(messages.append))
     warnings.extend(map(_text, messages))
     for log_line, text, file, line, launches, age in items:
-        event = Event(parse(log_line, _text(text), launches), (os.fsdecode(file), line), time.monotonic() - age)
+        event = Event(parse(log_line, _explanation(text), launches), (os.fsdecode(file), line), time.monotonic() - age)
         before = found.get(event.key)
         found[event.key] = dataclasses.replace(event.finding, launches=launches + (before.launches if before else 0))
         receiver(event)
@@ -97,7 +101,7 @@ def take_unprinted() -> list[str]:
     """The findings that the runtime was about to print."""
     texts: list[bytes] = []
     _library().__launchcheck_python_take_unprinted(_TextReader(texts.append))
-    return [_text(text).rstrip("\n") for text in texts]
+    return list(map(_explanation, texts))
 
 
 class _ImportWatch:

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from types import CodeType, TracebackType
 from typing import Any
 
-from . import _runtime
+from . import _notebook, _runtime
 from ._runtime import Event
 
 # How long an exception may take from the launch to its traceback, in seconds.
@@ -120,7 +120,7 @@ def _hook_tracebacks() -> None:
 
     sys.excepthook = on_exception
     threading.excepthook = lambda details: _show(thread_hook, details.exc_value, details)
-    if shell := getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)():
+    if shell := _notebook.shell():
         _hook_ipython(shell)
 
 
