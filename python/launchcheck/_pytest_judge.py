@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import collections
 import tempfile
-import unittest
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from . import _runtime
+from . import _pytest_expectations, _runtime
 from ._finding import Finding
 
 _allowed_rules = pytest.StashKey[set[str]]()
@@ -33,10 +32,7 @@ class Judge:
         log = Path(self._folder.name, "children.log")
         log.touch()
         self._patches.setenv("LAUNCHCHECK_JUDGE", str(log))
-        for context in type(pytest.raises(Exception)), type(unittest.TestCase().assertRaises(Exception)):
-            self._watch_expectations(context)
-        if hasattr(pytest, "RaisesGroup"):
-            self._watch_expectations(pytest.RaisesGroup)
+        _pytest_expectations.watch(self._patches, self._expect)
 
     def set_options(self, options: dict[str, object]) -> None:
         try:
@@ -58,27 +54,16 @@ class Judge:
         taken, self._new = self._new, []
         return taken
 
-    def _watch_expectations(self, context: type[Any]) -> None:
-        """Neither pytest.raises nor assertRaises has a hook."""
-        enter, leave = context.__enter__, context.__exit__
+    def _expect(self) -> Callable[[], None]:
+        _runtime.collect()
+        findings, start = self._new, len(self._new)
 
-        def on_enter(block: Any) -> Any:
+        def excuse() -> None:
             _runtime.collect()
-            block._launchcheck_start = self._new, len(self._new)
-            return enter(block)
+            self._expected += findings[start:]
+            del findings[start:]
 
-        def on_exit(block: Any, *exception: object) -> Any:
-            __tracebackhide__ = True
-            is_expected = leave(block, *exception)
-            _runtime.collect()
-            findings, start = vars(block).pop("_launchcheck_start", ([], 0))
-            if is_expected:
-                self._expected += findings[start:]
-                del findings[start:]
-            return is_expected
-
-        self._patches.setattr(context, "__enter__", on_enter)
-        self._patches.setattr(context, "__exit__", on_exit)
+        return excuse
 
     def _set_aside_strays(self) -> None:
         self.strays += [finding.text for finding in self._take() if not finding.corrected]
