@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import builtins
 import functools
 import re
 import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator
 from types import CodeType, TracebackType
 from typing import Any
 
@@ -57,13 +57,19 @@ def _annotate(error: BaseException, *, may_be_late: bool = False) -> None:
             vars(error).setdefault("__notes__", []).append(event.finding.text)
 
 
-def _chain(error: BaseException | None) -> Iterator[BaseException]:
-    """The exceptions that a traceback shows."""
-    seen = set()
-    while error is not None and id(error) not in seen:
-        seen.add(id(error))
-        yield error
-        error = error.__cause__ if error.__suppress_context__ else error.__context__
+def _shown_with(last: BaseException | None) -> list[BaseException]:
+    """The exceptions that a traceback shows, each before those that led to it."""
+    shown: dict[int, BaseException] = {}
+    waiting = [last]
+    while waiting:
+        error = waiting.pop()
+        if error is None or id(error) in shown:
+            continue
+        shown[id(error)] = error
+        waiting.append(error.__cause__ if error.__suppress_context__ else error.__context__)
+        if sys.version_info >= (3, 11) and isinstance(error, builtins.BaseExceptionGroup):
+            waiting += error.exceptions
+    return list(shown.values())
 
 
 def _notes_of(errors: list[BaseException]) -> list[str]:
@@ -79,7 +85,7 @@ def _print_all_but(shown: list[str]) -> None:
 def _before_traceback(last: BaseException | None) -> list[str]:
     """Returns the notes of ours that the traceback has."""
     _runtime.collect()
-    errors = list(_chain(last))
+    errors = _shown_with(last)
     for error in reversed(errors):
         _annotate(error)
     if errors and not _notes_of(errors):
