@@ -71,5 +71,5 @@ def clear() -> None:
 
 def _at_exit(expects_launch: bool) -> None:
     if expects_launch and not _runtime.saw_cuda():
-        print("launchcheck: warning: nothing was checked in this process, which made no launch", file=sys.stderr)
+        print("launchcheck: warning: nothing was checked in this process, where no launch was seen", file=sys.stderr)
     disable()

@@ -104,7 +104,7 @@ class Run:
             write(f"warning: {obstacle}, so nothing was checked in {tests} of the tests", yellow=True)
         if not self._saw_cuda and not self._findings:
             if not self._unchecked:
-                write("warning: nothing was checked in pytest's own processes, which made no launch", yellow=True)
+                write("warning: nothing was checked in pytest's own processes, where no launch was seen", yellow=True)
             return
         counts = ", ".join(f"{count} {kind}" for kind, count in sorted(self._findings.items(), reverse=True))
         write(f"findings in tests: {counts or 'none'}")
