@@ -118,6 +118,10 @@ def _blame(item: pytest.Item, report: pytest.TestReport, faults: str) -> None:
             pytest.fail(f"{faults}\n\nThe test did not notice this faulty launch.", pytrace=False)
         except pytest.fail.Exception:
             report.longrepr = item.repr_failure(pytest.ExceptionInfo.from_current())
+        # --tb=line and editors would point to this file.
+        if crash := getattr(report.longrepr, "reprcrash", None):
+            path, line, _ = item.reportinfo()
+            crash.path, crash.lineno = str(path), (line or 0) + 1
     elif report.failed and isinstance(report.longrepr, str):
         report.longrepr += f"\n\n{faults}"
     elif report.failed and (add_section := getattr(report.longrepr, "addsection", None)):
