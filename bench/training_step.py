@@ -11,12 +11,13 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+PYTEST = [sys.executable, "-m", "pytest"]
 WAYS = {
-    "plain": ["pytest"],
-    "plain again": ["pytest"],
-    "--launchcheck": ["pytest", "--launchcheck"],
-    "--launchcheck-profile": ["pytest", "--launchcheck-profile"],
-    "--launchcheck, under launchcheck-run": ["launchcheck-run", "pytest", "--launchcheck"],
+    "plain": PYTEST,
+    "plain again": PYTEST,
+    "--launchcheck": [*PYTEST, "--launchcheck"],
+    "--launchcheck-profile": [*PYTEST, "--launchcheck-profile"],
+    "--launchcheck, under launchcheck-run": ["launchcheck-run", *PYTEST, "--launchcheck"],
 }
 MODELS = ["transformer", "small"]
 ROUNDS = 30
