@@ -19,7 +19,8 @@
 # TRY: . ./package.sh torch,cupy; python3 with_enable.py cupy_shared; test $? = 1
 # SEE: \ATraceback[\s\S]*kernel.max_dynamic_shared_size_bytes = 60000
 # TRY: . ./package.sh torch,numba; python3 with_enable.py numba_registers; test $? = 1
-# SEE: \ATraceback[\s\S]*note: 'hungry' was launched.*\n.*@cuda.jit\(max_registers=64\)
+# SEE: ^Traceback[\s\S]*note: 'hungry' was launched.*\n.*@cuda.jit\(max_registers=64\)
+# NOT: : error: [\s\S]*^Traceback
 # TRY: . ./package.sh torch,jax; python3 with_enable.py jax_attention; test $? = 1
 # SEE: ^Traceback[\s\S]*error: grid.y is 70000
 # A profiler gets CUPTI from enable(), and needs to share nothing with launchcheck-run.

@@ -6,6 +6,7 @@
 # SEE: findings in tests: 4 unexpected, 1 expected
 # SEE: 0.72x +grid.y +70000 +90000 +65535 +with_pytest.py:\d+ +fill
 # SEE: 2.18x +grid.z +100 +30000 +65535 +with_pytest.py:\d+ +empty
+# NOT: _pytest_judge
 # NOT: warning:
 # The manual's examples, with the real libraries.
 # BUILD: mkdir -p manual && cp $S/../../docs/python.md $S/../Python/Inputs/doc_examples.py manual
@@ -31,4 +32,4 @@ def test_growing():
 
 def test_expected():
     with pytest.raises(cupy.cuda.driver.CUDADriverError):
-        EMPTY((0,), (1024,), ())
+        EMPTY((1, 1, 100), (2048,), ())
