@@ -8,22 +8,33 @@
 #include "Output.h"
 #include "Table.h"
 #include "launchcheck/Rules/Device.h"
+#include "launchcheck/Rules/Frameworks.h"
 #include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/Text.h"
 #include <cmath>
+#include <filesystem>
 #include <iomanip>
 #include <set>
 
 using namespace launchcheck;
 
+/// Whether it is an offset into a library, with no code of the user's behind
+/// it. That is so on a library's own thread, such as that of JAX's autotuner.
+static bool isInLibrary(const Place &Where) {
+  return !Where.Line && !Where.File.empty() && Frameworks().hold(Where.File);
+}
+
 /// These libraries fit the block and its shared memory to the device, and cap
 /// an axis that they loop over.
-static bool fitsItself(const KernelProfile &K) {
+static bool fitsItself(const KernelProfile &K, int Size) {
   std::string Title = kernelTitle(K.name());
-  for (const char *Library : {"at::", "cub::", "cudnn::", "thrust::"})
+  // torch.compile writes the last four.
+  for (const char *Library :
+       {"at::", "cub::", "cudnn::", "thrust::", "cupy_", "triton_per_",
+        "triton_poi_", "triton_red_", "triton_tem_"})
     if (startsWith(Title, Library))
       return true;
-  return false;
+  return isInLibrary(K.PeakPlaces[Size]);
 }
 
 /// The higher limit holds only once a launch has shown that there is an opt-in.
@@ -57,7 +68,8 @@ std::vector<Headroom> launchcheck::headroomOf(const KernelProfile &K) {
     if (!H.Limit || Largest <= 1)
       continue;
     bool IsOpenAxis = Size <= peak::GridZ && Largest != H.Limit;
-    if (Largest > H.Limit || IsOpenAxis || (H.isUrgent() && !fitsItself(K)))
+    if (Largest > H.Limit || IsOpenAxis ||
+        (H.isUrgent() && !fitsItself(K, Size)))
       All.push_back(H);
   }
   std::sort(All.begin(), All.end());
@@ -102,6 +114,8 @@ std::string launchcheck::formatHeadroom(const Profile &Kernels, size_t MostRows,
   std::set<std::tuple<int, std::string, std::string>> Shown;
   for (const auto &[H, K] : Ranked) {
     Place Where = K->PeakPlaces[H.Size];
+    if (isInLibrary(Where))
+      Where.File = std::filesystem::path(Where.File).filename();
     shortenPath(Where.File);
     std::string Line = Where.File.empty() ? "-" : formatPlace(Where);
     std::string Title = kernelTitle(K->name());
