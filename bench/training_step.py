@@ -3,12 +3,13 @@
 Run it with Python. It starts pytest on this file once for each way, and lets the processes take turns.
 """
 
+import contextlib
 import os
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 PYTEST = [sys.executable, "-m", "pytest"]
@@ -20,7 +21,10 @@ WAYS = {
     "--launchcheck, under launchcheck-run": ["launchcheck-run", *PYTEST, "--launchcheck"],
 }
 MODELS = ["transformer", "small"]
-ROUNDS = 30
+# Two plain processes differ by more than we measure, so each way has many, a wave at a time.
+WAVES = 7
+COPIES = 4
+ROUNDS = 8
 STEPS = 5
 
 
@@ -59,36 +63,48 @@ def test_steps() -> None:
             print((time.perf_counter() - start) / STEPS, file=times, flush=True)
 
 
-def start(command: list[str]) -> Callable[[str], float]:
+@contextlib.contextmanager
+def started(command: list[str]) -> Iterator[Callable[[str], float]]:
     (read_orders, write_orders), (read_times, write_times) = os.pipe(), os.pipe()
-    subprocess.Popen(
+    process = subprocess.Popen(
         [*command, "-p", "no:cacheprovider", __file__],
         env=os.environ | {"ORDERS": str(read_orders), "TIMES": str(write_times)},
         pass_fds=[read_orders, write_times],
         stdout=subprocess.DEVNULL,
     )
+    os.close(read_orders)
     os.close(write_times)
+    with open(write_orders, "w") as orders, open(read_times) as times:
 
-    def measure(model: str) -> float:
-        os.write(write_orders, f"{model}\n".encode())
-        return float(os.read(read_times, 64))
+        def measure(model: str) -> float:
+            print(model, file=orders, flush=True)
+            return float(times.readline() or sys.exit(f"{' '.join(command)} ended early"))
 
-    return measure
+        yield measure
+        process.terminate()
+    process.wait()
+
+
+def time_wave() -> Iterator[tuple[str, str, float]]:
+    """For each model and process: the model, the way, and the time of a step."""
+    with contextlib.ExitStack() as stack:
+        processes = [(way, stack.enter_context(started(WAYS[way]))) for _ in range(COPIES) for way in WAYS]
+        for model in MODELS:
+            rounds = [[measure(model) for _, measure in processes] for _ in range(ROUNDS + 1)]
+            for (way, _), (_warm_up, *times) in zip(processes, zip(*rounds, strict=True), strict=True):
+                yield model, way, statistics.median(times)
 
 
 def main() -> None:
-    # Two plain processes differ too, so each way has several.
-    copies = int(sys.argv[1]) if sys.argv[1:] else 4
-    processes = [(way, start(command)) for _ in range(copies) for way, command in WAYS.items()]
-    for model in MODELS:
-        rounds = [[measure(model) for _, measure in processes] for _ in range(ROUNDS)]
-        each = [statistics.median(times) for times in zip(*rounds, strict=True)]
-        step = {
-            way: statistics.median(t for (own, _), t in zip(processes, each, strict=True) if own == way) for way in WAYS
-        }
-        print(f"{model}: {step['plain'] * 1000:.2f} ms a step")
-        for way in list(WAYS)[1:]:
-            print(f"  {way}: {step[way] / step['plain']:.3f}", flush=True)
+    times: dict[str, dict[str, list[float]]] = {model: {way: [] for way in WAYS} for model in MODELS}
+    for wave in range(1, WAVES + 1):
+        for model, way, seconds in time_wave():
+            times[model][way].append(seconds)
+        for model in MODELS:
+            plain, *others = (statistics.median(each) for each in times[model].values())
+            print(f"{model}, with {wave * COPIES} processes for each way: {plain * 1000:.2f} ms a step")
+            for way, seconds in zip(list(WAYS)[1:], others, strict=True):
+                print(f"  {way}: {seconds / plain:.3f}", flush=True)
 
 
 if __name__ == "__main__":
