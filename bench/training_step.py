@@ -1,6 +1,6 @@
 """Times PyTorch's training steps under `pytest --launchcheck`, against plain pytest.
 
-Run it with Python. It starts pytest on this file once for each way, and lets the processes take turns.
+Run it with Python. It starts pytest on this file in each way, and lets the processes take turns.
 """
 
 import contextlib
