@@ -14,6 +14,7 @@
 #include <cmath>
 #include <filesystem>
 #include <iomanip>
+#include <map>
 #include <set>
 
 using namespace launchcheck;
@@ -21,7 +22,15 @@ using namespace launchcheck;
 /// Whether it is an offset into a library, with no code of the user's behind
 /// it. That is so on a library's own thread, such as that of JAX's autotuner.
 static bool isInLibrary(const Place &Where) {
-  return !Where.Line && !Where.File.empty() && Frameworks().hold(Where.File);
+  if (Where.Line || Where.File.empty())
+    return false;
+  // Asking the file system is slow, and a file's offsets share one answer.
+  static std::map<std::string, bool> Known;
+  auto [It, IsNew] =
+      Known.try_emplace(Where.File.substr(0, Where.File.rfind("+0x")));
+  if (IsNew)
+    It->second = Frameworks().hold(Where.File);
+  return It->second;
 }
 
 /// These libraries fit the block and its shared memory to the device, and cap
