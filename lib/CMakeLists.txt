@@ -8,12 +8,11 @@ launchcheck_sources(Formats)
 add_library(LaunchCheckFormats OBJECT ${sources})
 target_link_libraries(LaunchCheckFormats PRIVATE nlohmann_json::nlohmann_json)
 
-add_library(LaunchCheckSupport STATIC Ptx/Meaning.cpp)
+launchcheck_sources(Twin)
+add_library(LaunchCheckSupport STATIC ${sources})
 target_link_libraries(LaunchCheckSupport PRIVATE LaunchCheckRules LaunchCheckFormats Threads::Threads)
 
-# The rest of Ptx needs the decompressors, which the plugin should not.
 launchcheck_sources(Ptx)
-list(REMOVE_ITEM sources Ptx/Meaning.cpp)
 add_library(LaunchCheckPtx STATIC ${sources})
 target_link_libraries(LaunchCheckPtx PUBLIC LaunchCheckSupport LaunchCheckDecompressors)
 

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Judge.h"
+#include "WideLoads.h"
 #include "launchcheck/Rules/Text.h"
 #include <unordered_set>
 
@@ -93,22 +94,28 @@ static bool keepsOpaque(const Statement &S, const NameSet &Addresses) {
   return S.opcode() == "selp" ? Read + 1 == Inputs.size() : Read == 1;
 }
 
+bool ptx::convertsConstantAddress(const Reach &Code) {
+  return std::any_of(
+      Code.Functions.begin(), Code.Functions.end(), [](const Function &F) {
+        return std::any_of(F.Body.begin(), F.Body.end(), isConversion);
+      });
+}
+
 std::string ptx::whyConstantsStay(const Reach &Code) {
-  bool HasGenericAddress = false, AsksForSpace = false;
+  bool AsksForSpace = false;
   for (const Function &F : Code.Functions) {
     NameSet Addresses = findAddresses(F);
     for (const Statement &S : F.Body) {
       if (S.Kind != Statement::Instruction)
         continue;
-      if (S.has(".const") && S.opcode() != "ld" && !isConversion(S))
+      if (S.has(".const") && !isPlainLoad(S) && !isConversion(S))
         return concat("has the PTX instruction '", S.mnemonic(), "'");
       if ((S.has(".const") || !Addresses.empty()) && !keepsOpaque(S, Addresses))
         return "uses a constant's offset as a number";
-      HasGenericAddress |= isConversion(S);
       AsksForSpace |= S.opcode() == "isspacep" && S.has(".global");
     }
   }
-  return HasGenericAddress && AsksForSpace
+  return AsksForSpace && convertsConstantAddress(Code)
              ? "asks which memory an address is in"
              : "";
 }

@@ -1,4 +1,4 @@
-//===- Cubin.cpp - The PTX that a cubin keeps for debuggers ---------------===//
+//===- Cubin.cpp - What a cubin records of its making ---------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -22,45 +22,89 @@ std::optional<uint64_t> ptx::cubinSize(const char *Start) {
                   Header.e_phoff + Header.e_phnum * sizeof(Elf64_Phdr));
 }
 
-/// Empty if there is no such section, and unset if the cubin is malformed.
-static std::optional<std::string_view> section(std::string_view Image,
-                                               std::string_view Name) {
-  auto Header = recordAt<Elf64_Ehdr>(Image, 0);
-  if (!Header || Header->e_ident[EI_CLASS] != ELFCLASS64)
-    return std::nullopt;
+using Sections = std::vector<std::pair<std::string_view, std::string_view>>;
+
+/// The names and contents of those that a tool wrote for other tools.
+static std::optional<Sections> readNotes(std::string_view Image,
+                                         const Elf64_Ehdr &Header) {
   auto Entry = [&](size_t Index) {
     return recordAt<Elf64_Shdr>(Image,
-                                Header->e_shoff + Index * sizeof(Elf64_Shdr));
+                                Header.e_shoff + Index * sizeof(Elf64_Shdr));
   };
   auto Contents = [&](const std::optional<Elf64_Shdr> &Of) {
     return Of ? slice(Image, Of->sh_offset, Of->sh_size) : std::nullopt;
   };
-  std::optional<std::string_view> Names = Contents(Entry(Header->e_shstrndx));
-  for (size_t Index = 0; Index < Header->e_shnum; ++Index) {
+  std::optional<std::string_view> Names = Contents(Entry(Header.e_shstrndx));
+  Sections Notes;
+  for (size_t Index = 0; Index < Header.e_shnum; ++Index) {
     std::optional<Elf64_Shdr> Each = Entry(Index);
     if (!Names || !Each || Each->sh_name > Names->size())
       return std::nullopt;
-    if (untilNull(Names->substr(Each->sh_name, Name.size() + 1)) == Name)
-      return Contents(Each);
+    std::string_view Name = Names->substr(Each->sh_name);
+    if (!startsWith(Name, ".note.nv.") &&
+        !startsWith(Name, ".nv_debug_ptx_txt"))
+      continue;
+    if (!Contents(Each))
+      return std::nullopt;
+    Notes.emplace_back(untilNull(Name), *Contents(Each));
   }
-  return "";
+  return Notes;
 }
 
-Failure ptx::readCubin(std::string_view Image, Source &Out) {
-  std::optional<std::string_view> Lines = section(Image, ".nv_debug_ptx_txt"),
-                                  Tool = section(Image, ".note.nv.tkinfo");
-  if (!Lines || !Tool)
-    return "its cubin is malformed";
-  if (Lines->empty()) {
-    Out.Code = Image;
-    return std::nullopt;
+/// The command lines that the note holds, less the names of files.
+static std::optional<std::string> readOptions(std::string_view Note) {
+  std::optional<std::string> Options;
+  for (std::string_view Field : splitList(Note, '\0')) {
+    std::string Line = concat(' ', Field);
+    size_t Target = Line.find(" -arch ");
+    if (Target == Line.npos)
+      continue;
+    if (size_t Output = Line.find(" -o "); Output < Target)
+      Line.erase(Output, Target - Output);
+    Options = Options.value_or("") + Line.substr(Line.find(" -"));
   }
-  Out.Text = *Lines;
-  std::replace(Out.Text.begin(), Out.Text.end(), '\0', '\n');
-  // Where the options are not known, no contraction is right for any of them.
-  Out.Options = "--fmad false";
-  for (std::string_view Field : splitList(*Tool, '\0'))
-    if (startsWith(Field, "-") && contains(Field, "-arch"))
-      Out.Options = Field;
+  return Options;
+}
+
+namespace {
+/// What follows the note's header and its owner's name.
+struct TargetNote {
+  uint16_t Version, Virtual, Toolkit;
+};
+} // namespace
+
+Failure ptx::readCubin(std::string_view Image, Cubin &Out) {
+  auto Header = recordAt<Elf64_Ehdr>(Image, 0);
+  std::optional<Sections> Notes =
+      Header && Header->e_ident[EI_CLASS] == ELFCLASS64
+          ? readNotes(Image, *Header)
+          : std::nullopt;
+  if (!Notes)
+    return "its cubin is malformed";
+  // CUDA 12 writes the first up to sm_90.
+  constexpr unsigned OlderLayout = 7, NewerLayout = 8, NoteHeaderBytes = 24;
+  unsigned Layout = Header->e_ident[EI_ABIVERSION], Texts = 0;
+  if (Layout == OlderLayout) {
+    Out.Virtual = Header->e_flags >> 16 & 0xFF;
+    Out.Toolkit = Header->e_version;
+  }
+  for (auto [Name, Bytes] : *Notes) {
+    if (Name == ".note.nv.tkinfo") {
+      Out.Options = readOptions(Bytes);
+    } else if (isOneOf(Name, ".note.nv.cuinfo .note.nv.cuver")) {
+      auto Note = recordAt<TargetNote>(Bytes, NoteHeaderBytes);
+      Out.Virtual = Note ? Note->Virtual : 0;
+      Out.Toolkit = Note && Note->Version > 1 ? Note->Toolkit : 0;
+    } else if (startsWith(Name, ".nv_debug_ptx_txt")) {
+      // An object's has a number, which it keeps in a link. Other objects of
+      // that link may have no such text.
+      bool IsWhole = Name == ".nv_debug_ptx_txt" || Header->e_type == ET_REL;
+      Out.Ptx = ++Texts == 1 && IsWhole ? Bytes : "";
+      std::replace(Out.Ptx.begin(), Out.Ptx.end(), '\0', '\n');
+    }
+  }
+  if (!Out.Virtual || (Layout != OlderLayout && Layout != NewerLayout))
+    return concat("its cubin has a layout that is not understood, of version ",
+                  Layout);
   return std::nullopt;
 }

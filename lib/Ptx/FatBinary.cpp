@@ -20,15 +20,19 @@ struct FileHeader {
   uint64_t EntryBytes;
 };
 
-enum EntryKind : uint16_t { PtxEntry = 1, CubinEntry = 2 };
-
 enum EntryFlags : uint64_t {
+  /// The size of an address, debugging, the producer and the host's system.
+  Descriptive = 0x7F,
   Lz4 = 0x2000,
   Zstd = 0x8000,
   /// As sm_90a, which runs on sm_90 alone.
   ArchitectureSpecific = 0x100000,
   /// As sm_100f.
   FamilySpecific = 0x200000,
+  /// Every cubin for sm_100 or later has it.
+  NewerCubin = 0x1000000,
+  Known = Descriptive | Lz4 | Zstd | ArchitectureSpecific | FamilySpecific |
+          NewerCubin
 };
 
 struct EntryHeader {
@@ -45,24 +49,6 @@ struct EntryHeader {
 struct Span {
   uint32_t Offset, Size;
 };
-
-struct Entry : EntryHeader {
-  std::string_view Header, Payload;
-
-  std::string_view suffix() const {
-    return Flags & ArchitectureSpecific ? "a"
-           : Flags & FamilySpecific     ? "f"
-                                        : "";
-  }
-
-  bool runsOn(unsigned Device) const {
-    if (Flags & ArchitectureSpecific)
-      return Architecture == Device;
-    return Architecture <= Device &&
-           (Architecture / 10 == Device / 10 ||
-            (Kind == PtxEntry && !(Flags & FamilySpecific)));
-  }
-};
 } // namespace
 
 static constexpr const char *Malformed = "its fat binary is malformed";
@@ -74,32 +60,67 @@ std::optional<uint64_t> ptx::fatBinarySize(const char *Start) {
   return Header.Size + Header.EntryBytes;
 }
 
-static std::optional<std::vector<Entry>> readEntries(std::string_view Image) {
+static Failure readEntry(const EntryHeader &Header, std::string_view Bytes,
+                         Entry &Out) {
+  auto Payload = slice(Bytes, Header.Size, Header.PayloadBytes);
+  if (Header.Size < sizeof(EntryHeader) || !Payload)
+    return Malformed;
+  Out = {Entry::Kinds(Header.Kind),
+         Header.Architecture,
+         Header.Flags & ArchitectureSpecific ? "a"
+         : Header.Flags & FamilySpecific     ? "f"
+                                             : "",
+         "",
+         *Payload,
+         Header.Flags,
+         Header.CompressedBytes,
+         Header.ExpandedBytes};
+  // What is in it is never read.
+  if (Out.Kind == Entry::LinkTimeIr)
+    return std::nullopt;
+  constexpr uint16_t KnownVersion = 0x101;
+  if ((Out.Kind != Entry::Ptx && Out.Kind != Entry::Cubin) ||
+      Header.Version != KnownVersion || (Header.Flags & ~Known))
+    return concat(
+        "its fat binary has an entry that is not understood, of kind ",
+        Header.Kind, " with the flags 0x", std::hex, Header.Flags);
+  if (Out.Kind == Entry::Cubin || !Header.OptionsSpan)
+    return std::nullopt;
+  Bytes = Bytes.substr(0, Header.Size);
+  auto Where = recordAt<Span>(Bytes, Header.OptionsSpan);
+  auto Options =
+      Where ? slice(Bytes, Where->Offset, Where->Size) : std::nullopt;
+  if (!Options)
+    return Malformed;
+  Out.Options = untilNull(*Options);
+  return std::nullopt;
+}
+
+Failure ptx::readFatBinary(std::string_view Image, std::vector<Entry> &Out) {
   auto File = recordAt<FileHeader>(Image, 0);
   auto Rest = File && File->Version == 1
                   ? slice(Image, File->Size, File->EntryBytes)
                   : std::nullopt;
   if (!Rest)
-    return std::nullopt;
-  std::vector<Entry> Entries;
+    return Malformed;
   while (!Rest->empty()) {
     auto Header = recordAt<EntryHeader>(*Rest, 0);
-    auto Payload = Header && Header->Size >= sizeof(EntryHeader)
-                       ? slice(*Rest, Header->Size, Header->PayloadBytes)
-                       : std::nullopt;
-    if (!Payload)
-      return std::nullopt;
-    Entries.push_back({*Header, Rest->substr(0, Header->Size), *Payload});
-    Rest->remove_prefix(Header->Size + Payload->size());
+    if (Failure F =
+            Header ? readEntry(*Header, *Rest, Out.emplace_back()) : Malformed)
+      return F;
+    Rest->remove_prefix(Header->Size + Header->PayloadBytes);
   }
-  return Entries;
+  return std::nullopt;
 }
 
-static Failure expand(const Entry &E, std::string &Out) {
-  if (!(E.Flags & (Lz4 | Zstd))) {
-    Out = E.Payload;
-    return std::nullopt;
-  }
+bool Entry::runsOn(unsigned Device) const {
+  if (Suffix == "a")
+    return Architecture == Device;
+  return Architecture <= Device &&
+         (Architecture / 10 == Device / 10 || (Kind == Ptx && Suffix.empty()));
+}
+
+static Failure decompress(const Entry &E, std::string &Out) {
   constexpr uint64_t MostBytes = 1 << 30;
   if (E.ExpandedBytes > MostBytes || E.CompressedBytes > MostBytes)
     return "its code is larger than 1 GiB";
@@ -118,64 +139,12 @@ static Failure expand(const Entry &E, std::string &Out) {
   return Size == Out.size() ? Failure() : Malformed;
 }
 
-static Failure readPtxEntry(const Entry &E, Source &Out) {
-  if (E.OptionsSpan) {
-    auto Where = recordAt<Span>(E.Header, E.OptionsSpan);
-    auto Options =
-        Where ? slice(E.Header, Where->Offset, Where->Size) : std::nullopt;
-    if (!Options)
-      return Malformed;
-    Out.Options = untilNull(*Options);
-  }
-  Failure Result = expand(E, Out.Text);
-  Out.Text.resize(untilNull(Out.Text).size());
-  return Result;
-}
-
-/// The entries of one kind that run on the device, for the newest architecture.
-static std::vector<const Entry *> newest(const std::vector<Entry> &Entries,
-                                         EntryKind Kind, unsigned Device) {
-  std::vector<const Entry *> Best;
-  for (const Entry &E : Entries) {
-    if (E.Kind != Kind || !E.runsOn(Device))
-      continue;
-    if (!Best.empty() && Best[0]->Architecture < E.Architecture)
-      Best.clear();
-    if (Best.empty() || Best[0]->Architecture == E.Architecture)
-      Best.push_back(&E);
-  }
-  return Best;
-}
-
-Failure ptx::readFatBinary(std::string_view Image, Target For, Source &Out) {
-  std::optional<std::vector<Entry>> Entries = readEntries(Image);
-  if (!Entries)
-    return Malformed;
-  Out.InFatBinary = true;
-  std::vector<const Entry *> Running = newest(*Entries, CubinEntry, For.Device);
-  if (Running.empty())
-    Running = newest(*Entries, PtxEntry, For.Device);
-  if (Running.empty()) {
-    Out.IsOpaque =
-        std::any_of(Entries->begin(), Entries->end(), [](const Entry &E) {
-          return E.Kind != PtxEntry && E.Kind != CubinEntry;
-        });
-    return std::nullopt;
-  }
-  std::string_view Suffix = Running[0]->suffix();
-  for (const Entry *Other : Running)
-    if (Other->suffix() != Suffix)
-      return "its fat binary has two kinds of code for this device";
-  Out.Wanted += Suffix;
-
-  for (const Entry &E : *Entries)
-    if (E.Kind == PtxEntry && E.Architecture == For.Virtual &&
-        E.suffix() == Suffix)
-      return readPtxEntry(E, Out);
-  // The device linker compiles an older target's PTX, and may choose from it.
-  if (Running[0]->Kind != CubinEntry)
-    return expand(*Running[0], Out.Code);
-  std::string Cubin;
-  Failure Result = expand(*Running[0], Cubin);
-  return Result ? Result : readCubin(Cubin, Out);
+Failure Entry::expand(std::string &Out) const {
+  if (!(Flags & (Lz4 | Zstd)))
+    Out = Payload;
+  else if (Failure F = decompress(*this, Out))
+    return F;
+  if (Kind == Ptx)
+    Out.resize(untilNull(Out).size());
+  return std::nullopt;
 }

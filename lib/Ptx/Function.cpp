@@ -6,6 +6,7 @@
 
 #include "Function.h"
 #include "launchcheck/Rules/Text.h"
+#include <charconv>
 
 using namespace launchcheck;
 using namespace launchcheck::ptx;
@@ -56,6 +57,65 @@ OperandNames Statement::names() const {
   if (Name == "addc" || Name == "subc" || Name == "madc")
     Of.Inputs.emplace_back(".cc");
   return Of;
+}
+
+/// Nothing for a literal in any base but 10 and 16, or for one of a float.
+static std::optional<int64_t> integerOf(std::string_view Text) {
+  Text.remove_suffix(Text.back() == 'U');
+  bool IsHex = startsWith(Text, "0x");
+  Text.remove_prefix(IsHex ? 2 : 0);
+  uint64_t Value = 0;
+  const char *End = Text.data() + Text.size();
+  if ((!IsHex && Text.size() > 1 && Text[0] == '0') ||
+      std::from_chars(Text.data(), End, Value, IsHex ? 16 : 10).ptr != End)
+    return std::nullopt;
+  return Value;
+}
+
+static ParsedOperand readOperand(const std::vector<Token> &Tokens, size_t Begin,
+                                 size_t End) {
+  ParsedOperand Other{{}, std::nullopt, Tokens[Begin].is("["), Begin, End};
+  ParsedOperand Plain = Other;
+  size_t At = Begin + Other.IsAddress, Last = End - Other.IsAddress;
+  if (At < Last && Tokens[At].Kind == Token::Name) {
+    Plain.Name = Tokens[At++].Text;
+    if (At == Last)
+      return Plain;
+    if (!Tokens[At++].is("+"))
+      return Other;
+  }
+  bool IsNegative = At < Last && Tokens[At].is("-");
+  At += IsNegative;
+  if (At + 1 == Last && Tokens[At].Kind == Token::Number)
+    Plain.Number = integerOf(Tokens[At].Text);
+  if (Plain.Number && IsNegative)
+    Plain.Number = -uint64_t(*Plain.Number);
+  return Plain.Number ? Plain : Other;
+}
+
+std::vector<ParsedOperand> Statement::operands() const {
+  std::vector<ParsedOperand> All;
+  int Depth = 0;
+  for (size_t Begin = Operands, At = Begin; At < Tokens.size(); ++At) {
+    const Token &T = Tokens[At];
+    Depth += (T.is("{") || T.is("(") || T.is("[")) -
+             (T.is("}") || T.is(")") || T.is("]"));
+    if (At > Begin && !Depth && (T.is(",") || T.is(";"))) {
+      All.push_back(readOperand(Tokens, Begin, At));
+      Begin = At + 1;
+    }
+  }
+  return All;
+}
+
+Type Statement::type(size_t Back) const {
+  if (Operands <= Opcode + 1 + Back)
+    return {};
+  std::string_view Text = Tokens[Operands - 1 - Back].Text;
+  if (Text.size() < 3 || !contains("bsuf", Text.substr(1, 1)) ||
+      !isOneOf(Text.substr(2), "8 16 32 64 128"))
+    return {};
+  return {Text[1], leadingNumber(Text.substr(2))};
 }
 
 bool Statement::isJump() const {

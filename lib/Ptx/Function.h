@@ -7,8 +7,8 @@
 #ifndef LAUNCHCHECK_LIB_PTX_FUNCTION_H
 #define LAUNCHCHECK_LIB_PTX_FUNCTION_H
 
-#include "Lexer.h"
 #include "Module.h"
+#include "launchcheck/Twin/Lexer.h"
 
 namespace launchcheck::ptx {
 
@@ -16,6 +16,26 @@ namespace launchcheck::ptx {
 /// predicate is the first input.
 struct OperandNames {
   std::vector<std::string_view> Results, Inputs;
+};
+
+struct ParsedOperand {
+  /// The register or symbol that it is, or that its address starts from. Empty
+  /// for a number, a list, or any other expression.
+  std::string_view Name;
+  /// Set if it is a plain integer, or the name with one added.
+  std::optional<int64_t> Number;
+  bool IsAddress = false;
+  /// Its tokens in the statement.
+  size_t Begin = 0, End = 0;
+};
+
+/// Such as ".s32".
+struct Type {
+  /// 'b', 's', 'u' or 'f', or 0 for any other.
+  char Kind = 0;
+  unsigned Bits = 0;
+
+  bool isInteger() const { return Kind && Kind != 'f'; }
 };
 
 struct Statement {
@@ -41,6 +61,9 @@ struct Statement {
   /// For a call, the token that names what it calls.
   const Token &callee() const;
   OperandNames names() const;
+  std::vector<ParsedOperand> operands() const;
+  /// That of its inputs, which is the last, or with \p Back one before that.
+  Type type(size_t Back = 0) const;
   /// Whether it may do other than go on to the next statement.
   bool isJump() const;
 };

@@ -6,7 +6,6 @@
 
 #include "Bytes.h"
 #include "Containers.h"
-#include "launchcheck/Rules/Text.h"
 
 using namespace launchcheck;
 using namespace launchcheck::ptx;
@@ -40,22 +39,4 @@ std::vector<std::string_view> ptx::wrappedImages(const void *Start) {
     for (const void *const *Object = Record.Objects; *Object; ++Object)
       Images.push_back(imageAt(*Object));
   return Images;
-}
-
-bool Source::mayHide(std::string_view Name) const {
-  std::string Sought = startsWith(Code, CubinMagic) ? concat('\0', Name, '\0')
-                                                    : std::string(Name);
-  return IsOpaque ||
-         memmem(Code.data(), Code.size(), Sought.data(), Sought.size());
-}
-
-Failure ptx::readSource(std::string_view Image, Target For, Source &Out) {
-  Out = {};
-  Out.Wanted = std::to_string(For.Virtual);
-  if (startsWith(Image, FatBinaryMagic))
-    return readFatBinary(Image, For, Out);
-  if (startsWith(Image, CubinMagic))
-    return readCubin(Image, Out);
-  Out.Text = untilNull(Image);
-  return std::nullopt;
 }

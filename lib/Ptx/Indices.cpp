@@ -3,10 +3,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Rules/TwinShape.h has the formulas.
-//
-//===----------------------------------------------------------------------===//
 
 #include "Indices.h"
 #include "launchcheck/Rules/Text.h"
@@ -15,23 +11,17 @@
 using namespace launchcheck;
 using namespace launchcheck::ptx;
 
-static constexpr std::string_view Registers[] = {"%tid", "%ntid", "%ctaid",
-                                                 "%nctaid"},
-                                  Axes[] = {".x", ".y", ".z"};
-
 std::optional<unsigned> ptx::indexReadAt(const Statement &S, size_t At) {
   if (!S.Tokens[At].IsFree || S.Tokens[At].Refers)
     return std::nullopt;
-  for (unsigned Index = 0; Index < IndexCount; ++Index)
-    if (S.Tokens[At].is(Registers[Index / 3]) &&
-        S.Tokens[At + 1].is(Axes[Index % 3]))
-      return Index;
-  return std::nullopt;
+  return indexNamed(
+      std::string(S.Tokens[At].Text).append(S.Tokens[At + 1].Text));
 }
 
 std::string ptx::indexRegister(unsigned Index) {
-  return concat('%', OwnPrefix, Registers[Index / 3].substr(1), '_',
-                Axes[Index % 3].substr(1));
+  std::string Name = indexName(Index).insert(1, OwnPrefix);
+  std::replace(Name.begin(), Name.end(), '.', '_');
+  return Name;
 }
 
 std::string ptx::shapeParameter() {
@@ -40,139 +30,86 @@ std::string ptx::shapeParameter() {
 }
 
 namespace {
-/// In its text, '#' stands for the start of a register of the twin's own.
-class PrologueWriter {
+class PrologueWriter final : public PrologueBuilder {
 public:
   std::string write() {
     for (unsigned Index = 0; Index < IndexCount; ++Index)
       line(".reg .b32 ", indexRegister(Index));
     Text += "{\n";
-    line(".reg .pred #p");
-    line(".reg .b32 #a, #b, #c, #thread, #block, #row, #part");
-    line(".reg .b64 #A, #B, #Block, #Row");
-    loadSize("#ntid_x", offsetof(TwinParameter, BlockX));
-    loadSize("#ntid_y", offsetof(TwinParameter, BlockY));
-    load("#ntid_z", offsetof(TwinParameter, BlockZ));
-    loadSize("#nctaid_x", offsetof(TwinParameter, GridX));
-    loadSize("#nctaid_y", offsetof(TwinParameter, GridY));
-    load("#nctaid_z", offsetof(TwinParameter, GridZ));
-    line("mov.u32 #thread, %tid.x");
-    line("mov.u32 #block, %ctaid.x");
-    // The quick formulas come first, so that they need not wait for the branch.
-    writeQuick();
-    loadQuick("#a", offsetof(QuickIndices, Apply));
-    line("setp.ne.u32 #p, #a, 0");
-    line("@#p bra.uni ", OwnPrefix, "ready");
-    writeGeneral();
-    Text += concat(OwnPrefix, "ready:\n}\n");
-    return Text;
+    line(".reg .pred ", Test);
+    std::array<Value, IndexCount> Indices = buildPrologue(*this);
+    for (unsigned Index = 0; Index < IndexCount; ++Index)
+      line("mov.u32 ", indexRegister(Index), ", ", name(Indices[Index]));
+    return Text + "}\n";
   }
 
 private:
-  void writeQuick() {
-    loadQuick("#a", offsetof(QuickIndices, MaskX));
-    line("and.b32 #tid_x, #thread, #a");
-    loadQuick("#a", offsetof(QuickIndices, ShiftY));
-    loadQuick("#b", offsetof(QuickIndices, MaskY));
-    line("shr.u32 #a, #thread, #a");
-    line("and.b32 #tid_y, #a, #b");
-    loadQuick("#a", offsetof(QuickIndices, ShiftZ));
-    line("shr.u32 #tid_z, #thread, #a");
-    line("add.u32 #c, #block, 1");
-    loadQuick("#a", offsetof(QuickIndices, ToRow));
-    line("mul.hi.u32 #row, #c, #a");
-    loadQuick("#a", offsetof(QuickIndices, ToPlane));
-    line("mul.hi.u32 #ctaid_z, #c, #a");
-    loadQuick("#a", offsetof(QuickIndices, MinusGridX));
-    line("mad.lo.u32 #ctaid_x, #row, #a, #block");
-    loadQuick("#a", offsetof(QuickIndices, MinusGridY));
-    line("mad.lo.u32 #ctaid_y, #ctaid_z, #a, #row");
+  Value constant(unsigned Number) override {
+    return define(32, "mov.u32", Number);
   }
 
-  void writeGeneral() {
-    load("#a", offsetof(TwinParameter, Wide));
-    line("setp.ne.u32 #p, #a, 0");
-    line("@#p bra.uni ", OwnPrefix, "wide");
-    divide("#block", offsetof(TwinParameter, GridX), "#row", "#ctaid_x");
-    divide("#row", offsetof(TwinParameter, GridY), "#ctaid_z", "#ctaid_y");
-    line("bra.uni ", OwnPrefix, "threads");
-    Text += concat(OwnPrefix, "wide:\n");
-    writeWide();
-    Text += concat(OwnPrefix, "threads:\n");
-    divide("#thread", offsetof(TwinParameter, BlockX), "#row", "#tid_x");
-    divide("#row", offsetof(TwinParameter, BlockY), "#tid_z", "#tid_y");
+  Value read(unsigned Index) override {
+    return define(32, "mov.u32", indexName(Index));
   }
 
-  void writeWide() {
-    line("mov.u32 #a, %ctaid.z");
-    line("mov.u32 #b, %nctaid.y");
-    line("mov.u32 #c, %ctaid.y");
-    line("mad.lo.u32 #a, #a, #b, #c");
-    line("mov.u32 #b, %nctaid.x");
-    line("cvt.u64.u32 #Row, #block");
-    line("mad.wide.u32 #Row, #a, #b, #Row");
-    load("#A", offsetof(TwinParameter, UsedBlocks), 64);
-    line("setp.ge.u64 #p, #Row, #A");
-    line("@#p exit");
-    divideWide("#Row", offsetof(TwinParameter, Parts), "#Block", "#part");
-    line("mov.u32 #a, %ntid.x");
-    line("mad.lo.u32 #thread, #part, #a, #thread");
-    load("#a", offsetof(TwinParameter, Threads));
-    line("setp.ge.u32 #p, #thread, #a");
-    line("@#p exit");
-    divideWide("#Block", offsetof(TwinParameter, GridX), "#Row", "#ctaid_x");
-    divideWide("#Row", offsetof(TwinParameter, GridY), "#Block", "#ctaid_y");
-    line("cvt.u32.u64 #ctaid_z, #Block");
+  Value load(size_t Offset, unsigned Bits) override {
+    return define(Bits, concat("ld.param.u", Bits), '[', OwnPrefix, "shape+",
+                  Offset, ']');
   }
 
-  /// Divides \p N by the Divisor at \p Offset.
-  void divide(const char *N, size_t Offset, const char *Quotient,
-              const char *Remainder) {
-    line("shl.b32 #a, ", N, ", 1");
-    load("#b", Offset + offsetof(Divisor, NarrowMultiplier));
-    line("mul.hi.u32 #a, #a, #b");
-    load("#b", Offset + offsetof(Divisor, Shift));
-    line("shr.u32 ", Quotient, ", #a, #b");
-    loadSize("#b", Offset);
-    line("mul.lo.u32 #a, ", Quotient, ", #b");
-    line("sub.u32 ", Remainder, ", ", N, ", #a");
+  Value apply(Operation Kind, Value Left, Value Right) override {
+    constexpr const char *Mnemonics[] = {
+        "add.u", "sub.u", "mul.lo.u", "mul.hi.u", "shl.b", "shr.u", "and.b"};
+    return define(Left.Bits, concat(Mnemonics[Kind], Left.Bits), name(Left),
+                  ", ", name(Right));
   }
 
-  /// The same, where only the remainder has 32 bits.
-  void divideWide(const char *N, size_t Offset, const char *Quotient,
-                  const char *Remainder) {
-    line("shl.b64 #A, ", N, ", 1");
-    load("#B", Offset + offsetof(Divisor, Multiplier), 64);
-    line("mul.hi.u64 #A, #A, #B");
-    load("#b", Offset + offsetof(Divisor, Shift));
-    line("shr.u64 ", Quotient, ", #A, #b");
-    line("cvt.u32.u64 #a, ", Quotient);
-    loadSize("#b", Offset);
-    line("mul.lo.u32 #a, #a, #b");
-    line("cvt.u32.u64 #c, ", N);
-    line("sub.u32 ", Remainder, ", #c, #a");
+  Value convert(Value From) override {
+    return From.Bits == 32 ? define(64, "cvt.u64.u32", name(From))
+                           : define(32, "cvt.u32.u64", name(From));
   }
 
-  void load(const char *To, size_t Offset, unsigned Bits = 32) {
-    line("ld.param.u", Bits, ' ', To, ", [", OwnPrefix, "shape+", Offset, ']');
+  void exitUnlessBelow(Value Position, Value Count) override {
+    line("setp.ge.u", Count.Bits, ' ', Test, ", ", name(Position), ", ",
+         name(Count));
+    line('@', Test, " exit");
   }
-  void loadQuick(const char *To, size_t Offset) {
-    load(To, offsetof(TwinParameter, Quick) + Offset);
+
+  std::vector<Value>
+  replaceIf(Value Flag, bool IsSet, const std::vector<Value> &Usual,
+            const std::function<std::vector<Value>()> &Write) override {
+    std::vector<Value> Results;
+    Results.reserve(Usual.size());
+    for (Value Each : Usual)
+      Results.push_back(define(32, "mov.u32", name(Each)));
+    std::string Done = concat(OwnPrefix, "done", Flag.Id);
+    line(IsSet ? "setp.eq.u32 " : "setp.ne.u32 ", Test, ", ", name(Flag),
+         ", 0");
+    line('@', Test, " bra.uni ", Done);
+    std::vector<Value> Others = Write();
+    for (size_t I = 0; I < Results.size(); ++I)
+      line("mov.u32 ", name(Results[I]), ", ", name(Others[I]));
+    Text += Done + ":\n";
+    return Results;
   }
-  void loadSize(const char *To, size_t OfDivisor) {
-    load(To, OfDivisor + offsetof(Divisor, Value));
+
+  static std::string name(Value V) { return concat('%', OwnPrefix, 'v', V.Id); }
+
+  template <typename... Ts>
+  Value define(unsigned Bits, std::string_view Mnemonic, const Ts &...Inputs) {
+    Value New{Count++, Bits};
+    line(".reg .b", Bits, ' ', name(New));
+    line(Mnemonic, ' ', name(New), ", ", Inputs...);
+    return New;
   }
 
   template <typename... Ts> void line(const Ts &...Parts) {
-    for (char C : concat(Parts..., ";\n")) {
-      if (C == '#')
-        Text.append("%").append(OwnPrefix);
-      else
-        Text += C;
-    }
+    Text += concat(Parts..., ";\n");
   }
 
+  const std::string Test = concat('%', OwnPrefix, "test");
   std::string Text;
+  size_t Count = 0;
 };
 } // namespace
 

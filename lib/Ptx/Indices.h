@@ -8,14 +8,12 @@
 #define LAUNCHCHECK_LIB_PTX_INDICES_H
 
 #include "Function.h"
+#include "launchcheck/Twin/Prologue.h"
 
 namespace launchcheck::ptx {
 
 /// Every name that a twin adds has this in it.
 inline constexpr std::string_view OwnPrefix = "__lctwin_";
-
-/// Three axes each of threadIdx, blockDim, blockIdx and gridDim.
-inline constexpr unsigned IndexCount = 12;
 
 /// Which index the token at \p At and the one after it name, if they name one.
 std::optional<unsigned> indexReadAt(const Statement &S, size_t At);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Judge.h"
+#include "Describe.h"
 #include "Indices.h"
 #include "launchcheck/Rules/Text.h"
 
@@ -28,12 +29,13 @@ static Judgement judgeOperation(const Statement &S) {
   // With all the code in view, these hide nothing.
   if (Opcode == "bra" || Opcode == "brx" || Opcode == "ret")
     return {};
+  if (Opcode == "call" && !S.callee().Refers)
+    return {"makes an indirect call"};
   if (Opcode == "call")
-    return {S.callee().Refers ? "" : "makes an indirect call"};
+    return judgeDriversFunction(S.callee().Text).value_or(Judgement());
   if (Opcode == "alloca")
     return {"calls alloca, and a twin's stack might not fit"};
-  std::string Mnemonic = S.mnemonic();
-  Judgement J = judgeInstruction(Mnemonic, Mnemonic);
+  Judgement J = judgeInstruction(S.mnemonic());
   if (J.Meeting.empty())
     return J;
   if (S.has(".shared"))
@@ -80,6 +82,17 @@ static Judgement judgeHead(const Function &F) {
   return {};
 }
 
+static const char *findWait(const Reach &Code) {
+  CalleeAccesses Callees;
+  for (const Function &F : Code.Functions) {
+    flow::Function Described = describe(F, Callees);
+    if (const char *Reason = flow::findWait(Described))
+      return Reason;
+    Callees[F.Self] = flow::summarize(Described);
+  }
+  return nullptr;
+}
+
 Judgement ptx::judge(const Reach &Code) {
   Judgement Total;
   for (const Function &F : Code.Functions) {
@@ -96,7 +109,7 @@ Judgement ptx::judge(const Reach &Code) {
     }
   }
   if (std::string Reason = whyConstantsStay(Code); !Reason.empty())
-    Total.add({concat(Reason, ", and a twin reads constants as global memory",
+    Total.add({concat(Reason, ", and a twin reads constants as global memory; ",
                       BuildWithClang)});
   // A barrier says more than the shared memory that it guards.
   for (const Function &F : Code.Functions)
@@ -104,6 +117,6 @@ Judgement ptx::judge(const Reach &Code) {
       if ((S.opcode() == "bar" || S.opcode() == "barrier") && !S.has(".warp"))
         Total.Meeting = "has a block barrier";
   if (const char *Reason = Total.Refusal.empty() ? findWait(Code) : nullptr)
-    Total.add({"", Reason, /*Polls=*/true, /*Waits=*/true});
+    Total.add({"", Reason, /*Waits=*/true});
   return Total;
 }

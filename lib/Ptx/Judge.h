@@ -8,17 +8,17 @@
 #define LAUNCHCHECK_LIB_PTX_JUDGE_H
 
 #include "Linker.h"
-#include "launchcheck/Ptx/Meaning.h"
+#include "launchcheck/Twin/Meaning.h"
 
 namespace launchcheck::ptx {
 
 Judgement judge(const Reach &Code);
 
-/// Why some loop may wait for another thread, or null if none can.
-const char *findWait(const Reach &Code);
-
 /// Why the code's constants cannot be read as global memory, or nothing.
 std::string whyConstantsStay(const Reach &Code);
+
+/// Whether a load that names no memory may read a constant.
+bool convertsConstantAddress(const Reach &Code);
 
 } // namespace launchcheck::ptx
 

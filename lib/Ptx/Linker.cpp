@@ -7,6 +7,7 @@
 #include "Linker.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
+#include "launchcheck/Twin/Meaning.h"
 #include <cstring>
 #include <utility>
 
@@ -15,23 +16,6 @@ using namespace launchcheck::ptx;
 
 static std::string quote(std::string_view Symbol) {
   return concat("'", shortenName(demangle(std::string(Symbol))), "'");
-}
-
-static std::string lacksPtx(const Source &From) {
-  if (!From.InFatBinary)
-    return "the kernel was loaded as a cubin that holds no PTX; for CuPy set "
-           "CUPY_COMPILE_WITH_PTX=1, and otherwise load its PTX or compile it "
-           "with -lineinfo";
-  return concat("the program holds no PTX of the code that runs here; add "
-                "-gencode arch=compute_",
-                From.Wanted, ",code=compute_", From.Wanted,
-                " to nvcc's options, or build with launchcheck-clang++ "
-                "--launchcheck=repair");
-}
-
-static bool isDriversFunction(std::string_view Name) {
-  return Name == "vprintf" || Name == "__assertfail" || Name == "malloc" ||
-         Name == "free";
 }
 
 bool ptx::isLiteral(const Symbol &S) {
@@ -51,26 +35,52 @@ bool ptx::isLiteral(const Symbol &S) {
 }
 
 Linker::Linker(const std::vector<std::string_view> &Images, Target For) {
-  // A linked image has no PTX. Its objects have.
-  for (size_t I = Images.size() > 1; I < Images.size() && !Unreadable; ++I)
-    Unreadable = readSource(Images[I], For, Units.emplace_back().Code.From);
+  std::vector<Origins> All;
+  Unreadable = readOrigins(Images, For, All);
+  for (Origins &Each : All) {
+    Unit &U = Units.emplace_back();
+    for (Source &Candidate : std::exchange(Each.Candidates, {}))
+      U.Texts.emplace_back().From = std::move(Candidate);
+    U.From = std::move(Each);
+  }
+}
+
+static const Symbol *definitionIn(const Module &M, std::string_view Name) {
+  auto It = M.Symbols.find(Name);
+  return It != M.Symbols.end() && It->second.IsDefined ? &It->second : nullptr;
+}
+
+Failure Linker::compareCandidates(const Unit &U, std::string_view Name) {
+  auto Outline = [&](const Module &M) {
+    const Symbol *S = definitionIn(M, Name);
+    return S ? outlineByNames(*S) : "";
+  };
+  for (size_t I = 1; I < U.Texts.size(); ++I)
+    if (Outline(U.Texts[0]) != Outline(U.Texts[I]))
+      return concat("the program has different PTX of ", quote(Name), " for ",
+                    U.Texts[0].Architecture, " and ", U.Texts[I].Architecture,
+                    ", and the running code may come from either; compile it "
+                    "for one sm_ target of this device, with -lineinfo");
+  return std::nullopt;
 }
 
 Failure Linker::findAll(std::string_view Name, Definitions &Out) {
+  auto HasName = [&](const Module &M) {
+    const std::string &Text = M.From.Text;
+    return memmem(Text.data(), Text.size(), Name.data(), Name.size());
+  };
   for (Unit &U : Units) {
-    const Source &From = U.Code.From;
-    if (From.Text.empty() && (Units.size() == 1 || From.mayHide(Name)))
-      Out.Unseen = &From;
-    if (!U.IsParsed &&
-        !memmem(From.Text.data(), From.Text.size(), Name.data(), Name.size()))
+    if (U.Texts.empty() && (Units.size() == 1 || U.From.mayHide(Name)))
+      Out.Unseen = &U.From;
+    if (!U.IsParsed && std::none_of(U.Texts.begin(), U.Texts.end(), HasName))
       continue;
     if (!std::exchange(U.IsParsed, true))
-      U.Problem = U.Code.parse();
-    if (U.Problem)
-      return U.Problem;
-    if (auto It = U.Code.Symbols.find(Name);
-        It != U.Code.Symbols.end() && It->second.IsDefined)
-      Out.All.push_back(&It->second);
+      for (Module &M : U.Texts)
+        U.Problem = U.Problem ? U.Problem : M.parse();
+    if (Failure F = U.Problem ? U.Problem : compareCandidates(U, Name))
+      return F;
+    if (const Symbol *S = definitionIn(U.Texts[0], Name))
+      Out.All.push_back(S);
   }
   return std::nullopt;
 }
@@ -81,7 +91,12 @@ Failure Linker::resolve(const Symbol &Declared, const Symbol *&Out) {
   // The driver finds a kernel and a variable by its name alone.
   if (IsPrivate && Declared.Kind != Symbol::Kernel &&
       !isSharedWithKernel(Declared))
-    return std::nullopt;
+    return compareCandidates(
+        *std::find_if(Units.begin(), Units.end(),
+                      [&](const Unit &U) {
+                        return U.IsParsed && &U.Texts[0] == Declared.Owner;
+                      }),
+        Declared.Name);
   if (auto It = Resolved.find(Declared.Name);
       It != Resolved.end() && !IsPrivate) {
     Out = It->second;
@@ -103,10 +118,10 @@ Failure Linker::resolve(const Symbol &Declared, const Symbol *&Out) {
       });
   if (Strong != Found.All.end()) {
     Out = *Strong;
-  } else if (Found.All.empty() && isDriversFunction(Declared.Name)) {
+  } else if (Found.All.empty() && judgeDriversFunction(Declared.Name)) {
     // Every module declares it alike.
   } else if (Found.Unseen) {
-    return lacksPtx(*Found.Unseen);
+    return Found.Unseen->Lack;
   } else if (Found.All.empty()) {
     // Each module's declaration of dynamic shared memory has its own alignment.
     if (Declared.Space == ".shared")
@@ -156,8 +171,8 @@ Failure Linker::visit(const Symbol &S, Reach &Out,
       // A copy of the function would have another address.
       if (It->second.Kind != Symbol::Variable && &T != Callee)
         return concat("the kernel takes the address of ", quote(T.Text),
-                      ", as code for -G often does; drop -G, or build with "
-                      "launchcheck-clang++ --launchcheck=repair");
+                      ", as code for -G often does; drop -G, or ",
+                      BuildWithClang);
       if (Failure Problem = resolve(It->second, T.Refers))
         return Problem;
       if (T.Refers->Kind !=
@@ -177,7 +192,7 @@ Failure Linker::gather(std::string_view Kernel, Reach &Out) {
   if (Failure F = Unreadable ? Unreadable : findAll(Kernel, Found))
     return F;
   if (Found.All.empty() && Found.Unseen)
-    return lacksPtx(*Found.Unseen);
+    return Found.Unseen->Lack;
   const Symbol *Entry = nullptr;
   if (Failure F = Found.All.empty() ? Failure() : resolve(*Found.All[0], Entry))
     return F;

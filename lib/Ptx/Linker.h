@@ -13,10 +13,6 @@
 
 namespace launchcheck::ptx {
 
-/// Ends a reason that does not hold for a twin from Clang.
-inline constexpr const char *BuildWithClang =
-    "; build with launchcheck-clang++ --launchcheck=repair";
-
 /// A kernel, and all that it uses.
 struct Reach {
   /// Each comes after those that it calls, so the kernel is last.
@@ -35,17 +31,21 @@ public:
 
 private:
   struct Unit {
-    Module Code;
+    Origins From;
+    /// One for each candidate. A twin is made from the first, and only of what
+    /// is the same in all.
+    std::deque<Module> Texts;
     bool IsParsed = false;
     Failure Problem;
   };
   struct Definitions {
     std::vector<const Symbol *> All;
-    /// A source without PTX that has the name, if there is one.
-    const Source *Unseen = nullptr;
+    /// Code without PTX that has the name, if there is any.
+    const Origins *Unseen = nullptr;
   };
 
   Failure findAll(std::string_view Name, Definitions &Out);
+  static Failure compareCandidates(const Unit &U, std::string_view Name);
   Failure resolve(const Symbol &Declared, const Symbol *&Out);
   Failure visit(const Symbol &S, Reach &Out,
                 std::map<const Symbol *, bool> &IsFinished, unsigned Depth);
@@ -62,6 +62,9 @@ bool isLiteral(const Symbol &S);
 /// Text that is equal for two files' copies of a function only if they do the
 /// same. Each file's private variable is a thing of its own.
 std::string outline(const Symbol &S);
+
+/// The same for two texts of one file, where a name means the same in both.
+std::string outlineByNames(const Symbol &S);
 
 /// Whether \p S is a variable that a twin has to share with its kernel.
 inline bool isSharedWithKernel(const Symbol &S) {

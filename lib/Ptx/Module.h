@@ -43,9 +43,10 @@ struct Module {
   /// Fills in the members after \c From.
   [[nodiscard]] Failure parse();
 
-  /// Whether its producer is known to assume no range for the index registers.
-  /// Others narrow or fold indices, and the PTX shows no trace of it.
-  bool assumesNoRange() const;
+  /// Unset if its producer is known to use the limits of the indices for
+  /// nothing but what Wraps.h checks. Others narrow or fold indices, and the
+  /// PTX shows no trace of it.
+  Failure whyLimitsMatter() const;
 
   Source From;
   /// For example 90 for PTX 9.0.

@@ -11,11 +11,6 @@
 using namespace launchcheck;
 using namespace launchcheck::ptx;
 
-static bool isOneOf(std::string_view Name, std::string_view List) {
-  std::vector<std::string_view> Names = splitList(List, ' ');
-  return std::find(Names.begin(), Names.end(), Name) != Names.end();
-}
-
 Failure AssemblerOptions::parse(std::string_view Text) {
   std::string Spaced(Text);
   std::replace(Spaced.begin(), Spaced.end(), '=', ' ');
@@ -35,14 +30,15 @@ Failure AssemblerOptions::parse(std::string_view Text) {
     else if (Name == "maxrregcount" && leadingNumber(Value))
       MaxRegisters = leadingNumber(Value);
     else if (Name == "fmad")
-      Contracts = Value == "true";
+      Contracts &= Value == "true";
     else if (isOneOf(Name, "dlcm def-load-cache") && isOneOf(Value, "ca cg"))
-      CachesInL1 = Value == "ca";
+      CachesInL1 = CachesInL1.value_or(true) && Value == "ca";
     else if (!startsWith(Name, "warn") &&
              !isOneOf(Name, "allow-expensive-optimizations arch c "
                             "compile-only disable-warnings "
                             "dont-merge-basicblocks generate-line-info "
-                            "gpu-name lineinfo m m64 machine return-at-end "
+                            "gpu-name lineinfo m m64 machine no-bb-merge "
+                            "ret-end return-at-end "
                             "split-compile suppress-debug-info "
                             "suppress-stack-size-warning v verbose w Werror"))
       return concat("the kernel was compiled with the ptxas option '", Option,

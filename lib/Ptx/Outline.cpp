@@ -15,14 +15,17 @@ namespace {
 /// those are numbered in the order of their first use.
 class Outliner {
 public:
+  explicit Outliner(bool TrustsNames) : TrustsNames(TrustsNames) {}
+
   std::string write(const Symbol &S) {
-    Text = concat(S.Owner->assumesNoRange() ? "any" : "ranged");
+    Text = concat(S.Linkage + 0, S.Owner->whyLimitsMatter().value_or(""));
     Queue = {&S};
     // A function adds to the queue the private symbols that it uses.
     for (size_t Next = 0; Next < Queue.size();) {
       Current = Queue[Next++];
       Locals.clear();
-      if (isLiteral(*Current))
+      if (isLiteral(*Current) ||
+          (TrustsNames && Current->Kind == Symbol::Variable))
         addAll(Current->Text);
       else if (auto F = Current->Kind == Symbol::Variable
                             ? std::nullopt
@@ -58,14 +61,15 @@ private:
   void add(const Token &T) {
     Text += ' ';
     const auto &Symbols = Current->Owner->Symbols;
-    auto It = T.IsFree ? Symbols.find(T.Text) : Symbols.end();
+    auto It = T.IsFree && !TrustsNames ? Symbols.find(T.Text) : Symbols.end();
     if (It != Symbols.end() && It->second.IsDefined &&
         It->second.Linkage == Symbol::Internal) {
       auto [Known, IsNew] = Privates.try_emplace(&It->second, Privates.size());
       if (IsNew)
         Queue.push_back(&It->second);
       Text.append("@").append(std::to_string(Known->second));
-    } else if (T.Kind == Token::Name && !T.IsFree) {
+    } else if (T.Kind == Token::Name && !T.IsFree &&
+               !(TrustsNames && Current->Kind == Symbol::Variable)) {
       size_t Number = Locals.try_emplace(T.Text, Locals.size()).first->second;
       Text.append("#").append(std::to_string(Number));
     } else {
@@ -73,6 +77,7 @@ private:
     }
   }
 
+  bool TrustsNames;
   std::string Text;
   std::vector<const Symbol *> Queue;
   const Symbol *Current = nullptr;
@@ -81,4 +86,10 @@ private:
 };
 } // namespace
 
-std::string ptx::outline(const Symbol &S) { return Outliner().write(S); }
+std::string ptx::outline(const Symbol &S) {
+  return Outliner(/*TrustsNames=*/false).write(S);
+}
+
+std::string ptx::outlineByNames(const Symbol &S) {
+  return Outliner(/*TrustsNames=*/true).write(S);
+}

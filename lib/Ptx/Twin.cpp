@@ -11,7 +11,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Indices.h"
-#include "Linker.h"
+#include "Judge.h"
+#include "WideLoads.h"
 #include "launchcheck/Ptx/Program.h"
 #include "launchcheck/Rules/Text.h"
 #include <bitset>
@@ -60,6 +61,7 @@ private:
     unsigned Version = 0;
     for (const Function &F : Code.Functions)
       Version = std::max(Version, F.Self->Owner->Version);
+    Version = std::min(Version, Recipe.NewestVersion.value_or(Version));
     Text = concat(".version ", Version / 10, '.', Version % 10, "\n.target ",
                   Own.Architecture, "\n.address_size 64\n");
     for (std::string_view Pragma : Own.Pragmas)
@@ -163,9 +165,38 @@ private:
       Text.append(textBetween(S.Tokens.front(), S.Tokens.back())).append("\n");
       return;
     }
+    std::string Guard;
     for (size_t At = 0; At < S.Opcode; ++At)
-      Text += S.Tokens[At].Text;
-    Text.append(S.isGuarded() ? " " : "").append(mnemonicFor(S)).append(" ");
+      Guard.append(S.Tokens[At].Text).append(At + 1 == S.Opcode ? " " : "");
+    size_t Start = Text.size();
+    Text.append(Guard).append(mnemonicFor(S)).append(" ");
+    copyOperands(S);
+    if (std::optional<std::string> Base = baseIfMisaligned(S))
+      Text.replace(Start, Text.npos,
+                   WideLoad{S, Guard, mnemonicFor(S), *Base}.write(
+                       std::string_view(Text).substr(Start)));
+  }
+
+  /// Set for a load that may read a constant where global memory would fault.
+  std::optional<std::string> baseIfMisaligned(const Statement &S) {
+    bool IsGeneric = S.Operands - S.Opcode == 2U + S.has(".v2") + S.has(".v4");
+    if ((!S.has(".const") && !(IsGeneric && HasGenericConstants)) ||
+        !isPlainLoad(S) || !WideLoad::alignmentOf(S))
+      return std::nullopt;
+    ParsedOperand Address = S.operands()[1];
+    const Token &Base = S.Tokens[Address.Begin + 1];
+    if (auto It = Addresses.find(Base.Refers); It != Addresses.end())
+      return (It->second + Address.Number.value_or(0)) %
+                     WideLoad::alignmentOf(S)
+                 ? std::optional(addressRegister(It->second))
+                 : std::nullopt;
+    if (Base.Refers)
+      return S.has(".const") ? std::optional(nameOf(*Base.Refers))
+                             : std::nullopt;
+    return std::string(Base.Text);
+  }
+
+  void copyOperands(const Statement &S) {
     size_t End = S.Tokens.size() - 1;
     std::string Handed =
         S.opcode() == "call" ? listIndices(S.callee().Refers, "") : "";
@@ -218,6 +249,7 @@ private:
   std::unordered_map<const Symbol *, size_t> Numbers;
   /// The indices that each function reads, itself or through a call.
   std::unordered_map<const Symbol *, std::bitset<IndexCount>> Needs;
+  const bool HasGenericConstants = convertsConstantAddress(Code);
   /// For the function that is being written.
   bool Contracts = true;
   std::string Text;

@@ -150,12 +150,18 @@ private:
       return add({Rule::SizeOverflow, Operand::Shared, -1, L.DynamicShared,
                   UINT32_MAX});
     uint64_t Total = K.StaticShared + L.DynamicShared;
-    if (D.Known && Total > D.MaxSharedPerBlock)
+    Permission Mode = L.Modes.SharedMemory;
+    std::optional<uint64_t> Allowance;
+    if (Mode == Permission::Denied)
+      Allowance = D.DefaultSharedPerBlock;
+    else if (Mode == Permission::OfKernel)
+      Allowance = K.SharedAllowance;
+    if (D.Known && Mode != Permission::Unknown && Total > D.MaxSharedPerBlock)
       add({Rule::SharedMemory, Operand::Shared, -1, Total,
            D.MaxSharedPerBlock});
-    else if (K.SharedAllowance && L.DynamicShared > *K.SharedAllowance)
+    else if (Allowance && L.DynamicShared > *Allowance)
       add({Rule::SharedOptIn, Operand::Shared, -1, L.DynamicShared,
-           *K.SharedAllowance});
+           *Allowance});
   }
 
   void checkCluster() {
@@ -164,14 +170,17 @@ private:
     if (!Cluster)
       return;
     uint64_t Blocks = volume(*Cluster);
-    uint64_t Max = K.AllowsNonPortableCluster ? NonPortableClusterBlocks
-                                              : PortableClusterBlocks;
+    Permission Mode = L.Modes.ClusterSize;
+    bool IsPortable = Mode == Permission::OfKernel ? !K.AllowsNonPortableCluster
+                                                   : Mode == Permission::Denied;
+    uint64_t Max =
+        IsPortable ? PortableClusterBlocks : NonPortableClusterBlocks;
     Fault F{Rule::Cluster, Operand::Cluster, -1, Blocks, Max};
     if (D.Known && !D.supportsClusters() && Blocks > 1)
       F.Problem = ClusterProblem::Unsupported;
     else if (K.RequiredCluster && *K.RequiredCluster != *Cluster)
       F.Problem = ClusterProblem::Mismatch;
-    else if (D.Known && Blocks > Max)
+    else if (D.Known && Mode != Permission::Unknown && Blocks > Max)
       F.Problem = ClusterProblem::TooLarge;
     else if (K.ClusterBound && Blocks > *K.ClusterBound)
       F = {F.Id,   F.Part,          -1,

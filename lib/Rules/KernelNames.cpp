@@ -14,14 +14,9 @@ using namespace launchcheck;
 /// Of template arguments, in characters.
 static constexpr size_t LongestArguments = 30;
 
-static bool isOneOf(std::string_view Name,
-                    std::initializer_list<std::string_view> Names) {
-  return std::find(Names.begin(), Names.end(), Name) != Names.end();
-}
-
 static bool isFrameworkNamespace(std::string_view Name) {
-  return isOneOf(Name, {"Kokkos", "RAJA", "amrex", "at", "c10", "camp", "cub",
-                        "cuda", "cute", "cutlass", "thrust", "torch"});
+  return isOneOf(
+      Name, "Kokkos RAJA amrex at c10 camp cub cuda cute cutlass thrust torch");
 }
 
 static bool isUsersType(const QualifiedName &Type) {
@@ -36,10 +31,9 @@ static bool isTorchOperator(const QualifiedName &Type) {
          std::none_of(Type.begin(), Type.end(), [](const Scope &Each) {
            return startsWith(Each.Name, "gpu_") ||
                   isOneOf(Each.Name,
-                          {"AUnaryFunctor", "Array", "BUnaryFunctor",
-                           "BinaryFunctor", "ReduceOp", "TensorListMetadata",
-                           "distribution_nullary_kernel", "func_wrapper_t",
-                           "memory"});
+                          "AUnaryFunctor Array BUnaryFunctor BinaryFunctor "
+                          "ReduceOp TensorListMetadata "
+                          "distribution_nullary_kernel func_wrapper_t memory");
          });
 }
 
@@ -47,8 +41,8 @@ static bool isTorchOperator(const QualifiedName &Type) {
 static std::string spelledName(const QualifiedName &Whole) {
   std::string Text;
   for (const Scope &Each : Whole)
-    if (!Each.lambdaNumber() &&
-        !isOneOf(Each.Name, {"(anonymous namespace)", "detail", "operator"}))
+    if (!Each.lambdaNumber() && Each.Name != "(anonymous namespace)" &&
+        !isOneOf(Each.Name, "detail operator"))
       Text += concat(Text.empty() ? "" : "::", Each.Name);
   return Text;
 }
@@ -138,7 +132,7 @@ static std::optional<std::string> nameAmrex(const QualifiedName &Kernel) {
 
 static std::optional<std::string> nameCutlass(const QualifiedName &Kernel) {
   std::vector<QualifiedName> Arguments = Kernel.back().classArguments();
-  if (!isOneOf(Kernel.back().Name, {"Kernel", "Kernel2", "device_kernel"}) ||
+  if (!isOneOf(Kernel.back().Name, "Kernel Kernel2 device_kernel") ||
       Arguments.empty())
     return std::nullopt;
   return spelledName(Arguments.front());
@@ -150,7 +144,7 @@ static std::string nameCub(const QualifiedName &Kernel) {
   std::string_view Name = Kernel.back().Name;
   if (Name == "_kernel_agent" && !Arguments.empty())
     Name = Arguments.front().back().Name;
-  else if (isOneOf(Name, {"static_kernel", "dynamic_kernel"}))
+  else if (isOneOf(Name, "static_kernel dynamic_kernel"))
     Name = Kernel.end()[-2].Name;
   return withUsersTypes(concat(Kernel.front().Name, "::", Name), Kernel);
 }
@@ -158,7 +152,7 @@ static std::string nameCub(const QualifiedName &Kernel) {
 static std::optional<std::string> nameTorch(const QualifiedName &Kernel) {
   std::string_view Name = Kernel.back().Name;
   if (contains(Name, "elementwise") ||
-      isOneOf(Name, {"multi_tensor_apply_kernel", "reduce_kernel"}))
+      isOneOf(Name, "multi_tensor_apply_kernel reduce_kernel"))
     return withArguments(spelledName(Kernel), {}, Kernel, isTorchOperator, 1);
   if (Kernel.back().Arguments.size() > LongestArguments)
     return spelledName(Kernel);

@@ -9,6 +9,25 @@
 
 using namespace launchcheck;
 
+void Permissions::apply(uint64_t Id, std::optional<uint64_t> Mode) {
+  auto Replace = [&](Permission &Held) {
+    constexpr Permission Modes[] = {Permission::OfKernel, Permission::Denied,
+                                    Permission::Granted};
+    Permission New = !Mode                      ? Permission::Granted
+                     : *Mode < std::size(Modes) ? Modes[*Mode]
+                                                : Permission::Unknown;
+    // Which of two attributes counts is not documented.
+    Held = Held == Permission::OfKernel ? New : std::max(Held, New);
+  };
+  constexpr unsigned Unassigned = 15;
+  if (Id == SharedMemoryModeAttribute)
+    Replace(SharedMemory);
+  else if (Id == ClusterSizeModeAttribute)
+    Replace(ClusterSize);
+  else if (Id == Unassigned || Id > SharedMemoryModeAttribute)
+    SharedMemory = ClusterSize = Permission::Unknown;
+}
+
 std::string launchcheck::operandName(Operand Part, int Axis) {
   if (Part == Operand::Shared)
     return "the dynamic shared size";

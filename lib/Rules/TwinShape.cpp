@@ -93,3 +93,35 @@ std::optional<TwinShape> launchcheck::planTwinShape(const Launch &L,
                     makeDivisor(L.Block[1]),
                     Wide ? QuickIndices{} : planQuickIndices(L)}};
 }
+
+/// The axes of the position that has the linear index \p Name.
+static std::string formulaFor(const std::string &Name, const Extent &Size) {
+  std::string Text;
+  uint64_t Below = 1;
+  for (uint32_t Axis : Size) {
+    std::string Formula = Below > 1 ? concat(Name, " / ", Below) : Name;
+    Below *= Axis;
+    if (Below < volume(Size))
+      Formula += concat(" % ", Axis);
+    Text += concat(Text.empty() ? "(" : ", ", Axis > 1 ? Formula : "0");
+  }
+  return Text + ')';
+}
+
+std::string launchcheck::describePhysicalIndices(const Launch &L,
+                                                 const TwinShape &Shape) {
+  std::string Printed = "B,0,0", Block = "B", Thread = "T";
+  if (auto [X, Y, Z] = Shape.Grid; Y > 1 || Z > 1) {
+    Printed = "X,Y,Z";
+    Block = concat("(X + ", X, " * (Y + ", Y, " * Z))");
+  }
+  if (uint32_t Parts = Shape.Parameter.Parts.Value; Parts > 1) {
+    Thread = concat('(', Block, " % ", Parts, " * ", Shape.Block[0], " + T)");
+    Block += concat(" / ", Parts);
+  }
+  return concat("block [", Printed,
+                "] and thread [T,0,0], which stand for "
+                "blockIdx ",
+                formulaFor(Block, L.Grid), " and threadIdx ",
+                formulaFor(Thread, L.Block));
+}

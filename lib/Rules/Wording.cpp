@@ -54,8 +54,10 @@ static Wording describeCluster(const Fault &F, const Launch &L, const Kernel &K,
   case ClusterProblem::TooLarge:
     return {concat("the cluster has ", F.Value, " blocks, above the limit of ",
                    F.Limit, " on ", D.Name),
-            "a cluster holds 8 blocks, or 16 with "
-            "cudaFuncAttributeNonPortableClusterSizeAllowed"};
+            concat("a cluster holds 8 blocks, or 16 with ",
+                   L.Modes.ClusterSize == Permission::OfKernel
+                       ? "cudaFuncAttributeNonPortableClusterSizeAllowed"
+                       : "cudaLaunchPortableClusterModeAllowNonPortable")};
   case ClusterProblem::AboveBound:
     return {concat("the cluster has ", F.Value,
                    " blocks, above the __launch_bounds__ of ", F.Limit,
@@ -121,6 +123,11 @@ static Wording describeInCudaTerms(const Fault &F, const Launch &L,
     return {concat("the block needs ", sharedBytes(L, K), AboveLimit),
             "no opt-in raises this limit: use smaller tiles, or global memory"};
   case Rule::SharedOptIn:
+    if (L.Modes.SharedMemory == Permission::Denied)
+      return {concat("the block needs ", sharedBytes(L, K),
+                     ", and the launch's attributes allow ", F.Limit,
+                     " dynamic bytes"),
+              "give the launch cudaSharedMemoryModeAllowNonPortable"};
     return {concat("the block needs ", sharedBytes(L, K), ", and '", Name,
                    "' is allowed ", F.Limit, " dynamic bytes"),
             concat("opt in before the launch: cudaFuncSetAttribute(", Name,
@@ -147,6 +154,9 @@ Wording launchcheck::describeFault(const Fault &F, const Launch &L,
                                    std::string_view Name,
                                    const PythonLibrary &Library) {
   Wording W = describeInCudaTerms(F, L, K, D, Name);
+  // No opt-in helps a launch that rules it out.
+  if (F.Id == Rule::SharedOptIn && L.Modes.SharedMemory == Permission::Denied)
+    return W;
   FaultyLaunch Faulty{F, K, D, volume(L.Block), largestBlock(K, D)};
   std::string Advice = advisePythonUser(Faulty, Library);
   if (Advice.empty())

@@ -61,6 +61,13 @@ static void checkOtherTargets(const Request &R, const Facts &Here) {
   }
 }
 
+/// Whether the launch must not go on to the driver. After a twin that failed it
+/// does, and so gets that error as the kernel's own launch would have.
+static bool replacesLaunch(const Correction &C) {
+  const auto *Twin = std::get_if<TwinLaunch>(&C);
+  return Twin ? !Twin->HasFailed : std::holds_alternative<SkipLaunch>(C);
+}
+
 static bool handleValid(const Request &R, const Facts &F) {
   Session &S = Session::get();
   // These options have work to do for a valid launch too.
@@ -74,7 +81,7 @@ static bool handleValid(const Request &R, const Facts &F) {
   bool Launched = std::holds_alternative<TwinLaunch>(C);
   S.countForcedTwin(Launched ? "through a twin"
                              : "as they were: " + describeCorrection(C, R, F));
-  return Launched;
+  return replacesLaunch(C);
 }
 
 static bool handleFaulty(const Request &R, const Facts &F,
@@ -98,12 +105,11 @@ static bool handleFaulty(const Request &R, const Facts &F,
               C ? std::optional(std::get<Refusal>(*C)) : std::nullopt};
     return false;
   }
-  bool IsDone = !std::holds_alternative<RaiseAllowance>(*C);
   // The profile has no other way to see a launch that is never made.
-  if (IsDone && Session::isProfiling())
+  if (!std::holds_alternative<RaiseAllowance>(*C) && Session::isProfiling())
     recordRefused(F.profile(), R);
   reportFaults(R, F, Faults, C);
-  return IsDone;
+  return replacesLaunch(*C);
 }
 
 bool launchcheck::judgeLaunch(const Request &R) {
@@ -119,20 +125,6 @@ bool launchcheck::breaksRule(const Request &R) {
   ContextScope Scope(R);
   std::optional<Facts> F = queryFacts(R);
   return F && !F->check(R.Shape).empty();
-}
-
-/// Errors that an earlier kernel left, which every later call returns.
-static bool isSticky(int Result) {
-  // CUDA 12.4's header lacks these two.
-  constexpr int Contained = 226, TensorMemoryLeak = 721;
-  return Result == Contained || Result == TensorMemoryLeak ||
-         Result == CUDA_ERROR_MPS_CLIENT_TERMINATED ||
-         Result == CUDA_ERROR_EXTERNAL_DEVICE ||
-         Result == CUDA_ERROR_ILLEGAL_ADDRESS ||
-         Result == CUDA_ERROR_LAUNCH_TIMEOUT || Result == CUDA_ERROR_ASSERT ||
-         Result == CUDA_ERROR_ECC_UNCORRECTABLE ||
-         (Result >= CUDA_ERROR_HARDWARE_STACK_ERROR &&
-          Result <= CUDA_ERROR_LAUNCH_FAILED);
 }
 
 /// The runtime API's codes for a machine that cannot run any launch.

@@ -27,10 +27,16 @@ static uint64_t idOf(CUcontext Context) {
 uint64_t launchcheck::contextId(const Request &R) { return idOf(contextOf(R)); }
 uint64_t launchcheck::currentContextId() { return idOf(nullptr); }
 
-bool launchcheck::isCapturing(CUstream Stream) {
-  CUstreamCaptureStatus Status;
-  return driver()->cuStreamIsCapturing(Stream, &Status) ||
-         Status != CU_STREAM_CAPTURE_STATUS_NONE;
+uint32_t launchcheck::multiprocessorsOf(CUstream Stream) {
+  CUcontext Context = nullptr;
+  CUdevResource Resource;
+  // The driver does not take the per-thread stream here.
+  if (driver()->cuStreamGetCtx(
+          Stream == CU_STREAM_PER_THREAD ? nullptr : Stream, &Context) ||
+      driver()->cuCtxGetDevResource(Context, &Resource,
+                                    CU_DEV_RESOURCE_TYPE_SM))
+    return 0;
+  return Resource.sm.smCount;
 }
 
 ContextScope::ContextScope(const Request &R) {

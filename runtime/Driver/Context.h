@@ -37,12 +37,9 @@ inline std::atomic<uint64_t> Unloads;
 /// Whether the loader has seen CUDA start, or CUPTI has shown a launch.
 inline std::atomic<bool> SawCuda;
 
-/// Also true if the driver does not say.
-bool isCapturing(CUstream Stream);
-
-/// The stream captures that have begun and not ended. Only the loader counts
-/// them.
-inline std::atomic<int> Captures;
+/// How many a launch on \p Stream can use, or 0 if the driver does not say. A
+/// green context has only some of its device's.
+uint32_t multiprocessorsOf(CUstream Stream);
 
 } // namespace launchcheck
 

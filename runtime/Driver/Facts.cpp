@@ -184,3 +184,16 @@ std::string launchcheck::errorName(int Result) {
     return concat("error ", Result);
   return Name;
 }
+
+bool launchcheck::isSticky(int Result) {
+  // CUDA 12.4's header lacks these two.
+  constexpr int Contained = 226, TensorMemoryLeak = 721;
+  return Result == Contained || Result == TensorMemoryLeak ||
+         Result == CUDA_ERROR_MPS_CLIENT_TERMINATED ||
+         Result == CUDA_ERROR_EXTERNAL_DEVICE ||
+         Result == CUDA_ERROR_ILLEGAL_ADDRESS ||
+         Result == CUDA_ERROR_LAUNCH_TIMEOUT || Result == CUDA_ERROR_ASSERT ||
+         Result == CUDA_ERROR_ECC_UNCORRECTABLE ||
+         (Result >= CUDA_ERROR_HARDWARE_STACK_ERROR &&
+          Result <= CUDA_ERROR_LAUNCH_FAILED);
+}

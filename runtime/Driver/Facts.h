@@ -61,6 +61,9 @@ std::string lastDriverMessage(pthread_t Caller = pthread_self());
 /// For example "CUDA_ERROR_INVALID_VALUE".
 std::string errorName(int Result);
 
+/// Whether a kernel left this error, which every later call returns.
+bool isSticky(int Result);
+
 } // namespace launchcheck
 
 #endif // LAUNCHCHECK_RUNTIME_DRIVER_FACTS_H

@@ -18,6 +18,7 @@ namespace launchcheck {
 
 #define LAUNCHCHECK_DRIVER_FUNCTIONS(X)                                        \
   X(cuCtxGetCurrent)                                                           \
+  X(cuCtxGetDevResource)                                                       \
   X(cuCtxGetDevice)                                                            \
   X(cuCtxGetId)                                                                \
   X(cuCtxGetLimit)                                                             \
@@ -27,6 +28,8 @@ namespace launchcheck {
   X(cuDeviceGetAttribute)                                                      \
   X(cuDeviceGetCount)                                                          \
   X(cuDeviceGetName)                                                           \
+  X(cuDevicePrimaryCtxRelease)                                                 \
+  X(cuDevicePrimaryCtxRetain)                                                  \
   X(cuDriverGetVersion)                                                        \
   X(cuEventCreate)                                                             \
   X(cuEventDestroy)                                                            \
@@ -57,6 +60,7 @@ namespace launchcheck {
   X(cuStreamCreate)                                                            \
   X(cuStreamDestroy)                                                           \
   X(cuStreamGetCtx)                                                            \
+  X(cuStreamGetGreenCtx)                                                       \
   X(cuStreamIsCapturing)                                                       \
   X(cuStreamQuery)                                                             \
   X(cuStreamSynchronize)                                                       \

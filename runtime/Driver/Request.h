@@ -9,6 +9,7 @@
 
 #include "launchcheck/Rules/Launch.h"
 #include "launchcheck/Runtime/Interface.h"
+#include <cstring>
 #include <cuda.h>
 #include <driver_types.h>
 #include <type_traits>
@@ -16,8 +17,8 @@
 
 namespace launchcheck {
 
-/// Copies of the runtime hand these to each other, so members are only added at
-/// the end, and with a new version in Services.cpp.
+/// Copies of the runtime hand these to each other, so a change needs a new
+/// version in Services.cpp.
 struct Request {
   /// Null for a launch that is not in instrumented code.
   const abi::Site *Site = nullptr;
@@ -50,6 +51,10 @@ struct Request {
     Attributes = List;
     NumAttributes = List ? Count : 0;
     for (const CUlaunchAttribute *A = List; A != List + NumAttributes; ++A) {
+      // The headers of CUDA 13.0 have no member for a mode.
+      uint32_t Mode;
+      std::memcpy(&Mode, &A->value, sizeof(Mode));
+      Shape.Modes.apply(A->id, Mode);
       const auto &Cluster = A->value.clusterDim;
       // The driver reads a cluster of zeros as no cluster.
       if (A->id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION &&

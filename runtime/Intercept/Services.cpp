@@ -113,30 +113,13 @@ static void afterStub() {
 static constexpr Services Own = {addModule,  before,    after,
                                  beforeStub, afterStub, mayAccessNode};
 
-/// A Request of the first version ends before Extra.
-static Request widen(const Request &Older) {
-  Request R;
-  std::memcpy(static_cast<void *>(&R), &Older, offsetof(Request, Extra));
-  return R;
-}
-
-static constexpr Services ForFirstVersion = {
-    addModule,
-    [](const Request &R) { return before(widen(R)); },
-    [](const Request &R, int Result) { after(widen(R), Result); },
-    [](const Request &R) { beforeStub(widen(R)); },
-    afterStub,
-    mayAccessNode};
-
 /// Names the layouts of Services and Request.
-static constexpr const char *Version = "2";
+static constexpr const char *Version = "3";
 
 /// Null for a version that this copy does not know.
 extern "C" __attribute__((visibility("default"))) const Services *
 __launchcheck_services(const char *Wanted) {
-  return !std::strcmp(Wanted, Version)   ? &Own
-         : !std::strcmp(Wanted, "0.1.0") ? &ForFirstVersion
-                                         : nullptr;
+  return std::strcmp(Wanted, Version) ? nullptr : &Own;
 }
 
 static const Services *servicesOf(const char *Path) {

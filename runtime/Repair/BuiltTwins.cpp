@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Driver/Captures.h"
 #include "Driver/Libraries.h"
 #include "Repair/TwinSource.h"
 #include "launchcheck/Rules/Text.h"
@@ -16,8 +17,7 @@ using namespace launchcheck;
 /// disturbing a capture.
 static std::string readDeviceString(CUmodule Module, const std::string &Name) {
   const Driver &D = *driver();
-  CUstreamCaptureMode CaptureMode = CU_STREAM_CAPTURE_MODE_RELAXED;
-  D.cuThreadExchangeStreamCaptureMode(&CaptureMode);
+  RelaxedCaptureMode Relaxed;
   std::string Text;
   CUdeviceptr Address;
   size_t Size;
@@ -29,7 +29,6 @@ static std::string readDeviceString(CUmodule Module, const std::string &Name) {
     D.cuStreamSynchronize(Stream);
     D.cuStreamDestroy(Stream);
   }
-  D.cuThreadExchangeStreamCaptureMode(&CaptureMode);
   return Text.substr(0, Text.find('\0'));
 }
 
@@ -55,6 +54,10 @@ public:
       return Waiting::Never;
     return isMarked(Twin, suffix::Waiting) ? Waiting::Perhaps
                                            : Waiting::NotRecorded;
+  }
+
+  bool asserts(const Facts &Twin) override {
+    return !isMarked(Twin, suffix::NoAssert);
   }
 
   bool hasTwinOrReason() {

@@ -55,7 +55,9 @@ void launchcheck::noteTwinLaunch(const Facts &Twin, Rule Cause,
 std::optional<Rule> launchcheck::correctedNodeRule(CUgraphNode Node) {
   CUDA_KERNEL_NODE_PARAMS Parameters = {};
   const char *Symbol;
-  if (!AnyTwinLaunched ||
+  CUgraphNodeType Type;
+  if (!AnyTwinLaunched || !Node || driver()->cuGraphNodeGetType(Node, &Type) ||
+      Type != CU_GRAPH_NODE_TYPE_KERNEL ||
       driver()->cuGraphKernelNodeGetParams(Node, &Parameters) ||
       driver()->cuFuncGetName(&Symbol, Parameters.func))
     return std::nullopt;

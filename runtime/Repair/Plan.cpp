@@ -14,7 +14,9 @@ using namespace launchcheck;
 /// An allow-list, since later drivers bring other attributes. Request holds the
 /// meaning of those for cooperative and cluster launches.
 static bool suitsAnyShape(const CUlaunchAttribute &Attribute) {
-  switch (Attribute.id) {
+  switch (unsigned(Attribute.id)) {
+  case ClusterSizeModeAttribute:
+  case SharedMemoryModeAttribute:
   case CU_LAUNCH_ATTRIBUTE_IGNORE:
   case CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW:
   case CU_LAUNCH_ATTRIBUTE_COOPERATIVE:
@@ -138,6 +140,10 @@ Correction launchcheck::planCorrection(const Request &R, const Facts &F,
                        "built with --launchcheck=instrument or repair"};
       return Refusal{R.NoTwinBecause ? R.NoTwinBecause
                                      : "empty=skip would skip it"};
+    case Rule::SharedOptIn:
+      if (R.Shape.Modes.SharedMemory == Permission::Denied)
+        return Refusal{"the launch itself rules out an opt-in"};
+      break;
     case Rule::SharedMemory:
     case Rule::Cluster:
     case Rule::Cooperative:
@@ -172,10 +178,11 @@ Correction launchcheck::planForcedTwin(const Request &R, const Facts &F,
 }
 
 bool launchcheck::keepsResidency(const Launch &L, const Facts &F, Waiting Waits,
-                                 uint32_t OfKernel, uint32_t OfTwin) {
+                                 uint32_t OfKernel, uint32_t OfTwin,
+                                 uint32_t Multiprocessors) {
   const Device &D = *F.Target;
   auto HoldsGrid = [&](uint64_t Blocks) {
-    return volume(L.Grid) <= Blocks * D.Multiprocessors;
+    return volume(L.Grid) <= Blocks * Multiprocessors;
   };
   // An older object does not say whether its blocks wait. It keeps its
   // corrections, but for a grid that its kernel would have held all at once.

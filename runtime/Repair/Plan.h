@@ -40,6 +40,10 @@ struct TwinLaunch {
   TwinKind Kind;
   Facts Twin;
   TwinShape Shape;
+  bool Asserts = false;
+  /// It ran and failed before its launch returned, as it can where launches
+  /// block.
+  bool HasFailed = false;
 };
 
 using Correction =
@@ -63,9 +67,11 @@ Correction planForcedTwin(const Request &R, const Facts &F, ForcedTwin Shape,
                           TwinSource &Twins, const Setbacks &Failed = {});
 
 /// Whether as many blocks of a twin run at once as the program can have counted
-/// on. The counts are for one multiprocessor, and 0 if the block does not fit.
+/// on. The counts are for one of the context's \p Multiprocessors, and 0 if the
+/// block does not fit.
 bool keepsResidency(const Launch &L, const Facts &F, Waiting Waits,
-                    uint32_t OfKernel, uint32_t OfTwin);
+                    uint32_t OfKernel, uint32_t OfTwin,
+                    uint32_t Multiprocessors);
 
 } // namespace launchcheck
 

@@ -61,15 +61,11 @@ static std::optional<Refusal> launchTwin(const Request &R, const Facts &F,
   const Facts &Twin = Planned.Twin;
   if (!copyAttributes(R.Shape, F, Twin))
     return Refusal{"the twin's shared memory does not fit"};
-  CUstream Stream = R.driverStream();
-  if (!Twins.canSplit() &&
-      !hasResidencyFor(R.Shape, F, Twin, Twins.waiting(Twin)))
+  if (!Twins.canSplit() && !hasResidencyFor(R, F, Twin, Twins.waiting(Twin)))
     return Refusal{"the kernel's blocks may wait for each other, and fewer of "
                    "a twin's would run at once"};
-  if (!hasStackFor(F, Twin, Stream))
-    return Refusal{
-        "the twin needs a larger stack, which the driver cannot give while "
-        "other work runs or is captured; raise cudaLimitStackSize beforehand"};
+  if (const char *Reason = whyNoStack(F, Twin))
+    return Refusal{Reason};
 
   Arguments.push_back(&Planned.Shape.Parameter);
 
@@ -81,12 +77,16 @@ static std::optional<Refusal> launchTwin(const Request &R, const Facts &F,
                         1,
                         1,
                         unsigned(R.Shape.DynamicShared),
-                        Stream,
+                        R.driverStream(),
                         R.Attributes,
                         R.NumAttributes};
   noteTwinLaunch(Twin, Cause, Arguments.size());
-  if (CUresult Result = driver()->cuLaunchKernelEx(&Config, Twin.Function,
-                                                   Arguments.data(), nullptr))
+  // Once the twin has failed, the driver answers no question.
+  Planned.Asserts = Twins.asserts(Twin);
+  CUresult Result = driver()->cuLaunchKernelEx(&Config, Twin.Function,
+                                               Arguments.data(), nullptr);
+  Planned.HasFailed = isSticky(Result);
+  if (Result && !Planned.HasFailed)
     return Refusal{"the driver refused the twin too", Result};
   return std::nullopt;
 }
@@ -145,7 +145,7 @@ std::string launchcheck::describeCorrection(const Correction &C,
   if (const auto *Raise = std::get_if<RaiseAllowance>(&C))
     return concat("raised the kernel's allowance to ", Raise->Bytes,
                   " bytes, and launched it as asked");
-  const auto &[Kind, Twin, Shape] = std::get<TwinLaunch>(C);
+  const auto &[Kind, Twin, Shape, Asserts, HasFailed] = std::get<TwinLaunch>(C);
   std::string Text =
       concat("launched a twin as grid ", formatExtent(Shape.Grid), ", block ",
              formatExtent(Shape.Block));
@@ -153,5 +153,8 @@ std::string launchcheck::describeCorrection(const Correction &C,
     Text += concat(", with each block split in ", Shape.Parameter.Parts.Value);
   if (Kind != TwinKind::Plain)
     Text += concat(", compiled for ", Twin.Resources.Registers, " registers");
-  return Text + "; the kernel sees the shape that was asked for";
+  Text += "; the kernel sees the shape that was asked for";
+  return Asserts ? concat(Text, ", but a failed assert prints the twin's ",
+                          describePhysicalIndices(R.Shape, Shape))
+                 : Text;
 }

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Repair/TwinNeeds.h"
+#include "Driver/Captures.h"
 #include "Driver/Context.h"
 #include "Driver/Libraries.h"
 #include "Repair/Plan.h"
@@ -12,8 +13,9 @@
 
 using namespace launchcheck;
 
-bool launchcheck::hasResidencyFor(const Launch &L, const Facts &Kernel,
+bool launchcheck::hasResidencyFor(const Request &R, const Facts &Kernel,
                                   const Facts &Twin, Waiting Waits) {
+  const Launch &L = R.Shape;
   auto Resident = [&](const Facts &F) {
     int Blocks = 0;
     if (volume(L.Block) <= F.MaxThreads)
@@ -22,7 +24,8 @@ bool launchcheck::hasResidencyFor(const Launch &L, const Facts &Kernel,
     return uint32_t(Blocks);
   };
   return Waits == Waiting::Never ||
-         keepsResidency(L, Kernel, Waits, Resident(Kernel), Resident(Twin));
+         keepsResidency(L, Kernel, Waits, Resident(Kernel), Resident(Twin),
+                        multiprocessorsOf(R.driverStream()));
 }
 
 template <typename Test>
@@ -54,60 +57,97 @@ static bool synchronizesWithin(std::chrono::milliseconds Patience,
   return holdsWithin(Patience, [&] { return IsIdle->load(); });
 }
 
-/// Whether all the context's work ends in time. What does not may be waiting
-/// for the launch in hand.
-static bool becomesIdle(std::chrono::milliseconds Patience) {
+namespace {
+enum class Activity { Idle, Busy, Capturing };
+} // namespace
+
+static Activity awaitContext(CUcontext Context,
+                             std::chrono::milliseconds Patience) {
   const Driver &D = *driver();
-  CUcontext Context;
-  if (D.cuCtxGetCurrent(&Context))
-    return false;
-  if (!D.cuCtxRecordEvent)
-    return synchronizesWithin(Patience, Context);
+  std::unique_lock Gate(CaptureGate);
+  if (Captures > 0)
+    return Activity::Capturing;
   CUevent Done;
-  if (D.cuEventCreate(&Done, CU_EVENT_DISABLE_TIMING))
-    return false;
-  bool IsIdle = !D.cuCtxRecordEvent(Context, Done) &&
-                holdsWithin(Patience, [&] { return !D.cuEventQuery(Done); });
-  D.cuEventDestroy(Done);
-  return IsIdle;
+  bool IsIdle = false;
+  if (!D.cuCtxRecordEvent) {
+    IsIdle = synchronizesWithin(Patience, Context);
+  } else if (!D.cuEventCreate(&Done, CU_EVENT_DISABLE_TIMING)) {
+    CUresult Result = D.cuCtxRecordEvent(Context, Done);
+    Gate.unlock();
+    IsIdle =
+        !Result && holdsWithin(Patience, [&] { return !D.cuEventQuery(Done); });
+    D.cuEventDestroy(Done);
+  }
+  return IsIdle ? Activity::Idle : Activity::Busy;
 }
 
-bool launchcheck::hasStackFor(const Facts &Kernel, const Facts &Twin,
-                              CUstream Stream) {
+/// Waits for all the kernels that the driver would wait for. One that does not
+/// end in time may be waiting for the launch in hand.
+static Activity awaitDevice(std::chrono::milliseconds Patience) {
+  const Driver &D = *driver();
+  CUcontext Context;
+  CUgreenCtx Green = nullptr;
+  CUdevice Ordinal;
+  D.cuStreamGetGreenCtx(nullptr, &Green);
+  if (!Green)
+    return D.cuCtxGetCurrent(&Context) ? Activity::Busy
+                                       : awaitContext(Context, Patience);
+  // A green context shares its modules and stacks with the primary one.
+  if (D.cuCtxGetDevice(&Ordinal) ||
+      D.cuDevicePrimaryCtxRetain(&Context, Ordinal))
+    return Activity::Busy;
+  Activity Found = Activity::Busy;
+  if (CUcontext Popped; !D.cuCtxPushCurrent(Context)) {
+    Found = awaitContext(Context, Patience);
+    D.cuCtxPopCurrent(&Popped);
+  }
+  D.cuDevicePrimaryCtxRelease(Ordinal);
+  return Found;
+}
+
+const char *launchcheck::whyNoStack(const Facts &Kernel, const Facts &Twin) {
   auto BytesOf = [](const Facts &F) -> size_t {
     return functionAttribute(F.Function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
   };
   size_t Needed = BytesOf(Twin), Limit = 0;
-  if (Needed)
-    driver()->cuCtxGetLimit(&Limit, CU_LIMIT_STACK_SIZE);
-  // The driver enlarges the stacks once every running kernel has ended. The
-  // legacy stream shows the captures of all streams that block.
-  return Needed <= Limit || BytesOf(Kernel) > Limit ||
-         (Captures <= 0 && !isCapturing(Stream) &&
-          !isCapturing(CU_STREAM_LEGACY) && becomesIdle(Moment));
+  if (!Needed)
+    return nullptr;
+  RelaxedCaptureMode Relaxed;
+  driver()->cuCtxGetLimit(&Limit, CU_LIMIT_STACK_SIZE);
+  // The driver enlarges the stacks once every running kernel has ended.
+  if (Needed <= Limit || BytesOf(Kernel) > Limit)
+    return nullptr;
+  if (mayCaptureUnseen())
+    return "the twin needs a larger stack, and asking whether the driver can "
+           "give one would harm a stream capture; raise cudaLimitStackSize "
+           "beforehand, or use launchcheck-run";
+  if (awaitDevice(Moment) != Activity::Idle)
+    return "the twin needs a larger stack, which the driver cannot give while "
+           "other work runs or is captured; raise cudaLimitStackSize "
+           "beforehand";
+  return nullptr;
 }
 
 bool launchcheck::mayLoadModule(CUstream Stream) {
-  // Asking would invalidate a capture.
-  if (Captures > 0)
-    return true;
   // Beside a kernel that never ends, only the first launch waits for long.
   static std::atomic<bool> StreamStayedBusy, ContextStayedBusy;
   auto Patience = [](bool StayedBusy,
                      int Seconds) -> std::chrono::milliseconds {
     return StayedBusy ? Moment : std::chrono::seconds(Seconds);
   };
+  RelaxedCaptureMode Relaxed;
   // The stream's own work comes before the launch, so it cannot be waiting for
   // it, however long it takes. It could still be waiting for this thread.
   auto HasDrained = [&] {
+    std::lock_guard Gate(CaptureGate);
     return Captures > 0 ||
            driver()->cuStreamQuery(Stream) != CUDA_ERROR_NOT_READY;
   };
-  bool IsIdle = holdsWithin(Patience(StreamStayedBusy, 30), HasDrained);
-  StreamStayedBusy = !IsIdle;
-  if (!IsIdle || Captures > 0)
-    return IsIdle;
-  IsIdle = becomesIdle(Patience(ContextStayedBusy, 2));
-  ContextStayedBusy = !IsIdle;
-  return IsIdle;
+  bool IsBusy = !holdsWithin(Patience(StreamStayedBusy, 30), HasDrained);
+  StreamStayedBusy = IsBusy;
+  if (IsBusy)
+    return false;
+  IsBusy = awaitDevice(Patience(ContextStayedBusy, 2)) == Activity::Busy;
+  ContextStayedBusy = IsBusy;
+  return !IsBusy;
 }

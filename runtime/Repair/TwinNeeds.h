@@ -17,12 +17,12 @@
 namespace launchcheck {
 
 /// Asks the driver for what keepsResidency needs. The twin has its opt-ins.
-bool hasResidencyFor(const Launch &L, const Facts &Kernel, const Facts &Twin,
+bool hasResidencyFor(const Request &R, const Facts &Kernel, const Facts &Twin,
                      Waiting Waits);
 
-/// Whether the twin gets its stack without a wait that the kernel would not
+/// Null if the twin gets its stack without a wait that the kernel would not
 /// have had.
-bool hasStackFor(const Facts &Kernel, const Facts &Twin, CUstream Stream);
+const char *whyNoStack(const Facts &Kernel, const Facts &Twin);
 
 /// Loading a module can wait for every running kernel. This tells whether none
 /// is waiting for a launch on \p Stream, and may itself wait to find out.

@@ -37,6 +37,7 @@ public:
   /// Whether there can be a plain twin, and its threads never meet.
   virtual bool canSplit() = 0;
   virtual Waiting waiting(const Facts &Twin) = 0;
+  virtual bool asserts(const Facts &Twin) = 0;
   /// Why there is no twin, or none that can be split. This may be slow.
   virtual std::string whyMissing() = 0;
 };

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Device/Judgement.h"
 #include "Fuzzer.h"
+#include "launchcheck/Twin/Assembly.h"
 
 using namespace launchcheck;
 

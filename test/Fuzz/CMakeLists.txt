@@ -2,8 +2,9 @@
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 set(root ${PROJECT_SOURCE_DIR})
 launchcheck_sources(${root}/lib/Ptx)
-add_library(FuzzedParsers OBJECT EXCLUDE_FROM_ALL ${sources}
-  ${root}/lib/Instrument/Device/JudgeAssembly.cpp
+set(ptx ${sources})
+launchcheck_sources(${root}/lib/Twin)
+add_library(FuzzedParsers OBJECT EXCLUDE_FROM_ALL ${ptx} ${sources}
   ${root}/lib/Nvcc/Command.cpp
   ${root}/lib/Nvcc/NvccFlags.cpp
   ${root}/lib/Rules/Device.cpp
@@ -12,7 +13,7 @@ add_library(FuzzedParsers OBJECT EXCLUDE_FROM_ALL ${sources}
 add_library(FuzzerEntry OBJECT EXCLUDE_FROM_ALL Fuzzer.cpp)
 set_target_properties(FuzzedParsers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(FuzzedParsers PUBLIC -O1 ${sanitizers})
-target_include_directories(FuzzedParsers PUBLIC ${root}/lib/Instrument ${root}/runtime)
+target_include_directories(FuzzedParsers PUBLIC ${root}/runtime)
 target_link_options(FuzzedParsers PUBLIC ${sanitizers})
 target_link_libraries(FuzzedParsers PUBLIC LaunchCheckNvcc LLVM LaunchCheckDecompressors)
 

@@ -13,6 +13,8 @@
 //   STANDIN_FAIL=N    answer every launch with the error N
 //   STANDIN_CUDA12    cudart refuses a bad grid or block by itself
 //   STANDIN_RUNNING   some kernel never ends
+//   STANDIN_GREEN     each context is a green one, with 16 multiprocessors
+//   STANDIN_ASSERT    launches block, and each kernel that runs fails an assert
 //   STANDIN_BUSY      another tool holds CUPTI
 //
 // A kernel with "Regs200" in its name has 200 registers. With "TwinNeeds64"

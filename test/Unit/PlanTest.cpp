@@ -22,6 +22,7 @@ struct ListedTwins : TwinSource {
   }
   bool canSplit() override { return Splits; }
   Waiting waiting(const Facts &) override { return Waiting::Never; }
+  bool asserts(const Facts &) override { return false; }
   std::string whyMissing() override { return ""; }
 
   std::map<TwinKind, uint32_t> Largest = {{TwinKind::Plain, 1024}};
@@ -166,7 +167,7 @@ TEST_F(Planner, BlocksThatMayWaitKeepTheirResidency) {
   auto Keeps = [&](uint32_t Blocks, Waiting Waits, uint32_t OfKernel,
                    uint32_t OfTwin) {
     return keepsResidency({{Blocks, 1, 1}, {512, 1, 1}}, F, Waits, OfKernel,
-                          OfTwin);
+                          OfTwin, Target.Multiprocessors);
   };
   EXPECT_TRUE(Keeps(400, Waiting::Never, 4, 2));
   EXPECT_FALSE(Keeps(201, Waiting::Perhaps, 4, 2));

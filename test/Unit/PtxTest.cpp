@@ -27,7 +27,7 @@ static uint64_t compute(const Statement &S, uint64_t A, uint64_t B,
   if (Opcode == "mul" || Opcode == "mad")
     return A * B + C;
   if (Opcode == "setp")
-    return S.has(".ge") ? A >= B : A != B;
+    return S.has(".ge") ? A >= B : (A != B) == S.has(".ne");
   const std::map<std::string_view, uint64_t> Results = {{"add", A + B},
                                                         {"sub", A - B},
                                                         {"and", A & B},

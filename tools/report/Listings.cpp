@@ -95,10 +95,10 @@ std::string launchcheck::formatLimits(const Device &D) {
   Add("threads in a block", D.MaxThreadsPerBlock);
   Add("registers for a block", D.RegistersPerBlock);
   Add("registers for a thread", MaxRegistersPerThread);
-  Add("shared bytes for a block", D.DefaultSharedPerBlock);
-  if (D.Known) {
-    Add("shared bytes with an opt-in", D.MaxSharedPerBlock);
-    Add("clusters", D.supportsClusters() ? "yes" : "no");
-  }
+  Add("shared bytes with no opt-in", D.DefaultSharedPerBlock);
+  constexpr const char *Unknown = "not known";
+  Add("shared bytes with an opt-in",
+      D.Known ? concat(D.MaxSharedPerBlock) : Unknown);
+  Add("clusters", !D.Known ? Unknown : D.supportsClusters() ? "yes" : "no");
   return Text;
 }

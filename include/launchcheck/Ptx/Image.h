@@ -18,27 +18,37 @@
 
 namespace launchcheck::ptx {
 
-/// Both are compute capabilities, such as 90.
+/// Ends a reason that does not hold for a twin from Clang.
+inline constexpr const char *BuildWithClang =
+    "build with launchcheck-clang++ --launchcheck=repair";
+
 struct Target {
-  unsigned Device;
-  /// What __CUDA_ARCH__ stood for in the code that runs.
-  unsigned Virtual;
+  /// Both are compute capabilities, such as 90. The second is what
+  /// __CUDA_ARCH__ stood for in the kernel that runs.
+  unsigned Device, Virtual;
+  /// The driver was told to compile PTX even where it has a cubin.
+  bool MayIgnoreCubins = false;
 };
 
+/// PTX that the running code may have been made from.
 struct Source {
-  /// Empty if the image has no PTX of the code that runs.
   std::string Text;
   /// What ptxas was given with it.
   std::string Options;
-  /// If there is no text: the cubin that runs, or another target's PTX.
-  std::string Code;
-  /// The target whose PTX was wanted, such as "90a".
-  std::string Wanted;
-  bool InFatBinary = false;
-  /// Its code is in a form that we cannot read, such as that for -dlto.
-  bool IsOpaque = false;
+  /// For example 129 for CUDA 12.9, or 0 if the image does not say.
+  unsigned Toolkit = 0;
+};
 
-  /// Whether code for which there is no text may have a symbol of this name.
+/// What is known of the code that one image contributes to a program.
+struct Origins {
+  /// The code was made from one of these. Empty if one is not in the image.
+  std::vector<Source> Candidates;
+  /// If they are empty: why, and what would help.
+  std::string Lack;
+  /// If they are empty: the code itself.
+  std::vector<std::string> Code;
+
+  /// Whether code whose PTX is lacking may have a symbol of this name.
   bool mayHide(std::string_view Name) const;
 };
 
@@ -52,10 +62,11 @@ bool isWrapper(const void *Start);
 /// A wrapper's own image, then those of the objects that it was linked from.
 std::vector<std::string_view> wrappedImages(const void *Wrapper);
 
-/// Finds the PTX of the code that runs on \p For. Another target's PTX has
-/// other __CUDA_ARCH__ branches, and does not count.
-[[nodiscard]] Failure readSource(std::string_view Image, Target For,
-                                 Source &Out);
+/// Finds where the code that runs on \p For came from. \p Images are as
+/// wrappedImages gives them. Another target's PTX has other __CUDA_ARCH__
+/// branches, and does not count.
+[[nodiscard]] Failure readOrigins(const std::vector<std::string_view> &Images,
+                                  Target For, std::vector<Origins> &Out);
 
 } // namespace launchcheck::ptx
 

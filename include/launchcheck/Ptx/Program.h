@@ -13,9 +13,10 @@
 #define LAUNCHCHECK_PTX_PROGRAM_H
 
 #include "launchcheck/Ptx/Image.h"
-#include "launchcheck/Ptx/Meaning.h"
 #include "launchcheck/Rules/Launch.h"
+#include "launchcheck/Twin/Meaning.h"
 #include <memory>
+#include <set>
 
 namespace launchcheck::ptx {
 
@@ -37,6 +38,8 @@ struct TwinRecipe {
   std::vector<uint64_t> Addresses;
   /// If either is set, it replaces the kernel's own bound and limit.
   std::optional<uint32_t> MaxThreads, MaxRegisters;
+  /// If set, the newest version of PTX that the driver compiles, such as 90.
+  std::optional<unsigned> NewestVersion;
   /// The kernel is a twin from Clang, and is only to be compiled again.
   bool HasShape = false;
 };
@@ -47,9 +50,6 @@ struct Reach;
 struct Kernel {
   /// Its Refusal is empty.
   Judgement Verdict;
-  /// Whether its code holds for indices beyond the hardware's range and its own
-  /// bound.
-  bool AssumesNoRange = false;
   /// The most threads that it was compiled for.
   std::optional<uint32_t> Bound;
   /// The only block that it was compiled for.
@@ -59,7 +59,13 @@ struct Kernel {
   std::vector<std::string> Variables;
   std::shared_ptr<const Reach> Code;
 
+  /// Why its PTX may not mean what its source does, in a launch that is beyond
+  /// the hardware's limits or its own bound.
+  [[nodiscard]] Failure checkShape(const Launch &L);
   std::string writeTwin(const TwinRecipe &Recipe) const;
+
+  /// The greatest grid and block of each class of shapes that was found sound.
+  std::set<std::pair<Extent, Extent>> SoundClasses;
 };
 
 class Linker;

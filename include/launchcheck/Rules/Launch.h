@@ -25,12 +25,36 @@ inline uint64_t volume(const Extent &E) {
              : Product;
 }
 
+/// What a launch's attributes put in the place of an opt-in of its kernel. Each
+/// allows more than those before it may.
+enum class Permission : uint8_t {
+  Denied,
+  OfKernel,
+  Granted,
+  /// An attribute that we do not know may raise even the device's limit.
+  Unknown
+};
+
+struct Permissions {
+  Permission SharedMemory = Permission::OfKernel,
+             ClusterSize = Permission::OfKernel;
+
+  /// Takes one launch attribute into account. \p Mode is the first int of its
+  /// value, if that is known.
+  void apply(uint64_t Id, std::optional<uint64_t> Mode);
+};
+
+/// The ids of the launch attributes that CUDA 13.2 added.
+inline constexpr unsigned ClusterSizeModeAttribute = 17,
+                          SharedMemoryModeAttribute = 18;
+
 struct Launch {
   Extent Grid = {1, 1, 1};
   Extent Block = {1, 1, 1};
   uint64_t DynamicShared = 0;
   bool Cooperative = false;
   std::optional<Extent> Cluster;
+  Permissions Modes;
 };
 
 /// What the rules know of a kernel. Each default gives no finding.

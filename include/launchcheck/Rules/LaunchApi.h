@@ -27,7 +27,7 @@ enum class LaunchForm {
   Node,
   /// The same, for a node that may be of any type.
   AnyNode,
-  /// The first argument is a kernel node, which the call reads or edits.
+  /// The first argument is a graph node, which the call reads or edits.
   NodeAccess
 };
 

@@ -58,6 +58,17 @@ inline std::vector<std::string_view> splitList(std::string_view List,
   return Items;
 }
 
+/// \p Words has one space between each two.
+inline bool isOneOf(std::string_view Word, std::string_view Words) {
+  for (size_t Start = 0; Start < Words.size();) {
+    size_t End = std::min(Words.find(' ', Start), Words.size());
+    if (Words.substr(Start, End - Start) == Word)
+      return true;
+    Start = End + 1;
+  }
+  return false;
+}
+
 } // namespace launchcheck
 
 #endif // LAUNCHCHECK_RULES_TEXT_H

@@ -38,6 +38,9 @@ inline constexpr std::string_view FromPtx = "_from_ptx";
 /// that no thread waits for another block. Older objects have neither.
 inline constexpr std::string_view Waiting = "_waiting";
 inline constexpr std::string_view Independent = "_independent";
+/// This one is there too unless the twin has an assert. The driver is slow to
+/// say that a name is missing.
+inline constexpr std::string_view NoAssert = "_no_assert";
 /// Directly after a kernel's symbol: a string that says why there is no
 /// splittable twin.
 inline constexpr std::string_view Reason = "__lc1_reason";
@@ -100,6 +103,9 @@ struct TwinShape {
 /// if no legal grid is large enough.
 std::optional<TwinShape> planTwinShape(const Launch &L, uint32_t MaxThreads,
                                        const Device &D);
+
+/// What the block and the thread of a twin stand for, as a phrase.
+std::string describePhysicalIndices(const Launch &L, const TwinShape &Shape);
 
 } // namespace launchcheck
 

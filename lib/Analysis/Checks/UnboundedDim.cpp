@@ -114,6 +114,7 @@ private:
   /// The other sizes are 1, and so is one that the analysis has lost.
   Launch launchOf(Witness &Values) const {
     Launch L;
+    L.Modes = V.Modes;
     if (Part == Operand::Shared)
       L.DynamicShared = Values.evaluate(V.Shared).value_or(0);
     else

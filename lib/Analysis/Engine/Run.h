@@ -47,6 +47,8 @@ struct Visit {
   std::optional<Axes> Cluster;
   /// Launch attributes can give the driver other reasons to refuse.
   bool MayHaveAttributes = false;
+  /// The most that they may allow.
+  Permissions Modes;
   bool InLoop = false;
   const Path *Reached = nullptr;
   const CallFrame *Stack = nullptr;

@@ -69,20 +69,35 @@ public:
     V.MayHaveAttributes = Count != 0;
     const Term *List = read("attrs", AddressType);
     Structure Attribute = (*this)["attrs"];
-    for (uint64_t I = 0; Count <= MostAttributes && I < Count.value_or(0);
-         ++I) {
+    if (!Count || Count > MostAttributes)
+      return Attribute.applyEveryId(V.Modes);
+    for (uint64_t I = 0; I < *Count; ++I) {
       Attribute.Address = Env.offset(List, Env.Terms.index(I));
+      Structure Value = Attribute[Attribute.find("val") ? "val" : "value"];
       std::optional<uint64_t> Id = Attribute.read("id", AxisType)->constant();
-      if (!Id)
+      if (!Id) {
         V.Cluster.reset();
-      else if (*Id == ClusterDimension)
-        V.Cluster =
-            Attribute[Attribute.find("val") ? "val" : "value"]["clusterDim"]
-                .axes();
+        Attribute.applyEveryId(V.Modes);
+      } else if (*Id == ClusterDimension) {
+        V.Cluster = Value["clusterDim"].axes();
+      } else {
+        StringRef Mode = *Id == SharedMemoryModeAttribute
+                             ? "sharedMemoryMode"
+                             : "portableClusterSizeMode";
+        V.Modes.apply(*Id, Value.read(Mode, AxisType)->constant());
+      }
     }
   }
 
 private:
+  /// An attribute that cannot be read may be any that the toolkit declares.
+  void applyEveryId(Permissions &Modes) const {
+    const FieldDecl *Id = find("id");
+    if (const EnumDecl *Ids = Id ? Id->getType()->getAsEnumDecl() : nullptr)
+      for (const EnumConstantDecl *Each : Ids->enumerators())
+        Modes.apply(Each->getInitVal().getZExtValue(), std::nullopt);
+  }
+
   Environment &Env;
   const Term *Address = nullptr;
   const RecordDecl *Record = nullptr;

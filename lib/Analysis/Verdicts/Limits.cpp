@@ -87,6 +87,7 @@ private:
     }
     L.DynamicShared = readSize(Operand::Shared, -1, 0);
     L.Cooperative = V.Site->Cooperative;
+    L.Modes = V.Modes;
     if (V.Cluster && llvm::all_of(*V.Cluster, [&](const Term *T) {
           return C.valueOf(T).value_or(0);
         }))
@@ -111,13 +112,13 @@ private:
     // A count from before the bound was added would be too high.
     if (!Facts.LaunchBound && Facts.Attributes == Varies::Never)
       K.Registers = Context.Kernels.registers(Function, Target);
-    if (std::optional<uint64_t> OptIn =
+    if (std::optional<uint64_t> Largest =
             L.DynamicShared
                 ? Context.Kernels.largestOptIn(Function, Context.Whole, V)
                 : std::nullopt)
       K.SharedAllowance = std::max(
-          *OptIn, Target.DefaultSharedPerBlock -
-                      std::min(K.StaticShared, Target.DefaultSharedPerBlock));
+          *Largest, Target.DefaultSharedPerBlock -
+                        std::min(K.StaticShared, Target.DefaultSharedPerBlock));
     if (L.Cluster || K.RequiredCluster)
       K.AllowsNonPortableCluster =
           !Context.Kernels.keepsDefaultAttributes(Function);
@@ -203,7 +204,8 @@ private:
     // A framework's code is not the user's to edit.
     if (V.Site->InLibrary)
       return;
-    if (F.Id == Rule::SharedOptIn)
+    if (F.Id == Rule::SharedOptIn &&
+        L.Modes.SharedMemory == Permission::OfKernel)
       D->Fixes = optInFix(*V.Site, Context.AST);
     else if (F.Id == Rule::Registers &&
              llvm::all_of(V.Block,

@@ -169,8 +169,11 @@ static void finishTwin(Function &Twin, const Plan &P) {
   // The driver loads a function with its module if the module's data holds its
   // address. Loaded later, a twin could wait for a kernel that waits for it.
   StringRef Suffix = J.Waits ? suffix::Waiting : suffix::Independent;
-  for (Function *Each : Twins)
+  for (Function *Each : Twins) {
     emitVariable(M, Each->getName() + Suffix, Each);
+    if (!J.Asserts)
+      emitVariable(M, Each->getName() + StringRef(suffix::NoAssert), Each);
+  }
 }
 
 static void eraseUnusedCopies(Module &M) {

@@ -11,15 +11,8 @@
 
 namespace launchcheck {
 
-/// The twelve index registers, each with x, y and z in this order.
-inline constexpr llvm::StringLiteral IndexRegisters[] = {"tid", "ntid", "ctaid",
-                                                         "nctaid"};
-
 /// An array of the index registers' values, which a twin hands to its callees.
 llvm::Type *indicesType(llvm::LLVMContext &Context);
-
-/// The position in that array of a register such as "ctaid.y".
-std::optional<unsigned> indexPosition(llvm::StringRef Register);
 
 /// The index that \p Call reads, as an intrinsic or as one PTX move.
 std::optional<unsigned> indexReadBy(const llvm::CallBase &Call);

@@ -9,9 +9,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Device/Indices.h"
 #include "Device/Twins.h"
+#include "launchcheck/Twin/Prologue.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -28,7 +29,8 @@ static bool startsWithAny(StringRef Name,
 static Judgement judgeNVVMIntrinsic(StringRef Name, const Function &Intrinsic) {
   // Cloning replaced the program's reads of an index. These are the prologue's.
   if (Name.consume_front("read.ptx.sreg."))
-    return indexPosition(Name) ? Judgement() : judgeSpecialRegister(Name);
+    return indexNamed(("%" + Name).str()) ? Judgement()
+                                          : judgeSpecialRegister(Name);
   if (Name.contains("cluster") || startsWithAny(Name, {"mapa", "getctarank"}))
     return {"uses clusters"};
   if (startsWithAny(Name, {"shfl.",
@@ -60,8 +62,7 @@ static Judgement judgeNVVMIntrinsic(StringRef Name, const Function &Intrinsic) {
     return {"", "uses shared memory"};
   if (startsWithAny(Name, {"atomic.", "membar.", "nanosleep", "suld."}))
     return {"",
-            Name.contains(".cta") ? "has a block-scoped atomic or fence" : "",
-            /*Polls=*/true};
+            Name.contains(".cta") ? "has a block-scoped atomic or fence" : ""};
   // What is left of this kind is arithmetic and conversion.
   if (Intrinsic.doesNotAccessMemory() && !Intrinsic.isConvergent() &&
       !Intrinsic.getReturnType()->isVoidTy())
@@ -92,10 +93,10 @@ Judgement launchcheck::judgeOperation(const Instruction &I) {
     if (Name.consume_front("llvm.nvvm."))
       return judgeNVVMIntrinsic(Name, *Callee);
     if (Callee->isIntrinsic() || !Callee->isDeclaration() ||
-        is_contained(
-            {"vprintf", "__assertfail", "malloc", "free", "__nvvm_reflect"},
-            Name))
-      return {"", "", /*Polls=*/I.isVolatile()};
+        Name == "__nvvm_reflect")
+      return {};
+    if (std::optional<Judgement> J = judgeDriversFunction(Name))
+      return *J;
     return {"calls '" + demangle(Name) + "', which is not defined in its file"};
   }
   Judgement J;
@@ -103,8 +104,6 @@ Judgement launchcheck::judgeOperation(const Instruction &I) {
     if (is_contained({"block", "cluster"},
                      I.getContext().getSyncScopeName(*Scope).value_or("")))
       J.Meeting = "has a block-scoped atomic or fence";
-  J.Polls =
-      isa<FenceInst>(I) || ((I.isAtomic() || I.isVolatile()) && !I.use_empty());
   return J;
 }
 
@@ -143,6 +142,6 @@ Judgement launchcheck::judgeTwin(Function &Twin) {
   if (UsesShared)
     Total.add({"", "uses shared memory"});
   if (const char *Reason = findWait(Reached))
-    Total.add({"", Reason, /*Polls=*/true, /*Waits=*/true});
+    Total.add({"", Reason, /*Waits=*/true});
   return Total;
 }

@@ -7,8 +7,8 @@
 #ifndef LAUNCHCHECK_LIB_INSTRUMENT_DEVICE_TWINS_H
 #define LAUNCHCHECK_LIB_INSTRUMENT_DEVICE_TWINS_H
 
-#include "Device/Judgement.h"
 #include "launchcheck/Instrument/Plan.h"
+#include "launchcheck/Twin/Assembly.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/InlineAsm.h"
@@ -76,6 +76,7 @@ private:
 };
 
 /// Why a loop in one of the functions may wait for another thread, or null.
+/// None of them is recursive.
 const char *findWait(const llvm::SetVector<llvm::Function *> &Functions);
 
 /// A guess from the IR, before the assembler has scheduled it.

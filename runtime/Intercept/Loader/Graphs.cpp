@@ -27,14 +27,25 @@ static void applyAttribute(Request &R, CUlaunchAttributeID Id,
   CUlaunchAttribute Attribute{Id, {}, Value};
   if (Id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
     R.Shape.Cluster.reset();
+  else if (unsigned(Id) == SharedMemoryModeAttribute)
+    R.Shape.Modes.SharedMemory = Permission::OfKernel;
+  else if (unsigned(Id) == ClusterSizeModeAttribute)
+    R.Shape.Modes.ClusterSize = Permission::OfKernel;
   R.setAttributes(&Attribute, 1);
   R.setAttributes(nullptr, 0);
 }
 
 /// Adds what \p Node holds beside its parameters.
 static Request withAttributes(Request R, CUgraphNode Node) {
-  for (CUlaunchAttributeID Id :
-       {CU_LAUNCH_ATTRIBUTE_COOPERATIVE, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION})
+  std::vector<CUlaunchAttributeID> Ids = {
+      CU_LAUNCH_ATTRIBUTE_COOPERATIVE, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION};
+  // An older driver would log our question as the program's error.
+  constexpr int HasModes = 13020;
+  if (int Version = 0;
+      Node && !driver()->cuDriverGetVersion(&Version) && Version >= HasModes)
+    for (unsigned Id : {ClusterSizeModeAttribute, SharedMemoryModeAttribute})
+      Ids.push_back(CUlaunchAttributeID(Id));
+  for (CUlaunchAttributeID Id : Ids)
     if (CUlaunchAttributeValue Value = {};
         Node && !driver()->cuGraphKernelNodeGetAttribute(Node, Id, &Value))
       applyAttribute(R, Id, Value);
@@ -49,7 +60,8 @@ static Request requestOf(CUgraphNode Node) {
   // fault of its.
   ContextScope Scope(R);
   if (std::optional<Facts> F = queryFacts(R);
-      F && R.Shape.DynamicShared > F->Resources.SharedAllowance)
+      F && R.Shape.Modes.SharedMemory == Permission::OfKernel &&
+      R.Shape.DynamicShared > F->Resources.SharedAllowance)
     R.Shape.DynamicShared = 0;
   return R;
 }
@@ -161,7 +173,10 @@ static CUresult useGraph(CUresult (*Real)(Runnable, CUgraph, Ts...),
 template <typename... Ts>
 static CUresult beginCapture(CUresult (*Real)(CUstream, Ts...), CUstream Stream,
                              Ts... Rest) {
-  ++Captures;
+  {
+    std::lock_guard Guard(CaptureGate);
+    ++Captures;
+  }
   CUresult Result = Real(Stream, Rest...);
   Captures -= Result != CUDA_SUCCESS;
   return Result;
@@ -207,6 +222,7 @@ std::vector<Hook> launchcheck::graphHooks() {
       {"cuGraphExecNodeSetParams", "", 12020, Wrap<setRunnableNode<Any>>},
       {"cuGraphKernelNodeGetParams", "", 10000, Wrap<getNode<NodeV1>>},
       {"cuGraphKernelNodeGetParams", "_v2", 12000, Wrap<getNode<NodeV2>>},
+      {"cuGraphNodeGetParams", "", 13020, Wrap<getNode<Any>>},
       {"cuGraphKernelNodeSetAttribute", "", 11000, Wrap<setNodeAttribute>},
       {"cuGraphKernelNodeCopyAttributes", "", 11000, Wrap<copyNodeAttributes>},
       {"cuGraphInstantiate", "", 10000, Instantiate},

@@ -154,6 +154,7 @@ static std::vector<Hook> gatherHooks() {
                        return loader::mayBeHooked(std::string(H.Name).c_str());
                      }) &&
          "the auditor would not ask about it");
+  CountsCaptures = true;
   preparePassage();
   return All;
 }

@@ -7,6 +7,7 @@
 #ifndef LAUNCHCHECK_RUNTIME_INTERCEPT_LOADER_PASSAGE_H
 #define LAUNCHCHECK_RUNTIME_INTERCEPT_LOADER_PASSAGE_H
 
+#include "Driver/Captures.h"
 #include "Driver/Context.h"
 #include "Report/Session.h"
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Repair/Jit/Compile.h"
+#include "Driver/Captures.h"
 #include "Driver/Libraries.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
@@ -92,25 +93,38 @@ static Image::Twin load(const std::string &Text, const std::string &Name,
   std::string_view Reason(Log, std::strcspn(Log, "\n"));
   T.Problem =
       Result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION
-          ? "the driver is too old to compile this toolkit's PTX; "
-            "update it, or build with launchcheck-clang++ "
-            "--launchcheck=repair"
+          ? concat("the driver is too old to compile this toolkit's PTX; "
+                   "update it, or ",
+                   ptx::BuildWithClang)
           : concat("the driver did not compile the twin: ", errorName(Result),
                    Reason.empty() ? "" : ", ", Reason);
   return T;
 }
 
+/// A driver runs the cubins of a later toolkit of its major version, and takes
+/// none of its PTX. An instruction means the same in every version that has it,
+/// so a twin may claim an older one, and then fails only if it needs the newer.
+static std::optional<unsigned> newestPtxOfDriver() {
+  constexpr std::pair<int, unsigned> Versions[] = {
+      {12040, 84}, {12050, 85}, {12060, 85}, {12070, 86}, {12080, 87},
+      {12090, 88}, {13000, 90}, {13010, 91}, {13020, 92}};
+  int Own = 0;
+  driver()->cuDriverGetVersion(&Own);
+  for (auto [Cuda, Ptx] : Versions)
+    if (Cuda == Own)
+      return Ptx;
+  return std::nullopt;
+}
+
 Image::Twin launchcheck::compileTwin(const Facts &Kernel,
                                      const ptx::Kernel &Code,
                                      ptx::TwinRecipe Recipe) {
-  // Loading allocates, which a capture would otherwise take amiss.
-  CUstreamCaptureMode CaptureMode = CU_STREAM_CAPTURE_MODE_RELAXED;
-  driver()->cuThreadExchangeStreamCaptureMode(&CaptureMode);
+  RelaxedCaptureMode Relaxed;
   Image::Twin T;
-  if (Failure F = findVariables(Kernel, Code, Recipe.Addresses))
+  if (Failure F = findVariables(Kernel, Code, Recipe.Addresses)) {
     T.Problem = *F;
-  else
-    T = load(Code.writeTwin(Recipe), Recipe.Name, Code.Options);
-  driver()->cuThreadExchangeStreamCaptureMode(&CaptureMode);
-  return T;
+    return T;
+  }
+  Recipe.NewestVersion = newestPtxOfDriver();
+  return load(Code.writeTwin(Recipe), Recipe.Name, Code.Options);
 }

@@ -47,6 +47,9 @@ struct Image {
     std::map<uint32_t, Twin> Twins;
     /// Why the last twin that was asked for could not be loaded.
     std::string Setback;
+    /// The last shape that its code was asked about, and the answer.
+    std::pair<Extent, Extent> LastShape = {};
+    Failure ShapeRefusal;
   };
 
   /// Guards the members below. It is held while a twin is compiled.

@@ -15,23 +15,9 @@
 
 using namespace launchcheck;
 
-static bool isWithin(const Extent &Size, const Extent &Max) {
-  return Size[0] <= Max[0] && Size[1] <= Max[1] && Size[2] <= Max[2];
-}
-
-/// Why the kernel's PTX does not hold its meaning for this launch, or null.
-static const char *whyOutOfRange(const ptx::Kernel &Code, const Launch &L,
-                                 const Device &D) {
-  if (Code.RequiredBlock && *Code.RequiredBlock != L.Block)
-    return "the kernel was compiled for one size of block alone";
-  if (Code.AssumesNoRange ||
-      (isWithin(L.Grid, D.MaxGrid) && isWithin(L.Block, D.MaxBlock) &&
-       volume(L.Block) <= Code.Bound.value_or(UINT32_MAX)))
-    return nullptr;
-  return "the kernel's compiler may have relied on the limit, as Clang, "
-         "Triton, and nvcc for sm_100 and later do; PTX from nvcc or NVRTC for "
-         "compute_90 or below can be corrected, and so can a build with "
-         "launchcheck-clang++ --launchcheck=repair";
+static bool isSet(const char *Variable) {
+  const char *Value = std::getenv(Variable);
+  return Value && *Value && std::string_view(Value) != "0";
 }
 
 namespace {
@@ -67,9 +53,11 @@ public:
     return Known->Code.Verdict.Waits ? Waiting::Perhaps : Waiting::Never;
   }
 
+  bool asserts(const Facts &) override { return Known->Code.Verdict.Asserts; }
+
   std::string whyMissing() override {
     if (!open())
-      return Obstacle;
+      return *Obstacle;
     std::lock_guard Guard(Code->Mutex);
     if (!Known->Setback.empty())
       return Known->Setback;
@@ -87,17 +75,19 @@ private:
     Known = &Code->Kernels[{Context, Kernel.Symbol}];
     if (!std::exchange(Known->IsRead, true))
       Known->Refusal = Code->Obstacle ? Code->Obstacle : read(Known->Code);
-    if (Known->Refusal)
-      Obstacle = Known->Refusal->c_str();
-    else if (!HasShape)
-      Obstacle = whyOutOfRange(Known->Code, R.Shape, *Kernel.Target);
+    if (std::pair Shape(R.Shape.Grid, R.Shape.Block);
+        !Known->Refusal && !HasShape &&
+        std::exchange(Known->LastShape, Shape) != Shape)
+      Known->ShapeRefusal = Known->Code.checkShape(R.Shape);
+    Obstacle = Known->Refusal ? Known->Refusal : Known->ShapeRefusal;
     return !Obstacle;
   }
 
   Failure read(ptx::Kernel &Out) {
     ptx::Target For{Kernel.Target->Capability,
                     unsigned(functionAttribute(Kernel.Function,
-                                               CU_FUNC_ATTRIBUTE_PTX_VERSION))};
+                                               CU_FUNC_ATTRIBUTE_PTX_VERSION)),
+                    isSet("CUDA_FORCE_PTX_JIT") || isSet("CUDA_FORCE_JIT")};
     ptx::Program &Whole =
         Code->Programs.try_emplace({For.Device, For.Virtual}, Code->Parts, For)
             .first->second;
@@ -148,9 +138,9 @@ private:
   Facts Kernel;
   std::shared_ptr<Image> Code;
   bool HasShape;
-  /// Its Refusal and Code no longer change.
+  /// Its Refusal and what its Code says of the kernel no longer change.
   Image::Entry *Known = nullptr;
-  const char *Obstacle = nullptr;
+  Failure Obstacle;
   bool WasBusy = false;
 };
 
@@ -176,6 +166,9 @@ public:
   bool canSplit() override { return chosen().canSplit(); }
   Waiting waiting(const Facts &Twin) override {
     return chosen().waiting(RefittedFrom.value_or(Twin));
+  }
+  bool asserts(const Facts &Twin) override {
+    return chosen().asserts(RefittedFrom.value_or(Twin));
   }
   std::string whyMissing() override { return chosen().whyMissing(); }
 

@@ -16,6 +16,16 @@ static thread_local int Pushed[4], PushCount;
 
 static int deviceOf(CUcontext Context) { return Context == contextOf(1); }
 
+static std::atomic<bool> IsCapturing, IsCaptureHarmed;
+static thread_local CUstreamCaptureMode ThreadMode;
+
+static CUresult harmCapture() {
+  if (!IsCapturing)
+    return CUDA_SUCCESS;
+  IsCaptureHarmed = true;
+  return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
+}
+
 API cuInit(unsigned) { return CUDA_SUCCESS; }
 API cuGetExportTable(const void **, const CUuuid *) { return CUDA_SUCCESS; }
 API cuDriverGetVersion(int *Out) {
@@ -50,8 +60,17 @@ API cuCtxGetId(CUcontext Context, unsigned long long *Out) {
                        (Context ? deviceOf(Context) : currentDevice()));
 }
 API cuCtxGetLimit(size_t *Out, CUlimit) { return give(Out, 1024); }
-API cuCtxRecordEvent(CUcontext, CUevent) { return CUDA_SUCCESS; }
+API cuCtxGetDevResource(CUcontext, CUdevResource *Out, CUdevResourceType) {
+  return give(&Out->sm.smCount, std::getenv("STANDIN_GREEN") ? 16 : 132);
+}
+API cuDevicePrimaryCtxRetain(CUcontext *Out, CUdevice Device) {
+  return give(Out, contextOf(Device));
+}
+API cuDevicePrimaryCtxRelease(CUdevice) { return CUDA_SUCCESS; }
+API cuCtxRecordEvent(CUcontext, CUevent) { return harmCapture(); }
 API cuCtxSynchronize() {
+  if (CUresult Result = harmCapture())
+    return Result;
   while (std::getenv("STANDIN_RUNNING"))
     pause();
   return CUDA_SUCCESS;
@@ -60,6 +79,9 @@ API cuCtxSynchronize() {
 API cuEventCreate(CUevent *Out, unsigned) { return give(Out, nullptr); }
 API cuEventDestroy(CUevent) { return CUDA_SUCCESS; }
 API cuEventQuery(CUevent) {
+  if (ThreadMode == CU_STREAM_CAPTURE_MODE_GLOBAL)
+    if (CUresult Result = harmCapture())
+      return Result;
   return std::getenv("STANDIN_RUNNING") ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
 }
 
@@ -68,20 +90,28 @@ API cuStreamGetCtx(CUstream Stream, CUcontext *Out) {
   return give(Out,
               contextOf(Number / 2 == 0x80 ? Number % 2 : currentDevice()));
 }
+API cuStreamGetGreenCtx(CUstream, CUgreenCtx *Out) {
+  return give(Out, reinterpret_cast<CUgreenCtx>(std::getenv("STANDIN_GREEN")));
+}
 API cuStreamIsCapturing(CUstream, CUstreamCaptureStatus *Out) {
   return give(Out, CU_STREAM_CAPTURE_STATUS_NONE);
 }
 API cuStreamBeginCapture(CUstream, CUstreamCaptureMode) {
+  IsCaptureHarmed = false;
+  IsCapturing = true;
   return give(&HasRefusedInCapture, false);
 }
 API cuStreamEndCapture(CUstream, CUgraph *) {
-  return HasRefusedInCapture ? CUDA_ERROR_STREAM_CAPTURE_INVALIDATED
-                             : CUDA_SUCCESS;
+  IsCapturing = false;
+  return HasRefusedInCapture || IsCaptureHarmed
+             ? CUDA_ERROR_STREAM_CAPTURE_INVALIDATED
+             : CUDA_SUCCESS;
 }
 API cuStreamCreate(CUstream *Out, unsigned) { return give(Out, nullptr); }
 API cuStreamDestroy(CUstream) { return CUDA_SUCCESS; }
 API cuStreamQuery(CUstream) { return CUDA_SUCCESS; }
 API cuStreamSynchronize(CUstream) { return CUDA_SUCCESS; }
-API cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *) {
+API cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *Mode) {
+  std::swap(*Mode, ThreadMode);
   return CUDA_SUCCESS;
 }

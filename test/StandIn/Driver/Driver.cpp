@@ -14,6 +14,7 @@ using namespace standin;
 #define API EXPORT CUresult
 
 static thread_local bool HasFailed;
+static std::atomic<bool> HasAsserted;
 
 static int sharedLimit() { return currentDevice() ? 101376 : 232448; }
 static unsigned long long contextId() {
@@ -40,6 +41,10 @@ static CUresult launch(CUfunction F, const CUlaunchConfig &C) {
                            *const Trace = std::getenv("STANDIN_TRACE");
   CUresult Result = Failure ? CUresult(std::strtol(Failure, nullptr, 10))
                             : verdict(Resources, C);
+  if (HasAsserted || (!Result && std::getenv("STANDIN_ASSERT"))) {
+    HasAsserted = true;
+    Result = CUDA_ERROR_ASSERT;
+  }
   HasFailed |= Result != CUDA_SUCCESS;
   HasRefusedInCapture |= Result != CUDA_SUCCESS;
   if (!Result && Trace)
@@ -108,6 +113,8 @@ API cuFuncSetAttribute(CUfunction F, CUfunction_attribute Attribute,
 }
 
 API cuFuncGetAttribute(int *Out, CUfunction_attribute Attribute, CUfunction F) {
+  if (HasAsserted)
+    return CUDA_ERROR_ASSERT;
   Function Now = resourcesOf(F);
   switch (Attribute) {
   case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK:

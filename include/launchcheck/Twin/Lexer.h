@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LAUNCHCHECK_LIB_PTX_LEXER_H
-#define LAUNCHCHECK_LIB_PTX_LEXER_H
+#ifndef LAUNCHCHECK_TWIN_LEXER_H
+#define LAUNCHCHECK_TWIN_LEXER_H
 
 #include <cstdint>
 #include <string_view>
@@ -66,4 +66,4 @@ private:
 
 } // namespace launchcheck::ptx
 
-#endif // LAUNCHCHECK_LIB_PTX_LEXER_H
+#endif // LAUNCHCHECK_TWIN_LEXER_H

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Lexer.h"
+#include "launchcheck/Twin/Lexer.h"
 #include "launchcheck/Rules/Text.h"
 #include <utility>
 

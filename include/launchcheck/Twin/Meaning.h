@@ -9,9 +9,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LAUNCHCHECK_PTX_MEANING_H
-#define LAUNCHCHECK_PTX_MEANING_H
+#ifndef LAUNCHCHECK_TWIN_MEANING_H
+#define LAUNCHCHECK_TWIN_MEANING_H
 
+#include "launchcheck/Twin/Flow.h"
 #include <string>
 #include <string_view>
 
@@ -24,10 +25,10 @@ struct Judgement {
   std::string Refusal;
   /// The block's threads depend on each other.
   std::string Meeting;
-  /// It reads memory in a way that a loop could use to wait.
-  bool Polls = false;
   /// It may wait for another thread, of this block or of any other.
   bool Waits = false;
+  /// It has an assert, whose message names the physical block and thread.
+  bool Asserts = false;
 
   /// Keeps the first reason of each kind.
   void add(const Judgement &Other) {
@@ -35,15 +36,19 @@ struct Judgement {
       Refusal = Other.Refusal;
     if (Meeting.empty())
       Meeting = Other.Meeting;
-    Polls |= Other.Polls;
     Waits |= Other.Waits;
+    Asserts |= Other.Asserts;
   }
 };
 
-/// \p Instruction starts with the opcode, and \p Statement holds all of its
-/// modifiers.
-Judgement judgeInstruction(std::string_view Instruction,
-                           std::string_view Statement);
+/// Each takes an opcode and its modifiers, as in "ld.global.u32".
+/// \{
+Judgement judgeInstruction(std::string_view Mnemonic);
+flow::Access accessOfInstruction(std::string_view Mnemonic);
+/// \}
+
+/// Unset unless the driver supplies the function to every module.
+std::optional<Judgement> judgeDriversFunction(std::string_view Name);
 
 /// \p Name has no '%'. A twin computes the index registers itself, so reading
 /// the real ones is refused.
@@ -51,4 +56,4 @@ Judgement judgeSpecialRegister(std::string_view Name);
 
 } // namespace launchcheck
 
-#endif // LAUNCHCHECK_PTX_MEANING_H
+#endif // LAUNCHCHECK_TWIN_MEANING_H

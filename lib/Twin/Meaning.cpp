@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "launchcheck/Ptx/Meaning.h"
+#include "launchcheck/Twin/Meaning.h"
 #include "launchcheck/Rules/Text.h"
 #include <unordered_map>
 
@@ -14,8 +14,6 @@ namespace {
 enum class PtxMeaning {
   /// It concerns one thread or one warp, unless a modifier says more.
   Harmless,
-  /// A loop could use it to wait for another thread.
-  Polls,
   /// It belongs to the block, which must therefore stay whole.
   Meets,
   /// It may show the physical launch, so there is no twin.
@@ -40,7 +38,7 @@ static constexpr Row Opcodes[] = {
      "st sub subc sust szext tanh testp tex tld4 trap vabsdiff vabsdiff2 "
      "vabsdiff4 vadd vadd2 vadd4 vavrg2 vavrg4 vmad vmax vmax2 vmax4 vmin "
      "vmin2 vmin4 vote vset vset2 vset4 vshl vshr vsub vsub2 vsub4 wmma xor"},
-    {PtxMeaning::Polls, "atom fence ld membar nanosleep suld"},
+    {PtxMeaning::Harmless, "atom fence ld membar nanosleep suld"},
     {PtxMeaning::Meets, "bar barrier bra cp ldmatrix mbarrier stmatrix"}};
 
 static constexpr Row Registers[] = {
@@ -74,30 +72,61 @@ static PtxMeaning meaningOfRegister(std::string_view Name) {
   return PtxMeaning::Unknown;
 }
 
-Judgement launchcheck::judgeInstruction(std::string_view Instruction,
-                                        std::string_view Statement) {
-  std::string_view Opcode = Instruction.substr(0, Instruction.find('.'));
+static std::string_view opcodeOf(std::string_view Mnemonic) {
+  return Mnemonic.substr(0, Mnemonic.find('.'));
+}
+
+Judgement launchcheck::judgeInstruction(std::string_view Mnemonic) {
+  std::string_view Opcode = opcodeOf(Mnemonic);
   // A bulk copy to the block's own shared memory is spelt with "::cluster".
-  bool IsOwnCopy = Opcode == "cp" && !contains(Statement, "multicast");
-  if (!IsOwnCopy &&
-      (contains(Instruction, "cluster") || contains(Statement, ".cluster") ||
-       contains(Statement, "::cluster")))
+  bool IsOwnCopy = Opcode == "cp" && !contains(Mnemonic, "multicast");
+  if (!IsOwnCopy && contains(Mnemonic, "cluster"))
     return {"uses clusters"};
-  if (startsWith(Instruction, "bar.warp"))
+  if (startsWith(Mnemonic, "bar.warp"))
     return {};
   PtxMeaning Meaning = meaningOfOpcode(Opcode);
   if (Meaning == PtxMeaning::Unknown)
-    return {concat("has the PTX instruction '", Instruction,
+    return {concat("has the PTX instruction '", Mnemonic,
                    "', which is not known to be safe")};
-  bool IsShared = contains(Statement, ".shared");
   Judgement J;
-  if (Meaning == PtxMeaning::Meets || IsShared || contains(Statement, ".cta"))
-    J.Meeting = concat("has the PTX instruction '", Instruction,
+  if (Meaning == PtxMeaning::Meets ||
+      containsAny(Mnemonic, {".shared", ".cta"}))
+    J.Meeting = concat("has the PTX instruction '", Mnemonic,
                        "', through which threads may meet");
-  J.Polls = Meaning == PtxMeaning::Polls && !IsShared &&
-            !contains(Instruction, ".nc");
   // Its label may be in another statement, and any code between the two.
   J.Waits = Opcode == "bra";
+  return J;
+}
+
+flow::Access launchcheck::accessOfInstruction(std::string_view Mnemonic) {
+  std::string_view Opcode = opcodeOf(Mnemonic);
+  bool IsAtomic = isOneOf(Opcode, "atom red");
+  flow::Access A;
+  A.Writes = IsAtomic || isOneOf(Opcode, "st cp sust");
+  A.Polls = isOneOf(Opcode, "fence membar nanosleep suld");
+  if (!isOneOf(Opcode, "ld ldu atom red suld tex tld4") ||
+      containsAny(Mnemonic, {".param", ".const"}))
+    return A;
+  if (containsAny(Mnemonic, {".local", ".shared"})) {
+    A.ReadsNearby = true;
+    return A;
+  }
+  // Loads through the cache for read-only data come to see a store too.
+  A.ReadsGlobal = true;
+  A.ReadsNearby = isOneOf(Opcode, "ld atom") && !contains(Mnemonic, ".global");
+  A.Adds = IsAtomic && containsAny(Mnemonic, {".add", ".inc"});
+  A.Exchanges = IsAtomic && !A.Adds;
+  A.Polls |= !IsAtomic && containsAny(Mnemonic, {".volatile", ".relaxed",
+                                                 ".acquire", ".cv"});
+  return A;
+}
+
+std::optional<Judgement>
+launchcheck::judgeDriversFunction(std::string_view Name) {
+  if (!isOneOf(Name, "vprintf __assertfail malloc free"))
+    return std::nullopt;
+  Judgement J;
+  J.Asserts = Name == "__assertfail";
   return J;
 }
 

@@ -1,0 +1,197 @@
+//===- Rounds.cpp - What a round of a loop does to a value ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Rounds.h"
+#include <cmath>
+#include <set>
+
+using namespace launchcheck::flow;
+
+Polynomial Round::next(const Polynomial &Value) const {
+  Polynomial Sum;
+  for (const auto &[Product, Coefficient] : Value.Terms) {
+    Polynomial Term(Coefficient);
+    for (Symbol S : Product) {
+      auto It = S.Kind == Symbol::Carried ? Ends.find(S.Id) : Ends.end();
+      // What a round finds out for itself is new in the next.
+      if (S.Kind != Symbol::Carried && S.Kind != Symbol::Fixed)
+        S.Id = ~S.Id;
+      Term = Term.times(It == Ends.end() ? Polynomial(S) : It->second);
+    }
+    Sum = Sum.plus(Term);
+  }
+  return Sum;
+}
+
+/// With a greater factor, a number wraps round within a few rounds.
+static bool isModest(const Polynomial &Value) {
+  constexpr size_t MostTerms = 12, MostFactors = 4;
+  constexpr double MostFactor = 1 << 24;
+  return Value.Terms.size() <= MostTerms &&
+         std::all_of(Value.Terms.begin(), Value.Terms.end(), [](auto &Term) {
+           return Term.first.size() <= MostFactors &&
+                  std::abs(Term.second) <= MostFactor;
+         });
+}
+
+namespace {
+class Tracer {
+public:
+  Tracer(const Body &Loop, const Step &Watched)
+      : Loop(Loop), Watched(Watched), Arriving(Loop.Members.size()) {}
+
+  std::vector<Round> run() {
+    trackInputs();
+    for (size_t At = 0; At < Loop.Members.size(); ++At) {
+      std::set<Round> Ways = At ? enter(At) : std::set{Round()};
+      for (const Step &S : Loop.Members[At].Code->Steps) {
+        if (Tracked.count(&S) || &S == &Watched)
+          Ways = perform(S, Ways);
+        if (Ways.size() > MostWays)
+          return {};
+      }
+      for (std::optional<size_t> Next : Loop.Members[At].Successors)
+        if (Next && (!*Next || *Next > At))
+          Arriving[*Next].insert(Ways.begin(), Ways.end());
+    }
+    return {Arriving[0].begin(), Arriving[0].end()};
+  }
+
+private:
+  void trackInputs() {
+    for (std::vector<const Step *> Work = {&Watched}; !Work.empty();) {
+      const Step &S = *Work.back();
+      Work.pop_back();
+      for (const Operand &Input : S.Inputs)
+        if (Input.Name)
+          for (const Step *Writer : Loop.writersOf(*Input.Name))
+            if (Tracked.insert(Writer).second &&
+                Writer->Kind != Operation::Other)
+              Work.push_back(Writer);
+    }
+  }
+
+  /// An inner loop is passed once, with all that it writes made unknown.
+  std::set<Round> enter(size_t At) const {
+    std::set<Round> Ways;
+    for (Round Way : Arriving[At]) {
+      for (size_t Inner = At; Inner < Loop.Members[At].InnerEnd; ++Inner)
+        for (const Step &S : Loop.Members[Inner].Code->Steps)
+          if (Tracked.count(&S))
+            giveSymbols(S, Symbol::Unknown, Way);
+      Ways.insert(std::move(Way));
+    }
+    return Ways;
+  }
+
+  Polynomial valueOf(const Operand &Input, const Round &Way) const {
+    if (!Input.Name)
+      return Polynomial(Input.Value);
+    if (auto It = Way.Ends.find(*Input.Name); It != Way.Ends.end())
+      return It->second;
+    bool Changes = !Loop.writersOf(*Input.Name).empty();
+    return Polynomial(
+        Symbol{Changes ? Symbol::Carried : Symbol::Fixed, *Input.Name});
+  }
+
+  static Polynomial symbolFor(const Step &S, Symbol::Kinds Kind,
+                              size_t Result = 0) {
+    return Polynomial(Symbol{Kind, reinterpret_cast<uintptr_t>(&S) + Result});
+  }
+
+  static void giveSymbols(const Step &S, Symbol::Kinds Kind, Round &Way) {
+    for (size_t I = 0; I < S.Results.size(); ++I)
+      Way.Ends[S.Results[I]] = symbolFor(S, Kind, I);
+  }
+
+  std::set<Round> perform(const Step &S, const std::set<Round> &Ways) const {
+    std::set<Round> After;
+    for (Round Way : Ways) {
+      std::vector<Polynomial> In;
+      In.reserve(S.Inputs.size());
+      for (const Operand &Input : S.Inputs)
+        In.push_back(valueOf(Input, Way));
+      if (&S == &Watched)
+        Way.Watched = S.Kind == Operation::Load ? In[0] : In[1].plus(In[0], -1);
+      if (S.Kind == Operation::Select) {
+        choose(S, In, Way, After);
+        continue;
+      }
+      if (std::optional<Polynomial> Value = compute(S, In);
+          Value && isModest(*Value))
+        Way.Ends[S.Results[0]] = *Value;
+      else
+        giveSymbols(S, kindOfResult(S, In), Way);
+      After.insert(std::move(Way));
+    }
+    return After;
+  }
+
+  /// Later selects on the same condition go the same way.
+  static void choose(const Step &S, const std::vector<Polynomial> &In,
+                     Round Way, std::set<Round> &After) {
+    for (bool Holds : {true, false}) {
+      if (In[0].hasOnly({}) && (In[0].constant() != 0) != Holds)
+        continue;
+      if (S.Inputs[0].Name)
+        Way.Ends[*S.Inputs[0].Name] = Polynomial(Holds);
+      Way.Ends[S.Results[0]] = In[Holds ? 1 : 2];
+      After.insert(Way);
+    }
+  }
+
+  static std::optional<Polynomial> compute(const Step &S,
+                                           const std::vector<Polynomial> &In) {
+    switch (S.Kind) {
+    case Operation::Copy:
+      return In[0];
+    case Operation::Add:
+      return In[0].plus(In[1]);
+    case Operation::Subtract:
+      return In[0].plus(In[1], -1);
+    case Operation::Multiply:
+      return In[0].times(In[1]);
+    case Operation::Halve:
+      if (In[0].hasOnly({Symbol::Fixed}))
+        return std::nullopt;
+      // What a search halves is a position or a length, and not negative.
+      return Polynomial()
+          .plus(In[0].without(Symbol::Sign), 0.5)
+          .plus(symbolFor(S, Symbol::Rounding), -1);
+    default:
+      return std::nullopt;
+    }
+  }
+
+  static Symbol::Kinds kindOfResult(const Step &S,
+                                    const std::vector<Polynomial> &In) {
+    bool IsFixed = std::all_of(In.begin(), In.end(), [](const Polynomial &P) {
+      return P.hasOnly({Symbol::Fixed});
+    });
+    if (!IsFixed || S.Kind == Operation::Other)
+      return S.Kind == Operation::SignBit ? Symbol::Sign : Symbol::Unknown;
+    if (S.Kind == Operation::Load)
+      return Symbol::Reloaded;
+    if (S.Kind == Operation::FetchAdd)
+      return S.Inputs[1].Value > 0 ? Symbol::Ticket : Symbol::Unknown;
+    return Symbol::Fixed;
+  }
+
+  static constexpr size_t MostWays = 32;
+
+  const Body &Loop;
+  const Step &Watched;
+  /// The steps that the watched value may depend on.
+  std::unordered_set<const Step *> Tracked;
+  /// For each member. Those that arrive at the header have ended.
+  std::vector<std::set<Round>> Arriving;
+};
+} // namespace
+
+std::vector<Round> launchcheck::flow::traceRounds(const Body &Loop,
+                                                  const Step &Watched) {
+  return Loop.IsNested ? Tracer(Loop, Watched).run() : std::vector<Round>();
+}
