@@ -141,8 +141,14 @@ private:
                               const Estimate &Rounds) {
     Estimate By = Stride ? Stride->By : Estimate::unknown();
     unsigned Bits = Stride ? Stride->Bits : 64;
-    Value.Asked =
-        add(Value.Asked, multiply(By.Asked, Rounds.Asked, Bits), Bits);
+    Range Drift = multiply(By.Asked, Rounds.Asked, Bits);
+    // A 64-bit counter may have taken the place of a 32-bit one.
+    if (Bits == 64 && !By.IsLoose && !Rounds.IsFree &&
+        !Rounds.Asked.wraps({'s', 32})) {
+      Value.Added += std::max<Integer>(Drift.High, 0);
+      Value.Taken += std::max<Integer>(-Drift.Low, 0);
+    }
+    Value.Asked = add(Value.Asked, Drift, Bits);
     Value.Legal =
         add(Value.Legal, multiply(By.Legal, Rounds.Legal, Bits), Bits);
     Value.IsBeyond |= By.IsBeyond || Rounds.IsBeyond;

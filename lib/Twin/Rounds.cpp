@@ -53,24 +53,33 @@ public:
         if (Ways.size() > MostWays)
           return {};
       }
-      for (std::optional<size_t> Next : Loop.Members[At].Successors)
-        if (Next && (!*Next || *Next > At))
-          Arriving[*Next].insert(Ways.begin(), Ways.end());
+      for (const Round &Way : Ways)
+        leave(At, Way);
     }
     return {Arriving[0].begin(), Arriving[0].end()};
   }
 
 private:
   void trackInputs() {
-    for (std::vector<const Step *> Work = {&Watched}; !Work.empty();) {
+    std::vector<const Step *> Work = {&Watched};
+    auto Track = [&](Variable Name) {
+      for (const Step *Writer : Loop.writersOf(Name))
+        if (Tracked.insert(Writer).second && Writer->Kind != Operation::Other)
+          Work.push_back(Writer);
+    };
+    std::unordered_set<Variable> Conditions;
+    for (const Body::Member &M : Loop.Members)
+      if (std::optional<Variable> Name = M.Code->Condition;
+          Name && !Conditions.insert(*Name).second) {
+        Repeated.insert(*Name);
+        Track(*Name);
+      }
+    while (!Work.empty()) {
       const Step &S = *Work.back();
       Work.pop_back();
       for (const Operand &Input : S.Inputs)
         if (Input.Name)
-          for (const Step *Writer : Loop.writersOf(*Input.Name))
-            if (Tracked.insert(Writer).second &&
-                Writer->Kind != Operation::Other)
-              Work.push_back(Writer);
+          Track(*Input.Name);
     }
   }
 
@@ -85,6 +94,27 @@ private:
       Ways.insert(std::move(Way));
     }
     return Ways;
+  }
+
+  /// Branches on the same condition go the same way.
+  void leave(size_t At, Round Way) {
+    const auto &[Code, Successors, InEveryRound, InnerEnd] = Loop.Members[At];
+    bool IsRepeated = Successors.size() == 2 && Code->Condition &&
+                      Repeated.count(*Code->Condition);
+    Polynomial Condition = valueOf({Code->Condition}, Way);
+    for (size_t I = 0; I < Successors.size(); ++I) {
+      std::optional<size_t> Next = Successors[I];
+      if (!Next || (*Next && *Next <= At) ||
+          (IsRepeated && !mayBe(Condition, !I)))
+        continue;
+      if (IsRepeated)
+        Way.Ends[*Code->Condition] = Polynomial(!I);
+      Arriving[*Next].insert(Way);
+    }
+  }
+
+  static bool mayBe(const Polynomial &Condition, bool Holds) {
+    return !Condition.hasOnly({}) || (Condition.constant() != 0) == Holds;
   }
 
   Polynomial valueOf(const Operand &Input, const Round &Way) const {
@@ -134,7 +164,7 @@ private:
   static void choose(const Step &S, const std::vector<Polynomial> &In,
                      Round Way, std::set<Round> &After) {
     for (bool Holds : {true, false}) {
-      if (In[0].hasOnly({}) && (In[0].constant() != 0) != Holds)
+      if (!mayBe(In[0], Holds))
         continue;
       if (S.Inputs[0].Name)
         Way.Ends[*S.Inputs[0].Name] = Polynomial(Holds);
@@ -186,6 +216,8 @@ private:
   const Step &Watched;
   /// The steps that the watched value may depend on.
   std::unordered_set<const Step *> Tracked;
+  /// The conditions of more than one branch.
+  std::unordered_set<Variable> Repeated;
   /// For each member. Those that arrive at the header have ended.
   std::vector<std::set<Round>> Arriving;
 };

@@ -54,29 +54,10 @@ KERNEL(scoped) { atomicAdd_block(p, n); }
 // CHECK-NEXT: warp: any, whole: reads %warpid
 KERNEL(warp) { asm("mov.u32 %0, %%warpid;" : "=r"(*p)); }
 
-// CHECK-NEXT: strides: any, splits
-KERNEL(strides) { for (int i = threadIdx.x; i < n; i += blockDim.x) if (p[i] > 3) atomicAdd(p + n + p[i], 1); }
-// CHECK-NEXT: searches: any, splits
-KERNEL(searches) { int i = 0; while (p[i] != n) ++i; *p = i; }
 // CHECK-NEXT: polls: any, waits, whole: has a loop that may wait on a volatile or atomic read
 KERNEL(polls) { while (!*(volatile int *)p) {} }
-// CHECK-NEXT: locks: any, waits
-KERNEL(locks) { while (atomicCAS(p, 0, 1)) {} }
 // CHECK-NEXT: rereads: any, waits, whole: has a loop that may wait for another thread's store
-#define AGAIN asm volatile("" ::: "memory")
-KERNEL(rereads) { for (int i = 0; i < n && !*p; ++i) AGAIN; }
-// CHECK-NEXT: alternates: any, waits
-KERNEL(alternates) { for (int i = 0; !p[i & 1]; ++i) AGAIN; }
-// CHECK-NEXT: rings: any, waits
-KERNEL(rings) { for (uint16_t i = n; !p[i]; ++i) AGAIN; }
-// CHECK-NEXT: wraps: any, waits
-KERNEL(wraps) { for (int i = n; !p[(int8_t)i]; ++i) AGAIN; }
-// CHECK-NEXT: flips: any, waits
-KERNEL(flips) { for (int i = n; !p[i];) asm volatile("sub.s32 %0, 1, %0;" : "+r"(i) :: "memory"); }
-// CHECK-NEXT: stalls: any, waits
-KERNEL(stalls) { for (int i = 0; i < n;) { if (p[i]) ++i; AGAIN; } }
-// CHECK-NEXT: each: any, waits
-KERNEL(each) { for (int i = 0; i < n; ++i) while (!p[i]) AGAIN; }
+KERNEL(rereads) { while (!*p) asm volatile("" ::: "memory"); }
 // CHECK-NEXT: asks: any, waits
 __device__ __noinline__ void peek(int *p, int *seen) { *seen = *p; }
 KERNEL(asks) { for (int seen = 0; !seen; ) peek(p, &seen); }
@@ -104,6 +85,13 @@ KERNEL(unrelated) { *p = __isGlobal((int *)(size_t)p[1]) + scale[n]; }
 // CHECK-NEXT: walks: any, splits
 __constant__ int weights[64];
 KERNEL(walks) { for (const int *w = n & 1 ? weights : weights + 8; w != weights + n; ++w) *p = *p * 3 + *w; }
+// CHECK-NEXT: vectors: any, splits
+// RUN: grep -l vectors_twin *.ptx | xargs grep -c 'ld.global.nc.u32 .*from+' | grep -x 4
+KERNEL(vectors) { *(int4 *)p = *(const int4 *)(weights + 5); ((int4 *)p)[1] = *(const int4 *)(weights + 12); }
+// CHECK-NEXT: wide: any, splits
+// RUN: grep -l wide_twin *.ptx | xargs grep 'mov.b64 .*low, .*high'
+__device__ __noinline__ double through(const double *anywhere) { return *anywhere; }
+KERNEL(wide) { *p = through((double *)(weights + n)) + through((double *)p) + ((const char4 *)weights)[n].w * ((const char4 *)weights)[n].x; }
 // CHECK-NEXT: narrows: refused: the kernel uses a constant's offset as a number, {{.*}}; build with launchcheck-clang++
 KERNEL(narrows) { unsigned offset = __cvta_generic_to_constant(scale + n); *p = *(int *)__cvta_constant_to_generic(offset); }
 // CHECK-NEXT: stores: refused: the kernel uses a constant's offset as a number

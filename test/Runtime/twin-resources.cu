@@ -2,6 +2,7 @@
 // RUN: %link --launchcheck=repair -O2 %s -o %t
 // RUN: not %run STANDIN_TRACE=1 STANDIN_RUNNING=1 %t 2>&1 | FileCheck %s --implicit-check-not='ran '
 // RUN: not %run STANDIN_TRACE=1 %t 2>&1 | grep 'ran deepTwinStack1032__lc2_split'
+// RUN: not %run STANDIN_GREEN=1 %t 2>&1 | grep -A9 'twin-resources.cu:[0-9:]* error' | grep -c 'may wait for each other' | grep -x 2
 
 extern "C" __global__ void waitsTwinNeeds64(volatile int *flag) { while (!*flag) {} }
 extern "C" __global__ void waitsAlike(volatile int *flag) { while (!*flag) {} }

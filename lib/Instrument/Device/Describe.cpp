@@ -76,13 +76,14 @@ public:
                             {incoming(Phi)},
                             {valueOf(Phi.getIncomingValueForBlock(&Each))}});
       }
+      if (Into.Successors.size() < 2)
+        continue;
       // A switch has other ways than true and false.
       const Instruction *Last = Each.getTerminator();
-      if (Into.Successors.size() > 1)
-        Into.Condition =
-            add(isa<BranchInst>(Last) ? Operation::Copy : Operation::Pure,
-                {valueOf(Last->getOperand(0))})
-                .Name;
+      Number Chooser = valueOf(Last->getOperand(0));
+      Into.Condition =
+          (isa<BranchInst>(Last) ? Chooser : add(Operation::Pure, {Chooser}))
+              .Name;
     }
     return Blocks;
   }
@@ -132,7 +133,7 @@ private:
     const auto *Call = dyn_cast<CallBase>(&I);
     Function *Callee = Call ? calleeOf(*Call) : nullptr;
     if (Callee && !Callee->isDeclaration()) {
-      if (auto It = Callees.find(Callee); It != Callees.end())
+      if (auto [It, IsNew] = Callees.try_emplace(Callee); !IsNew)
         return It->second;
       flow::Access Whole = summarize(Describer(Callees).describe(*Callee));
       return Callees[Callee] = Whole;

@@ -149,6 +149,12 @@ static void finishTwin(Function &Twin, const Plan &P) {
   // It would also reject a name that more inlining has declared twice.
   if (mostDeclarations(Twin) > std::max<size_t>(mostDeclarations(*Kernel), 1))
     J.add({"has PTX that declares a name outside braces"});
+  // The twin's callees are its own, so the optimiser may move a plain read out
+  // of them, and then out of a loop that waits on it.
+  if (J.Refusal.empty() && !J.Waits && !Kernel->hasOptNone() &&
+      findWait(reachableFrom(*Kernel)))
+    J.add(
+        {"has a loop that may wait, on a read that its twin would not repeat"});
   if (!J.Refusal.empty() || !J.Meeting.empty())
     emitReason(*Kernel, J.Refusal.empty() ? J.Meeting : J.Refusal, P);
   if (!J.Refusal.empty())

@@ -76,7 +76,6 @@ private:
 };
 
 /// Why a loop in one of the functions may wait for another thread, or null.
-/// None of them is recursive.
 const char *findWait(const llvm::SetVector<llvm::Function *> &Functions);
 
 /// A guess from the IR, before the assembler has scheduled it.

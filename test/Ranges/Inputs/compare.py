@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Finds where a compiler's PTX relies on the limits of the indices, and checks that no twin is made there.
 
-Each random kernel is compiled twice: as it is, and with its indices as parameters. Threads of both run here, in
-launches beyond the limits. Where they store different bytes, the launch must be refused.
+Each random kernel has two references, which take their indices as parameters. One is the same code. In the other the
+compiler cannot see how an index is made, since NVVM takes some signed sums not to wrap whatever their terms are.
+Threads of each run here, in launches beyond the limits. Where the kernel agrees with neither, it must be refused.
 """
 
 import argparse
@@ -13,7 +14,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from index_code import Extent, IndexCode
+from index_code import PRELUDE, Extent, IndexCode
 from interpreter import Kernel, TooLong, read_kernels
 
 VARIABLES = {"threadIdx": "%tid", "blockDim": "%ntid", "blockIdx": "%ctaid", "gridDim": "%nctaid"}
@@ -22,14 +23,20 @@ SHAPES, THREADS = 4, 4
 
 
 def source_of(number: int, code: IndexCode) -> str:
-    head = 'extern "C" __global__ void {}(unsigned long long *Out, char *Far, unsigned N{}) {{\n'
-    body = f"  unsigned long long Sum = 0;\n{code.text}  *Out = Sum;\n}}\n"
     parameters = "".join(f", unsigned {name}{axis}" for name in VARIABLES for axis in "XYZ")
     shadows = "".join(f"  uint3 {name} = {{{name}X, {name}Y, {name}Z}};\n" for name in VARIABLES)
-    return head.format(f"kernel{number}", "") + body + head.format(f"reference{number}", parameters) + shadows + body
+    return "".join(
+        f'extern "C" __global__ void {name}{number}(unsigned long long *Out, char *Far, unsigned N{more}) {{\n{first}'
+        f"  constexpr bool Hides = {hides};\n  unsigned long long Sum = 0;\n{code.text}  *Out = Sum;\n}}\n"
+        for name, more, first, hides in [
+            ("kernel", "", "", 0),
+            ("plain", parameters, shadows, 0),
+            ("hidden", parameters, shadows, 1),
+        ]
+    )
 
 
-def differs(kernel: Kernel, reference: Kernel, code: IndexCode, grid: Extent, block: Extent) -> bool:
+def differs(kernel: Kernel, references: list[Kernel], code: IndexCode, grid: Extent, block: Extent) -> bool:
     def position(extent: Extent) -> list[int]:
         return [code.chance.choice([size - 1, size - 1, 0, code.chance.randrange(size)]) for size in extent]
 
@@ -37,9 +44,8 @@ def differs(kernel: Kernel, reference: Kernel, code: IndexCode, grid: Extent, bl
         indices = [*position(block), *block, *position(grid), *grid]
         arguments = [1 << 40, 1 << 44, code.argument()]
         with contextlib.suppress(TooLong):
-            if kernel.run(dict(zip(REGISTERS, indices, strict=True)), arguments) != reference.run(
-                {}, arguments + indices
-            ):
+            stored = kernel.run(dict(zip(REGISTERS, indices, strict=True)), arguments)
+            if all(stored != reference.run({}, arguments + indices) for reference in references):
                 return True
     return False
 
@@ -53,7 +59,7 @@ def main() -> int:
     options = parser.parse_args()
     chance = random.Random(options.seed)
     codes = [IndexCode(chance) for _ in range(options.count)]
-    Path("kernels.cu").write_text("".join(source_of(number, code) for number, code in enumerate(codes)))
+    Path("kernels.cu").write_text(PRELUDE + "".join(source_of(number, code) for number, code in enumerate(codes)))
     subprocess.run([*options.compiler, "kernels.cu", "-o", "kernels.ptx"], check=True)
     kernels = read_kernels(Path("kernels.ptx").read_text())
 
@@ -63,7 +69,8 @@ def main() -> int:
     verdicts = subprocess.check_output([options.judge, "twins", "90", "kernels.ptx"], input="\n".join(lines), text=True)
     counts = Counter[tuple[bool, bool]]()
     for line, verdict, (number, grid, block) in zip(lines, verdicts.splitlines(), launches, strict=True):
-        is_wrong = differs(kernels[f"kernel{number}"], kernels[f"reference{number}"], codes[number], grid, block)
+        references = [kernels[f"plain{number}"], kernels[f"hidden{number}"]]
+        is_wrong = differs(kernels[f"kernel{number}"], references, codes[number], grid, block)
         is_allowed = verdict.endswith(": sound")
         counts[is_wrong, is_allowed] += 1
         if is_wrong and is_allowed:

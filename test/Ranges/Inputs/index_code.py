@@ -1,12 +1,20 @@
 """Writes random index arithmetic that has defined behaviour for any index.
 
 The code reads threadIdx and the like, `N` (an unsigned) and `Far` (bytes), and adds to the 64-bit `Sum`.
+It follows PRELUDE, and a `constexpr bool Hides` keeps the compiler from seeing how an index is made.
 """
 
 import random
+import re
 
 Extent = tuple[int, int, int]
 
+PRELUDE = """
+template <bool Hides> __device__ __forceinline__ unsigned word(unsigned Value) {
+  if (Hides) asm("" : "+r"(Value));
+  return Value;
+}
+"""
 LIMITS = {"blockIdx.y": 65535, "blockIdx.z": 65535, "threadIdx.z": 64, "threadIdx.y": 1024, "threadIdx.x": 1024}
 SIZES = {"blockIdx": "gridDim", "threadIdx": "blockDim"}
 NARROW = ["unsigned char", "signed char", "unsigned short", "short"]
@@ -97,14 +105,25 @@ class IndexCode:
         cast = choose(["unsigned", "int", "(long long)", "(unsigned long long)"])
         return f"{cast}({self.value(0)}) {choose(['<', '<=', '>', '==', '!='])} {cast}({bound}U)"
 
-    def access(self, index: str) -> str:
+    def access(self, index: str, start: str = "") -> str:
+        """`start` is the first value of a counter in the index."""
         choose = self.chance.choice
         element = choose([self.element] * 5 + ELEMENTS)
-        signed = "int" if self.edge == 2**31 else "unsigned"
-        index = choose([*[f"({signed})({index})"] * 6, f"int({index})", f"({choose(NARROW)})({index})"])
+        cast = choose([*["int" if self.edge == 2**31 else "unsigned"] * 6, "int", choose(NARROW)])
+        # In any launch, NVVM takes an unsigned sum that becomes an int not to pass 2**31. An argument would show that.
+        if cast == "int" and re.search(r"\bN\b(?! & 255)", index + start):
+            cast = "unsigned"
+        index = f"({cast})word<Hides>({index})"
         if self.chance.random() < 0.1:
             return f"Sum = Sum * 3 + (long long){index} * {choose(['1', '12', 'N'])};"
         return f"Sum = Sum * 3 + (({element} *)Far)[{index}];"
+
+    def ring(self) -> str:
+        """Two places in a row, of which the second wraps round in a launch that reaches the edge."""
+        stride = 2**32 // self.reaches
+        row, room = f"{self.index} * {stride}U + threadIdx.x", 2**32 - stride * self.limit
+        offsets = [0, self.chance.choice([1, stride // 2, room // 2, max(room - 70000, 9)])]
+        return "".join(f"Sum = Sum * 3 + (({self.element} *)Far)[{row} + {offset}U];" for offset in offsets)
 
     def statement(self) -> str:
         choose = self.chance.choice
@@ -117,20 +136,21 @@ class IndexCode:
         return choose(
             [
                 f"Sum = Sum * 3 + {self.value(3)};",
+                *[self.ring()] * 2,
                 f"if ({self.condition()}) {self.access(at)}",
                 f"{self.access(at)} {self.access(f'{at} + {offset}U')}",
                 self.access(f"{at} + {offset}U") + self.access(f"{at} {choose('+-')} {self.offset()}U"),
                 f"{unroll}for (unsigned J = 0; J < {end}U; J += {step}U) {self.access(f'{at} + J')}",
                 f"{unroll}for (unsigned J = 0; J < N % 9; ++J) {self.access(f'{at} + J * {step}U')}",
-                f"{unroll}for (unsigned I = {at}, J = 0; J < 5; I += {step}U, ++J) {self.access('I')}",
-                f"{unroll}for (unsigned I = {at}, J = 0; I < N && J < 9; I += {self.size}, ++J) {self.access('I')}",
+                f"{unroll}for (unsigned I = {at}, J = 0; J < 5; I += {step}U, ++J) {self.access('I', at)}",
+                f"{unroll}for (unsigned I = {at}, J = 0; I < N && J < 9; I += {self.size}, ++J) {self.access('I', at)}",
                 f"{unroll}for (unsigned I = {self.index}; I < {self.limit + 50}; I += {self.limit // 4}) "
                 + self.access(f"I * {self.stride}U + {offset}U"),
                 f"{unroll}for ({narrow} I = {self.index}, J = 0; J < 9; I += 20, ++J) {self.access('I')}",
                 f"{unroll}for (unsigned J = 0; J < {end // 2}U; J += {step}U) {{{neighbours}}}",
                 f"{unroll}for (int J = 0; J < int(N % 16); ++J) {{{neighbours}}}",
                 f"{unroll}for (unsigned J = {step * 3 % 2**31}U; J > 5; J {choose(['/= 4', '>>= 9'])}) {{{neighbours}}}",
-                f"{{ unsigned J = N; {neighbours} }}",
+                self.access(f"{at} + N") + self.access(f"{at} + N + {offset}U"),
                 f"if (N < {offset}U) {self.access(f'{at} + N')}",
                 f"if (N < {offset}U) {self.access(f'{at} + N + 1')}",
             ]
