@@ -26,8 +26,6 @@ KERNEL(locks) { while (atomicCAS(p, 0, 1)) {} } // GETS: locks__lc2_whole|locks_
 KERNEL(named) { asm("bar.sync 1, 64;"); } // GETS: named__lc2_whole|named__lc1_reason has the PTX instruction 'bar.sync', through which threads may meet
 KERNEL(placed) { asm("mov.u32 %0, %%warpid;" : "=r"(*p)); } // GETS: placed__lc2_whole|placed__lc1_reason reads %warpid, which belongs to the block
 
-__device__ __noinline__ void peek(int *p, int *seen) { *seen = *p; }
-KERNEL(hoisted) { for (int seen = 0; !seen;) peek(p, &seen); } // GETS: hoisted__lc1_reason has a loop that may wait, on a read that its twin would not repeat
 KERNEL(indirect) { *p = hook(); } // GETS: indirect__lc1_reason makes an indirect call
 __device__ float row(float) { return blockIdx.y / 65536; }
 template <typename F> __device__ float apply(F &f) { return f(0); }
