@@ -55,7 +55,9 @@ public:
     flow::Step &Step = addOpaque(S);
     if (S.opcode() == "call") {
       auto It = Callees.find(S.callee().Refers);
-      Step.Memory = It == Callees.end() ? flow::Access() : It->second;
+      Step.Memory = It == Callees.end()
+                        ? accessOfDriversFunction(S.callee().Text)
+                        : It->second;
       return;
     }
     Step.Memory = accessOfInstruction(S.mnemonic());

@@ -220,6 +220,22 @@ static Estimate merged(const std::vector<Estimate> &In, unsigned Bits) {
   return Result;
 }
 
+static Estimate flipped(const std::vector<Estimate> &In, unsigned Bits) {
+  Type T{'u', Bits};
+  Integer Ones = 0;
+  for (const Estimate &Each : In) {
+    // Bits that are all unknown stay so.
+    if (Range Legal = Each.Legal.as(T);
+        Each.IsFree && Legal.High - Legal.Low == Range::of(T).High)
+      return inherit(Estimate::opaque({}), In);
+    while (Ones < Each.Asked.as(T).High)
+      Ones = Ones * 2 + 1;
+  }
+  Estimate Result = inherit(Estimate::unknown(), In);
+  Result.Asked = {0, Ones};
+  return Result;
+}
+
 static Estimate multiplied(const Statement &S,
                            const std::vector<Estimate> &In) {
   Type T = S.type();
@@ -265,6 +281,8 @@ static std::optional<Estimate> computeBinary(const Statement &S,
     return onNumbers(In, T, Opcode == "div" ? quotient : remainderOf);
   if (isOneOf(Opcode, "and or"))
     return Opcode == "and" ? masked(In, T.Bits) : merged(In, T.Bits);
+  if (Opcode == "xor")
+    return flipped(In, T.Bits);
   if (Opcode == "selp")
     return either(In[0], In[1], T.Bits);
   if (isOneOf(Opcode, "min max"))
@@ -302,19 +320,13 @@ static Estimate compute(const Statement &S, const std::vector<Estimate> &In) {
     if (std::optional<Estimate> Result =
             In.size() == 1 ? computeUnary(S, In[0]) : computeBinary(S, In))
       return *Result;
-  // Bits that are all unknown stay so.
-  if (S.opcode() == "xor" &&
-      std::any_of(In.begin(), In.end(), [&](const Estimate &N) {
-        Range Legal = N.Legal.as(T);
-        return N.IsFree && Legal.High - Legal.Low == powerOfTwo(T.Bits) - 1;
-      }))
-    return inherit(Estimate::opaque({}), In);
   return inherit(Estimate::unknown(), In);
 }
 
 Estimate ptx::evaluate(const Statement &S, const std::vector<Estimate> &In) {
   Estimate Result = compute(S, In);
-  if (isOneOf(S.opcode(), "and min rem"))
+  if (isOneOf(S.opcode(), "and rem") ||
+      (S.opcode() == "min" && S.type().Kind != 's'))
     for (const Estimate &Bound : In)
       Result.IsFree &= Bound.IsFree;
   // No limit tells a compiler anything of it.

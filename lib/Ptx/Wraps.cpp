@@ -136,9 +136,9 @@ private:
     }
   }
 
-  static Estimate afterRounds(Estimate Value,
-                              const std::optional<LoopFacts::Stride> &Stride,
-                              const Estimate &Rounds) {
+  Estimate afterRounds(Estimate Value,
+                       const std::optional<LoopFacts::Stride> &Stride,
+                       const Estimate &Rounds) {
     Estimate By = Stride ? Stride->By : Estimate::unknown();
     unsigned Bits = Stride ? Stride->Bits : 64;
     Range Drift = multiply(By.Asked, Rounds.Asked, Bits);
@@ -147,6 +147,7 @@ private:
         !Rounds.Asked.wraps({'s', 32})) {
       Value.Added += std::max<Integer>(Drift.High, 0);
       Value.Taken += std::max<Integer>(-Drift.Low, 0);
+      HidesWrap |= Drift.High > Value.Spare.Up || -Drift.Low > Value.Spare.Down;
     }
     Value.Asked = add(Value.Asked, Drift, Bits);
     Value.Legal =

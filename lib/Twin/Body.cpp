@@ -25,16 +25,18 @@ Body::Body(const Function &F, const Loop &L) {
       M.Successors.back() = It->second;
       Furthest = std::max(Furthest, It->second ? It->second : L.Blocks.size());
     }
+    Members.push_back(std::move(M));
+  }
+  findInnerLoops();
+  for (const Member &M : Members) {
     for (const Step &S : M.Code->Steps) {
       Steps.push_back(&S);
       for (Variable Name : S.Results)
         Writers[Name].push_back(&S);
-      if (M.InEveryRound)
+      if (M.RunsOnce)
         Always.insert(&S);
     }
-    Members.push_back(std::move(M));
   }
-  findInnerLoops();
 }
 
 void Body::findInnerLoops() {
@@ -53,6 +55,8 @@ void Body::findInnerLoops() {
       End = std::max(End, Members[At].InnerEnd);
       IsNested &= FirstEntry[At] >= Header;
     }
+    for (size_t At = Header; At < End; ++At)
+      Members[At].RunsOnce = false;
   }
 }
 

@@ -22,7 +22,8 @@ public:
     const Block *Code;
     /// As positions in \c Members. Unset for one that leaves the loop.
     std::vector<std::optional<size_t>> Successors;
-    bool InEveryRound = false;
+    /// Whether every round runs it exactly once.
+    bool RunsOnce = false;
     /// If it is the header of an inner loop, the position after that loop.
     size_t InnerEnd = 0;
   };
@@ -33,7 +34,7 @@ public:
   bool IsNested = true;
 
   const std::vector<const Step *> &writersOf(Variable Name) const;
-  bool isInEveryRound(const Step &S) const { return Always.count(&S); }
+  bool runsOnce(const Step &S) const { return Always.count(&S); }
 
 private:
   void findInnerLoops();

@@ -130,6 +130,11 @@ launchcheck::judgeDriversFunction(std::string_view Name) {
   return J;
 }
 
+flow::Access launchcheck::accessOfDriversFunction(std::string_view Name) {
+  // A loop can wait for another thread to free memory.
+  return {/*ReadsGlobal=*/Name == "malloc"};
+}
+
 Judgement launchcheck::judgeSpecialRegister(std::string_view Name) {
   PtxMeaning Meaning = meaningOfRegister(Name);
   if (Meaning == PtxMeaning::Harmless)

@@ -21,7 +21,7 @@ struct Symbol {
     Fixed,
     /// What the variable \c Id held when the round began.
     Carried,
-    /// It was loaded from an address that is fixed.
+    /// It comes from loads whose addresses the loop does not change.
     Reloaded,
     /// It was drawn from a counter at such an address, which only grows.
     Ticket,

@@ -54,7 +54,7 @@ bool flow::readsOnward(const Body &Loop, const Step &Load) {
 
 bool flow::readsInPlace(const Body &Loop, const Step &Load) {
   std::optional<Polynomial> Address = watchedIn(traceRounds(Loop, Load));
-  return !Address || Address->hasOnly({Symbol::Fixed});
+  return !Address || Address->hasOnly({Symbol::Fixed, Symbol::Reloaded});
 }
 
 /// A number that is at least 1 while the loop goes on. \p Gap is by how much
@@ -83,12 +83,39 @@ static bool onlyDraws(const Body &Loop) {
   });
 }
 
+/// Takes from the watched value what comes from memory. A compiler may load
+/// that again only on the ways that store, and keep it on the others.
+static void dropReloaded(std::vector<Round> &Ways) {
+  auto IsReloaded = [](const Polynomial &Value) {
+    return !Value.Terms.empty() &&
+           Value.without(Symbol::Reloaded).Terms.empty();
+  };
+  std::set<Variable> Kept;
+  for (const Round &Way : Ways)
+    for (const auto &[Name, End] : Way.Ends)
+      if (IsReloaded(End))
+        Kept.insert(Name);
+  for (Variable Name : Kept) {
+    Symbol Held{Symbol::Carried, Name};
+    if (std::all_of(Ways.begin(), Ways.end(), [&](const Round &Way) {
+          Polynomial End = Way.next(Polynomial(Held));
+          return End == Polynomial(Held) || IsReloaded(End);
+        }))
+      for (Round &Way : Ways)
+        if (Way.Watched)
+          Way.Watched->Terms.erase({Held});
+  }
+  for (Round &Way : Ways)
+    if (Way.Watched)
+      Way.Watched = Way.Watched->without(Symbol::Reloaded);
+}
+
 bool flow::countsToBound(const Body &Loop, ExitTest Test) {
   std::vector<Round> Ways = traceRounds(Loop, *Test.Comparison);
+  dropReloaded(Ways);
   std::optional<Polynomial> Gap = watchedIn(Ways);
   return Gap && holdsEitherWay(Test, [&](bool Flips) {
-           Polynomial Left =
-               distance(*Gap, Test, Flips).without(Symbol::Reloaded);
+           Polynomial Left = distance(*Gap, Test, Flips);
            Polynomial Counted = Left.without(Symbol::Ticket),
                       Drawn = Left.plus(Counted, -1);
            std::set<Polynomial> Steps = stepsOf(Counted, Ways);

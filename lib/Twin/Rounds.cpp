@@ -30,11 +30,10 @@ Polynomial Round::next(const Polynomial &Value) const {
 static bool isModest(const Polynomial &Value) {
   constexpr size_t MostTerms = 12, MostFactors = 4;
   constexpr double MostFactor = 1 << 24;
-  return Value.Terms.size() <= MostTerms &&
-         std::all_of(Value.Terms.begin(), Value.Terms.end(), [](auto &Term) {
-           return Term.first.size() <= MostFactors &&
-                  std::abs(Term.second) <= MostFactor;
-         });
+  for (const auto &[Product, Coefficient] : Value.Terms)
+    if (Product.size() > MostFactors || std::abs(Coefficient) > MostFactor)
+      return false;
+  return Value.Terms.size() <= MostTerms;
 }
 
 namespace {
@@ -98,7 +97,7 @@ private:
 
   /// Branches on the same condition go the same way.
   void leave(size_t At, Round Way) {
-    const auto &[Code, Successors, InEveryRound, InnerEnd] = Loop.Members[At];
+    const auto &[Code, Successors, RunsOnce, InnerEnd] = Loop.Members[At];
     bool IsRepeated = Successors.size() == 2 && Code->Condition &&
                       Repeated.count(*Code->Condition);
     Polynomial Condition = valueOf({Code->Condition}, Way);
@@ -175,6 +174,10 @@ private:
 
   static std::optional<Polynomial> compute(const Step &S,
                                            const std::vector<Polynomial> &In) {
+    // However a bound is computed from memory, it is one symbol.
+    if (!allHaveOnly(In, {Symbol::Fixed}) &&
+        allHaveOnly(In, {Symbol::Fixed, Symbol::Reloaded}))
+      return std::nullopt;
     switch (S.Kind) {
     case Operation::Copy:
       return In[0];
@@ -196,18 +199,33 @@ private:
     }
   }
 
+  static bool allHaveOnly(const std::vector<Polynomial> &In,
+                          std::initializer_list<Symbol::Kinds> Kinds) {
+    return std::all_of(In.begin(), In.end(),
+                       [&](const Polynomial &P) { return P.hasOnly(Kinds); });
+  }
+
   static Symbol::Kinds kindOfResult(const Step &S,
                                     const std::vector<Polynomial> &In) {
-    bool IsFixed = std::all_of(In.begin(), In.end(), [](const Polynomial &P) {
-      return P.hasOnly({Symbol::Fixed});
-    });
-    if (!IsFixed || S.Kind == Operation::Other)
+    bool IsFixed = allHaveOnly(In, {Symbol::Fixed});
+    switch (S.Kind) {
+    case Operation::Other:
+      return Symbol::Unknown;
+    case Operation::FetchAdd:
+      return IsFixed && S.Inputs[1].Value > 0 ? Symbol::Ticket
+                                              : Symbol::Unknown;
+    // A bound that a test of memory chooses may be a wait with a time limit.
+    case Operation::Less:
+    case Operation::LessOrEqual:
+    case Operation::Equal:
+      return IsFixed ? Symbol::Fixed : Symbol::Unknown;
+    default:
+      if (IsFixed && S.Kind != Operation::Load)
+        return Symbol::Fixed;
+      if (allHaveOnly(In, {Symbol::Fixed, Symbol::Reloaded}))
+        return Symbol::Reloaded;
       return S.Kind == Operation::SignBit ? Symbol::Sign : Symbol::Unknown;
-    if (S.Kind == Operation::Load)
-      return Symbol::Reloaded;
-    if (S.Kind == Operation::FetchAdd)
-      return S.Inputs[1].Value > 0 ? Symbol::Ticket : Symbol::Unknown;
-    return Symbol::Fixed;
+    }
   }
 
   static constexpr size_t MostWays = 32;

@@ -74,7 +74,7 @@ public:
         continue;
       if (S.Memory.ReadsGlobal && !movesOn(S))
         return true;
-      if (!Loop.isInEveryRound(S) || S.Memory.ReadsNearby)
+      if (!Loop.runsOnce(S) || S.Memory.ReadsNearby)
         needBranches();
       if (S.Memory.ReadsNearby && !std::exchange(HasStores, true))
         for (const Step *Any : Loop.Steps)
@@ -95,7 +95,7 @@ private:
         continue;
       HasExit = true;
       need(M.Code->Condition);
-      if (!M.InEveryRound)
+      if (!M.RunsOnce)
         needBranches();
       else if (M.Successors.size() == 2)
         readTests(M.Code->Condition, M.Successors[0].has_value());
@@ -113,7 +113,7 @@ private:
       if (!Name || Loop.writersOf(*Name).size() != 1)
         continue;
       const Step &S = *Loop.writersOf(*Name)[0];
-      if (!Loop.isInEveryRound(S))
+      if (!Loop.runsOnce(S))
         continue;
       if (S.Kind == Operation::Copy || S.Kind == Operation::Not ||
           S.Kind == (Holds ? Operation::And : Operation::Or)) {

@@ -9,6 +9,7 @@
 #include "Driver/Context.h"
 #include "Driver/Libraries.h"
 #include "Repair/Plan.h"
+#include <future>
 #include <thread>
 
 using namespace launchcheck;
@@ -44,17 +45,22 @@ static constexpr std::chrono::milliseconds Moment(100);
 /// A driver for CUDA 12.4 can only be asked to wait, with no limit.
 static bool synchronizesWithin(std::chrono::milliseconds Patience,
                                CUcontext Context) {
-  // One thread at most is left waiting for a kernel that does not end.
-  static std::atomic<bool> IsWaiting;
-  if (!holdsWithin(Patience, [] { return !IsWaiting.exchange(true); }))
+  // For each context, one thread at most is left waiting for a kernel that does
+  // not end. The CaptureGate guards this.
+  static auto &Waiting = *new std::map<CUcontext, std::shared_future<bool>>;
+  std::shared_future<bool> &Last = Waiting[Context];
+  auto Ends = [&] {
+    return Last.wait_for(Patience) == std::future_status::ready;
+  };
+  if (Last.valid() && !Ends())
     return false;
-  auto IsIdle = std::make_shared<std::atomic<bool>>();
-  std::thread([=] {
-    *IsIdle =
-        !driver()->cuCtxPushCurrent(Context) && !driver()->cuCtxSynchronize();
-    IsWaiting = false;
-  }).detach();
-  return holdsWithin(Patience, [&] { return IsIdle->load(); });
+  std::packaged_task<bool()> Wait([=] {
+    return !driver()->cuCtxPushCurrent(Context) &&
+           !driver()->cuCtxSynchronize();
+  });
+  Last = Wait.get_future();
+  std::thread(std::move(Wait)).detach();
+  return Ends() && Last.get();
 }
 
 namespace {

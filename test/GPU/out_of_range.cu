@@ -1,8 +1,8 @@
 // Random kernels, in shapes beyond the hardware's limits, give the same bytes as
 // their own code does with its indices as parameters. Or they are refused.
 // BUILD: cp $S/Inputs/out_of_range.py .
-// BUILD: ./out_of_range.py build ranges-nvcc nvcc $CUDA/bin/nvcc -w -cudart=shared -Xcompiler=-g1 -L$CUDA/lib64 -L$CUDA/lib64/stubs -lcuda
-// BUILD: ./out_of_range.py build ranges-clang clang $CXX --offload-arch=$ARCH -L$CUDA/lib64/stubs -lcudart -lcuda
+// BUILD: $S/Inputs/out_of_range.py build ranges-nvcc nvcc $CUDA/bin/nvcc -w -cudart=shared -Xcompiler=-g1 -L$CUDA/lib64 -L$CUDA/lib64/stubs -lcuda
+// BUILD: $S/Inputs/out_of_range.py build ranges-clang clang $CXX --offload-arch=$ARCH -L$CUDA/lib64/stubs -lcudart -lcuda
 // TRY: ./out_of_range.py run ranges-nvcc bin/launchcheck-run --mode=repair --
 // SEE: ^ *\d{4,} .* right$
 // SEE: refused: a 32-bit index may wrap

@@ -30,6 +30,9 @@ WAITS(withBarrier) { __syncthreads(); while (atomicAdd(p, 0) < n) {} }
 WAITS(assembled) { asm volatile("{ .reg .pred s; .reg .u32 v; again: ld.u32 v, [%0]; setp.eq.u32 s, v, 0; @s bra again; }" :: "l"(p)); }
 WAITS(cached) { for (int v = 0; !v;) asm volatile("ld.global.nc.u32 %0, [%1];" : "=r"(v) : "l"(size_t(p)) : "memory"); *q = 1; }
 WAITS(each) { for (int i = 0; i < n; ++i) while (!p[i]) FENCE; *q = 1; }
+WAITS(allocating) { void *got; while (!(got = malloc(n))) {} *(void **)q = got; }
+WAITS(prefix) { for (int i = 0; i < n;) { __syncwarp(); while (p[i]) ++i; } *q = 1; }
+WAITS(restarting) { int i; do { FENCE; for (i = 0; p[i]; ++i) {} } while (i < n); *q = 1; }
 
 // An address that changes need not move on.
 WAITS(circling) { for (int i = 0; !p[i]; i = (i + 1) % n) FENCE; *q = 1; }
@@ -63,5 +66,9 @@ ENDS(bracketing) { unsigned low = 0, high = n; while (high - low > 1) { unsigned
 ENDS(lowerBound) { for (size_t count = n; count;) { size_t half = count / 2; if (p[half] < 7) { p += half + 1; count -= half + 1; } else count = half; } *q = *p; }
 ENDS(sparse) { for (int j = p[threadIdx.x]; j < p[threadIdx.x + 1]; ++j) q[threadIdx.x] += p[n + j]; }
 ENDS(sparseWarps) { for (int i = blockIdx.x; i < n; i += gridDim.x) for (int j = p[i] + threadIdx.x; j < p[i + 1]; j += 32) q[j] = i; }
+ENDS(sparseDense) { for (int j = p[blockIdx.x]; j < p[blockIdx.x + 1]; ++j) for (int k = 0; k < n; ++k) q[k] += p[j] * p[k]; }
+ENDS(sparseSparse) { for (int j = p[blockIdx.x]; j < p[blockIdx.x + 1]; ++j) for (int c = p[n + j], k = p[c]; k < p[c + 1]; ++k) q[k] += j; }
+ENDS(indirectBound) { for (int j = 0; j < (*(int **)p)[threadIdx.x]; ++j) ((char *)q)[j] = 1; }
+ENDS(computedBound) { for (int j = 0; j < p[0] * p[1] / 4; ++j) q[j] = 1; }
 ENDS(appending) { for (int i = threadIdx.x; i < n; i += blockDim.x) if (p[i]) q[1 + atomicAdd(q, 1)] = i; }
 ENDS(queue) { for (int i; (i = atomicAdd(p, 1)) < n;) q[i] = i; }

@@ -49,6 +49,7 @@ flow::Access accessOfInstruction(std::string_view Mnemonic);
 
 /// Unset unless the driver supplies the function to every module.
 std::optional<Judgement> judgeDriversFunction(std::string_view Name);
+flow::Access accessOfDriversFunction(std::string_view Name);
 
 /// \p Name has no '%'. A twin computes the index registers itself, so reading
 /// the real ones is refused.

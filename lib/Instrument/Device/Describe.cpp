@@ -38,7 +38,7 @@ static flow::Access accessOfCall(const CallBase &Call) {
     return reading(Copy->getRawSource());
   StringRef Name = Call.getCalledOperand()->getName();
   if (!Name.consume_front("llvm.nvvm."))
-    return {};
+    return accessOfDriversFunction(Name);
   // The others are named after their instructions.
   if (Name.consume_front("atomic."))
     return accessOfInstruction(("atom." + Name).str());
