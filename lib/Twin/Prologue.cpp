@@ -39,9 +39,9 @@ public:
 
   std::array<Value, IndexCount> write() {
     // The quick formulas come first, so that they need not wait for the branch.
-    Values At = writeQuick();
-    At = B.replaceIf(quick(offsetof(QuickIndices, Apply)), /*IsSet=*/false, At,
-                     [&] { return writeGeneral(); });
+    Value Applies = quick(offsetof(QuickIndices, Apply));
+    Values At = B.replaceIf(Applies, /*IsSet=*/false, writeQuick(),
+                            [&] { return writeGeneral(); });
     return {At[0],
             At[1],
             At[2],

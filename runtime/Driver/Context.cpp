@@ -9,11 +9,17 @@
 
 using namespace launchcheck;
 
+/// Such a stream is the current context's, and a question about it can harm a
+/// capture.
+static bool isDefault(CUstream Stream) {
+  return !Stream || Stream == CU_STREAM_LEGACY ||
+         Stream == CU_STREAM_PER_THREAD;
+}
+
 /// Null stands for the current one.
 static CUcontext contextOf(const Request &R) {
   CUcontext Context = R.Context;
-  if (!Context && R.Stream && R.Stream != CU_STREAM_LEGACY &&
-      R.Stream != CU_STREAM_PER_THREAD && !R.usesRuntimeApi() &&
+  if (!Context && !isDefault(R.Stream) && !R.usesRuntimeApi() &&
       driver()->cuStreamGetCtx(R.Stream, &Context))
     return nullptr;
   return Context;
@@ -30,9 +36,8 @@ uint64_t launchcheck::currentContextId() { return idOf(nullptr); }
 uint32_t launchcheck::multiprocessorsOf(CUstream Stream) {
   CUcontext Context = nullptr;
   CUdevResource Resource;
-  // The driver does not take the per-thread stream here.
-  if (driver()->cuStreamGetCtx(
-          Stream == CU_STREAM_PER_THREAD ? nullptr : Stream, &Context) ||
+  if ((isDefault(Stream) ? driver()->cuCtxGetCurrent(&Context)
+                         : driver()->cuStreamGetCtx(Stream, &Context)) ||
       driver()->cuCtxGetDevResource(Context, &Resource,
                                     CU_DEV_RESOURCE_TYPE_SM))
     return 0;

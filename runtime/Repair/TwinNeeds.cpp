@@ -67,12 +67,11 @@ namespace {
 enum class Activity { Idle, Busy, Capturing };
 } // namespace
 
+/// It opens \p Gate once a new capture can take no harm.
 static Activity awaitContext(CUcontext Context,
-                             std::chrono::milliseconds Patience) {
+                             std::chrono::milliseconds Patience,
+                             std::unique_lock<std::mutex> &Gate) {
   const Driver &D = *driver();
-  std::unique_lock Gate(CaptureGate);
-  if (Captures > 0)
-    return Activity::Capturing;
   CUevent Done;
   bool IsIdle = false;
   if (!D.cuCtxRecordEvent) {
@@ -91,20 +90,23 @@ static Activity awaitContext(CUcontext Context,
 /// end in time may be waiting for the launch in hand.
 static Activity awaitDevice(std::chrono::milliseconds Patience) {
   const Driver &D = *driver();
+  std::unique_lock Gate(CaptureGate);
+  if (Captures > 0)
+    return Activity::Capturing;
   CUcontext Context;
   CUgreenCtx Green = nullptr;
   CUdevice Ordinal;
   D.cuStreamGetGreenCtx(nullptr, &Green);
   if (!Green)
     return D.cuCtxGetCurrent(&Context) ? Activity::Busy
-                                       : awaitContext(Context, Patience);
+                                       : awaitContext(Context, Patience, Gate);
   // A green context shares its modules and stacks with the primary one.
   if (D.cuCtxGetDevice(&Ordinal) ||
       D.cuDevicePrimaryCtxRetain(&Context, Ordinal))
     return Activity::Busy;
   Activity Found = Activity::Busy;
   if (CUcontext Popped; !D.cuCtxPushCurrent(Context)) {
-    Found = awaitContext(Context, Patience);
+    Found = awaitContext(Context, Patience, Gate);
     D.cuCtxPopCurrent(&Popped);
   }
   D.cuDevicePrimaryCtxRelease(Ordinal);

@@ -19,9 +19,13 @@ struct Record {
   uint2 Pair;
 };
 
-/// The array lies where global memory would serve no vector.
+/// The array lies where global memory would serve no vector. Without
+/// optimisation, nor does constant memory.
 __constant__ unsigned Before;
-__constant__ unsigned Words[16];
+#ifdef UNOPTIMISED
+alignas(16)
+#endif
+    __constant__ unsigned Words[16];
 __constant__ Record Records[4];
 
 /// Link-time optimisation shrinks the first two, or stores them inverted.
@@ -71,9 +75,12 @@ __device__ unsigned lowerBound(const char *Far, unsigned Key) {
   return Low;
 }
 
+/// The compiler knows no more of it than of a parameter.
 __device__ uint3 positionOf(Word Linear, dim3 Size) {
-  return make_uint3(Linear % Size.x, Linear / Size.x % Size.y,
-                    Linear / Size.x / Size.y);
+  uint3 At = make_uint3(Linear % Size.x, Linear / Size.x % Size.y,
+                        Linear / Size.x / Size.y);
+  asm("" : "+r"(At.x), "+r"(At.y), "+r"(At.z));
+  return At;
 }
 
 #define BODY(...)                                                              \
@@ -145,6 +152,7 @@ static void tryAll(int Line, const std::vector<Trial> &Trials, Launcher Launch,
     cudaMemset(Got, 0, Blocks * 1024 * sizeof(Word));
     Launch(T);
     bool IsRefused = cudaGetLastError();
+    expect(!cudaDeviceSynchronize(), "the launch");
     bool Agrees = IsRefused ? agreesWith(nullptr, T, Blocks)
                             : agreesWith(Plain, T, Blocks) ||
                                   agreesWith(Hidden, T, Blocks);
@@ -152,7 +160,7 @@ static void tryAll(int Line, const std::vector<Trial> &Trials, Launcher Launch,
                 !Agrees     ? "WRONG"
                 : IsRefused ? "refused"
                             : "right");
-    expect(!cudaDeviceSynchronize(), "the launches");
+    expect(!cudaDeviceSynchronize(), "the reference");
   }
 }
 

@@ -22,8 +22,8 @@ FLAGS = {
         "plain": "-arch=sm_90",
         "lto": "-arch=sm_90 -rdc=true -dlto",
         "rdc": "-arch=sm_90 -rdc=true",
-        "debug": "-arch=sm_90 -G",
-        "unoptimised": "-arch=sm_90 -O0 -Xptxas=-O0",
+        "debug": "-arch=sm_90 -G -DUNOPTIMISED",
+        "unoptimised": "-arch=sm_90 -O0 -Xptxas=-O0 -DUNOPTIMISED",
         "fast-math": "-arch=sm_90 --use_fast_math",
         "no-fma": "-arch=sm_90 --fmad=false -DNO_CONTRACTION",
         "two-targets": "-gencode arch=compute_80,code=[sm_80,compute_80] -gencode arch=compute_90,code=[sm_90,compute_90]",
@@ -32,7 +32,7 @@ FLAGS = {
         "specific-lines": "-arch=sm_90a -lineinfo",
         "plain-in-specific": "-gencode arch=compute_90,code=sm_90a -gencode arch=compute_90a,code=compute_90a",
     },
-    "clang": {"optimised": "-O2", "unoptimised": "-O0", "rdc": "-O2 --offload-new-driver -fgpu-rdc"},
+    "clang": {"optimised": "-O2", "unoptimised": "-O0 -DUNOPTIMISED", "rdc": "-O2 --offload-new-driver -fgpu-rdc"},
 }
 # out_of_range.cu has what these use.
 STEPS = [
@@ -82,6 +82,8 @@ def run_one(program: Path, command: list[str]) -> Counter[str]:
         reason = re.sub(r"'[^']*'", "a symbol", reasons.get(line, "no reason was given"))
         counts[f"refused: {reason}" if outcome == "refused" else outcome] += 1
     print(f"{program}: {counts['right']} right and {counts['WRONG']} wrong, of {counts.total()}")
+    for line in sorted(set(re.findall(r"^(\d+) WRONG$", done.stdout, re.M))):
+        print(f"  wrong: line {line} of the kernels for the seed '{program.parent.name} {program.name}'")
     if not done.stdout.endswith("finished\n"):
         counts["UNFINISHED"] += 1
         print(done.stdout[-100:], done.stderr[-500:])

@@ -90,7 +90,9 @@ API cuStreamGetCtx(CUstream Stream, CUcontext *Out) {
   return give(Out,
               contextOf(Number / 2 == 0x80 ? Number % 2 : currentDevice()));
 }
-API cuStreamGetGreenCtx(CUstream, CUgreenCtx *Out) {
+API cuStreamGetGreenCtx(CUstream Stream, CUgreenCtx *Out) {
+  if (CUresult Result = Stream ? CUDA_SUCCESS : harmCapture())
+    return Result;
   return give(Out, reinterpret_cast<CUgreenCtx>(std::getenv("STANDIN_GREEN")));
 }
 API cuStreamIsCapturing(CUstream, CUstreamCaptureStatus *Out) {
