@@ -37,6 +37,7 @@ Estimate ptx::inherit(Estimate Result, const std::vector<Estimate> &In) {
     Result.IsBeyond |= Each.IsBeyond;
     Result.IsLoose |= Each.IsLoose;
     Result.IsFree |= Each.IsFree;
+    Result.Falls |= Each.Falls;
     Result.OnLoop.Varies |= Each.OnLoop.Varies;
   }
   return Result;
@@ -88,6 +89,8 @@ static Estimate product(const Estimate &A, const Estimate &B, unsigned Bits) {
   Estimate Result = inherit(
       {multiply(A.Asked, B.Asked, Bits), multiply(A.Legal, B.Legal, Bits)},
       {A, B});
+  Result.Falls |= (A.IsBeyond && B.Asked.as({'s', Bits}).Low < 0) ||
+                  (B.IsBeyond && A.Asked.as({'s', Bits}).Low < 0);
   std::optional<Integer> Factor = constantOf(B, {'s', Bits});
   const Estimate &Scaled = Factor ? A : B;
   if (!Factor)
@@ -131,7 +134,7 @@ static Room roomOf(const Estimate &N, Type T) {
   // A constant that the program takes from its pointer hides as much of one.
   Integer Margin = N.IsLoose ? 0 : 1 << 20;
   Room Spare{saturate(All.High - Asked.High - Margin)};
-  if (Asked.Low < N.Legal.as(T).Low)
+  if (N.Legal.wraps(T) ? N.Falls : Asked.Low < N.Legal.as(T).Low)
     Spare.Down = Asked.Low - All.Low;
   return Spare;
 }

@@ -38,6 +38,8 @@ struct Estimate {
   bool IsLoose = false;
   /// Nothing bounds that part of it.
   bool IsFree = false;
+  /// It may fall as an index beyond the limits grows.
+  bool Falls = false;
   /// For a 64-bit sum: the least room of its terms, and its constants.
   Room Spare;
   Integer Added = 0, Taken = 0;

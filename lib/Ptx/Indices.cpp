@@ -7,6 +7,7 @@
 #include "Indices.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/TwinShape.h"
+#include <utility>
 
 using namespace launchcheck;
 using namespace launchcheck::ptx;
@@ -75,22 +76,27 @@ private:
     line('@', Test, " exit");
   }
 
-  std::vector<Value>
-  replaceIf(Value Flag, bool IsSet, const std::vector<Value> &Usual,
-            const std::function<std::vector<Value>()> &Write) override {
-    std::vector<Value> Results;
-    Results.reserve(Usual.size());
-    for (Value Each : Usual)
-      Results.push_back(define(32, "mov.u32", name(Each)));
-    std::string Done = concat(OwnPrefix, "done", Flag.Id);
-    line(IsSet ? "setp.eq.u32 " : "setp.ne.u32 ", Test, ", ", name(Flag),
-         ", 0");
-    line('@', Test, " bra.uni ", Done);
-    std::vector<Value> Others = Write();
-    for (size_t I = 0; I < Results.size(); ++I)
-      line("mov.u32 ", name(Results[I]), ", ", name(Others[I]));
+  std::vector<Value> choose(Value Flag, const Branch &IfSet,
+                            const Branch &IfClear) override {
+    std::string Before = std::exchange(Text, "");
+    std::vector<Value> Usual = IfSet();
+    std::string SetCode = std::exchange(Text, std::move(Before));
+    std::string Clear = concat(OwnPrefix, "clear", Flag.Id),
+                Done = concat(OwnPrefix, "done", Flag.Id);
+    line("setp.ne.u32 ", Test, ", ", name(Flag), ", 0");
+    // With no code of its own, the first way costs only one branch.
+    if (!SetCode.empty())
+      line("@!", Test, " bra.uni ", Clear);
+    Text += SetCode;
+    for (Value &Each : Usual)
+      Each = define(32, "mov.u32", name(Each));
+    line(SetCode.empty() ? concat('@', Test, ' ') : "", "bra.uni ", Done);
+    Text += Clear + ":\n";
+    std::vector<Value> Others = IfClear();
+    for (size_t I = 0; I < Usual.size(); ++I)
+      line("mov.u32 ", name(Usual[I]), ", ", name(Others[I]));
     Text += Done + ":\n";
-    return Results;
+    return Usual;
   }
 
   static std::string name(Value V) { return concat('%', OwnPrefix, 'v', V.Id); }

@@ -154,6 +154,7 @@ private:
         add(Value.Legal, multiply(By.Legal, Rounds.Legal, Bits), Bits);
     Value.IsBeyond |= By.IsBeyond || Rounds.IsBeyond;
     Value.IsLoose |= By.IsLoose || Rounds.IsLoose;
+    Value.Falls |= By.Falls || Drift.Low < 0;
     Value.IsFree |= By.IsFree || Rounds.IsFree;
     return Value;
   }

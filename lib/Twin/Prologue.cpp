@@ -39,9 +39,10 @@ public:
 
   std::array<Value, IndexCount> write() {
     // The quick formulas come first, so that they need not wait for the branch.
-    Value Applies = quick(offsetof(QuickIndices, Apply));
-    Values At = B.replaceIf(Applies, /*IsSet=*/false, writeQuick(),
-                            [&] { return writeGeneral(); });
+    Values Quick = writeQuick();
+    Values At = B.choose(
+        quick(offsetof(QuickIndices, Apply)), [&] { return Quick; },
+        [&] { return writeGeneral(); });
     return {At[0],
             At[1],
             At[2],
@@ -74,9 +75,9 @@ private:
   }
 
   Values writeGeneral() {
-    Values At = splitBlockIndex(Block, Thread);
-    At = B.replaceIf(field(offsetof(TwinParameter, Wide)), /*IsSet=*/true, At,
-                     [&] { return writeWide(); });
+    Values At = B.choose(
+        field(offsetof(TwinParameter, Wide)), [&] { return writeWide(); },
+        [&] { return splitBlockIndex(Block, Thread); });
     auto [Row, X] = divide(At[3], offsetof(TwinParameter, BlockX));
     auto [Z, Y] = divide(Row, offsetof(TwinParameter, BlockY));
     return {X, Y, Z, At[0], At[1], At[2]};

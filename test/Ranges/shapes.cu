@@ -111,6 +111,7 @@ SOUND(pairs, 2 70000 1 16 16 1) {
 }
 SOUND(chunk, 1 65536 1 1 1 1) { for (int j = blockIdx.y * 64, end = min(j + 64, w); j < end; ++j) *q += p[j]; }
 SOUND(partner, 1 70000 1 1 1 1) { ((float3 *)q)[blockIdx.y] = ((float3 *)p)[blockIdx.y ^ 1]; }
+SOUND(wideStencil, 2 70000 1 16 16 1) { size_t i = (blockIdx.y * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x; if (i) q[i] = p[i - 1] + p[i + 1]; }
 SOUND(depth, 9 1 1 1 1 128) { q[u * 256 + threadIdx.z + 1] = p[u * 256 + threadIdx.z]; }
 
 #define RING                                      \
@@ -121,6 +122,7 @@ WRAPS(ring, 1 107375 1 1000 1 1) { RING }
 WRAPS(itself, 1 200000 1 1 1 1) { q[blockIdx.y * 40000] = 1; }
 WRAPS(widened, 1 65544 1 1 1 1) { ROLLED for (unsigned j = 0; j < 176450939; j += 5881697) q[int(blockIdx.y * 30076 + j)] = 1; }
 WRAPS(stored, 1 107375 1 1 1 1) { ROLLED for (unsigned j = 0; j < 40000; j += 1000) ((long long *)q)[j] = int(blockIdx.y * 20000 + j); }
+WRAPS(falling, 1 1 1 1 2226 1) { unsigned at = (1024 - threadIdx.y) * 965595 + blockIdx.x + 441251134; *q = p[int(at)] + p[int(at + 2588734782U)]; }
 WRAPS(halo, 1 131072 1 1 1 1) {
   float *r = p - 40000;
   *q = r[blockIdx.y * 32767 + 140000] + r[blockIdx.y * 32767 + 140001];

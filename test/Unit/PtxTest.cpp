@@ -27,7 +27,7 @@ static uint64_t compute(const Statement &S, uint64_t A, uint64_t B,
   if (Opcode == "mul" || Opcode == "mad")
     return A * B + C;
   if (Opcode == "setp")
-    return S.has(".ge") ? A >= B : (A != B) == S.has(".ne");
+    return S.has(".ge") ? A >= B : A != B;
   const std::map<std::string_view, uint64_t> Results = {{"add", A + B},
                                                         {"sub", A - B},
                                                         {"and", A & B},
@@ -41,7 +41,9 @@ static bool run(const Function &F, const TwinParameter &Shape, Registers &R) {
   for (size_t At = 0; At < F.Body.size(); ++At) {
     const Statement &S = F.Body[At];
     if (S.Kind != Statement::Instruction ||
-        (S.isGuarded() && !R.at(std::string(S.Tokens[1].Text))))
+        (S.isGuarded() &&
+         bool(R.at(std::string(S.Tokens[S.Opcode - 1].Text))) ==
+             S.Tokens[1].is("!")))
       continue;
     if (S.opcode() == "exit")
       return false;

@@ -61,12 +61,10 @@ public:
   /// From one of the two widths to the other.
   virtual Value convert(Value From) = 0;
   virtual void exitUnlessBelow(Value Position, Value Count) = 0;
-  /// Gives \p Usual, but for a launch whose \p Flag is set or clear as \p IsSet
-  /// says. That runs the code that \p Write adds, and gets its results. All
-  /// these have 32 bits.
-  virtual std::vector<Value>
-  replaceIf(Value Flag, bool IsSet, const std::vector<Value> &Usual,
-            const std::function<std::vector<Value>()> &Write) = 0;
+  /// Adds code, and gives its results, which have 32 bits.
+  using Branch = std::function<std::vector<Value>()>;
+  virtual std::vector<Value> choose(Value Flag, const Branch &IfSet,
+                                    const Branch &IfClear) = 0;
 };
 
 /// Computes each index that was asked for, and makes padding exit.

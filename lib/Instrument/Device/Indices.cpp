@@ -81,21 +81,24 @@ private:
     B.SetInsertPoint(Used);
   }
 
-  std::vector<Value>
-  replaceIf(Value Flag, bool IsSet, const std::vector<Value> &Usual,
-            const std::function<std::vector<Value>()> &Write) override {
-    BasicBlock *Before = B.GetInsertBlock(), *Other = newBlock("twin.other");
+  std::vector<Value> choose(Value Flag, const Branch &IfSet,
+                            const Branch &IfClear) override {
+    BasicBlock *Clear = newBlock("twin.clear"), *Set = newBlock("twin.set");
     BasicBlock *Join = newBlock("twin.join");
-    B.CreateCondBr(B.CreateIsNull(get(Flag)), IsSet ? Join : Other,
-                   IsSet ? Other : Join);
-    B.SetInsertPoint(Other);
-    std::vector<Value> Results = Write();
-    Other = B.CreateBr(Join)->getParent();
+    B.CreateCondBr(B.CreateIsNull(get(Flag)), Clear, Set);
+    auto Write = [&](BasicBlock *&Block, const Branch &Code) {
+      B.SetInsertPoint(Block);
+      std::vector<Value> Results = Code();
+      Block = B.CreateBr(Join)->getParent();
+      return Results;
+    };
+    std::vector<Value> Results = Write(Clear, IfClear),
+                       Others = Write(Set, IfSet);
     B.SetInsertPoint(Join);
-    for (auto [Result, Kept] : zip(Results, Usual)) {
+    for (auto [Result, Other] : zip(Results, Others)) {
       PHINode *Phi = B.CreatePHI(B.getInt32Ty(), 2);
-      Phi->addIncoming(get(Kept), Before);
-      Phi->addIncoming(get(Result), Other);
+      Phi->addIncoming(get(Other), Set);
+      Phi->addIncoming(get(Result), Clear);
       Result = add(Phi);
     }
     return Results;
