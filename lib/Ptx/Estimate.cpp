@@ -317,7 +317,7 @@ static std::optional<Estimate> computeUnary(const Statement &S,
 static Estimate compute(const Statement &S, const std::vector<Estimate> &In) {
   Type T = S.type();
   if (isOneOf(S.opcode(), "ld ldu atom shfl tex suld mul24 mad24") ||
-      !T.isInteger() || T.Bits > 64)
+      !T.isInteger() || (T.Bits == 64 && S.has(".wide")))
     return Estimate::opaque(isOneOf(S.opcode(), "ld ldu") ? T : Type());
   if (!In.empty() && !S.has(".sat"))
     if (std::optional<Estimate> Result =

@@ -113,7 +113,7 @@ Type Statement::type(size_t Back) const {
     return {};
   std::string_view Text = Tokens[Operands - 1 - Back].Text;
   if (Text.size() < 3 || !contains("bsuf", Text.substr(1, 1)) ||
-      !isOneOf(Text.substr(2), "8 16 32 64 128"))
+      !isOneOf(Text.substr(2), "8 16 32 64"))
     return {};
   return {Text[1], leadingNumber(Text.substr(2))};
 }
@@ -241,7 +241,8 @@ private:
     S.Kind = Statement::Instruction;
     if (Tokens[0].is("@"))
       S.Opcode = Tokens[1].is("!") ? 3 : 2;
-    if (S.Opcode >= Tokens.size() || Tokens[S.Opcode].Kind != Token::Name)
+    if (S.Opcode >= Tokens.size() || Tokens[S.Opcode].Kind != Token::Name ||
+        (S.isGuarded() && Tokens[S.Opcode - 1].Kind != Token::Name))
       return false;
     for (S.Operands = S.Opcode + 1;
          Tokens[S.Operands].Kind == Token::Directive;)

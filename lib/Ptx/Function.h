@@ -31,7 +31,7 @@ struct ParsedOperand {
 
 /// Such as ".s32".
 struct Type {
-  /// 'b', 's', 'u' or 'f', or 0 for any other.
+  /// 'b', 's', 'u' or 'f', or 0 for any other, and for more than 64 bits.
   char Kind = 0;
   unsigned Bits = 0;
 

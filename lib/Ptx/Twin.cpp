@@ -179,7 +179,8 @@ private:
 
   /// Set for a load that may read a constant where global memory would fault.
   std::optional<std::string> baseIfMisaligned(const Statement &S) {
-    bool IsGeneric = S.Operands - S.Opcode == 2U + S.has(".v2") + S.has(".v4");
+    bool IsVector = S.has(".v2") || S.has(".v4") || S.has(".v8");
+    bool IsGeneric = S.Operands - S.Opcode == 2U + IsVector;
     if ((!S.has(".const") && !(IsGeneric && HasGenericConstants)) ||
         !isPlainLoad(S) || !WideLoad::alignmentOf(S))
       return std::nullopt;

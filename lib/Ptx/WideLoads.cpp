@@ -12,7 +12,7 @@ using namespace launchcheck;
 using namespace launchcheck::ptx;
 
 bool ptx::isPlainLoad(const Statement &S) {
-  if (S.opcode() != "ld" || !S.type().Kind || S.type().Bits > 64)
+  if (S.opcode() != "ld" || !S.type().Kind)
     return false;
   std::vector<ParsedOperand> All = S.operands();
   return All.size() == 2 && All[1].IsAddress && !All[1].Name.empty();
@@ -44,23 +44,17 @@ std::string WideLoad::write(std::string_view Whole) const {
                       "mov.b64 ", Element, ", {%#low, %#high};\n");
     Offset += Bytes;
   }
+  std::string Code = "{\n.reg .b64 %#from, %#rest;\n"
+                     ".reg .b32 %#low, %#high;\n"
+                     ".reg .pred %#odd;\n";
+  Code += concat("mov.u64 %#from, ", Base, ";\n");
+  Code += concat("add.s64 %#from, %#from, ",
+                 Original.operands()[1].Number.value_or(0), ";\n");
+  Code += concat("and.b64 %#rest, %#from, ", Offset - 1, ";\n");
+  Code += "setp.ne.u64 %#odd, %#rest, 0;\n@%#odd bra #apart;\n";
+  Code += concat(Whole, "bra #loaded;\n#apart:\n", Parts, "#loaded:\n}\n");
   std::string Text;
-  for (char C :
-       concat("{\n.reg .b64 %#from, %#rest;\n"
-              ".reg .b32 %#low, %#high;\n"
-              ".reg .pred %#odd;\n"
-              "mov.u64 %#from, ",
-              Base,
-              ";\n"
-              "add.s64 %#from, %#from, ",
-              Original.operands()[1].Number.value_or(0),
-              ";\n"
-              "and.b64 %#rest, %#from, ",
-              Offset - 1,
-              ";\n"
-              "setp.ne.u64 %#odd, %#rest, 0;\n"
-              "@%#odd bra #apart;\n",
-              Whole, "bra #loaded;\n#apart:\n", Parts, "#loaded:\n}\n"))
+  for (char C : Code)
     Text += C == '#' ? OwnPrefix : std::string_view(&C, 1);
   return Text;
 }

@@ -45,7 +45,7 @@ struct LoopFacts {
   std::map<std::string_view, std::optional<Stride>> Strides;
 
   struct Test {
-    /// Each is less the counter's offset.
+    /// The first is what the test adds to a counter.
     Estimate Counter, Bound;
     Type Compared;
   };
@@ -238,7 +238,7 @@ private:
   void noteTest(const Statement &S, std::string_view Result, const Estimate &A,
                 const Estimate &B) {
     Type T = S.type();
-    if (!T.isInteger() || T.Bits > 64 || (!A.OnLoop.Varies && !B.OnLoop.Varies))
+    if (!T.isInteger() || (!A.OnLoop.Varies && !B.OnLoop.Varies))
       return;
     for (auto &[Header, L] : Loops) {
       if (!L.Exits.count(Result) || !L.Blocks.count(Block))
@@ -252,8 +252,11 @@ private:
   void write(std::string_view Name, const Estimate &Value, unsigned Bits) {
     Bits = Bits && Bits < 64 ? std::max(Bits, 16U) : 64;
     if (LoopFacts *L = carrierOf(Name)) {
-      if (IsLastPass)
+      if (IsLastPass) {
+        // The next round may use it as an address.
+        HidesWrap |= !L->Strides[Name] && Value.hidesWrap(0);
         return;
+      }
       auto [It, IsNew] = L->Strides.try_emplace(Name);
       It->second = IsNew && Value.OnLoop.Base == Name
                        ? std::optional(LoopFacts::Stride{Value, Bits})

@@ -124,12 +124,11 @@ bool launchcheck::declaresInFunction(std::string_view Text) {
 
 bool launchcheck::assemblyNames(std::string_view Text,
                                 std::string_view Symbol) {
-  Fragment Code(Text);
-  for (const Fragment::Statement &S : Code.Statements)
-    for (const Token &T : S.Operands)
-      if (T.is(Symbol))
-        return true;
-  return !Code.IsUnderstood && contains(Text, Symbol);
+  Lexer In(Text);
+  while (!In.peek().isLast())
+    if (In.take().is(Symbol))
+      return true;
+  return In.peek().Kind == Token::Invalid && contains(Text, Symbol);
 }
 
 std::optional<std::string> launchcheck::registerMovedBy(std::string_view Text) {

@@ -14,6 +14,9 @@ bool holdsFor(std::string_view Input) {
   ptx::Kernel K;
   if (Failure Reason = Code.findKernel("k", K))
     return !Reason->empty();
+  if (Failure Reason = K.checkShape({{2, 70000, 1}, {1, 1, 128}});
+      Reason && Reason->empty())
+    return false;
   // Whatever is accepted has a twin that takes the shape.
   std::string Twin =
       K.writeTwin({"twin", std::vector<uint64_t>(K.Variables.size(), 4096)});

@@ -25,8 +25,8 @@ inline uint64_t volume(const Extent &E) {
              : Product;
 }
 
-/// What a launch's attributes put in the place of an opt-in of its kernel. Each
-/// allows more than those before it may.
+/// What a launch's attributes put in the place of an opt-in of its kernel. The
+/// last allows the most.
 enum class Permission : uint8_t {
   Denied,
   OfKernel,

@@ -26,7 +26,7 @@ FLAGS = {
         "unoptimised": "-arch=sm_90 -O0 -Xptxas=-O0 -DUNOPTIMISED",
         "fast-math": "-arch=sm_90 --use_fast_math",
         "no-fma": "-arch=sm_90 --fmad=false -DNO_CONTRACTION",
-        "two-targets": "-gencode arch=compute_80,code=[sm_80,compute_80] -gencode arch=compute_90,code=[sm_90,compute_90]",
+        "two-targets": "-gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=[sm_90,compute_90]",
         "older-ptx": "-gencode arch=compute_80,code=[sm_90,compute_80] -gencode arch=compute_90,code=compute_90",
         "specific": "-arch=sm_90a",
         "specific-lines": "-arch=sm_90a -lineinfo",

@@ -53,7 +53,7 @@ class IndexCode:
 
     def offset(self) -> int:
         """Often the largest that cannot wrap within the limit."""
-        room = (self.edge - 1 - self.stride * self.limit - 2048) % 2**32
+        room: int = (self.edge - 1 - self.stride * self.limit - 2048) % 2**32
         return self.chance.choice([1, 7, 1000, self.stride, room, room, room // 2, self.chance.randrange(2**32)])
 
     def position(self) -> str:
@@ -132,6 +132,7 @@ class IndexCode:
         end = min(offset, 2**32 - 1 - step)
         unroll = choose(["", '_Pragma("unroll 1") '])
         neighbours = self.access(f"{at} + J") + self.access(f"{at} + J + {choose([1, offset // 2, offset])}U")
+        shrink = choose(["/= 4", ">>= 9"])
         narrow = choose(["unsigned char", "unsigned short"])
         return choose(
             [
@@ -149,7 +150,7 @@ class IndexCode:
                 f"{unroll}for ({narrow} I = {self.index}, J = 0; J < 9; I += 20, ++J) {self.access('I')}",
                 f"{unroll}for (unsigned J = 0; J < {end // 2}U; J += {step}U) {{{neighbours}}}",
                 f"{unroll}for (int J = 0; J < int(N % 16); ++J) {{{neighbours}}}",
-                f"{unroll}for (unsigned J = {step * 3 % 2**31}U; J > 5; J {choose(['/= 4', '>>= 9'])}) {{{neighbours}}}",
+                f"{unroll}for (unsigned J = {step * 3 % 2**31}U; J > 5; J {shrink}) {{{neighbours}}}",
                 self.access(f"{at} + N") + self.access(f"{at} + N + {offset}U"),
                 f"if (N < {offset}U) {self.access(f'{at} + N')}",
                 f"if (N < {offset}U) {self.access(f'{at} + N + 1')}",

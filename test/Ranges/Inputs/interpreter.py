@@ -33,6 +33,14 @@ def quotient(a: int, b: int) -> int:
     return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1) if b else -1
 
 
+def remainder(a: int, b: int) -> int:
+    return a - b * quotient(a, b)
+
+
+def select(a: int, b: int, condition: int) -> int:
+    return a if condition & 1 else b
+
+
 OPERATIONS: dict[str, Callable[..., int]] = {
     "abs": abs,
     "add": operator.add,
@@ -47,8 +55,8 @@ OPERATIONS: dict[str, Callable[..., int]] = {
     "not": operator.invert,
     "or": operator.or_,
     "popc": int.bit_count,
-    "rem": lambda a, b: a - b * quotient(a, b),
-    "selp": lambda a, b, condition: a if condition & 1 else b,
+    "rem": remainder,
+    "selp": select,
     "sub": operator.sub,
     "xor": operator.xor,
 }
@@ -96,7 +104,9 @@ class Kernel:
                 for name in re.findall(r"[^\s,{}]+", data):
                     places = range(address, address := address + size)
                     if step.opcode == "st":
-                        memory.update(zip(places, cut(value(name), ("u", size * 8)).to_bytes(size, "little"), strict=True))
+                        memory.update(
+                            zip(places, cut(value(name), ("u", size * 8)).to_bytes(size, "little"), strict=True)
+                        )
                     else:
                         loaded = bytes(memory.get(each, each * 2654435761 % 251) for each in places)
                         registers[name] = cut(int.from_bytes(loaded, "little"), step.types[0])
@@ -130,7 +140,9 @@ def compute(step: Instruction, raw: list[int]) -> int:
         case "prmt":
             source = (inputs[1] << 32 | inputs[0]).to_bytes(8, "little")
             picks = [raw[2] >> 4 * place & 15 for place in range(4)]
-            return int.from_bytes([source[pick & 7] // 128 * 255 if pick & 8 else source[pick] for pick in picks], "little")
+            return int.from_bytes(
+                [source[pick & 7] // 128 * 255 if pick & 8 else source[pick] for pick in picks], "little"
+            )
         case "dp2a" | "dp4a":
             lanes = int(step.opcode[2])
             first = [cut(raw[0] >> 32 // lanes * lane, (step.types[0][0], 32 // lanes)) for lane in range(lanes)]

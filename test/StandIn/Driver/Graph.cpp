@@ -48,6 +48,10 @@ API cuGraphKernelNodeGetParams(CUgraphNode Node, CUDA_KERNEL_NODE_PARAMS *Out) {
   return Node ? give(Out, Node->Parameters) : CUDA_ERROR_INVALID_VALUE;
 }
 
+API cuGraphNodeGetParams(CUgraphNode, CUgraphNodeParams *Out) {
+  return give(&Out->type, CU_GRAPH_NODE_TYPE_KERNEL);
+}
+
 API cuGraphKernelNodeSetAttribute(CUgraphNode Node, CUlaunchAttributeID Id,
                                   const CUlaunchAttributeValue *Value) {
   CUgraphNode_st New{Node->Parameters, {Id, {}, *Value}};
