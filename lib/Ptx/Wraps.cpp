@@ -181,7 +181,8 @@ private:
     std::string_view Name = T.Counter.OnLoop.Base;
     auto It = L.Strides.find(Name);
     if (It == L.Strides.end() || !It->second || T.Bound.OnLoop.Varies)
-      return {Range::of({'u', 32}), Range(), /*IsBeyond=*/true,
+      return {Range::of({'u', 32}), Range(),
+              T.Counter.IsBeyond || T.Bound.IsBeyond,
               /*IsLoose=*/true};
     const Estimate &Start = Registers.at(Name), &By = It->second->By;
     auto Count = [&](Range Estimate::*Of) -> Integer {

@@ -112,6 +112,7 @@ SOUND(pairs, 2 70000 1 16 16 1) {
 SOUND(chunk, 1 65536 1 1 1 1) { for (int j = blockIdx.y * 64, end = min(j + 64, w); j < end; ++j) *q += p[j]; }
 SOUND(partner, 1 70000 1 1 1 1) { ((float3 *)q)[blockIdx.y] = ((float3 *)p)[blockIdx.y ^ 1]; }
 SOUND(wideStencil, 2 70000 1 16 16 1) { size_t i = (blockIdx.y * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x; if (i) q[i] = p[i - 1] + p[i + 1]; }
+SOUND(skipping, 1 1 1 2048 1 1) { unsigned j = 0; ROLLED for (size_t left = threadIdx.x; left; left >>= 2, j += 800) q[j] = p[j + 1] + ((float2 *)p)[j].y; }
 SOUND(depth, 9 1 1 1 1 128) { q[u * 256 + threadIdx.z + 1] = p[u * 256 + threadIdx.z]; }
 
 #define RING                                      \

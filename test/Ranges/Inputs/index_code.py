@@ -53,8 +53,8 @@ class IndexCode:
 
     def offset(self) -> int:
         """Often the largest that cannot wrap within the limit."""
-        room: int = (self.edge - 1 - self.stride * self.limit - 2048) % 2**32
-        return self.chance.choice([1, 7, 1000, self.stride, room, room, room // 2, self.chance.randrange(2**32)])
+        room = (self.edge - 1 - self.stride * self.limit - 2048) % 2**32
+        return int(self.chance.choice([1, 7, 1000, self.stride, room, room, room // 2, self.chance.randrange(2**32)]))
 
     def position(self) -> str:
         rest = self.chance.choice(["", "", " + threadIdx.x", " + (N & 255)", " + blockIdx.x", " + blockDim.y"])
