@@ -65,9 +65,9 @@ static std::optional<int64_t> integerOf(std::string_view Text) {
   bool IsHex = startsWith(Text, "0x");
   Text.remove_prefix(IsHex ? 2 : 0);
   uint64_t Value = 0;
-  const char *End = Text.data() + Text.size();
   if ((!IsHex && Text.size() > 1 && Text[0] == '0') ||
-      std::from_chars(Text.data(), End, Value, IsHex ? 16 : 10).ptr != End)
+      std::from_chars(Text.begin(), Text.end(), Value, IsHex ? 16 : 10).ptr !=
+          Text.end())
     return std::nullopt;
   return Value;
 }

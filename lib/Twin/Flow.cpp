@@ -77,7 +77,8 @@ std::optional<std::vector<Loop>> flow::findLoops(const Function &F) {
       L.Blocks.push_back(Order[At]);
       Steps += F[Order[At]].Steps.size();
     }
-    if ((Steps += Before.size()) > MostSteps)
+    Steps += Before.size();
+    if (Steps > MostSteps)
       return std::nullopt;
   }
   return Loops;

@@ -52,7 +52,9 @@ struct Polynomial {
   explicit Polynomial(Symbol S) { add({S}, 1); }
 
   void add(const Product &P, double Coefficient) {
-    if ((Terms[P] += Coefficient) == 0)
+    double &Sum = Terms[P];
+    Sum += Coefficient;
+    if (Sum == 0)
       Terms.erase(P);
   }
 

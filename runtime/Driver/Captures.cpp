@@ -27,15 +27,15 @@ static int namesCapture(dl_phdr_info *File, size_t, void *) {
     return false;
   // Spelt out, the name would be found in our own file.
   std::string Name = concat("StreamBegin", "Capture");
-  for (int I = 0; I < File->dlpi_phnum; ++I)
-    if (const auto &Segment = File->dlpi_phdr[I];
-        Segment.p_type == PT_LOAD && Segment.p_flags & PF_R &&
-        !(Segment.p_flags & PF_W) &&
-        // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        memmem(
-            reinterpret_cast<const void *>(File->dlpi_addr + Segment.p_vaddr),
-            Segment.p_filesz, Name.data(), Name.size()))
+  for (int I = 0; I < File->dlpi_phnum; ++I) {
+    const auto &Segment = File->dlpi_phdr[I];
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    auto *Start = reinterpret_cast<char *>(File->dlpi_addr + Segment.p_vaddr);
+    if (Segment.p_type == PT_LOAD &&
+        (Segment.p_flags & (PF_R | PF_W)) == PF_R &&
+        memmem(Start, Segment.p_filesz, Name.data(), Name.size()))
       return true;
+  }
   return contains(File->dlpi_name, "/libffi");
 }
 
