@@ -94,7 +94,7 @@ __device__ uint3 positionOf(Word Linear, dim3 Size) {
       Local] += Sum;
 
 /// A reference has a legal shape, and its own variables hide the built-in ones.
-/// test/Ranges/Inputs/compare.py says why there are two.
+/// test/Ranges/Inputs/sweep.py says why there are two.
 #define KERNELS(Number, ...)                                                   \
   __global__ void kernel##Number(Word *Out, char *Far, unsigned N) {           \
     constexpr bool Hides = false;                                              \
