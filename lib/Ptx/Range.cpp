@@ -49,10 +49,6 @@ Range launchcheck::ptx::add(const Range &A, const Range &B, unsigned Bits) {
                 Bits);
 }
 
-Range launchcheck::ptx::negate(const Range &A) {
-  return {-A.High, -A.Low, A.Zeros};
-}
-
 Range launchcheck::ptx::hull(const Range &A, const Range &B, unsigned Bits) {
   return reduce({std::min(A.Low, B.Low), std::max(A.High, B.High),
                  std::min(A.Zeros, B.Zeros)},

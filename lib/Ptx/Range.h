@@ -35,12 +35,11 @@ struct Range {
   Range as(Type T) const;
 };
 
-/// The first three keep only the low \p Bits.
+/// Each keeps only the low \p Bits.
 /// \{
 Range add(const Range &A, const Range &B, unsigned Bits);
 Range multiply(const Range &A, const Range &B, unsigned Bits);
 Range hull(const Range &A, const Range &B, unsigned Bits);
-Range negate(const Range &A);
 /// \}
 
 } // namespace launchcheck::ptx
