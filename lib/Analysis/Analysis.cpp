@@ -113,12 +113,12 @@ private:
   }
 
   void collectFaults(const Visit &V, const VisitContext &Context) {
-    auto Examine = [&](Suspect &S) {
+    auto Examine = [&](Candidate &S) {
       checkLimits(S);
       for (Check &Each : llvm::make_pointee_range(Checks))
         Each.checkCase(S);
     };
-    for (Diagnosis &D : Suspect::examineCases(
+    for (Diagnosis &D : Candidate::examineCases(
              V, Context, Sites.reportedAt(*V.Site), Examine)) {
       if (Options.Others)
         Options.Others->explain(D, V);

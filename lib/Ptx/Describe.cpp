@@ -219,11 +219,11 @@ private:
 } // namespace
 
 flow::Function ptx::describe(const Function &F, const CalleeAccesses &Callees) {
-  auto [Blocks, Starts] = findBlocks(F);
+  ControlFlow Flow = findBlocks(F);
   Describer Writer(Callees);
-  for (size_t At = 0; At + 1 < Blocks.size(); ++At)
-    for (size_t I = Starts[At]; I < Starts[At + 1]; ++I)
-      if (F.Body[I].Kind == Statement::Instruction)
-        Writer.describe(F.Body[I], Blocks[At]);
-  return std::move(Blocks);
+  for (size_t At = 0; At < Flow.Blocks.size(); ++At)
+    Flow.forEachInstruction(F, At, [&](const Statement &S) {
+      Writer.describe(S, Flow.Blocks[At]);
+    });
+  return std::move(Flow.Blocks);
 }

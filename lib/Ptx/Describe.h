@@ -17,6 +17,16 @@ struct ControlFlow {
   flow::Function Blocks;
   /// The first statement of each block, and the end of the one before it.
   std::vector<size_t> Starts;
+
+  template <typename Visitor>
+  void forEachInstruction(const Function &F, size_t Block,
+                          Visitor Visit) const {
+    if (Block + 1 == Starts.size())
+      return;
+    for (size_t I = Starts[Block]; I < Starts[Block + 1]; ++I)
+      if (F.Body[I].Kind == Statement::Instruction)
+        Visit(F.Body[I]);
+  }
 };
 
 ControlFlow findBlocks(const Function &F);

@@ -73,21 +73,14 @@ public:
         Block = Each;
         if (auto It = Loops.find(Block); It != Loops.end())
           enter(It->second);
-        forEachIn(Block, [&](const Statement &S) { visit(S); });
+        Flow.forEachInstruction(F, Block,
+                                [&](const Statement &S) { visit(S); });
       }
     }
     return HidesWrap;
   }
 
 private:
-  template <typename Visitor> void forEachIn(size_t At, Visitor Visit) const {
-    if (At + 1 == Flow.Starts.size())
-      return;
-    for (size_t I = Flow.Starts[At]; I < Flow.Starts[At + 1]; ++I)
-      if (F.Body[I].Kind == Statement::Instruction)
-        Visit(F.Body[I]);
-  }
-
   void readLoop(const flow::Loop &L, LoopFacts &Out) const {
     Out.Blocks.insert(L.Blocks.begin(), L.Blocks.end());
     std::vector<OperandNames> Logic;
@@ -96,7 +89,7 @@ private:
       bool Leaves = std::any_of(Next.begin(), Next.end(), [&](size_t To) {
         return !Out.Blocks.count(To);
       });
-      forEachIn(At, [&](const Statement &S) {
+      Flow.forEachInstruction(F, At, [&](const Statement &S) {
         OperandNames Names = S.names();
         Out.Written.insert(Names.Results.begin(), Names.Results.end());
         if (Leaves && S.isJump() && S.isGuarded())

@@ -37,8 +37,8 @@ static constexpr Row Opcodes[] = {
      "red redux rem rsqrt sad selp set setp shf shfl shl shr sin slct sqrt "
      "st sub subc sust szext tanh testp tex tld4 trap vabsdiff vabsdiff2 "
      "vabsdiff4 vadd vadd2 vadd4 vavrg2 vavrg4 vmad vmax vmax2 vmax4 vmin "
-     "vmin2 vmin4 vote vset vset2 vset4 vshl vshr vsub vsub2 vsub4 wmma xor"},
-    {PtxMeaning::Harmless, "atom fence ld membar nanosleep suld"},
+     "vmin2 vmin4 vote vset vset2 vset4 vshl vshr vsub vsub2 vsub4 wmma xor "
+     "atom fence ld membar nanosleep suld"},
     {PtxMeaning::Meets, "bar barrier bra cp ldmatrix mbarrier stmatrix"}};
 
 static constexpr Row Registers[] = {

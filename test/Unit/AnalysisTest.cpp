@@ -163,7 +163,7 @@ TEST_F(Modelled, ASiteIsAsBadAsItsWorstVisit) {
     SiteTable Sites(Kernels);
     for (const Visit &V : R.Visits) {
       Sites.addProof(V, prove(V, Kernels, Options.Targets));
-      for (const Diagnosis &D : Suspect::examineCases(
+      for (const Diagnosis &D : Candidate::examineCases(
                V, {*File, Options, Kernels, R, RootKind::Entry}, {},
                checkLimits))
         Sites.addFault(V, D);

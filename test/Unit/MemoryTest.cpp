@@ -91,7 +91,7 @@ TEST_F(Memories, UnseenCodeCanWriteOnlyWhatHasEscaped) {
   EXPECT_EQ(certain(Kept), 1U);
   EXPECT_EQ(certain(Inner), std::nullopt);
   EXPECT_EQ(presumed(Inner), 2U);
-  Store.presumptions().doubtAll(S);
+  Store.presumptions().invalidateAll(S);
   EXPECT_EQ(presumed(Inner), std::nullopt);
   EXPECT_EQ(presumed(Kept), 1U);
 }

@@ -44,7 +44,7 @@ public:
     for (auto [Id, Made] : zip(Ids, Checked))
       if (Id)
         Whole.dropAnswered(Id, Made.Found.Findings);
-    checkSuspects();
+    checkAgain();
     std::set<std::pair<std::string, unsigned>> Faulty;
     for (const Finding &F : Out.Findings)
       Faulty.emplace(F.Where.File, F.Where.Line);
@@ -143,20 +143,20 @@ private:
     }
   }
 
-  void checkSuspects() {
-    std::vector<Job> Suspects;
+  void checkAgain() {
+    std::vector<Job> Affected;
     std::vector<AnalysisOptions> Own;
     for (auto [J, Id, Made] : zip(Jobs, Ids, Checked))
       if (std::shared_ptr<OtherFiles> Values =
-              Id ? Whole.suspect(Id) : nullptr) {
-        Suspects.push_back(J);
+              Id ? Whole.valuesFor(Id) : nullptr) {
+        Affected.push_back(J);
         Own.emplace_back(Options.Analysis).Others = std::move(Values);
         if (Options.MeasuresRegisters)
           Own.back().Registers = Made.Found.Kernels;
       }
     std::vector<Outcome> Again =
-        runJobs(Suspects, Options.Parallel, [&](const Job &J) {
-          return checkFile(J, Own[&J - Suspects.data()],
+        runJobs(Affected, Options.Parallel, [&](const Job &J) {
+          return checkFile(J, Own[&J - Affected.data()],
                            /*MeasureRegisters=*/false);
         });
     // They add faults, and the first analysis has the last word on all else.

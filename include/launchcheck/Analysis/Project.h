@@ -54,7 +54,7 @@ public:
 
   /// Null unless other files' values may cause a fault in the file. The result
   /// is for AnalysisOptions::Others, and must not outlive the project.
-  std::shared_ptr<OtherFiles> suspect(FileId File);
+  std::shared_ptr<OtherFiles> valuesFor(FileId File);
 
 private:
   struct Trial;

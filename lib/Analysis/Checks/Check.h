@@ -7,7 +7,7 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_CHECKS_CHECK_H
 #define LAUNCHCHECK_LIB_ANALYSIS_CHECKS_CHECK_H
 
-#include "Verdicts/Suspect.h"
+#include "Verdicts/Candidate.h"
 
 namespace launchcheck {
 
@@ -19,9 +19,9 @@ public:
 
   /// For a rule on the syntax. The index lists every launch and direct call.
   virtual void checkFile(const FileContext &, Findings &) {}
-  /// For a launch that is sure to go wrong. What it reports through the suspect
-  /// makes the site faulty.
-  virtual void checkCase(Suspect &) {}
+  /// For a launch that is sure to go wrong. What it reports through the
+  /// candidate makes the site faulty.
+  virtual void checkCase(Candidate &) {}
   /// For a launch that is doubtful, as it is reached in one context. The list
   /// is that of the user's launch. It changes no verdict, and is dropped if
   /// that launch is faulty. The context may be that of a run for proofs only.

@@ -47,7 +47,7 @@ static bool flowsInto(const UnknownTerm *Input, const Term *Value) {
   Parts.insert(Value->canonical());
   for (size_t Next = 0; Next < Parts.size() && !Parts.contains(Input); ++Next) {
     const Term *T = Parts[Next];
-    if (isa<UnknownTerm>(T) && isBystander(cast<UnknownTerm>(T)))
+    if (isa<UnknownTerm>(T) && isPointerOrStatus(cast<UnknownTerm>(T)))
       continue;
     for (const Term *Operand : T->operands().drop_front(isa<SelectTerm>(T)))
       Parts.insert(Operand->canonical());
@@ -81,7 +81,7 @@ Unknowns InputSearch::inputsOf(const Term *Size, Operand Part) const {
   Unknowns Inputs = ForFindings::freeUnknownsOf(Size);
   // What only chooses between values, such as a pointer or a flag, is no size.
   llvm::erase_if(Inputs, [](const UnknownTerm *U) {
-    return U->type() == BoolType || isBystander(U) || isPointer(U);
+    return U->type() == BoolType || isPointerOrStatus(U) || isPointer(U);
   });
   if (Inputs.size() > MostInputs || llvm::any_of(Inputs, isDeviceProperty) ||
       !llvm::all_of(Inputs, [&](const UnknownTerm *U) {

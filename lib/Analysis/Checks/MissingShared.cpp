@@ -122,7 +122,7 @@ static const Expr *findAccess(const FunctionDecl *Kernel,
 
 namespace {
 class MissingSharedCheck : public Check {
-  void checkCase(Suspect &S) override {
+  void checkCase(Candidate &S) override {
     if (!S.kernel() || S.exactValueOf(S.V.Shared) != 0)
       return;
     auto [It, IsNew] = Accesses.try_emplace(S.kernel());

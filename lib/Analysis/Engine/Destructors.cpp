@@ -70,9 +70,9 @@ void Destructors::expect(Machine &M, const Term *Address, QualType Type) {
 void Destructors::applyEffects(Machine &M, unsigned Mark) const {
   auto Ending = llvm::drop_begin(MayEndProgram, std::min(Mark, mark()));
   if (!Ending.empty())
-    M.doubtAll();
+    M.invalidateAll();
   if (llvm::is_contained(Ending, true))
-    M.doubtPath();
+    M.assumeUnknownCondition();
 }
 
 void Destructors::run(Machine &M, unsigned Mark) {

@@ -73,7 +73,7 @@ public:
   /// Unseen code has run, so a proof knows nothing of what that can reach.
   void forgetOutside() { Store.forgetOutside(S); }
   /// It was the program's own code, so findings presume nothing of that either.
-  void doubtAll() { Presume.doubtAll(S); }
+  void invalidateAll() { Presume.invalidateAll(S); }
 
   /// The compiler evaluates this code, so std::is_constant_evaluated holds.
   bool isConstantEvaluated() const { return InConstant; }

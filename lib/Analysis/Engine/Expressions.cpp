@@ -52,14 +52,14 @@ const Term *launchcheck::evaluateOther(Machine &M, const Expr *E) {
     M.escape(evaluate(M, Operand));
     M.S = M.Store.forgetWrites(Entry, LogStart);
     if (M.departures() + M.jumps() != Before)
-      M.doubtPath();
+      M.assumeUnknownCondition();
   };
   if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(E))
     Consume(Opaque->getSourceExpr());
   llvm::for_each(E->children(), Consume);
   M.forgetOutside();
   if (mayCallUnseen(E))
-    M.doubtAll();
+    M.invalidateAll();
   return isa<CXXNewExpr>(E) ? M.Unseen.allocation(E) : M.unknown(E);
 }
 

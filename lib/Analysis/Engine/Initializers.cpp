@@ -101,7 +101,7 @@ static void initializeList(Machine &M, const Term *Address, const Expr *List,
     if (!RestIsZero && Filler->HasSideEffects(M.AST)) {
       M.escape(Address);
       M.forgetOutside();
-      M.doubtAll();
+      M.invalidateAll();
     }
     return;
   }

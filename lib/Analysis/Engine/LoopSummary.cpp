@@ -45,7 +45,7 @@ private:
   llvm::MapVector<const Term *, Change> Changed;
   llvm::SetVector<const Term *> Escaped;
   /// The outside addresses that it writes.
-  llvm::SetVector<const Term *> Doubted;
+  llvm::SetVector<const Term *> Invalidated;
   bool ChangesOutside = false;
 };
 } // namespace
@@ -62,8 +62,8 @@ void Summarizer::applyEffects() {
   }
   if (ChangesOutside)
     M.forgetOutside();
-  for (const Term *Address : Doubted)
-    M.Presume.doubt(M.S, Address);
+  for (const Term *Address : Invalidated)
+    M.Presume.invalidate(M.S, Address);
 }
 
 /// Collects the fields that a record's updates set, and what they start from.
@@ -185,7 +185,7 @@ bool Summarizer::coverRound(const State &Head, size_t LogStart) {
       Written.insert(Address);
     if ((!isa<ObjectTerm>(Address) || Head.Certain.contains(Address)) &&
         M.Presume.hasChanged(Head, M.S, Address))
-      Grew |= Doubted.insert(Address) && outlivesRound(Address, Age);
+      Grew |= Invalidated.insert(Address) && outlivesRound(Address, Age);
   }
   for (const Term *Object : Written)
     Grew |= M.S.Certain.hasEscaped(Object)

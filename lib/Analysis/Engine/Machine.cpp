@@ -38,7 +38,7 @@ void Machine::kill() {
   dropPath();
 }
 
-void Machine::doubtPath() {
+void Machine::assumeUnknownCondition() {
   ++Kills;
   ++Aborts;
   assume(Terms.lost(BoolType), true);

@@ -66,7 +66,7 @@ public:
   /// It does, but other states stand for those runs.
   void dropPath();
   /// No finding may take it that the program continues from here.
-  void doubtPath();
+  void assumeUnknownCondition();
   /// Whether the path has gained a condition since an earlier result of this.
   size_t kills() const { return Kills; }
   /// The same for whether the program may have ended.

@@ -244,7 +244,7 @@ void launchcheck::execute(Machine &M, const Stmt *Statement) {
       return M.giveUp();
     for (const Stmt *Operand : Statement->children())
       M.escape(evaluate(M, cast<Expr>(Operand)));
-    M.doubtAll();
+    M.invalidateAll();
     return M.forgetOutside();
   default:
     return M.giveUp();

@@ -73,13 +73,13 @@ static bool reportsOnOutside(Machine &M, const UnseenCall &C) {
 
 static void presumeEffects(Machine &M, const UnseenCall &C, Origin From) {
   if (From == Origin::Imprecise)
-    M.doubtAll();
+    M.invalidateAll();
   bool GoesDeeper =
       From == Origin::Computed ||
       (C.Callee && C.Callee->hasBody() && !isDispatched(C.Call, C.Callee));
   auto Hand = [&](const Term *Address, bool IsWritable) {
     if (GoesDeeper)
-      M.Presume.doubtPointees(M.S, Address);
+      M.Presume.invalidatePointees(M.S, Address);
     if (IsWritable)
       M.Presume.handOver(M.S, Address, From);
   };
@@ -123,7 +123,7 @@ const Term *UnseenCalls::asAnsweredBefore(const UnseenCall &C,
 
 const Term *UnseenCalls::allocation(const Expr *E) {
   const Term *Address = M.unknown(E, Origin::Opaque);
-  M.Presume.doubt(M.S, Address);
+  M.Presume.invalidate(M.S, Address);
   return Address;
 }
 
@@ -177,7 +177,7 @@ const Term *UnseenCalls::call(const UnseenCall &C) {
   if (endsProgram(C))
     M.kill();
   else if (mayNotReturn(Callee, /*Always=*/true) || looksLikeFailedCheck(C))
-    M.doubtPath();
+    M.assumeUnknownCondition();
 
   if (C.Foreseen)
     return asAnsweredBefore(C, C.Foreseen);

@@ -94,7 +94,7 @@ void Memory::store(State &S, const Term *Address, const Term *Value) {
     escape(S, Address);
     escape(S, Value);
     forgetOutside(S);
-    Presuming.doubtAll(S);
+    Presuming.invalidateAll(S);
   } else if (const SelectTerm *Choice = asChoice(Address)) {
     const Term *First = Choice->arm(true), *Second = Choice->arm(false);
     store(S, First,
@@ -166,7 +166,7 @@ State Memory::forgetWrites(State Entry, size_t LogStart) {
     if (isa<ObjectTerm>(Address) && !Entry.Certain.contains(Address))
       continue;
     escape(Entry, Address);
-    Presuming.doubt(Entry, Address);
+    Presuming.invalidate(Entry, Address);
   }
   forgetOutside(Entry);
   return Entry;

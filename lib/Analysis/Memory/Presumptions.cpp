@@ -163,12 +163,12 @@ void Presumptions::store(State &S, const Term *Address, const Term *Value) {
         S, Part->base(),
         Terms.update(read(S, Part->base(), AggregateType), Part->key(), Value));
   if (isStray(Address))
-    return doubtAll(S);
+    return invalidateAll(S);
   if (isComputed(Address) ||
       (isa<ObjectTerm>(Address) && !S.Certain.hasEscaped(Address)))
     return;
   if (const Term *Base = baseOf(Address); Base != Address && !isFree(Value))
-    doubt(S, Base);
+    invalidate(S, Base);
   adopt(S, Address, flatten(Terms, Value));
   Log.record(S, Address, nullptr);
 }
@@ -180,12 +180,12 @@ bool Presumptions::hasChanged(const State &Earlier, const State &Later,
          Now->canonical() != read(Earlier, Address, Now->type())->canonical();
 }
 
-void Presumptions::doubt(State &S, const Term *Address) {
+void Presumptions::invalidate(State &S, const Term *Address) {
   if (S)
     store(S, Address, Lost);
 }
 
-void Presumptions::doubtAll(State &S) {
+void Presumptions::invalidateAll(State &S) {
   auto Forget = [&](const Term *Address) {
     adopt(S, Address, Lost);
     Log.record(S, Address, nullptr);
@@ -196,14 +196,15 @@ void Presumptions::doubtAll(State &S) {
     // Nothing is lost where nothing was known.
     if (isa<UnknownTerm>(Value))
       continue;
-    // A store would doubt the base too, and a stray base start another sweep.
+    // A store would invalidate the base too, and a stray base start another
+    // sweep.
     Forget(Address);
     if (baseOf(Address) != Address)
       Forget(baseOf(Address));
   }
 }
 
-void Presumptions::doubtPointees(State &S, const Term *Address) {
+void Presumptions::invalidatePointees(State &S, const Term *Address) {
   if (!S || !Address->hasAddress())
     return;
   SmallVector<const Term *> Work{read(S, Address, AggregateType)};
@@ -212,7 +213,7 @@ void Presumptions::doubtPointees(State &S, const Term *Address) {
       if (const Term *Content =
               isa<ObjectTerm>(T) ? S.Presumed.lookup(T) : nullptr) {
         Work.push_back(Content);
-        doubt(S, T);
+        invalidate(S, T);
       }
     });
 }

@@ -27,17 +27,17 @@ public:
 
   Presumed load(const State &S, const Term *Address, TermType Type,
                 const clang::Expr *Source = nullptr) {
-    return Presumed::firmly(read(S, Address, Type, Source),
-                            Firm.contains(Address));
+    return Presumed::strongly(read(S, Address, Type, Source),
+                              Strong.contains(Address));
   }
   void store(State &S, const Term *Address, const Term *Value);
   /// Takes over an object that escapes while it holds \p Content.
   void adopt(State &S, const Term *Object, const Term *Content);
   /// Gives what a global holds until the run writes it.
-  void setInitial(const Term *Address, const Term *Value, bool IsFirm) {
+  void setInitial(const Term *Address, const Term *Value, bool IsStrong) {
     FirstSeen[Address] = Value;
-    if (IsFirm)
-      Firm.insert(Address);
+    if (IsStrong)
+      Strong.insert(Address);
   }
   void merge(const State &A, const State &B, const Term *InA,
              const Term *Address, State &Result);
@@ -50,11 +50,11 @@ public:
   /// The analysis has lost track of \p Address; of what the pointers there lead
   /// to; or of all outside memory.
   /// \{
-  void doubt(State &S, const Term *Address);
-  void doubtPointees(State &S, const Term *Address);
-  void doubtAll(State &S);
+  void invalidate(State &S, const Term *Address);
+  void invalidatePointees(State &S, const Term *Address);
+  void invalidateAll(State &S);
   /// \}
-  /// The work of doubtAll since the last call, which grows with the state.
+  /// The work of invalidateAll since the last call, which grows with the state.
   uint64_t takeSweeps() { return std::exchange(Sweeps, 0); }
 
   /// The same for values that are presumed to be equal.
@@ -81,7 +81,7 @@ private:
       /*canonicalize=*/false};
   /// What each outside address held when it was first read.
   llvm::DenseMap<const Term *, const Term *> FirstSeen;
-  llvm::SmallPtrSet<const Term *, 4> Firm;
+  llvm::SmallPtrSet<const Term *, 4> Strong;
   uint64_t Sweeps = 0;
   const Term *Lost = Terms.lost(AggregateType);
   const Term *LostPointer = Terms.lost(AddressType);

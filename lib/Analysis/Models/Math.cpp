@@ -32,7 +32,7 @@ struct MathCall {
   /// The last bit, or the case of a NaN, may differ with the library and flags.
   const Term *nearly(const Term *Value) const {
     return Terms.presuming(Env.unknown(Call, Origin::Computed),
-                           Presumed::firmly(Value));
+                           Presumed::strongly(Value));
   }
 
   const Term *power() const {

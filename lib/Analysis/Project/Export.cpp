@@ -71,11 +71,11 @@ std::optional<Exporter::Reference> Exporter::referenceOf(const Term *T) {
 
 NodeId Exporter::convertUnknown(const UnknownTerm *U) {
   const Term *Taken = ForFindings::presumptionOf(U);
-  if (ForFindings::isFirm(U))
+  if (ForFindings::isStrong(U))
     return node(Taken);
   // A summary has no expression or name to tell a bystander or a limit by.
   Origin From = U->origin();
-  if (From == Origin::Opaque && isBystander(U))
+  if (From == Origin::Opaque && isPointerOrStatus(U))
     From = Origin::Input;
   else if (From == Origin::Input && mayDescribeDevice(U, File))
     From = Origin::Opaque;

@@ -232,7 +232,7 @@ void OtherFiles::interpretCalled(
     if (Info.Relevant && F->isDefined() && belongsToProject(F))
       Roots[Names->of(F)] = F;
   std::set<std::vector<const summary::Call *>> Done;
-  for (const auto &[Symbol, Chain] : Suspicions) {
+  for (const auto &[Symbol, Chain] : PossibleFaults) {
     const FunctionDecl *Root = Roots.lookup(Symbol);
     std::vector<const summary::Call *> Calls;
     std::vector<Note> Notes;

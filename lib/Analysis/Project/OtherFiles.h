@@ -19,8 +19,8 @@ namespace launchcheck {
 /// values may prove anything.
 class OtherFiles {
 public:
-  OtherFiles(Links &Others, std::vector<Suspicion> Suspicions)
-      : Others(Others), Suspicions(std::move(Suspicions)) {}
+  OtherFiles(Links &Others, std::vector<PossibleFault> PossibleFaults)
+      : Others(Others), PossibleFaults(std::move(PossibleFaults)) {}
 
   /// It gives results, objects and globals.
   std::unique_ptr<Model> createModel(clang::ASTContext &AST);
@@ -38,7 +38,7 @@ public:
 
 private:
   Links &Others;
-  std::vector<Suspicion> Suspicions;
+  std::vector<PossibleFault> PossibleFaults;
   std::optional<Symbols> Names;
 };
 

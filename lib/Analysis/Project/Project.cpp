@@ -11,7 +11,7 @@ using namespace launchcheck;
 
 /// What the files so far say of one file, and what that rests on.
 struct Project::Trial {
-  std::vector<Suspicion> Suspicions;
+  std::vector<PossibleFault> PossibleFaults;
   /// For each doubt.
   std::vector<bool> IsAnswered;
   Links::Questions Asked;
@@ -30,7 +30,7 @@ const Project::Trial &Project::judge(FileId File) {
     return *Last;
   Last = std::make_unique<Trial>();
   Last->Asked = Others->record([&] {
-    Last->Suspicions = findSuspicions(*File, *Others);
+    Last->PossibleFaults = findPossibleFaults(*File, *Others);
     for (const summary::Doubt &D : File->Doubts)
       Last->IsAnswered.push_back(isKeptHarmless(D, *File, *Others));
   });
@@ -66,8 +66,8 @@ void Project::dropAnswered(FileId File, std::vector<Finding> &Findings) {
   });
 }
 
-std::shared_ptr<OtherFiles> Project::suspect(FileId File) {
-  std::vector<Suspicion> Found = judge(File).Suspicions;
+std::shared_ptr<OtherFiles> Project::valuesFor(FileId File) {
+  std::vector<PossibleFault> Found = judge(File).PossibleFaults;
   return Found.empty()
              ? nullptr
              : std::make_shared<OtherFiles>(*Others, std::move(Found));

@@ -180,7 +180,7 @@ class Ascent {
 public:
   Ascent(InFile<summary::Visit> V, Links &Others) : V(V), Others(Others) {}
 
-  void findSuspicions(std::vector<Suspicion> &Out) {
+  void findPossibleFaults(std::vector<PossibleFault> &Out) {
     Instance Here(V, Chain, Others, /*TrustsPresumptions=*/true);
     bool Fails = Here.mayFail();
     if (Fails || llvm::any_of(Chain, [](InFile<summary::Call> Call) {
@@ -195,7 +195,7 @@ public:
     // The faults of an internal function are those of its calls.
     else if (Fails || Here.isOpen())
       allCallers([&] {
-        findSuspicions(Out);
+        findPossibleFaults(Out);
         return true;
       });
   }
@@ -234,11 +234,11 @@ private:
 };
 } // namespace
 
-std::vector<Suspicion> launchcheck::findSuspicions(const summary::File &File,
-                                                   Links &Others) {
-  std::vector<Suspicion> Found;
+std::vector<PossibleFault>
+launchcheck::findPossibleFaults(const summary::File &File, Links &Others) {
+  std::vector<PossibleFault> Found;
   for (const summary::Visit &V : File.Visits)
-    Ascent({&File, &V}, Others).findSuspicions(Found);
+    Ascent({&File, &V}, Others).findPossibleFaults(Found);
   return Found;
 }
 

@@ -17,14 +17,15 @@ namespace launchcheck {
 
 /// A way into a function by which one of its launches may fail. With no calls,
 /// the function's own code gets the value from another file.
-struct Suspicion {
+struct PossibleFault {
   std::string Function;
   CallChain Calls;
 };
 
 /// The faults that the file alone does not show. Only an analysis of the file
 /// can confirm one.
-std::vector<Suspicion> findSuspicions(const summary::File &File, Links &Others);
+std::vector<PossibleFault> findPossibleFaults(const summary::File &File,
+                                              Links &Others);
 
 /// Whether the launch is harmless for all that the project passes to it.
 bool isKeptHarmless(const summary::Doubt &D, const summary::File &File,

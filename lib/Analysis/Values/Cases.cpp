@@ -21,7 +21,7 @@ Case::Case(const Path *Reached)
     : Reached(Reached), Known(Reached->ranges(FuelPerCase)) {}
 
 const Term *Case::resolve(const Term *T) {
-  while (isa<SelectTerm>(T) || ForFindings::isFirm(T)) {
+  while (isa<SelectTerm>(T) || ForFindings::isStrong(T)) {
     const auto *Choice = dyn_cast<SelectTerm>(T);
     if (!Choice) {
       T = ForFindings::presumptionOf(T);
@@ -33,7 +33,7 @@ const Term *Case::resolve(const Term *T) {
     if (Truth.isSingleElement()) {
       Value = Truth.getLower().isOne();
     } else if (Unknowns Deciding =
-                   ForFindings::unknownsOf(Condition, /*OnlyFirm=*/true);
+                   ForFindings::unknownsOf(Condition, /*OnlyStrong=*/true);
                Deciding.empty()) {
       Value = Witness(Reached, {}).evaluate(Condition);
     } else if (!Open && llvm::all_of(Deciding, [](const Term *U) {
@@ -49,7 +49,7 @@ const Term *Case::resolve(const Term *T) {
 }
 
 std::optional<uint64_t> Case::compute(const Term *T) {
-  if (!isa<SelectTerm>(T) && !ForFindings::isFirm(T))
+  if (!isa<SelectTerm>(T) && !ForFindings::isStrong(T))
     return applyOperation(T, [&](const Term *Part) { return valueOf(Part); });
   const Term *Arm = resolve(T);
   return Arm ? valueOf(Arm) : std::nullopt;

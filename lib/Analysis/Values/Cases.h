@@ -23,7 +23,7 @@ public:
   llvm::ConstantRange rangeOf(const Term *T) { return Known.of(T); }
   /// What \p T, which has a value, would be if no integer wrapped or was cut.
   llvm::APInt intendedValueOf(const Term *T);
-  /// The arm that this case takes, if \p T is a select, or its firm
+  /// The arm that this case takes, if \p T is a select, or its strong
   /// presumption. Null if it takes none.
   const Term *resolve(const Term *T);
 

@@ -10,13 +10,13 @@
 using namespace launchcheck;
 
 Unknowns ForFindings::unknownsOf(llvm::ArrayRef<const Term *> Roots,
-                                 bool OnlyFirm) {
+                                 bool OnlyStrong) {
   llvm::SmallSetVector<const UnknownTerm *, 8> All;
   All.insert_range(launchcheck::unknownsOf(Roots));
   Unknowns Leaves;
   for (size_t Next = 0; Next < All.size(); ++Next)
     if (const Term *Value = presumptionOf(All[Next]);
-        Value && (!OnlyFirm || isFirm(All[Next])))
+        Value && (!OnlyStrong || isStrong(All[Next])))
       All.insert_range(launchcheck::unknownsOf(Value));
     else
       Leaves.push_back(All[Next]);

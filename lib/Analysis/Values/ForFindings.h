@@ -19,10 +19,10 @@ namespace launchcheck {
 class ForFindings {
 public:
   static const Term *value(Presumed P) { return P.Value; }
-  static bool isFirm(Presumed P) { return P.IsFirm; }
-  static bool isFirm(const Term *T) {
+  static bool isStrong(Presumed P) { return P.IsStrong; }
+  static bool isStrong(const Term *T) {
     const auto *U = llvm::dyn_cast<UnknownTerm>(T);
-    return U && U->IsFirm;
+    return U && U->IsStrong;
   }
 
   /// The value that findings take \p T to have. Null if it has none.
@@ -33,7 +33,7 @@ public:
 
   /// As unknownsOf, with each presumption in the place of its unknown.
   static Unknowns unknownsOf(llvm::ArrayRef<const Term *> Roots,
-                             bool OnlyFirm = false);
+                             bool OnlyStrong = false);
 
   /// Those of them that a witness can choose.
   static Unknowns freeUnknownsOf(llvm::ArrayRef<const Term *> Roots);

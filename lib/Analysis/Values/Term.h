@@ -124,16 +124,16 @@ public:
 
   /// A value that is wrong only in a program that defeats the language. Others
   /// may decide a condition, and this may also give a size.
-  static Presumed firmly(const Term *Value, bool IsFirm = true) {
+  static Presumed strongly(const Term *Value, bool IsStrong = true) {
     Presumed Result(Value);
-    Result.IsFirm = IsFirm;
+    Result.IsStrong = IsStrong;
     return Result;
   }
 
 private:
   friend class ForFindings;
   const Term *Value;
-  bool IsFirm = false;
+  bool IsStrong = false;
 };
 
 /// An aggregate constant is all zeros.
@@ -169,7 +169,7 @@ private:
       : TermOfKind(Type, Arguments), From(From), Source(Source),
         Variable(Variable) {}
   Origin From;
-  bool IsFirm = false;
+  bool IsStrong = false;
   const clang::Expr *Source;
   const clang::NamedDecl *Variable;
   const Term *Presumption = nullptr;

@@ -69,9 +69,9 @@ const Term *TermBuilder::unknown(TermType Type, Origin From, const Expr *Source,
 
 const Term *TermBuilder::presuming(const Term *Unknown, Presumed Value) {
   // Notes explain a size by its written form.
-  bool IsFirm = ForFindings::isFirm(Value);
+  bool IsStrong = ForFindings::isStrong(Value);
   const Term *Taken = ForFindings::value(Value);
-  if (!IsFirm)
+  if (!IsStrong)
     Taken = Taken->Canonical;
   // What is certain needs no presumption.
   if (Taken == Unknown || !isa<UnknownTerm>(Unknown))
@@ -81,7 +81,7 @@ const Term *TermBuilder::presuming(const Term *Unknown, Presumed Value) {
     UnknownTerm T = *cast<UnknownTerm>(Unknown);
     T.Presumption = Taken->Depth < MaxDepth / 4 ? Taken : lost(T.Type);
     T.Depth = T.Presumption->Depth + 1;
-    T.IsFirm = IsFirm;
+    T.IsStrong = IsStrong;
     T.Canonical = nullptr;
     Slot = make(T);
   }
@@ -266,10 +266,11 @@ const Term *TermBuilder::projectUncached(const Term *Aggregate, const Term *Key,
       From = Origin::Opaque;
     const Term *Part = unknown(Type, From, Source, pair(Aggregate, Key));
     const Term *Taken = ForFindings::presumptionOf(Whole);
-    return Taken ? presuming(Part,
-                             Presumed::firmly(project(Taken, Key, Type, Source),
-                                              Whole->IsFirm))
-                 : Part;
+    return Taken
+               ? presuming(Part,
+                           Presumed::strongly(project(Taken, Key, Type, Source),
+                                              Whole->IsStrong))
+               : Part;
   }
   if (isa<KeyTerm>(Aggregate))
     return unknown(Type, Origin::Opaque, Source, Key);

@@ -13,7 +13,7 @@
 using namespace clang;
 using namespace launchcheck;
 
-bool launchcheck::isBystander(const UnknownTerm *Unknown) {
+bool launchcheck::isPointerOrStatus(const UnknownTerm *Unknown) {
   const Expr *Source = Unknown->source();
   if (!Source || Unknown->origin() != Origin::Opaque ||
       !isa<CallExpr, CastExpr, CXXNewExpr>(Source))
@@ -38,7 +38,7 @@ static bool anyPart(ArrayRef<Requirement> Required,
     walkTerms(Round, [&](const Term *T) {
       Found |= IsSubject(T);
       if (Found || IsAside(T) ||
-          (isa<UnknownTerm>(T) && isBystander(cast<UnknownTerm>(T))))
+          (isa<UnknownTerm>(T) && isPointerOrStatus(cast<UnknownTerm>(T))))
         return false;
       if (const Term *Taken = ForFindings::presumptionOf(T))
         Roots.insert(Taken);
@@ -142,5 +142,5 @@ bool launchcheck::isPlainData(const UnknownTerm *Unknown,
 
 bool launchcheck::mayDescribeDevice(const UnknownTerm *Unknown,
                                     const FileContext &File) {
-  return !isBystander(Unknown) && !isProblemSize(Unknown, File);
+  return !isPointerOrStatus(Unknown) && !isProblemSize(Unknown, File);
 }

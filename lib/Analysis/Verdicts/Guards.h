@@ -19,7 +19,7 @@ namespace launchcheck {
 struct FileContext;
 
 /// Whether \p Unknown is a call's pointer or status, which judges no size.
-bool isBystander(const UnknownTerm *Unknown);
+bool isPointerOrStatus(const UnknownTerm *Unknown);
 
 /// Whether a condition, or unseen code that decides it, uses a term for which
 /// \p IsSubject holds.

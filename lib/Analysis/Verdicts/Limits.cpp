@@ -17,7 +17,7 @@ using namespace launchcheck;
 namespace {
 class LimitChecker {
 public:
-  explicit LimitChecker(Suspect &S) : S(S) {}
+  explicit LimitChecker(Candidate &S) : S(S) {}
 
   void run() {
     readSizes();
@@ -213,7 +213,7 @@ private:
       D->Fixes = launchBoundsFix(Facts.Decl, volume(L.Block));
   }
 
-  Suspect &S;
+  Candidate &S;
   const Visit &V = S.V;
   Case &C = S.C;
   const VisitContext &Context = S.Context;
@@ -225,4 +225,4 @@ private:
 };
 } // namespace
 
-void launchcheck::checkLimits(Suspect &S) { LimitChecker(S).run(); }
+void launchcheck::checkLimits(Candidate &S) { LimitChecker(S).run(); }

@@ -7,12 +7,12 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_LIMITS_H
 #define LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_LIMITS_H
 
-#include "Verdicts/Suspect.h"
+#include "Verdicts/Candidate.h"
 
 namespace launchcheck {
 
 /// Reports each rule of checkLaunch that the file's own constants break.
-void checkLimits(Suspect &S);
+void checkLimits(Candidate &S);
 
 } // namespace launchcheck
 

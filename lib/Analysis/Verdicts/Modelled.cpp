@@ -10,7 +10,7 @@
 using namespace clang;
 using namespace launchcheck;
 
-bool launchcheck::isStoppedByFramework(Suspect &S, Rule Broken) {
+bool launchcheck::isStoppedByFramework(Candidate &S, Rule Broken) {
   const LoopFacts *Loop = S.V.Modelled.get();
   if (!Loop)
     return false;
@@ -25,7 +25,7 @@ bool launchcheck::isStoppedByFramework(Suspect &S, Rule Broken) {
          });
 }
 
-void launchcheck::addLoopNote(Diagnosis &D, Suspect &S) {
+void launchcheck::addLoopNote(Diagnosis &D, Candidate &S) {
   if (!S.V.Modelled || !S.kernel())
     return;
   std::vector<uint64_t> Tile;

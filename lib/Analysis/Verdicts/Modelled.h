@@ -7,15 +7,15 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_MODELLED_H
 #define LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_MODELLED_H
 
-#include "Verdicts/Suspect.h"
+#include "Verdicts/Candidate.h"
 
 namespace launchcheck {
 
 /// Whether the framework would skip or refuse the launch by itself.
-bool isStoppedByFramework(Suspect &S, Rule Broken);
+bool isStoppedByFramework(Candidate &S, Rule Broken);
 
 /// Says first which loop it is, and how its tile becomes the block.
-void addLoopNote(Diagnosis &D, Suspect &S);
+void addLoopNote(Diagnosis &D, Candidate &S);
 
 } // namespace launchcheck
 

@@ -1,11 +1,11 @@
-//===- Suspect.h - Whether a fault is certain enough to report ------------===//
+//===- Candidate.h - Whether a fault is certain enough to report ----------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_SUSPECT_H
-#define LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_SUSPECT_H
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_CANDIDATE_H
+#define LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_CANDIDATE_H
 
 #include "Engine/Roots.h"
 #include "Values/Cases.h"
@@ -28,13 +28,13 @@ struct VisitContext {
 };
 
 /// One case of one visit, in which each size is a constant or is not known.
-class Suspect {
+class Candidate {
 public:
   /// Calls \p Examine with each case of \p V. Returns what that reported: one
   /// finding at most for each rule that is not in \p Known.
   static Findings examineCases(const Visit &V, const VisitContext &Context,
                                RuleSet Known,
-                               llvm::function_ref<void(Suspect &)> Examine);
+                               llvm::function_ref<void(Candidate &)> Examine);
 
   const Visit &V;
   Case &C;
@@ -57,8 +57,8 @@ public:
                     bool WorksSomewhere = false);
 
 private:
-  Suspect(const Visit &V, Case &C, const VisitContext &Context, RuleSet &Known,
-          Findings &Out);
+  Candidate(const Visit &V, Case &C, const VisitContext &Context,
+            RuleSet &Known, Findings &Out);
 
   bool isGuarded(const Fault &F, llvm::ArrayRef<Requirement> Required,
                  bool OnlyInputs);
@@ -72,4 +72,4 @@ private:
 
 } // namespace launchcheck
 
-#endif // LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_SUSPECT_H
+#endif // LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_CANDIDATE_H

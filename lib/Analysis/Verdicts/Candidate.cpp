@@ -1,10 +1,10 @@
-//===- Suspect.cpp - Whether a fault is certain enough to report ----------===//
+//===- Candidate.cpp - Whether a fault is certain enough to report --------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Verdicts/Suspect.h"
+#include "Verdicts/Candidate.h"
 #include "Values/ForFindings.h"
 #include "Verdicts/Explain.h"
 #include "Verdicts/Guards.h"
@@ -16,43 +16,44 @@
 using namespace clang;
 using namespace launchcheck;
 
-Suspect::Suspect(const Visit &V, Case &C, const VisitContext &Context,
-                 RuleSet &Known, Findings &Out)
+Candidate::Candidate(const Visit &V, Case &C, const VisitContext &Context,
+                     RuleSet &Known, Findings &Out)
     : V(V), C(C), Context(Context), Known(Known), Out(Out) {
   if (const Term *Address = C.resolve(V.Kernel))
     Function = asKernel(Address);
 }
 
-Findings Suspect::examineCases(const Visit &V, const VisitContext &Context,
-                               RuleSet Known,
-                               llvm::function_ref<void(Suspect &)> Examine) {
+Findings
+Candidate::examineCases(const Visit &V, const VisitContext &Context,
+                        RuleSet Known,
+                        llvm::function_ref<void(Candidate &)> Examine) {
   SmallVector<const Term *, 10> Sizes;
   for (Operand Part :
        {Operand::Block, Operand::Shared, Operand::Cluster, Operand::Grid})
     llvm::append_range(Sizes, V.sizes(Part));
   Findings Out;
   Case::forEach(V.Reached, V.Kernel, Sizes, [&](Case &C) {
-    Suspect Each(V, C, Context, Known, Out);
+    Candidate Each(V, C, Context, Known, Out);
     Examine(Each);
   });
   return Out;
 }
 
-std::optional<uint64_t> Suspect::exactValueOf(const Term *Size) {
+std::optional<uint64_t> Candidate::exactValueOf(const Term *Size) {
   std::optional<uint64_t> Value = C.valueOf(Size);
   return Value && C.intendedValueOf(Size) == *Value ? Value : std::nullopt;
 }
 
-std::string Suspect::name() const { return nameOrPlaceholder(Function); }
+std::string Candidate::name() const { return nameOrPlaceholder(Function); }
 
 /// Whether a condition looks at the very value that is at fault.
-bool Suspect::isGuarded(const Fault &F, ArrayRef<Requirement> Required,
-                        bool OnlyInputs) {
+bool Candidate::isGuarded(const Fault &F, ArrayRef<Requirement> Required,
+                          bool OnlyInputs) {
   llvm::SmallPtrSet<const Term *, 8> Variables;
   walkTerms(V.sizes(F.Part, F.Axis), [&](const Term *T) {
     if (isa<NamedTerm>(T) && C.valueOf(T))
       Variables.insert(T);
-    if (ForFindings::isFirm(T))
+    if (ForFindings::isStrong(T))
       Variables.insert(ForFindings::presumptionOf(T));
     return !isa<UnknownTerm>(T);
   });
@@ -71,7 +72,7 @@ bool Suspect::isGuarded(const Fault &F, ArrayRef<Requirement> Required,
   });
 }
 
-uint64_t Suspect::leastValueOf(const Term *Size) {
+uint64_t Candidate::leastValueOf(const Term *Size) {
   // A function that is called through a pointer may have dead branches.
   if (Context.Root != RootKind::Entry)
     return 0;
@@ -86,7 +87,7 @@ uint64_t Suspect::leastValueOf(const Term *Size) {
 }
 
 /// Choosing a branch is fair only for inputs that are no size themselves.
-bool Suspect::mayChoose(const Fault &F) {
+bool Candidate::mayChoose(const Fault &F) {
   // Another file's function may have results that this caller never asks for.
   if (Context.Root != RootKind::Entry || Context.Options.Others ||
       F.Id == Rule::EmptyLaunch || F.Id == Rule::MissingShared)
@@ -108,8 +109,8 @@ bool Suspect::mayChoose(const Fault &F) {
   return true;
 }
 
-Diagnosis *Suspect::report(const Fault &F, const std::string &Message,
-                           bool WorksSomewhere) {
+Diagnosis *Candidate::report(const Fault &F, const std::string &Message,
+                             bool WorksSomewhere) {
   if (Known.contains(F.Id) || (!C.Choices.empty() && !mayChoose(F)) ||
       (WorksSomewhere && Context.Root != RootKind::Entry) ||
       isStoppedByFramework(*this, F.Id))
@@ -119,10 +120,10 @@ Diagnosis *Suspect::report(const Fault &F, const std::string &Message,
     return nullptr;
   llvm::append_range(*Required, C.Choices);
   SmallVector<const Term *> Conditions(llvm::make_first_range(*Required));
-  Unknowns Deciding = ForFindings::unknownsOf(Conditions, /*OnlyFirm=*/true);
+  Unknowns Deciding = ForFindings::unknownsOf(Conditions, /*OnlyStrong=*/true);
   auto Any = [&](auto Predicate) { return llvm::any_of(Deciding, Predicate); };
   bool OnlyInputs = !Any([](const UnknownTerm *U) {
-    return U->origin() != Origin::Input && !isBystander(U);
+    return U->origin() != Origin::Input && !isPointerOrStatus(U);
   });
   bool DependsOnDevice = F.Id == Rule::SharedMemory ||
                          F.Id == Rule::Registers ||
@@ -154,7 +155,7 @@ Diagnosis *Suspect::report(const Fault &F, const std::string &Message,
   return &D;
 }
 
-void Suspect::addChoiceNote(Diagnosis &D, Witness &Inputs) {
+void Candidate::addChoiceNote(Diagnosis &D, Witness &Inputs) {
   SmallVector<const Term *> Conditions(llvm::make_first_range(C.Choices));
   SmallVector<std::string> Values;
   for (const UnknownTerm *Unknown : unknownsOf(Conditions))
