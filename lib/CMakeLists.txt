@@ -20,6 +20,10 @@ if(LAUNCHCHECK_RUNTIME_ONLY)
   return()
 endif()
 
+launchcheck_sources(Advice)
+add_library(LaunchCheckAdvice STATIC ${sources})
+target_link_libraries(LaunchCheckAdvice PUBLIC LaunchCheckSupport)
+
 launchcheck_sources(Nvcc)
 add_library(LaunchCheckNvcc STATIC ${sources})
 target_link_libraries(LaunchCheckNvcc PUBLIC LaunchCheckClang LaunchCheckSupport)
@@ -33,6 +37,6 @@ target_link_libraries(LaunchCheckInstrument PUBLIC LaunchCheckClang LaunchCheckS
 launchcheck_sources(Analysis)
 add_library(LaunchCheckAnalysis STATIC ${sources})
 target_include_directories(LaunchCheckAnalysis PRIVATE Analysis)
-target_link_libraries(LaunchCheckAnalysis PUBLIC LaunchCheckClang LaunchCheckSupport)
+target_link_libraries(LaunchCheckAnalysis PUBLIC LaunchCheckClang LaunchCheckAdvice)
 target_precompile_headers(LaunchCheckAnalysis PRIVATE
   <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/ExprCXX.h> <clang/Lex/Preprocessor.h>)

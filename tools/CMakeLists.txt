@@ -37,7 +37,7 @@ set_target_properties(LaunchCheck LaunchCheckTidy PROPERTIES PREFIX "")
 
 launchcheck_sources(launchcheck)
 add_executable(launchcheck ${sources})
-target_link_libraries(launchcheck PRIVATE LaunchCheckAnalysis LaunchCheckNvcc LaunchCheckReport
+target_link_libraries(launchcheck PRIVATE LaunchCheckAnalysis LaunchCheckNvcc LaunchCheckPtx LaunchCheckReport
   ${LAUNCHCHECK_CLANG_LIBRARY} LLVM)
 
 launchcheck_sources(launchcheck-clang++)

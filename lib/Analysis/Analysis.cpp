@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "launchcheck/Analysis/Analysis.h"
+#include "Checks/Advisor.h"
 #include "Checks/Check.h"
 #include "Engine/Interpreter.h"
 #include "Models/Models.h"
@@ -15,6 +16,7 @@
 #include "Verdicts/Limits.h"
 #include "Verdicts/Place.h"
 #include "Verdicts/Sites.h"
+#include "Verdicts/Unjudged.h"
 #include "llvm/Support/TimeProfiler.h"
 #include <set>
 
@@ -26,7 +28,7 @@ using namespace launchcheck;
 static std::vector<std::unique_ptr<Check>> createChecks(const RuleSet &Wanted) {
   std::vector<std::unique_ptr<Check>> Checks;
 #define SOURCE_RULE(Id, Name, When, Summary)                                   \
-  if (Stage::When != Stage::OnRequest || Wanted.contains(Rule::Id))            \
+  if (ruleInfo(Rule::Id).isOnByDefault() || Wanted.contains(Rule::Id))         \
     Checks.push_back(create##Id##Check());
 #include "launchcheck/Rules/Rules.def"
   return Checks;
@@ -65,23 +67,28 @@ public:
       examine(*R, Kind);
     if (Options.Others)
       Options.Others->interpretCalled(
-          File, [&](const Run &R, ArrayRef<Note> Callers) {
-            examineCalled(R, Callers);
+          File, [&](const Run &R, ArrayRef<Note> Callers, RuleSet Silenced) {
+            examineCalled(R, Callers, Silenced);
           });
     for (const auto &[Call, Site] : Calls.Sites)
       conclude(Site);
-    for (const auto &[Launch, Doubted] : Doubts)
-      if (!Faulty.contains(Launch))
-        llvm::append_range(Result.Findings, Doubted);
     for (Check &Each : llvm::make_pointee_range(Checks))
       Each.checkFile(File, Result.Findings);
     selectFindings();
     Result.Unseen = Kernels.Unseen;
     if (parsedTarget(AST))
       listKernels();
-    if (Options.Summarizes)
+    std::vector<Advisor::Source> Sources;
+    AdviceList Advised = Advice.finish(Sources);
+    if (Options.Summarizes) {
       Result.Summary =
-          summarize(AST, Calls, File.Arch, Options, Result.Findings);
+          summarize(AST, Calls, File.Arch, Options, Advised.Items, Sources);
+      Result.Advised = std::move(Advised);
+      Result.Unjudged = Loops.list();
+    } else {
+      llvm::append_range(Result.Findings,
+                         Advice.diagnose(std::move(Advised.Items)));
+    }
     return std::move(Result);
   }
 
@@ -97,33 +104,44 @@ private:
         Sites.addProof(V, P);
         IsProved = P.Obstacle.empty();
       }
-      if (Kind != RootKind::ProofOnly)
-        collectFaults(V, Context);
-      for (Check &Each : llvm::make_pointee_range(Checks))
-        Each.checkVisit(V, Context, IsProved, Doubts[usersLaunch(V, File)]);
+      if (Kind < RootKind::Unfollowed)
+        collectFaults(V, Context, Sites.reportedAt(*V.Site));
+      Advice.examine(V, Context, IsProved);
+      Loops.note(V);
     }
   }
 
-  void examineCalled(const Run &R, ArrayRef<Note> Callers) {
-    size_t First = Result.Findings.size();
-    for (const Visit &V : R.Visits)
-      collectFaults(V, {File, Options, Kernels, R, RootKind::Entry});
-    for (Diagnosis &D : llvm::drop_begin(Result.Findings, First))
-      llvm::append_range(D.NotesInOtherFiles, Callers);
+  /// A wrapper's fault is each caller's own, unless that caller \p Silenced it.
+  void examineCalled(const Run &R, ArrayRef<Note> Callers, RuleSet Silenced) {
+    for (const Visit &V : R.Visits) {
+      size_t First = Result.Findings.size();
+      bool IsWrapper = V.Site->passesOn(Operand::Grid, -1) ||
+                       V.Site->passesOn(Operand::Block, -1);
+      collectFaults(V, {File, Options, Kernels, R, RootKind::Entry},
+                    IsWrapper ? Silenced : Sites.reportedAt(*V.Site));
+      for (Diagnosis &D : llvm::drop_begin(Result.Findings, First)) {
+        llvm::append_range(D.NotesInOtherFiles, Callers);
+        if (V.Site->passesOn(D.Part, D.Axis))
+          D.Caller = Callers.back().Where;
+      }
+    }
   }
 
-  void collectFaults(const Visit &V, const VisitContext &Context) {
+  /// Leaves out the rules in \p Known.
+  void collectFaults(const Visit &V, const VisitContext &Context,
+                     RuleSet Known) {
     auto Examine = [&](Candidate &S) {
       checkLimits(S);
       for (Check &Each : llvm::make_pointee_range(Checks))
         Each.checkCase(S);
     };
-    for (Diagnosis &D : Candidate::examineCases(
-             V, Context, Sites.reportedAt(*V.Site), Examine)) {
+    for (Diagnosis &D : Candidate::examineCases(V, Context, Known, Examine)) {
       if (Options.Others)
         Options.Others->explain(D, V);
-      Sites.addFault(V, D);
-      Faulty.insert(usersLaunch(V, File));
+      if (!D.IsRemark) {
+        Sites.addFault(V, D);
+        Advice.noteFault(V, D.Id);
+      }
       Result.Findings.push_back(std::move(D));
     }
   }
@@ -134,7 +152,8 @@ private:
       std::unique_ptr<Run> R = interpretSite(File, Site);
       for (const Visit &V : R->Visits)
         if (V.Site == &Site)
-          collectFaults(V, {File, Options, Kernels, *R, RootKind::Indirect});
+          collectFaults(V, {File, Options, Kernels, *R, RootKind::Indirect},
+                        {});
     } else if (Unfinished.contains(Site.Within)) {
       Sites.giveUp(Site, "its function is too complex to follow");
     } else if (!Sites.wasVisited(Site)) {
@@ -147,20 +166,28 @@ private:
 
   void selectFindings() {
     const SourceManager &SM = AST.getSourceManager();
-    NoLintComments Comments(SM);
     std::set<std::tuple<SourceLocation, SourceLocation, Rule, std::string>>
         Seen;
+    // A warning stands for the remarks on its launch, so it comes first.
+    Findings Remarks;
+    llvm::copy_if(Result.Findings, std::back_inserter(Remarks),
+                  [](const Diagnosis &D) { return D.IsRemark; });
+    llvm::erase_if(Result.Findings,
+                   [](const Diagnosis &D) { return D.IsRemark; });
+    llvm::append_range(Result.Findings, Remarks);
     llvm::erase_if(Result.Findings, [&](const Diagnosis &D) {
       bool InLibrary = D.LaunchLoc.isValid();
       return D.Loc.isInvalid() || !Options.Rules.contains(D.Id) ||
-             Comments.cover(D.Loc, D.Id) ||
-             (InLibrary && Comments.cover(D.LaunchLoc, D.Id)) ||
+             Comments.cover(D.Loc, D.Id) || Comments.cover(D.LaunchLoc, D.Id) ||
              !Seen.emplace(SM.getExpansionLoc(D.Loc), SM.getSpellingLoc(D.Loc),
-                           D.Id, InLibrary ? D.Kernel : "")
+                           D.Id,
+                           D.Caller    ? formatPlace(*D.Caller)
+                           : InLibrary ? D.Kernel
+                                       : "")
                   .second;
     });
     auto Position = [&](const Diagnosis &D) {
-      return std::tuple(D.FailingInput, SM.getFileID(SM.getExpansionLoc(D.Loc)),
+      return std::tuple(SM.getFileID(SM.getExpansionLoc(D.Loc)),
                         SM.getExpansionLineNumber(D.Loc), D.Id, D.Loc,
                         StringRef(D.Kernel));
     };
@@ -189,8 +216,9 @@ private:
   KernelTable Kernels{File, Options.Registers};
   SiteTable Sites{Kernels};
   llvm::DenseSet<const FunctionDecl *> Unfinished;
-  llvm::MapVector<UsersLaunch, Findings> Doubts;
-  llvm::DenseSet<UsersLaunch> Faulty;
+  NoLintComments Comments{AST.getSourceManager()};
+  Advisor Advice{File, Options, Comments};
+  UnjudgedCalls Loops{File};
   Analysis Result;
 };
 } // namespace

@@ -13,12 +13,16 @@
 using namespace clang;
 using namespace launchcheck;
 
+static StringRef firstLine(StringRef Text) {
+  return Text.take_front(Finding::MaxSourceBytes).take_until([](char C) {
+    return C == '\n' || C == '\r';
+  });
+}
+
 StringRef launchcheck::sourceLine(SourceLocation Loc, const SourceManager &SM) {
   auto [File, Offset] = SM.getDecomposedLoc(Loc);
-  return SM.getBufferData(File)
-      .substr(Offset + 1 - SM.getColumnNumber(File, Offset),
-              Finding::MaxSourceBytes)
-      .take_until([](char C) { return C == '\n' || C == '\r'; });
+  return firstLine(SM.getBufferData(File).substr(
+      Offset + 1 - SM.getColumnNumber(File, Offset)));
 }
 
 Place launchcheck::placeOf(SourceLocation Loc, const SourceManager &SM) {
@@ -30,14 +34,29 @@ Place launchcheck::placeOf(SourceLocation Loc, const SourceManager &SM) {
           SM.getSpellingLineNumber(Loc), SM.getSpellingColumnNumber(Loc)};
 }
 
-static Finding toFinding(const Diagnosis &D, const SourceManager &SM) {
+static PlacedLine readLine(const Place &Where) {
+  auto Buffer = llvm::MemoryBuffer::getFile(Where.File);
+  StringRef Rest = Buffer ? (*Buffer)->getBuffer() : "";
+  for (unsigned Line = 1; Line < Where.Line; ++Line)
+    Rest = Rest.split('\n').second;
+  return {Where, firstLine(Rest).str()};
+}
+
+void launchcheck::moveToCaller(Finding &F, const Place &Call) {
+  F.Notes.insert(F.Notes.begin(), {F.Where, "launched here"});
+  F.Launch = {std::exchange(F.Where, Call),
+              std::exchange(F.SourceLine, readLine(Call).SourceLine)};
+  F.EndColumn = 0;
+}
+
+Finding launchcheck::toFinding(const Diagnosis &D, const SourceManager &SM) {
   Finding F;
   F.Id = D.Id;
   F.Where = placeOf(D.Loc, SM);
   F.SourceLine = sourceLine(SM.getFileLoc(D.Loc), SM);
   F.Message = D.Message;
   F.Kernel = D.Kernel;
-  F.FailingInput = D.FailingInput;
+  F.Level = D.IsRemark ? Severity::Remark : Severity::Warning;
   if (D.LaunchLoc.isValid())
     F.Launch = {placeOf(D.LaunchLoc, SM),
                 sourceLine(SM.getFileLoc(D.LaunchLoc), SM).str()};
@@ -49,6 +68,8 @@ static Finding toFinding(const Diagnosis &D, const SourceManager &SM) {
   for (const Diagnosis::Remark &Note : D.Notes)
     F.Notes.push_back({placeOf(Note.Loc, SM), Note.Message});
   llvm::append_range(F.Notes, D.NotesInOtherFiles);
+  if (D.Caller)
+    moveToCaller(F, *D.Caller);
   // All our edits are insertions.
   for (const FixItHint &Fix : D.Fixes)
     F.Edits.push_back({placeOf(Fix.RemoveRange.getBegin(), SM).File,
@@ -60,7 +81,9 @@ static Finding toFinding(const Diagnosis &D, const SourceManager &SM) {
 void launchcheck::addToResults(const Analysis &From, const SourceManager &SM,
                                Results &To) {
   for (const Diagnosis &D : From.Findings)
-    To.Findings.push_back(toFinding(D, SM));
+    (D.IsRemark ? To.Remarks : To.Findings).push_back(toFinding(D, SM));
+  for (const Diagnosis::Remark &Call : From.Unjudged)
+    To.Unjudged.push_back({placeOf(Call.Loc, SM), Call.Message});
   for (const SiteVerdict &Site : From.Sites)
     if (!Site.InLibrary)
       To.Sites.push_back({placeOf(Site.Call->getBeginLoc(), SM),

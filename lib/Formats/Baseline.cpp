@@ -12,26 +12,17 @@ using namespace launchcheck;
 
 static constexpr const char *Format = "launchcheck-baseline";
 
-namespace {
-/// Gives files relative to a baseline, and asks the file system once for each.
-class RelativePaths {
-public:
-  explicit RelativePaths(const std::string &Baseline)
-      : Folder(std::filesystem::absolute(Baseline, Ignored).parent_path()) {}
-
-  const std::string &of(const std::string &File) {
-    auto [It, IsNew] = Known.try_emplace(File);
-    if (IsNew)
-      It->second = std::filesystem::proximate(File, Folder, Ignored);
-    return It->second;
-  }
-
-private:
+RelativePaths::RelativePaths(const std::string &Baseline) {
   std::error_code Ignored;
-  std::filesystem::path Folder;
-  std::map<std::string, std::string> Known;
-};
-} // namespace
+  Folder = std::filesystem::absolute(Baseline, Ignored).parent_path();
+}
+
+const std::string &RelativePaths::of(const std::string &File) {
+  auto [It, IsNew] = Known.try_emplace(File);
+  if (std::error_code Ignored; IsNew)
+    It->second = std::filesystem::proximate(File, Folder, Ignored);
+  return It->second;
+}
 
 /// Without white space, so that reformatting a line keeps its entry.
 static std::string identity(const std::string &File, const std::string &RuleId,
@@ -56,32 +47,36 @@ Failure launchcheck::writeBaseline(const std::string &Path,
   return replaceFile(Path, dump(Document, 1) + '\n');
 }
 
-Failure launchcheck::applyBaseline(const std::string &Path,
-                                   std::vector<Finding> &Findings) {
+Failure Baseline::read(const std::string &Path) {
   std::string Text;
   if (Failure F = readFile(Path, Text))
     return F;
+  Files = RelativePaths(Path);
   return parseDocument(Text, Format, Path, [&](const ParsedJSON &Document) {
-    std::map<std::string, int> Accepted;
     for (const ParsedJSON &Entry : readList(Document, "findings"))
-      ++Accepted[identity(Entry.at("file"), Entry.at("rule"),
-                          Entry.at("source"))];
-    RelativePaths Files(Path);
-    auto Entries = [&](const Finding &F, const Place &Where,
-                       const std::string &Source) {
-      return Accepted.find(
-          identity(Files.of(Where.File), ruleId(F.Id), Source));
-    };
-    std::vector<Finding> New;
-    for (Finding &F : Findings) {
-      // An entry for a framework's line stands for every call that leads there.
-      if (F.Launch &&
-          Entries(F, F.Launch->Where, F.Launch->SourceLine) != Accepted.end())
-        continue;
-      if (auto Own = Entries(F, F.Where, F.SourceLine);
-          Own == Accepted.end() || Own->second-- <= 0)
-        New.push_back(std::move(F));
-    }
-    Findings = std::move(New);
+      ++Entries[identity(Entry.at("file"), Entry.at("rule"),
+                         Entry.at("source"))];
   });
+}
+
+int *Baseline::entriesFor(Rule Id, const PlacedLine &Line) {
+  auto It = Entries.find(
+      identity(Files.of(Line.Where.File), ruleId(Id), Line.SourceLine));
+  return It == Entries.end() ? nullptr : &It->second;
+}
+
+bool Baseline::accept(const Finding &F) {
+  if (Entries.empty())
+    return false;
+  auto IsListed = [&](const PlacedLine &Line) {
+    return entriesFor(F.Id, Line);
+  };
+  // An entry for a framework's line stands for every call that leads there.
+  if (F.Launch && IsListed(*F.Launch))
+    return true;
+  if (int *Left = entriesFor(F.Id, {F.Where, F.SourceLine});
+      Left && (*Left)-- > 0)
+    return true;
+  return !F.Launches.empty() &&
+         std::all_of(F.Launches.begin(), F.Launches.end(), IsListed);
 }

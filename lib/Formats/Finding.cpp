@@ -13,6 +13,11 @@
 
 using namespace launchcheck;
 
+const char *launchcheck::severityName(Severity Level) {
+  constexpr const char *Names[] = {"remark", "warning", "error"};
+  return Names[int(Level)];
+}
+
 std::string launchcheck::formatPlace(const Place &P) {
   std::string Text = P.File.empty() ? "launchcheck" : P.File;
   if (P.Line)
@@ -50,10 +55,10 @@ static std::string formatSnippet(const Finding &F, bool Colour) {
 }
 
 std::string launchcheck::formatFinding(const Finding &F, bool Colour) {
+  constexpr const char *Codes[] = {"1;34", "1;35", "1;31"};
   std::string Text = concat(
       paint(formatPlace(F.Where) + ": ", "1", Colour),
-      F.IsError ? paint("error: ", "1;31", Colour)
-                : paint("warning: ", "1;35", Colour),
+      paint(concat(severityName(F.Level), ": "), Codes[int(F.Level)], Colour),
       paint(concat(F.Message, " [", ruleId(F.Id), ']'), "1", Colour), '\n');
   if (!F.SourceLine.empty())
     Text += formatSnippet(F, Colour);
@@ -68,15 +73,16 @@ void launchcheck::mergeFindings(std::vector<Finding> &Findings) {
   auto Key = [](const Finding &F) {
     return std::tuple_cat(
         F.Where.key(),
-        std::make_tuple(F.Id, std::string_view(F.Where.Line && !F.Launch
-                                                   ? ""
-                                                   : F.Kernel.c_str())));
+        std::make_tuple(
+            F.Id,
+            std::string_view(F.Where.Line && !F.Launch ? "" : F.Kernel.c_str()),
+            std::string_view(F.FailingInput ? F.Message.c_str() : "")));
   };
   std::sort(Findings.begin(), Findings.end(),
             [&](const Finding &A, const Finding &B) {
               return Key(A) != Key(B) ? Key(A) < Key(B)
-                                      : std::tie(B.IsError, A.Message) <
-                                            std::tie(A.IsError, B.Message);
+                                      : std::tie(B.Level, A.Message) <
+                                            std::tie(A.Level, B.Message);
             });
   Findings.erase(std::unique(Findings.begin(), Findings.end(),
                              [&](const Finding &A, const Finding &B) {

@@ -34,28 +34,47 @@ static void readProblems(const ParsedJSON &Document, const char *Key,
     Out.push_back({P.at("file"), P.at("message")});
 }
 
+static JSON write(const std::vector<Note> &Notes) {
+  JSON List = JSON::array();
+  for (const Note &N : Notes)
+    List.push_back({{"location", writePlace(N.Where)}, {"message", N.Message}});
+  return List;
+}
+
+static void readNotes(const ParsedJSON &Value, const char *Key,
+                      std::vector<Note> &Out) {
+  for (const ParsedJSON &N : readList(Value, Key))
+    Out.push_back({readPlace(N.at("location")), N.at("message")});
+}
+
+static JSON write(const PlacedLine &Line) {
+  return {{"location", writePlace(Line.Where)}, {"source", Line.SourceLine}};
+}
+
+static PlacedLine readPlacedLine(const ParsedJSON &Value) {
+  return {readPlace(Value.at("location")), Value.at("source")};
+}
+
 static JSON write(const Finding &F) {
-  JSON Notes = JSON::array(), Edits = JSON::array();
-  for (const Note &N : F.Notes)
-    Notes.push_back(
-        {{"location", writePlace(N.Where)}, {"message", N.Message}});
+  JSON Edits = JSON::array();
   for (const Edit &E : F.Edits)
     Edits.push_back({{"file", E.File},
                      {"offset", E.Offset},
                      {"length", E.Length},
                      {"text", E.Text}});
   JSON Whole = {{"rule", ruleId(F.Id)},
-                {"level", F.IsError ? "error" : "warning"},
+                {"level", severityName(F.Level)},
                 {"location", writePlace(F.Where)},
                 {"end_column", F.EndColumn},
                 {"source", F.SourceLine},
                 {"message", F.Message},
                 {"kernel", F.Kernel},
-                {"notes", Notes},
+                {"notes", write(F.Notes)},
                 {"edits", Edits}};
   if (F.Launch)
-    Whole["launch"] = {{"location", writePlace(F.Launch->Where)},
-                       {"source", F.Launch->SourceLine}};
+    Whole["launch"] = write(*F.Launch);
+  for (const PlacedLine &Each : F.Launches)
+    Whole["launches"].push_back(write(Each));
   if (F.FailingInput)
     Whole["failing_input"] = *F.FailingInput;
   return Whole;
@@ -66,8 +85,12 @@ static Finding readFinding(const ParsedJSON &Value) {
   std::optional<Rule> R = parseRule(Id);
   if (!R)
     throw std::runtime_error(concat("unknown rule '", Id, "'"));
+  std::string Level =
+      readChoice(Value, "level", {"error", "warning", "remark"});
   Finding F{*R,
-            readChoice(Value, "level", {"error", "warning"}) == "error",
+            Level == "error"     ? Severity::Error
+            : Level == "warning" ? Severity::Warning
+                                 : Severity::Remark,
             readPlace(Value.at("location")),
             readNumber(Value.at("end_column")),
             Value.at("source"),
@@ -75,13 +98,15 @@ static Finding readFinding(const ParsedJSON &Value) {
             Value.at("kernel"),
             {},
             {}};
-  for (const ParsedJSON &N : readList(Value, "notes"))
-    F.Notes.push_back({readPlace(N.at("location")), N.at("message")});
+  readNotes(Value, "notes", F.Notes);
   for (const ParsedJSON &E : readList(Value, "edits"))
     F.Edits.push_back({E.at("file"), readNumber(E.at("offset")),
                        readNumber(E.at("length")), E.at("text")});
   if (auto Launch = Value.find("launch"); Launch != Value.end())
-    F.Launch = {readPlace(Launch->at("location")), Launch->at("source")};
+    F.Launch = readPlacedLine(*Launch);
+  if (Value.contains("launches"))
+    for (const ParsedJSON &Each : readList(Value, "launches"))
+      F.Launches.push_back(readPlacedLine(Each));
   if (auto Input = Value.find("failing_input"); Input != Value.end())
     F.FailingInput = readNumber<uint64_t>(*Input);
   return F;
@@ -92,7 +117,9 @@ static Finding readFinding(const ParsedJSON &Value) {
 static void addFinding(const ParsedJSON &Value, const std::string &Path,
                        const char *Item, size_t Number, Results &R) {
   try {
-    R.Findings.push_back(readFinding(Value));
+    Finding F = readFinding(Value);
+    (F.Level == Severity::Remark ? R.Remarks : R.Findings)
+        .push_back(std::move(F));
   } catch (const std::exception &Error) {
     R.Problems.push_back(
         {Path, concat(Item, ' ', Number, " is left out: ", causeOf(Error))});
@@ -111,7 +138,10 @@ void Results::add(const Results &More) {
     To.insert(To.end(), From.begin(), From.end());
   };
   Append(Findings, More.Findings);
+  Append(Remarks, More.Remarks);
+  HeldBack += More.HeldBack;
   Append(Sites, More.Sites);
+  Append(Unjudged, More.Unjudged);
   Append(Problems, More.Problems);
   Append(Notices, More.Notices);
   for (const auto &[Key, K] : More.Kernels.kernels())
@@ -120,16 +150,21 @@ void Results::add(const Results &More) {
 
 std::string Results::toJSON() const {
   JSON Document = newDocument(ResultsFormat);
-  JSON FindingList = JSON::array(), SiteList = JSON::array();
-  for (const Finding &F : Findings)
-    FindingList.push_back(write(F));
+  for (auto [Key, Each] :
+       {std::pair("findings", &Findings), {"remarks", &Remarks}}) {
+    JSON &List = Document[Key] = JSON::array();
+    for (const Finding &F : *Each)
+      List.push_back(write(F));
+  }
+  Document["held_back"] = HeldBack;
+  JSON SiteList = JSON::array();
   for (const SiteResult &S : Sites)
     SiteList.push_back({{"location", writePlace(S.Where)},
                         {"verdict", S.Verdict},
                         {"block_proved", S.BlockProved},
                         {"reason", S.Reason}});
-  Document["findings"] = std::move(FindingList);
   Document["sites"] = std::move(SiteList);
+  Document["unjudged"] = write(Unjudged);
   Document["problems"] = write(Problems);
   Document["notices"] = write(Notices);
   Document["profile"] = JSON::parse(Kernels.toJSON());
@@ -143,6 +178,13 @@ Failure Results::parse(std::string_view Text, const std::string &Path) {
         size_t Number = 0;
         for (const ParsedJSON &F : readList(Document, "findings"))
           addFinding(F, Path, "finding", ++Number, *this);
+        if (Document.contains("remarks")) {
+          Number = 0;
+          for (const ParsedJSON &F : readList(Document, "remarks"))
+            addFinding(F, Path, "remark", ++Number, *this);
+          HeldBack += readNumber(Document.at("held_back"));
+          readNotes(Document, "unjudged", Unjudged);
+        }
         for (const ParsedJSON &S : readList(Document, "sites"))
           Sites.push_back(
               {readPlace(S.at("location")),

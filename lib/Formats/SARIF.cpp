@@ -64,18 +64,19 @@ static JSON rule(const RuleInfo &Info, RuleHelp Help) {
     Help.Text = Help.Markdown = Info.Summary;
   std::string Description = Help.Text.substr(0, Help.Text.find("\n\n"));
   std::replace(Description.begin(), Description.end(), '\n', ' ');
-  bool IsDoubt = Info.When == Stage::OnRequest;
-  return {
-      {"id", ruleId(Info.Id)},
-      {"name", Info.Name},
-      {"shortDescription", message(Info.Summary)},
-      {"fullDescription", message(Description)},
-      {"help", {{"text", Help.Text}, {"markdown", Help.Markdown}}},
-      {"defaultConfiguration", {{"enabled", !IsDoubt}, {"level", "warning"}}},
-      {"properties",
-       {{"tags", JSON::array({"correctness", "cuda"})},
-        {"precision", IsDoubt ? "medium" : "very-high"},
-        {"problem.severity", IsDoubt ? "warning" : "error"}}}};
+  bool IsCertain = Info.isOnByDefault(), IsAdvice = Info.When == Stage::Advice;
+  return {{"id", ruleId(Info.Id)},
+          {"name", Info.Name},
+          {"shortDescription", message(Info.Summary)},
+          {"fullDescription", message(Description)},
+          {"help", {{"text", Help.Text}, {"markdown", Help.Markdown}}},
+          {"defaultConfiguration",
+           {{"enabled", IsCertain || IsAdvice},
+            {"level", IsAdvice ? "note" : "warning"}}},
+          {"properties",
+           {{"tags", JSON::array({"correctness", "cuda"})},
+            {"precision", IsCertain ? "very-high" : "medium"},
+            {"problem.severity", IsCertain ? "error" : "warning"}}}};
 }
 
 /// FNV-1a, since the value must not change with the C++ library.
@@ -134,7 +135,7 @@ static JSON result(const Finding &F, const std::string &Fingerprint,
   JSON Result = {
       {"ruleId", ruleId(F.Id)},
       {"ruleIndex", int(F.Id)},
-      {"level", F.IsError ? "error" : "warning"},
+      {"level", F.Level == Severity::Remark ? "note" : severityName(F.Level)},
       {"message", {{"text", Text}}},
       {"partialFingerprints", {{"primaryLocationLineHash", Fingerprint}}},
       {"relatedLocations", std::move(Related)}};
@@ -157,9 +158,11 @@ std::string Results::toSARIF(std::string Root, const RulePages &Pages) const {
        Notifications = JSON::array();
   for (const RuleInfo &Info : AllRules)
     Rules.push_back(rule(Info, Pages[size_t(Info.Id)]));
-  std::vector<std::string> Prints = fingerprints(Findings, Root);
-  for (size_t I = 0; I < Findings.size(); ++I)
-    List.push_back(result(Findings[I], Prints[I], Root));
+  std::vector<Finding> All = Findings;
+  All.insert(All.end(), Remarks.begin(), Remarks.end());
+  std::vector<std::string> Prints = fingerprints(All, Root);
+  for (size_t I = 0; I < All.size(); ++I)
+    List.push_back(result(All[I], Prints[I], Root));
   for (auto [Level, Each] :
        {std::pair("warning", &Problems), {"note", &Notices}})
     for (const Problem &P : *Each) {
@@ -168,6 +171,12 @@ std::string Results::toSARIF(std::string Root, const RulePages &Pages) const {
       if (!P.File.empty())
         Entry["locations"].push_back(location({P.File}, Root));
     }
+  for (const Note &Call : Unjudged)
+    Notifications.push_back(
+        {{"level", "note"},
+         {"message", message("not judged: " + Call.Message)},
+         {"locations", JSON::array({location(Call.Where, Root)})}});
+
   JSON Run;
   Run["tool"]["driver"] = {{"name", "LaunchCheck"},
                            {"version", LAUNCHCHECK_VERSION},

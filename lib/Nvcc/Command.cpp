@@ -49,6 +49,17 @@ withoutOutputs(ArrayRef<std::string> Arguments) {
   return Kept;
 }
 
+static std::string objectOf(ArrayRef<std::string> Arguments, StringRef File) {
+  std::string Object = sys::path::stem(File).str() + ".o";
+  for (auto [Position, Argument] : enumerate(Arguments))
+    if (auto [Flag, Value] = StringRef(Argument).split('=');
+        Flag == "-o" || Flag == "--output-file")
+      Object = Value.empty() && Position + 1 < Arguments.size()
+                   ? Arguments[Position + 1]
+                   : Value.str();
+  return Object;
+}
+
 static bool isSameFile(StringRef A, StringRef B, StringRef Directory) {
   SmallString<128> Paths[] = {A, B};
   for (SmallString<128> &Path : Paths) {
@@ -171,6 +182,7 @@ Failure launchcheck::translateCommand(ArrayRef<std::string> Arguments,
                               Out.Compiler == CompilerKind::Nvcc, FilesRead))
     return F;
   Out.Own = withoutOutputs(Expanded);
+  Out.Object = objectOf(Expanded, File);
   if (Out.Own.empty())
     return "its command names no compiler";
   Out.IsCuda |= Name == "nvcc_wrapper";

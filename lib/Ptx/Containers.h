@@ -8,6 +8,7 @@
 #define LAUNCHCHECK_LIB_PTX_CONTAINERS_H
 
 #include "launchcheck/Ptx/Image.h"
+#include <map>
 
 namespace launchcheck::ptx {
 
@@ -53,6 +54,9 @@ struct Cubin {
 };
 
 [[nodiscard]] Failure readCubin(std::string_view Image, Cubin &Out);
+
+/// Of each function, by symbol. Empty if the cubin is malformed.
+std::map<std::string, uint32_t> registersInCubin(std::string_view Image);
 
 } // namespace launchcheck::ptx
 

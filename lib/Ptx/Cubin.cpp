@@ -6,6 +6,7 @@
 
 #include "Bytes.h"
 #include "Containers.h"
+#include "launchcheck/Rules/Device.h"
 #include "launchcheck/Rules/Text.h"
 #include <elf.h>
 
@@ -24,31 +25,73 @@ std::optional<uint64_t> ptx::cubinSize(const char *Start) {
 
 using Sections = std::vector<std::pair<std::string_view, std::string_view>>;
 
-/// The names and contents of those that a tool wrote for other tools.
-static std::optional<Sections> readNotes(std::string_view Image,
-                                         const Elf64_Ehdr &Header) {
+/// The names and contents of those whose names start with one of \p Prefixes.
+static std::optional<Sections>
+readSections(std::string_view Image,
+             std::initializer_list<std::string_view> Prefixes) {
+  auto Header = recordAt<Elf64_Ehdr>(Image, 0);
+  if (!Header || Header->e_ident[EI_CLASS] != ELFCLASS64)
+    return std::nullopt;
   auto Entry = [&](size_t Index) {
     return recordAt<Elf64_Shdr>(Image,
-                                Header.e_shoff + Index * sizeof(Elf64_Shdr));
+                                Header->e_shoff + Index * sizeof(Elf64_Shdr));
   };
   auto Contents = [&](const std::optional<Elf64_Shdr> &Of) {
     return Of ? slice(Image, Of->sh_offset, Of->sh_size) : std::nullopt;
   };
-  std::optional<std::string_view> Names = Contents(Entry(Header.e_shstrndx));
-  Sections Notes;
-  for (size_t Index = 0; Index < Header.e_shnum; ++Index) {
+  std::optional<std::string_view> Names = Contents(Entry(Header->e_shstrndx));
+  Sections Found;
+  for (size_t Index = 0; Index < Header->e_shnum; ++Index) {
     std::optional<Elf64_Shdr> Each = Entry(Index);
     if (!Names || !Each || Each->sh_name > Names->size())
       return std::nullopt;
     std::string_view Name = Names->substr(Each->sh_name);
-    if (!startsWith(Name, ".note.nv.") &&
-        !startsWith(Name, ".nv_debug_ptx_txt"))
+    if (std::none_of(
+            Prefixes.begin(), Prefixes.end(),
+            [&](std::string_view Prefix) { return startsWith(Name, Prefix); }))
       continue;
     if (!Contents(Each))
       return std::nullopt;
-    Notes.emplace_back(untilNull(Name), *Contents(Each));
+    Found.emplace_back(untilNull(Name), *Contents(Each));
   }
-  return Notes;
+  return Found;
+}
+
+namespace {
+/// An item of .nv.info. One of the format Sized is followed by Value bytes.
+struct Attribute {
+  static constexpr uint8_t Sized = 4, RegisterCount = 0x2F;
+  uint8_t Format, Id;
+  uint16_t Value;
+};
+
+struct FunctionCount {
+  uint32_t Symbol, Count;
+};
+} // namespace
+
+std::map<std::string, uint32_t> ptx::registersInCubin(std::string_view Image) {
+  Sections All = readSections(Image, {".nv.info", ".symtab", ".strtab"})
+                     .value_or(Sections());
+  std::map<std::string_view, std::string_view> ByName(All.begin(), All.end());
+  std::string_view Info = ByName[".nv.info"], Names = ByName[".strtab"];
+  std::map<std::string, uint32_t> Counts;
+  for (uint64_t At = 0; auto Item = recordAt<Attribute>(Info, At);) {
+    At += sizeof(Attribute);
+    if (Item->Format != Attribute::Sized)
+      continue;
+    auto Of = Item->Id == Attribute::RegisterCount
+                  ? recordAt<FunctionCount>(Info, At)
+                  : std::nullopt;
+    auto Symbol = Of ? recordAt<Elf64_Sym>(ByName[".symtab"],
+                                           Of->Symbol * sizeof(Elf64_Sym))
+                     : std::nullopt;
+    if (Of && Symbol && Symbol->st_name < Names.size() &&
+        Of->Count <= MaxRegistersPerThread)
+      Counts.emplace(untilNull(Names.substr(Symbol->st_name)), Of->Count);
+    At += Item->Value;
+  }
+  return Counts;
 }
 
 /// The command lines that the note holds, less the names of files.
@@ -76,10 +119,8 @@ struct TargetNote {
 Failure ptx::readCubin(std::string_view Image, Cubin &Out) {
   auto Header = recordAt<Elf64_Ehdr>(Image, 0);
   std::optional<Sections> Notes =
-      Header && Header->e_ident[EI_CLASS] == ELFCLASS64
-          ? readNotes(Image, *Header)
-          : std::nullopt;
-  if (!Notes)
+      readSections(Image, {".note.nv.", ".nv_debug_ptx_txt"});
+  if (!Header || !Notes)
     return "its cubin is malformed";
   // CUDA 12 writes the first up to sm_90.
   constexpr unsigned OlderLayout = 7, NewerLayout = 8, NoteHeaderBytes = 24;

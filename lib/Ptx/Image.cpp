@@ -6,6 +6,7 @@
 
 #include "Bytes.h"
 #include "Containers.h"
+#include "launchcheck/Rules/Text.h"
 
 using namespace launchcheck;
 using namespace launchcheck::ptx;
@@ -39,4 +40,22 @@ std::vector<std::string_view> ptx::wrappedImages(const void *Start) {
     for (const void *const *Object = Record.Objects; *Object; ++Object)
       Images.push_back(imageAt(*Object));
   return Images;
+}
+
+std::map<std::string, uint32_t> ptx::countRegisters(std::string_view Image,
+                                                    unsigned Device) {
+  std::vector<Entry> Entries;
+  if (!startsWith(Image, FatBinaryMagic) || readFatBinary(Image, Entries))
+    return {};
+  auto Rank = [](const Entry &E) {
+    return std::pair(E.Architecture, E.Suffix == "a" ? 2 : E.Suffix.size());
+  };
+  const Entry *Best = nullptr;
+  for (const Entry &Each : Entries)
+    if (Each.Kind == Entry::Cubin && Each.runsOn(Device) &&
+        (!Best || Rank(Each) > Rank(*Best)))
+      Best = &Each;
+  std::string Code;
+  return Best && !Best->expand(Code) ? registersInCubin(Code)
+                                     : std::map<std::string, uint32_t>();
 }

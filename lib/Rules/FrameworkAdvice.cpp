@@ -16,8 +16,8 @@ public:
 
   std::string onTile(bool IsReduction) const {
     if (onlyAxisIsLong())
-      return concat("the end of the tile becomes block.z: keep that to ",
-                    F.Limit, ", and put the long extent first");
+      return concat("one end of the tile becomes block.z: keep that to ",
+                    F.Limit, ", and put the long extent at the other end");
     if (!hasTooManyThreads())
       return "";
     // A reduction rounds its tile up to a power of two.

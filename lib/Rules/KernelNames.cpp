@@ -100,7 +100,10 @@ static std::optional<std::string> nameKokkos(const QualifiedName &Kernel) {
   const Scope &Closure = Arguments.front().back();
   std::vector<QualifiedName> FunctorAndPolicy = Closure.classArguments();
   std::vector<std::string> Policy;
-  if (FunctorAndPolicy.size() > 1)
+  // From 5.2 on it has a closure of its own.
+  if (Closure.Name == "ParallelForMDRange")
+    Policy.emplace_back("MDRangePolicy");
+  else if (FunctorAndPolicy.size() > 1)
     Policy.emplace_back(FunctorAndPolicy[1].back().Name);
   for (auto [Class, Loop] : {std::pair("ParallelFor", "parallel_for"),
                              {"ParallelReduce", "parallel_reduce"},
@@ -200,12 +203,16 @@ std::string launchcheck::kernelTitle(std::string_view Demangled) {
 
 std::vector<uint64_t> launchcheck::tileOfBlock(std::string_view Demangled,
                                                const Extent &Block) {
-  // Kokkos 4.5 and later cut the last extent to this.
+  // Kokkos 4.5 to 4.7 cut the last extent to this.
   constexpr uint32_t LargestZ = 64;
   if (!startsWith(kernelTitle(Demangled), "Kokkos::parallel_for<MDRangePolicy"))
     return {};
   std::string_view Rank = Demangled.substr(
       std::min(Demangled.rfind("Kokkos::Rank<"), Demangled.size()));
+  // From 5.1 on Iterate::Right reverses it, and a name does not show the
+  // release.
+  if (contains(Rank.substr(0, Rank.find('>') + 1), "Iterate)2>"))
+    return {};
   if (startsWith(Rank, "Kokkos::Rank<2"))
     return {Block[0], Block[1]};
   if (startsWith(Rank, "Kokkos::Rank<3") && Block[2] != LargestZ)

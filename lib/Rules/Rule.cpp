@@ -31,7 +31,14 @@ std::string launchcheck::unknownRuleMessage(std::string_view Id) {
 RuleSet RuleSet::defaults() {
   RuleSet Rules;
   for (const RuleInfo &Info : AllRules)
-    Rules.set(Info.Id, Info.When != Stage::OnRequest);
+    Rules.set(Info.Id, Info.isOnByDefault());
+  return Rules;
+}
+
+RuleSet RuleSet::advice() {
+  RuleSet Rules;
+  for (const RuleInfo &Info : AllRules)
+    Rules.set(Info.Id, Info.When == Stage::Advice);
   return Rules;
 }
 

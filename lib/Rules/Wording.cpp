@@ -71,6 +71,12 @@ static Wording describeCluster(const Fault &F, const Launch &L, const Kernel &K,
   }
 }
 
+std::string launchcheck::adviseOptIn(std::string_view Name,
+                                     std::string_view Bytes) {
+  return concat("opt in before the launch: cudaFuncSetAttribute(", Name,
+                ", cudaFuncAttributeMaxDynamicSharedMemorySize, ", Bytes, ")");
+}
+
 static Wording describeInCudaTerms(const Fault &F, const Launch &L,
                                    const Kernel &K, const Device &D,
                                    std::string_view Name) {
@@ -130,9 +136,7 @@ static Wording describeInCudaTerms(const Fault &F, const Launch &L,
               "give the launch cudaSharedMemoryModeAllowNonPortable"};
     return {concat("the block needs ", sharedBytes(L, K), ", and '", Name,
                    "' is allowed ", F.Limit, " dynamic bytes"),
-            concat("opt in before the launch: cudaFuncSetAttribute(", Name,
-                   ", cudaFuncAttributeMaxDynamicSharedMemorySize, ", F.Value,
-                   ")")};
+            adviseOptIn(Name, concat(F.Value))};
   case Rule::Cluster:
     return describeCluster(F, L, K, D, Name);
   case Rule::Cooperative:

@@ -5,13 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check/Checker.h"
+#include "Check/OtherTargets.h"
 #include "Check/Profiling.h"
 #include "Check/Reports.h"
 #include "Driver/Context.h"
 #include "Driver/Libraries.h"
 #include "Repair/LaunchedTwins.h"
 #include "Repair/Repair.h"
-#include "Report/Frames.h"
 #include "Report/Session.h"
 #include "launchcheck/Rules/Text.h"
 #include <utility>
@@ -30,36 +30,6 @@ struct Foreseen {
 // A thread's destructors run before static ones, which may still launch.
 static_assert(std::is_trivially_destructible_v<Foreseen>);
 static thread_local std::optional<Foreseen> InHand;
-
-/// Whether a library would launch another kernel on \p Other. NVIDIA's choose
-/// by the device, and others put an architecture into a kernel's name.
-static bool isChosenForDevice(const Request &R, const Facts &F,
-                              const Device &Other) {
-  if (F.Target->Capability != Other.Capability)
-    for (const char *Prefix : {"sm", "sm_", "Sm", "SM"})
-      if (contains(F.Symbol, concat(Prefix, F.Target->Capability)))
-        return true;
-  return !R.Site && nativeStack("").WithinVendorLibrary;
-}
-
-/// Reports what works here and would fail on the architectures of arch=.
-static void checkOtherTargets(const Request &R, const Facts &Here) {
-  Facts F = Here;
-  // Registers and opt-ins belong to the code for this device.
-  F.Resources.Registers = 0;
-  F.Resources.SharedAllowance.reset();
-  for (const Device &Other : Session::get().options().OtherTargets) {
-    F.Target = &Other;
-    std::vector<Fault> Faults = F.check(R.Shape);
-    if (!Faults.empty() && isChosenForDevice(R, Here, Other)) {
-      Session::get().warnOnce("arch= does not cover the kernels that a library "
-                              "chooses for this device");
-      continue;
-    }
-    for (const Fault &Each : Faults)
-      reportElsewhere(R, F, Each);
-  }
-}
 
 /// Whether the launch must not go on to the driver. After a twin that failed it
 /// does, and so gets that error as the kernel's own launch would have.

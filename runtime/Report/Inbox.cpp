@@ -31,7 +31,8 @@ const char *Inbox::parentsLog() const {
 bool Inbox::merge(Item New) {
   const Finding &F = New.Found;
   auto [It, IsNew] = Indices.try_emplace(
-      {formatPlace(F.Where), F.Id, F.Kernel, F.IsError}, Waiting.Items.size());
+      {formatPlace(F.Where), F.Id, F.Kernel, F.Level == Severity::Error},
+      Waiting.Items.size());
   if (IsNew) {
     Waiting.Items.push_back(std::move(New));
   } else {

@@ -25,7 +25,7 @@ static Finding makeFinding(const Occurrence &Of, Origin &From,
                            const Report &Text) {
   Finding F;
   F.Id = Of.Id;
-  F.IsError = !Of.Corrected;
+  F.Level = Of.Corrected ? Severity::Warning : Severity::Error;
   F.Message = Text.Message;
   From.describe(F);
   auto Note = [&](const char *Prefix, const std::string &Part) {

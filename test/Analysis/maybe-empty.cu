@@ -22,6 +22,6 @@ void clean(int n, int rows, const std::vector<int> &v, const Array &a) {
   if (int blocks = (n + 255) / 256) k<<<blocks, 256>>>();
   if (hasWork(n)) k<<<n, 256>>>();
   if (!v.empty()) k<<<v.size(), 256>>>();
-  if (a.numel()) k<<<a.size(0), 256>>>();
+  if (a.numel()) k<<<a.size(0), 256>>>(); // expected-remark {{'a.size(0)' is 0}}
   for (int i = 0; i < n; ++i) k<<<n, 256>>>();
 }

@@ -1,6 +1,6 @@
 // A global that only an option replaces keeps its default in some run.
 // RUN: %check %option-enable=unbounded-dim %verify %s
-// RUN: not launchcheck %s -- -arch=sm_90 2>&1 | grep '1 finding in'
+// RUN: not launchcheck %s -- -arch=sm_90 2>&1 | grep '1 finding and 1 remark in'
 #include <cstdlib>
 static __global__ void k() {}
 static int threads = 2001, rows = 16, unset, required = 2002, either = 2003, used = 2004, tuned = 2005;

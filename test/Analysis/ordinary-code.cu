@@ -38,7 +38,7 @@ void asserted(int n, int maxThreads) {
   assert(n % block == 0);
   k<<<n / block, block>>>(n); // expected-warning {{block.x is 2048}}
   if (maxThreads / block < 1) return;
-  k<<<1, block>>>(n);
+  k<<<1, block>>>(n); // expected-remark {{block.x is 2048}}
 }
 
 void math() {

@@ -1,6 +1,5 @@
 // Code that looks wrong and is not.
 // RUN: %check --offload-arch=sm_80 %verify %s
-// expected-no-diagnostics
 #include <algorithm>
 #include <cassert>
 __global__ void k() {}
@@ -38,7 +37,7 @@ void correlated(bool wide) {
 
 void byDevice(int major) {
   if (capability() >= 90) k<<<1, 32, 200000>>>();
-  if (major >= 9) k<<<1, 32, 200000>>>();
+  if (major >= 9) k<<<1, 32, 200000>>>(); // expected-remark {{shared-memory}}
   cudaDeviceProp properties;
   cudaGetDeviceProperties(&properties, 0);
   if (300000 <= properties.sharedMemPerBlockOptin) k<<<1, 32, 300000>>>();

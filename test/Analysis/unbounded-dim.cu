@@ -27,7 +27,7 @@ void tensors(const at::TensorBase &x, const at::TensorBase &y) {
 
 struct Tuner { int threads() const; };
 dim3 fold(size_t items);
-void chosenToFit(const Tuner &tuner, int n) { k<<<fold(n), tuner.threads()>>>(); }
+void chosenToFit(const Tuner &tuner, int n) { k<<<fold(n), tuner.threads()>>>(); } // expected-remark {{'tuner.threads()' > 1024}}
 
 struct Shape { long extent[4]; };
 #define EXTENT(shape, axis) ((shape) ? (shape)->extent[axis] : 0)
@@ -48,12 +48,12 @@ void tricks(int n, unsigned m) {
 }
 
 void exchanged(int n) { k<<<256, (n + 255) / 256>>>(); } // expected-warning {{'n' > 262144}}
-// The smaller the failing input, the earlier its finding.
-// CHECK: 'm' > 1023
+// The likelier the fault, the earlier its finding.
 // CHECK: B * NH > 65535
+// CHECK: B * T > 1048560
+// CHECK: 'm' > 1023
 // CHECK: 'n' > 262144
 // CHECK: note: the launch would be valid with grid and block exchanged
-// CHECK: B * T > 1048560
 
 static long roundUp(long v) {
   --v;
@@ -70,7 +70,7 @@ struct Solver { int atoms, threads; void step(); };
 void Solver::step() {
   log();
   k<<<1, atoms>>>(); // expected-warning {{'atoms' > 1024}}
-  k<<<1, threads>>>();
+  k<<<1, threads>>>(); // expected-remark {{'threads' > 1024}}
 }
 
 __global__ void optedIn() {}
@@ -122,9 +122,9 @@ void transposed(const Shape &in, const Shape &out, int first, int second) {
   if (first == 0 && second == 2) k<<<dim3(1, in.extent[0]), 32>>>(); // expected-warning {{> 65535}}
 }
 
-// No texture has so many rows. A batch is another matter.
+// A texture may be linear, and so says nothing of the rows.
 __global__ void filter(cudaTextureObject_t) {}
 void image(cudaTextureObject_t in, int rows, int batch) {
-  filter<<<dim3(1, (rows + 15) / 16), 256>>>(in);
+  filter<<<dim3(1, (rows + 15) / 16), 256>>>(in); // expected-warning {{'rows' > 1048560}}
   filter<<<dim3(1, batch), 256>>>(in); // expected-warning {{'batch' > 65535}}
 }

@@ -1,10 +1,12 @@
 // RUN: %check -I%S/Inputs -Xclang -verify=expected,uncut,large -Xclang -verify-ignore-unexpected=note %s
 // RUN: %check -isystem %S/Inputs -Xclang -verify=expected,uncut,large -Xclang -verify-ignore-unexpected=note %s
-// Kokkos 4.5 cuts block.z, and asserts that a block is not too large.
-// RUN: %check -I%S/Inputs -DKOKKOS_VERSION=40500 -DNDEBUG -Xclang -verify=expected,large -Xclang -verify-ignore-unexpected=note %s
-// RUN: %check -I%S/Inputs -DKOKKOS_VERSION=40500 %verify %s
-// A release that was not checked gets no finding.
-// RUN: %check -I%S/Inputs -DKOKKOS_VERSION=50000 %s 2>&1 | count 0
+// From 4.5 on Kokkos asserts that a block is not too large. Up to 4.7 it cuts block.z, and skips points.
+// RUN: %check -I%S/Inputs -DKOKKOS_VERSION=40500 -DNDEBUG -Xclang -verify=expected,uncut,large -Xclang -verify-ignore-unexpected=note %s
+// RUN: %check -I%S/Inputs -DKOKKOS_VERSION=40701 -Xclang -verify=expected,uncut -Xclang -verify-ignore-unexpected=note %s
+// RUN: %check -I%S/Inputs -DKOKKOS_VERSION=50002 -DNDEBUG -Xclang -verify=expected,uncut,large -Xclang -verify-ignore-unexpected=note %s
+// A release that was not checked gets no finding, and launchcheck says so.
+// RUN: %check -I%S/Inputs -DKOKKOS_VERSION=60000 %s 2>&1 | count 0
+// RUN: launchcheck %s -- -arch=sm_90 -std=c++17 --extended-lambda -I%S/Inputs -DKOKKOS_VERSION=60000 2>&1 | grep 'calls not judged, first at .*: this release of Kokkos has no model'
 // On sm_75 Kokkos itself refuses a tile of over 1024 points.
 // RUN: %check -I%S/Inputs %option-arch=sm_75 %s 2>&1 | not grep '2048'
 // RUN: %check -I%S/Inputs %s 2>&1 | FileCheck %s
@@ -21,7 +23,7 @@ void columns(int n) {
   // CHECK: kokkos.cu:[[@LINE-1]]:3: note: in Kokkos::parallel_for "columns": the tile (1, 1, 128) becomes the block
   // CHECK: Kokkos_Core.hpp:{{.*}} note: launched here, 2 calls down
   // CHECK: note: 'height' is 128
-  // CHECK: note: the end of the tile becomes block.z: keep that to 64
+  // CHECK: note: one end of the tile becomes block.z: keep that to 64
 }
 
 void bounded(int n) {

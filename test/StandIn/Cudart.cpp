@@ -238,6 +238,13 @@ API cudaFuncSetAttribute(const void *Stub, cudaFuncAttribute Attribute,
   });
 }
 
+API cudaFuncGetAttributes(cudaFuncAttributes *Out, const void *Stub) {
+  return withFunction(Stub, [&](CUfunction F) {
+    return DRIVER(cuFuncGetAttribute)(
+        &Out->maxThreadsPerBlock, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, F);
+  });
+}
+
 API cudaGetFuncBySymbol(cudaFunction_t *Out, const void *Stub) {
   return withFunction(Stub, [&](CUfunction F) {
     *Out = F;

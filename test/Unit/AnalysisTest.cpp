@@ -158,7 +158,8 @@ TEST_F(Modelled, DescribesFunctions) {
 TEST_F(Modelled, ASiteIsAsBadAsItsWorstVisit) {
   auto Judge = [&](const std::string &Body) {
     const launchcheck::Run &R = interpret(Body);
-    AnalysisOptions Options{RuleSet::defaults(), {architecture(90)}};
+    AnalysisOptions Options;
+    Options.Targets = {architecture(90)};
     KernelTable Kernels(*File, {});
     SiteTable Sites(Kernels);
     for (const Visit &V : R.Visits) {

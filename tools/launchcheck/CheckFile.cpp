@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "CheckFile.h"
+#include "BuiltRegisters.h"
 #include "Parse.h"
 #include "Registers.h"
 #include "Vocabulary.h"
@@ -27,8 +28,7 @@ namespace {
 class FileChecker {
 public:
   FileChecker(const Job &J, AnalysisOptions Options, Outcome &Made)
-      : J(J), Options(std::move(Options)), Out(Made.Found),
-        Summary(Made.Summary) {}
+      : J(J), Options(std::move(Options)), Made(Made) {}
 
   void run() {
     if (checkHostSide() && Unseen.any() != Varies::Never)
@@ -41,19 +41,23 @@ public:
   }
 
 private:
-  ParseErrors parseHostSide(Results &To) {
-    return parseFile(J, How,
-                     [&](ASTContext &Context, const ArchDependence &Arch) {
-                       Analysis Result = analyze(Context, Arch, Options);
-                       Unseen.add(Result.Unseen);
-                       Summary = std::move(Result.Summary);
-                       addToResults(Result, Context.getSourceManager(), To);
-                     });
+  ParseErrors parseHostSide(Outcome &To) {
+    return parseFile(
+        J, How, [&](ASTContext &Context, const ArchDependence &Arch) {
+          if (Options.Registers.kernels().empty() && !How.SkipsLibraryCode)
+            readBuiltRegisters(J, Context.getSourceManager(),
+                               Options.Registers);
+          Analysis Result = analyze(Context, Arch, Options);
+          Unseen.add(Result.Unseen);
+          To.Summary = std::move(Result.Summary);
+          To.Advised = std::move(Result.Advised);
+          addToResults(Result, Context.getSourceManager(), To.Found);
+        });
   }
 
   /// Returns whether there was anything to check.
   bool checkHostSide() {
-    ParseErrors Whole = parseHostSide(Out), Errors = Whole;
+    ParseErrors Whole = parseHostSide(Made), Errors = Whole;
     if (Whole.AreFatal) {
       Out.Problems.push_back({J.File, "not checked: " + Whole.First});
       return false;
@@ -61,7 +65,7 @@ private:
     // An error in a kernel can make Clang drop the host's launches of it.
     if (Errors.Count && J.Translated.IsCuda) {
       How.SkipsDeviceCode = true;
-      Errors = parseHostSide(Out);
+      Errors = parseHostSide(Made);
     }
     if (Errors.Count && !checkWithoutNvccMacro(Errors))
       Out.Problems.push_back(
@@ -77,13 +81,14 @@ private:
   bool checkWithoutNvccMacro(const ParseErrors &WithMacro) {
     if (J.Translated.Compiler != CompilerKind::Nvcc)
       return false;
-    Results Other;
+    Outcome Other;
     How.DefinesNvcc = false;
     if (parseHostSide(Other).Count) {
       How.DefinesNvcc = true;
       return false;
     }
-    Out.add(Other);
+    Other.Found.add(Out);
+    Made = std::move(Other);
     Out.Notices.push_back(
         {J.File,
          "checked without __NVCC__, with which it has " + describe(WithMacro)});
@@ -92,6 +97,7 @@ private:
 
   void checkDeviceSides() {
     Options.Summarizes = false;
+    Options.Advised = {};
     How.SkipsDeviceCode = Unseen.StaticShared == Varies::Never;
     std::set<std::pair<unsigned, Image::Reach>> Parsed;
     for (const Device &D : Options.Targets) {
@@ -132,8 +138,8 @@ private:
 
   const Job &J;
   AnalysisOptions Options;
-  Results &Out;
-  std::string &Summary;
+  Outcome &Made;
+  Results &Out = Made.Found;
   ParseOptions How;
   UnseenFacts Unseen;
 };
@@ -169,7 +175,7 @@ static void chooseTargets(const Job &J, AnalysisOptions &Options) {
 
 Outcome launchcheck::summarizeFile(const Job &J, AnalysisOptions Options) {
   Outcome Made;
-  Options.Rules = {};
+  Options.Rules = Options.Advised = {};
   Options.Summarizes = true;
   chooseTargets(J, Options);
   if (enterDirectory(J, Made.Found))

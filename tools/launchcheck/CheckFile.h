@@ -17,6 +17,8 @@ struct Outcome {
   /// What the file tells the others, in bytes that can pass between processes.
   /// Empty unless the options ask for it, and the file could be parsed.
   std::string Summary;
+  /// From the same parse as the summary.
+  AdviceList Advised;
 };
 
 /// Changes the working directory, so it is meant for a process of its own.

@@ -18,8 +18,6 @@ using namespace clang::tooling;
 using namespace launchcheck;
 namespace fs = std::filesystem;
 
-static constexpr const char *CompatFolder = "share/launchcheck/compat";
-
 std::vector<std::string> Job::clangCommand(ArrayRef<Device> Targets) const {
   std::vector<std::string> Arguments{LAUNCHCHECK_CLANG};
   append_range(Arguments, Translated.Flags);
@@ -88,6 +86,7 @@ Failure launchcheck::loadJobs(std::string Path, const Selection &Wanted,
   transform(Wanted.Paths, Paths.begin(), resolved);
   std::set<std::string> Unmatched(Paths.begin(), Paths.end());
   std::map<std::pair<std::string, std::vector<std::string>>, size_t> Known;
+  bool HasExcluded = false;
   std::string ObjectFolder = "CMakeFiles/" + Wanted.Target + ".dir/";
   for (const CompileCommand &Entry : Commands) {
     Job New{resolved(fs::path(Path).parent_path() / Entry.Directory)};
@@ -127,8 +126,11 @@ Failure launchcheck::loadJobs(std::string Path, const Selection &Wanted,
     }
     for (const std::string &Prefix : make_filter_range(Paths, Covers))
       Unmatched.erase(Prefix);
-    if (F) {
+    bool IsExcluded = Wanted.IsExcluded(New.File);
+    HasExcluded |= IsExcluded;
+    if (F && !IsExcluded)
       Problems.push_back({New.File, "not checked: " + *F});
+    if (F || IsExcluded) {
       Others.push_back(std::move(Own));
       continue;
     }
@@ -136,6 +138,7 @@ Failure launchcheck::loadJobs(std::string Path, const Selection &Wanted,
         Known.try_emplace({New.File, New.Translated.Flags}, Jobs.size());
     Job &Merged = IsNew ? Jobs.emplace_back(New) : Jobs[It->second];
     Merged.OwnCommands.push_back(New.Translated.Own);
+    Merged.Objects.push_back(New.Translated.Object);
     if (!IsNew)
       append_range(Merged.Translated.Images, New.Translated.Images);
     Merged.Translated.Targets = devicesFor(Merged.Translated.Images);
@@ -143,7 +146,7 @@ Failure launchcheck::loadJobs(std::string Path, const Selection &Wanted,
   for (const std::string &File : Unmatched)
     Problems.push_back(
         {File, concat("not checked: '", Path, "' has no command for it")});
-  if (Jobs.empty() && Problems.empty())
+  if (Jobs.empty() && Problems.empty() && !HasExcluded)
     return concat("'", Path, "' has no CUDA file",
                   Wanted.Target.empty() ? ""
                                         : " of the target " + Wanted.Target);
@@ -195,15 +198,16 @@ static std::vector<std::string> completeCommand(ArrayRef<std::string> Flags,
   return Words;
 }
 
-Failure launchcheck::makeJobs(ArrayRef<std::string> Paths,
+Failure launchcheck::makeJobs(const Selection &Wanted,
                               ArrayRef<std::string> Flags,
                               ArrayRef<Device> Targets, std::vector<Job> &Jobs,
                               std::vector<Problem> &Problems) {
   std::set<std::string> Files;
-  for (const std::string &Path : Paths)
+  for (const std::string &Path : Wanted.Paths)
     if (Failure F = listSources(Path, Files))
       return F;
-  for (const std::string &File : Files) {
+  for (const std::string &File :
+       make_filter_range(Files, std::not_fn(Wanted.IsExcluded))) {
     std::vector<std::string> Words = completeCommand(Flags, Targets);
     if (fs::path(File).extension() == ".cuh")
       Words.insert(Words.end(),

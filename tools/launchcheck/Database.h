@@ -12,6 +12,9 @@
 
 namespace launchcheck {
 
+/// Where an installation has the headers that make Clang more like nvcc.
+inline constexpr const char *CompatFolder = "share/launchcheck/compat";
+
 /// One parse of one file.
 struct Job {
   std::string Directory;
@@ -19,6 +22,8 @@ struct Job {
   Command Translated;
   /// Commands that differ only in their targets share a job.
   std::vector<std::vector<std::string>> OwnCommands;
+  /// What they write, from the job's folder.
+  std::vector<std::string> Objects;
 
   /// A whole command for Clang.
   std::vector<std::string> clangCommand(llvm::ArrayRef<Device> Targets) const;
@@ -40,6 +45,7 @@ struct Selection {
   std::vector<std::string> Paths;
   /// If it is not empty, only the commands of this CMake target.
   std::string Target;
+  std::function<bool(const std::string &File)> IsExcluded;
 };
 
 /// \p Path is a database or its folder. A file that cannot be checked becomes
@@ -52,7 +58,7 @@ struct Selection {
 /// Makes jobs with no database, for files and for the .cu files in folders.
 /// \p Flags are nvcc's or Clang's, and may start with the compiler. \p Targets
 /// apply if they name none.
-[[nodiscard]] Failure makeJobs(llvm::ArrayRef<std::string> Paths,
+[[nodiscard]] Failure makeJobs(const Selection &Wanted,
                                llvm::ArrayRef<std::string> Flags,
                                llvm::ArrayRef<Device> Targets,
                                std::vector<Job> &Jobs,

@@ -7,6 +7,7 @@
 #include "Parse.h"
 #include "ExecutionSpaces.h"
 #include "NvccFileSystem.h"
+#include "launchcheck/Analysis/Sides.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/DiagnosticSema.h"
@@ -23,8 +24,7 @@ static bool isNvccDialect(const Job &J) {
 }
 
 static bool runsOnlyOnDevice(const FunctionDecl *F) {
-  return (F->hasAttr<CUDAGlobalAttr>() || F->hasAttr<CUDADeviceAttr>()) &&
-         (!F->hasAttr<CUDAHostAttr>() || isLentToHost(F));
+  return !runsOnHost(F) || (F->hasAttr<CUDADeviceAttr>() && isLentToHost(F));
 }
 
 /// Reads the text, since the body may be unparsed or have lost statements.

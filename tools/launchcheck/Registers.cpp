@@ -12,6 +12,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace launchcheck;
@@ -31,6 +32,19 @@ struct Scratch {
 };
 } // namespace
 
+/// The first line that reports an error, or else the last line. A warning and
+/// the source that it quotes may have the word too.
+static StringRef causeIn(StringRef Log) {
+  const Regex Error(
+      "^[^ ].*(: | )(error|fatal)( #[0-9A-Z-]+)? *:|^(error|fatal) *:"),
+      Warning("(: |^[^ ]* )warning( #[0-9A-Z-]+)? *:");
+  StringRef Cause;
+  for (StringRef Line : split(Log.rtrim(), '\n'))
+    if (Cause = Line; Error.match(Line) && !Warning.match(Line))
+      break;
+  return Cause;
+}
+
 /// \p Log gets what the program printed, also if it fails.
 static Failure run(const std::vector<std::string> &Arguments,
                    std::string &Log) {
@@ -45,12 +59,8 @@ static Failure run(const std::vector<std::string> &Arguments,
       std::nullopt, {StringRef(), Output.Path.str(), Output.Path.str()});
   if (Failure F = readFile(Output.Path.c_str(), Log))
     return F;
-  size_t Error = std::min(Log.find("error"), Log.find("fatal"));
-  StringRef Cause = StringRef(Log).substr(
-      Error == std::string::npos ? 0 : Log.rfind('\n', Error) + 1);
-  return Status
-             ? concat("'", Program, "' failed: ", Cause.split('\n').first.str())
-             : Failure();
+  return Status ? concat("'", Program, "' failed: ", causeIn(Log).str())
+                : Failure();
 }
 
 static std::vector<std::string> with(std::vector<std::string> Arguments,

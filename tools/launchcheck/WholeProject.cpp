@@ -8,7 +8,7 @@
 #include "Vocabulary.h"
 #include "Workers.h"
 #include "launchcheck/Analysis/Project.h"
-#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/Threading.h"
 #include <set>
 
 using namespace llvm;
@@ -24,40 +24,46 @@ struct UnreadFile {
 class ProjectChecker {
 public:
   ProjectChecker(ArrayRef<Job> Jobs, ArrayRef<OtherCommand> Others,
-                 const ProjectOptions &Options, Results &Out)
-      : Jobs(Jobs), Options(Options), Out(Out) {
+                 const Settings &Run, SettingsTree &Tree, Results &Out)
+      : Jobs(Jobs), Run(Run), Tree(Tree), Out(Out) {
     for (const OtherCommand &Other : Others)
       Unread.push_back({Other, Vocabulary::ofText(Other.File)});
   }
 
-  void run() {
-    AnalysisOptions Summarizing = Options.Analysis;
-    Summarizing.Summarizes = true;
-    Checked = runJobs(Jobs, Options.Parallel, [&](const Job &J) {
-      return checkFile(J, Summarizing, Options.MeasuresRegisters);
+  AdviceList run() {
+    Checked = runJobs(Jobs, Parallel, [&](const Job &J) {
+      AnalysisOptions Options = optionsFor(J);
+      Options.Summarizes = true;
+      return checkFile(J, Options, MeasuresRegisters);
     });
-    for (auto [J, Made] : zip(Jobs, Checked))
-      Ids.push_back(add(J, Made));
+    AdviceList Advised;
+    for (auto [J, Made] : zip(Jobs, Checked)) {
+      if (Project::FileId Id = Ids.emplace_back(add(J, Made)))
+        Whole.check(Id, std::move(Made.Advised.Items),
+                    Tree.forFile(J.File).Analysis.Inputs);
+      append_range(Advised.Guards, Made.Advised.Guards);
+    }
     while (readNeededFiles())
       continue;
     Whole.close();
-    for (auto [Id, Made] : zip(Ids, Checked))
-      if (Id)
-        Whole.dropAnswered(Id, Made.Found.Findings);
     checkAgain();
-    std::set<std::pair<std::string, unsigned>> Faulty;
-    for (const Finding &F : Out.Findings)
-      Faulty.emplace(F.Where.File, F.Where.Line);
-    for (Outcome &Made : Checked) {
-      // A fault says more than a doubt about the same launch.
-      erase_if(Made.Found.Findings, [&](const Finding &F) {
-        return F.FailingInput && Faulty.count({F.Where.File, F.Where.Line});
-      });
+    for (auto [Id, Made] : zip(Ids, Checked)) {
+      if (Id)
+        Whole.addAdvice(Id, Advised.Items, Out.Unjudged);
       Out.add(Made.Found);
     }
+    return Advised;
   }
 
 private:
+  AnalysisOptions optionsFor(const Job &J) {
+    AnalysisOptions Options = Tree.forFile(J.File).Analysis;
+    Options.Registers = Run.Analysis.Registers;
+    if (Run.Advice == AdviceShown::None)
+      Options.Advised = {};
+    return Options;
+  }
+
   /// Null if the file gave no summary.
   Project::FileId add(const Job &J, Outcome &Made) {
     if (Made.Summary.empty() || !Made.Found.Problems.empty())
@@ -72,7 +78,7 @@ private:
       Damaged.insert(Other.File);
       return std::nullopt;
     }
-    append_range(New.Translated.Flags, Options.ExtraFlags);
+    append_range(New.Translated.Flags, Tree.forFile(New.File).ExtraFlags);
     return New;
   }
 
@@ -85,8 +91,7 @@ private:
         All.push_back(std::move(*New));
         Files.push_back(&Each);
       }
-    std::vector<Outcome> Listed =
-        runJobs(All, Options.Parallel, listIdentifiers);
+    std::vector<Outcome> Listed = runJobs(All, Parallel, listIdentifiers);
     for (auto [File, Made] : zip(Files, Listed)) {
       File->Words.addPacked(std::exchange(Made.Summary, {}));
       if (!Made.Found.Problems.empty())
@@ -99,8 +104,7 @@ private:
   bool readNeededFiles() {
     if (ArePreprocessed)
       Whole.markComplete(/*AllAreWhole=*/Damaged.empty());
-    Project::Needs Needs = Whole.needs(
-        filter_to_vector(Ids, [](Project::FileId Id) { return Id; }));
+    Project::Needs Needs = Whole.needs();
     auto Needed = std::partition(
         Unread.begin(), Unread.end(), [&](const UnreadFile &Each) {
           return Each.Words.among(Needs.Identifiers).empty();
@@ -120,9 +124,8 @@ private:
         More.push_back(std::move(*New));
     Unread.erase(Needed, Unread.end());
     std::vector<Outcome> Summarized =
-        runJobs(More, Options.Parallel, [&](const Job &J) {
-          return summarizeFile(J, Options.Analysis);
-        });
+        runJobs(More, Parallel,
+                [&](const Job &J) { return summarizeFile(J, optionsFor(J)); });
     for (auto [J, Made] : zip(More, Summarized))
       add(J, Made);
     return true;
@@ -150,20 +153,21 @@ private:
       if (std::shared_ptr<OtherFiles> Values =
               Id ? Whole.valuesFor(Id) : nullptr) {
         Affected.push_back(J);
-        Own.emplace_back(Options.Analysis).Others = std::move(Values);
-        if (Options.MeasuresRegisters)
+        Own.emplace_back(optionsFor(J)).Others = std::move(Values);
+        if (MeasuresRegisters)
           Own.back().Registers = Made.Found.Kernels;
       }
-    std::vector<Outcome> Again =
-        runJobs(Affected, Options.Parallel, [&](const Job &J) {
-          return checkFile(J, Own[&J - Affected.data()],
-                           /*MeasureRegisters=*/false);
-        });
+    std::vector<Outcome> Again = runJobs(Affected, Parallel, [&](const Job &J) {
+      return checkFile(J, Own[&J - Affected.data()],
+                       /*MeasureRegisters=*/false);
+    });
     // They add faults, and the first analysis has the last word on all else.
     for (Outcome &Made : Again) {
-      erase_if(Made.Found.Findings, [](const Finding &F) {
-        return ruleInfo(F.Id).When == Stage::OnRequest;
-      });
+      for (std::vector<Finding> *List :
+           {&Made.Found.Findings, &Made.Found.Remarks})
+        erase_if(*List, [](const Finding &F) {
+          return !ruleInfo(F.Id).isOnByDefault();
+        });
       erase_if(Made.Found.Sites,
                [](const SiteResult &S) { return S.Verdict != "faulty"; });
       Out.add(Made.Found);
@@ -173,7 +177,10 @@ private:
   ArrayRef<Job> Jobs;
   std::vector<UnreadFile> Unread;
   bool ArePreprocessed = false;
-  const ProjectOptions &Options;
+  const Settings &Run;
+  SettingsTree &Tree;
+  unsigned Parallel = hardware_concurrency(Run.Parallel).compute_thread_count();
+  bool MeasuresRegisters = Run.MeasuresRegisters || !Run.NewRegisters.empty();
   Results &Out;
   Project Whole;
   /// These two have an item for each job.
@@ -185,8 +192,9 @@ private:
 };
 } // namespace
 
-void launchcheck::checkProject(ArrayRef<Job> Jobs,
-                               ArrayRef<OtherCommand> Others,
-                               const ProjectOptions &Options, Results &Out) {
-  ProjectChecker(Jobs, Others, Options, Out).run();
+AdviceList launchcheck::checkProject(ArrayRef<Job> Jobs,
+                                     ArrayRef<OtherCommand> Others,
+                                     const Settings &Run, SettingsTree &Tree,
+                                     Results &Out) {
+  return ProjectChecker(Jobs, Others, Run, Tree, Out).run();
 }

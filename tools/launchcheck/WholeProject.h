@@ -8,20 +8,15 @@
 #define LAUNCHCHECK_TOOLS_LAUNCHCHECK_WHOLEPROJECT_H
 
 #include "CheckFile.h"
+#include "SettingsFile.h"
 
 namespace launchcheck {
 
-struct ProjectOptions {
-  AnalysisOptions Analysis;
-  llvm::ArrayRef<std::string> ExtraFlags;
-  unsigned Parallel;
-  bool MeasuresRegisters;
-};
-
 /// Checks each of \p Jobs. Of \p Others it parses those that name something on
-/// which a launch depends.
-void checkProject(llvm::ArrayRef<Job> Jobs, llvm::ArrayRef<OtherCommand> Others,
-                  const ProjectOptions &Options, Results &Out);
+/// which a launch depends. Returns each instance of advice.
+AdviceList checkProject(llvm::ArrayRef<Job> Jobs,
+                        llvm::ArrayRef<OtherCommand> Others,
+                        const Settings &Run, SettingsTree &Tree, Results &Out);
 
 } // namespace launchcheck
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Workers.h"
+#include "launchcheck/Formats/Packing.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 #include "llvm/Support/FileSystem.h"
@@ -69,7 +70,8 @@ public:
       setenv("TMPDIR", Folder.c_str(), /*replace=*/1);
     Outcome Made = Check(Task);
     llvm::raw_fd_ostream(W.Output, /*shouldClose=*/true)
-        << Made.Found.toJSON() << '\0' << Made.Summary;
+        << Made.Found.toJSON() << '\0'
+        << pack(std::pair(Made.Summary, Made.Advised));
     _exit(0);
   }
 
@@ -114,8 +116,9 @@ static Failure collect(const Worker &W, int Status, Outcome &Out) {
   std::string Text;
   if (Failure F = readFile(concat("/proc/self/fd/", W.Output), Text))
     return F;
-  auto [Found, Summary] = llvm::StringRef(Text).split('\0');
-  Out.Summary = Summary;
+  auto [Found, Rest] = llvm::StringRef(Text).split('\0');
+  std::tie(Out.Summary, Out.Advised) =
+      unpack<std::pair<std::string, AdviceList>>(Rest);
   return Out.Found.parse(Found, "the checker's output");
 }
 

@@ -69,7 +69,10 @@ private:
     if (Engine.getIgnoreAllWarnings() && !Options.FindingsAreErrors)
       return;
     bool IsError = Options.FindingsAreErrors || Engine.getWarningsAsErrors();
-    say(Engine, IsError ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning,
+    say(Engine,
+        D.IsRemark ? DiagnosticsEngine::Remark
+        : IsError  ? DiagnosticsEngine::Error
+                   : DiagnosticsEngine::Warning,
         D.Loc, D.Message + " [" + ruleId(D.Id) + "]")
         << D.Range << D.Fixes;
     for (const Diagnosis::Remark &Note : D.Notes)

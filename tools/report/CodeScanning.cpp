@@ -46,9 +46,10 @@ static fs::path repositoryOf(fs::path Path) {
 static fs::path findRoot(const fs::path &Here, const Results &R) {
   fs::path Root = repositoryOf(Here);
   std::string_view Tried;
-  for (const Finding &F : R.Findings)
-    if (Root.empty() && std::exchange(Tried, F.Where.File) != F.Where.File)
-      Root = repositoryOf(F.Where.File);
+  for (const std::vector<Finding> *List : {&R.Findings, &R.Remarks})
+    for (const Finding &F : *List)
+      if (Root.empty() && std::exchange(Tried, F.Where.File) != F.Where.File)
+        Root = repositoryOf(F.Where.File);
   return Root.empty() ? Here : Root;
 }
 
@@ -63,11 +64,12 @@ std::string launchcheck::toCodeScanning(Results R) {
       It->second = fs::canonical(File, Ignored);
     File = It->second;
   };
-  for (Finding &F : R.Findings) {
-    Resolve(F.Where.File);
-    for (Note &N : F.Notes)
-      Resolve(N.Where.File);
-  }
+  for (std::vector<Finding> *List : {&R.Findings, &R.Remarks})
+    for (Finding &F : *List) {
+      Resolve(F.Where.File);
+      for (Note &N : F.Notes)
+        Resolve(N.Where.File);
+    }
   for (std::vector<Problem> *List : {&R.Problems, &R.Notices})
     for (Problem &P : *List)
       Resolve(P.File);

@@ -26,6 +26,16 @@ void launchcheck::require(const Failure &F) {
 
 void launchcheck::mergeResults(Results &R) {
   mergeFindings(R.Findings);
+  // Their order is that of likelihood, which the files do not record.
+  std::set<std::string> Seen;
+  auto IsRepeat = [&](const auto &Each) {
+    return !Seen.insert(formatPlace(Each.Where) + Each.Message).second;
+  };
+  R.Remarks.erase(std::remove_if(R.Remarks.begin(), R.Remarks.end(), IsRepeat),
+                  R.Remarks.end());
+  R.Unjudged.erase(
+      std::remove_if(R.Unjudged.begin(), R.Unjudged.end(), IsRepeat),
+      R.Unjudged.end());
   auto Key = [](const Problem &P) { return std::tie(P.File, P.Message); };
   for (std::vector<Problem> *List : {&R.Problems, &R.Notices}) {
     std::sort(
@@ -62,11 +72,15 @@ void launchcheck::shortenPath(std::string &File) {
     File.erase(0, Root.size() + 1);
 }
 
-static std::string counted(size_t Count, const char *Noun) {
-  return concat(Count, ' ', Noun, Count == 1 ? "" : "s");
+/// For example "0 findings and 1 remark".
+static std::string countFindings(const Results &R) {
+  return counted(R.Findings.size(), "finding") +
+         (R.Remarks.empty() ? ""
+                            : " and " + counted(R.Remarks.size(), "remark"));
 }
 
-static std::string toMarkdown(const Results &R) {
+static std::string toMarkdown(const Results &R,
+                              const std::vector<Finding> &All) {
   uint64_t Refused = 0;
   for (const auto &[Key, K] : R.Kernels.kernels())
     Refused += K.Refused;
@@ -75,12 +89,12 @@ static std::string toMarkdown(const Results &R) {
       concat("## LaunchCheck: ",
              R.Findings.empty() && Refused
                  ? concat(Refused, " of the profile's launches refused")
-                 : counted(R.Findings.size(), "finding"),
+                 : countFindings(R),
              "\n\n");
-  for (const Finding &F : R.Findings) {
-    Text +=
-        concat("- **", escapeMarkdown(formatPlace(F.Where)),
-               "**: ", escapeMarkdown(F.Message), " (`", ruleId(F.Id), "`)\n");
+  for (const Finding &F : All) {
+    Text += concat("- **", escapeMarkdown(formatPlace(F.Where)),
+                   F.Level == Severity::Remark ? "**: remark: " : "**: ",
+                   escapeMarkdown(F.Message), " (`", ruleId(F.Id), "`)\n");
     for (const Note &N : F.Notes)
       Text += concat("  - ", escapeMarkdown(formatPlace(N.Where)), ": ",
                      escapeMarkdown(N.Message), '\n');
@@ -90,7 +104,7 @@ static std::string toMarkdown(const Results &R) {
     Text += concat("- Not fully checked: ", escapeMarkdown(P.File), ": ",
                    escapeMarkdown(P.Message), '\n');
   }
-  return R.Findings.empty() && R.Problems.empty() ? Text : Text + '\n';
+  return All.empty() && R.Problems.empty() ? Text : Text + '\n';
 }
 
 static std::string render(Results &R, OutputFormat Format, bool Colour,
@@ -99,15 +113,17 @@ static std::string render(Results &R, OutputFormat Format, bool Colour,
     return R.toJSON();
   if (Format == OutputFormat::SARIF)
     return toCodeScanning(R);
-  for (Finding &F : R.Findings) {
+  std::vector<Finding> All = R.Findings;
+  All.insert(All.end(), R.Remarks.begin(), R.Remarks.end());
+  for (Finding &F : All) {
     shortenPath(F.Where.File);
     for (Note &N : F.Notes)
       shortenPath(N.Where.File);
   }
   if (Format == OutputFormat::Markdown)
-    return toMarkdown(R) + Appendix;
+    return toMarkdown(R, All) + Appendix;
   std::string Text;
-  for (const Finding &F : R.Findings)
+  for (const Finding &F : All)
     Text += formatFinding(F, Colour);
   return Text + (Text.empty() || Appendix.empty() ? "" : "\n") + Appendix;
 }
@@ -143,11 +159,31 @@ std::string launchcheck::summarize(const Results &R, size_t Files) {
   std::set<std::string> Incomplete;
   for (const Problem &P : R.Problems)
     Incomplete.insert(P.File);
-  return concat(
-      counted(R.Findings.size(), "finding"), " in ", counted(Files, "file"),
-      Incomplete.empty()
-          ? ""
-          : concat(", ", Incomplete.size(), " not fully checked"),
-      "; ", counted(R.Sites.size(), "launch site"), ": ", Sites("faulty"),
-      " faulty, ", Sites("proved"), " proved, ", Sites("dynamic"), " dynamic");
+  return concat(countFindings(R), " in ", counted(Files, "file"),
+                Incomplete.empty()
+                    ? ""
+                    : concat(", ", Incomplete.size(), " not fully checked"),
+                "; ", counted(R.Sites.size(), "launch site"), ": ",
+                Sites("faulty"), " faulty, ", Sites("proved"), " proved, ",
+                Sites("dynamic"), " dynamic",
+                R.HeldBack ? "; --advice=all shows " +
+                                 counted(R.HeldBack, R.Remarks.empty()
+                                                         ? "unlikely remark"
+                                                         : "less likely one")
+                           : "");
+}
+
+std::string launchcheck::summarizeUnjudged(const Results &R) {
+  std::map<std::string, std::vector<Place>> ByReason;
+  for (const Note &Call : R.Unjudged)
+    ByReason[Call.Message].push_back(Call.Where);
+  std::string Text;
+  for (auto &[Reason, Calls] : ByReason) {
+    shortenPath(Calls.front().File);
+    Text += printable(concat("launchcheck: ", counted(Calls.size(), "call"),
+                             " not judged, ", Calls.size() > 1 ? "first " : "",
+                             "at ", formatPlace(Calls.front()), ": ", Reason)) +
+            '\n';
+  }
+  return Text;
 }

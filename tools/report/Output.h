@@ -36,6 +36,9 @@ void shortenPath(std::string &File);
 /// The closing line of a check of \p Files files.
 std::string summarize(const Results &R, size_t Files);
 
+/// A line for each reason why calls were not judged.
+std::string summarizeUnjudged(const Results &R);
+
 } // namespace launchcheck
 
 #endif // LAUNCHCHECK_TOOLS_REPORT_OUTPUT_H

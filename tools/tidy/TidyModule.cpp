@@ -60,7 +60,9 @@ public:
     for (const Diagnosis &D : Shared->Result->Findings) {
       if (D.Id != Id)
         continue;
-      diag(D.Loc, "%0") << D.Message << D.Range << D.Fixes;
+      diag(D.Loc, "%0",
+           D.IsRemark ? DiagnosticIDs::Remark : DiagnosticIDs::Warning)
+          << D.Message << D.Range << D.Fixes;
       for (const Diagnosis::Remark &Note : D.Notes)
         diag(Note.Loc, "%0", DiagnosticIDs::Note) << Note.Message;
     }

@@ -12,6 +12,7 @@
 #ifndef LAUNCHCHECK_ANALYSIS_ANALYSIS_H
 #define LAUNCHCHECK_ANALYSIS_ANALYSIS_H
 
+#include "launchcheck/Advice/Advice.h"
 #include "launchcheck/Analysis/ArchDependence.h"
 #include "launchcheck/Formats/Finding.h"
 #include "launchcheck/Formats/Profile.h"
@@ -33,7 +34,12 @@ namespace launchcheck {
 class OtherFiles;
 
 struct AnalysisOptions {
+  /// These give warnings.
   RuleSet Rules = RuleSet::defaults();
+  /// These give remarks, unless they give warnings.
+  RuleSet Advised;
+  /// For advice only. No proof uses them.
+  std::vector<InputRange> Inputs;
   /// Not empty.
   std::vector<Device> Targets;
   /// Register counts. They may be stale, so no proof uses them.
@@ -61,13 +67,15 @@ struct Diagnosis {
   Varies Basis = Varies::Never;
   /// The launch, if it is in a library and the finding is on the user's call.
   clang::SourceLocation LaunchLoc;
-  /// For a fault that only some inputs have, the least of those.
-  std::optional<uint64_t> FailingInput;
+  /// It is not certain enough for a warning, and changes no verdict.
+  bool IsRemark = false;
   Operand Part = Operand::Grid;
   /// Negative if the fault is the whole part's.
   int Axis = -1;
   /// These follow the notes above.
   std::vector<Note> NotesInOtherFiles;
+  /// Where it is shown, if another file hands the size to this wrapper.
+  std::optional<Place> Caller;
 };
 
 enum class Verdict { Proved, Dynamic, Faulty };
@@ -112,9 +120,13 @@ struct UnseenFacts {
 };
 
 struct Analysis {
-  /// By failing input and then in source order, less those that a NOLINT
-  /// comment covers.
+  /// In source order, less those that a NOLINT comment covers. Unless there is
+  /// a summary, the advice follows, one for each cause.
   std::vector<Diagnosis> Findings;
+  /// With a summary, each instance of advice, for the Project to review.
+  AdviceList Advised;
+  /// The user's calls into a framework whose launches were not judged.
+  std::vector<Diagnosis::Remark> Unjudged;
   std::vector<SiteVerdict> Sites;
   /// Listed on the device side only.
   std::vector<KernelLaunches> Kernels;

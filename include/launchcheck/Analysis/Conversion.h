@@ -19,6 +19,11 @@ llvm::StringRef sourceLine(clang::SourceLocation Loc,
 /// With a full path.
 Place placeOf(clang::SourceLocation Loc, const clang::SourceManager &SM);
 
+Finding toFinding(const Diagnosis &D, const clang::SourceManager &SM);
+
+/// Moves a finding from a wrapper's launch to the call that chose the size.
+void moveToCaller(Finding &F, const Place &Call);
+
 /// Adds the findings, and the sites in the user's code, with full paths.
 void addToResults(const Analysis &From, const clang::SourceManager &SM,
                   Results &To);

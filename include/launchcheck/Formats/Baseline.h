@@ -14,15 +14,39 @@
 
 #include "launchcheck/Formats/File.h"
 #include "launchcheck/Formats/Finding.h"
+#include <map>
 
 namespace launchcheck {
+
+/// Gives files relative to a baseline, and asks the file system once for each.
+class RelativePaths {
+public:
+  RelativePaths() = default;
+  explicit RelativePaths(const std::string &Baseline);
+  const std::string &of(const std::string &File);
+
+private:
+  std::string Folder;
+  std::map<std::string, std::string> Known;
+};
 
 [[nodiscard]] Failure writeBaseline(const std::string &Path,
                                     const std::vector<Finding> &Findings);
 
-/// Removes from \p Findings one finding for each entry of the baseline.
-[[nodiscard]] Failure applyBaseline(const std::string &Path,
-                                    std::vector<Finding> &Findings);
+class Baseline {
+public:
+  [[nodiscard]] Failure read(const std::string &Path);
+
+  /// Whether the baseline hides \p F. That uses up the entry for its line.
+  bool accept(const Finding &F);
+
+private:
+  /// The number of entries left for the line, or null if it never had one.
+  int *entriesFor(Rule Id, const PlacedLine &Line);
+
+  RelativePaths Files;
+  std::map<std::string, int> Entries;
+};
 
 } // namespace launchcheck
 

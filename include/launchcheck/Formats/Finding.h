@@ -21,11 +21,14 @@ struct Place {
   unsigned Column = 0;
 
   auto key() const { return std::tie(File, Line, Column); }
+  auto fields() { return std::tie(File, Line, Column); }
 };
 
 struct Note {
   Place Where;
   std::string Message;
+
+  auto fields() { return std::tie(Where, Message); }
 };
 
 /// Replaces \c Length bytes at \c Offset.
@@ -34,20 +37,29 @@ struct Edit {
   unsigned Offset = 0;
   unsigned Length = 0;
   std::string Text;
+
+  auto fields() { return std::tie(File, Offset, Length, Text); }
 };
 
-/// A framework's launch, for a finding that is on the user's call.
-struct FrameworkLaunch {
+struct PlacedLine {
   Place Where;
   std::string SourceLine;
+
+  auto fields() { return std::tie(Where, SourceLine); }
 };
+
+/// A remark leaves the exit status alone.
+enum class Severity { Remark, Warning, Error };
+
+/// "remark", "warning" or "error".
+const char *severityName(Severity Level);
 
 struct Finding {
   /// Generated code may have all its launches on one line.
   static constexpr size_t MaxSourceBytes = 1024;
 
   Rule Id = Rule::DriverRefused;
-  bool IsError = false;
+  Severity Level = Severity::Warning;
   Place Where;
   /// One past the last column to underline, or 0.
   unsigned EndColumn = 0;
@@ -56,9 +68,18 @@ struct Finding {
   std::string Kernel;
   std::vector<Note> Notes;
   std::vector<Edit> Edits;
-  std::optional<FrameworkLaunch> Launch;
+  /// The launch in a framework or a wrapper, for a finding on the call into it.
+  std::optional<PlacedLine> Launch;
   /// For a fault that only some inputs have, the least of those.
   std::optional<uint64_t> FailingInput;
+  /// The launches that it stands for, if it is on an expression that they
+  /// share.
+  std::vector<PlacedLine> Launches;
+
+  auto fields() {
+    return std::tie(Id, Level, Where, EndColumn, SourceLine, Message, Kernel,
+                    Notes, Edits, Launch, FailingInput, Launches);
+  }
 };
 
 /// For example "mesh.cu:41:10".
@@ -73,7 +94,7 @@ std::string formatFinding(const Finding &F, bool Colour);
 
 /// Sorts by failing input and place, and keeps one finding for each place and
 /// rule, an error before a warning. A call into a framework keeps one for each
-/// kernel.
+/// kernel, and a rule on inputs one for each message.
 void mergeFindings(std::vector<Finding> &Findings);
 
 } // namespace launchcheck

@@ -36,8 +36,16 @@ struct RuleHelp {
 using RulePages = std::array<RuleHelp, std::size(AllRules)>;
 
 struct Results {
+  /// Warnings and errors.
   std::vector<Finding> Findings;
+  /// The most likely first.
+  std::vector<Finding> Remarks;
+  /// How many less likely remarks were left out.
+  size_t HeldBack = 0;
   std::vector<SiteResult> Sites;
+  /// The calls into a framework or a wrapper whose launches were not judged,
+  /// each with the reason.
+  std::vector<Note> Unjudged;
   std::vector<Problem> Problems;
   /// What a reader should know of files that were fully checked.
   std::vector<Problem> Notices;

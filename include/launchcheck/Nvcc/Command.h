@@ -28,6 +28,8 @@ struct Command {
   std::vector<std::string> Flags;
   /// The project's own command, less any launcher and the files that it writes.
   std::vector<std::string> Own;
+  /// The object that it writes, as it names it.
+  std::string Object;
 };
 
 /// Translates the command for \p File, which runs in \p Directory.

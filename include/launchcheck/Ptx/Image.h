@@ -14,6 +14,7 @@
 
 #include "launchcheck/Formats/File.h"
 #include <cstdint>
+#include <map>
 #include <vector>
 
 namespace launchcheck::ptx {
@@ -61,6 +62,12 @@ bool isWrapper(const void *Start);
 
 /// A wrapper's own image, then those of the objects that it was linked from.
 std::vector<std::string_view> wrappedImages(const void *Wrapper);
+
+/// The registers of each kernel, by symbol, in the machine code that a device
+/// of that capability would load from a fat binary. Empty if there is none, or
+/// it is not understood.
+std::map<std::string, uint32_t> countRegisters(std::string_view Image,
+                                               unsigned Device);
 
 /// Finds where the code that runs on \p For came from. \p Images are as
 /// wrappedImages gives them. Another target's PTX has other __CUDA_ARCH__

@@ -47,6 +47,10 @@ struct Device {
   uint64_t SharedPerMultiprocessor = 0;
   uint64_t ReservedSharedPerBlock = 0;
 
+  /// What a kernel may have with no opt-in, beside its static bytes.
+  uint64_t defaultDynamicShared(uint64_t Static) const {
+    return Static < DefaultSharedPerBlock ? DefaultSharedPerBlock - Static : 0;
+  }
   bool supportsClusters() const { return Capability >= 90; }
 };
 

@@ -20,8 +20,9 @@ enum class Rule {
 #include "launchcheck/Rules/Rules.def"
 };
 
-/// When a rule is checked. OnRequest is at compile time, and off by default.
-enum class Stage { Both, RunTime, CompileTime, OnRequest };
+/// When a rule is checked. The last two are at compile time, and give warnings
+/// only if they are enabled. Advice otherwise gives remarks in launchcheck.
+enum class Stage { Both, RunTime, CompileTime, OnRequest, Advice };
 
 struct RuleInfo {
   Rule Id;
@@ -29,6 +30,8 @@ struct RuleInfo {
   std::string_view Name;
   Stage When;
   std::string_view Summary;
+
+  constexpr bool isOnByDefault() const { return When < Stage::OnRequest; }
 };
 
 inline constexpr RuleInfo AllRules[] = {
@@ -51,7 +54,9 @@ class RuleSet {
 public:
   /// The rules that a compilation checks unless told otherwise.
   static RuleSet defaults();
+  static RuleSet advice();
 
+  void operator|=(RuleSet More) { Bits |= More.Bits; }
   bool contains(Rule R) const { return Bits[static_cast<size_t>(R)]; }
   void set(Rule R, bool Enabled = true) {
     Bits[static_cast<size_t>(R)] = Enabled;

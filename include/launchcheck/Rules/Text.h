@@ -24,6 +24,12 @@ template <typename... Ts> std::string concat(const Ts &...Parts) {
   return Stream.str();
 }
 
+/// For example "1 file" or "2 files".
+inline std::string counted(size_t Count, std::string_view Noun,
+                           std::string_view Plural = "s") {
+  return concat(Count, ' ', Noun, Count == 1 ? "" : Plural);
+}
+
 inline bool startsWith(std::string_view Text, std::string_view Prefix) {
   return Text.substr(0, Prefix.size()) == Prefix;
 }

@@ -23,6 +23,9 @@ Wording describeFault(const Fault &F, const Launch &L, const Kernel &K,
                       const Device &D, std::string_view KernelName,
                       const PythonLibrary &Library = {});
 
+/// How to allow a kernel \p Bytes, which is a number or an expression.
+std::string adviseOptIn(std::string_view KernelName, std::string_view Bytes);
+
 /// Says which Kokkos loop has the kernel \p Title, and how it gets its block.
 /// Empty if \p Label and \p Tile are.
 std::string describeLoop(std::string_view Title, std::string_view Label,

@@ -22,11 +22,6 @@ public:
   /// For a launch that is sure to go wrong. What it reports through the
   /// candidate makes the site faulty.
   virtual void checkCase(Candidate &) {}
-  /// For a launch that is doubtful, as it is reached in one context. The list
-  /// is that of the user's launch. It changes no verdict, and is dropped if
-  /// that launch is faulty. The context may be that of a run for proofs only.
-  virtual void checkVisit(const Visit &, const VisitContext &,
-                          bool /*IsProved*/, Findings &) {}
 };
 
 #define SOURCE_RULE(Id, Name, When, Summary)                                   \

@@ -1,55 +1,59 @@
-//===- MaybeEmpty.cpp - An axis that is 0 for an empty input --------------===//
+//===- MaybeEmpty.cpp - An input makes an axis 0 --------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Checks/InputCheck.h"
+#include "Checks/InputRule.h"
 #include "Values/ForFindings.h"
-#include "Verdicts/Explain.h"
 #include "Verdicts/Guards.h"
+#include "launchcheck/Advice/Likelihood.h"
+#include "launchcheck/Advice/Words.h"
 #include "launchcheck/Rules/Text.h"
 
 using namespace clang;
 using namespace launchcheck;
 
-/// Whether the path asks a container for its count of elements. That covers
-/// all of its extents, in a way that the analysis does not see.
-static bool testsCount(const InputSearch &Search, const UnknownTerm *Input) {
-  return llvm::any_of(Search.required(), [&](const Requirement &R) {
-    return llvm::any_of(
-        ForFindings::unknownsOf(R.first), [&](const UnknownTerm *U) {
-          std::string Name = inputName(U, {}, Search.Context.File);
-          return U != Input &&
-                 (contains(Name, "numel") || contains(Name, "empty"));
-        });
+/// Whether the path compares with 0 or 1, or tests, an unknown other than
+/// \p Input for which \p IsCount holds.
+static bool testsCount(const InputSearch &Search, const UnknownTerm *Input,
+                       llvm::function_ref<bool(const UnknownTerm *)> IsCount) {
+  return mentions(Search.Required, [&](const Term *T) {
+    const auto *Test = dyn_cast<BinaryTerm>(T);
+    if (Test ? !isComparison(Test->opcode()) ||
+                   Test->left()->type() == BoolType ||
+                   std::min(Test->left()->constant().value_or(2),
+                            Test->right()->constant().value_or(2)) > 1
+             : !isa<UnknownTerm>(T) || T->type() != BoolType)
+      return false;
+    return llvm::any_of(ForFindings::unknownsOf(T), [&](const UnknownTerm *U) {
+      return U != Input && IsCount(U);
+    });
   });
+}
+
+static bool excludesZero(const InputSearch &Search, const UnknownTerm *Count) {
+  Witness Values(Search.V.Reached, {});
+  auto Unmet = [&](uint64_t Value) {
+    Values.set(Count, Value);
+    return llvm::count_if(Search.Required, [&](const Requirement &R) {
+      return Values.evaluate(R.first) == !R.second;
+    });
+  };
+  return Unmet(0) > Unmet(1);
 }
 
 /// Whether the input is the distance of two pointers, and the path looks at
 /// them.
 static bool testsEnds(const InputSearch &Search, const UnknownTerm *Input) {
   const auto *Distance = dyn_cast_or_null<BinaryTerm>(Input->arguments());
-  return Distance && mentions(Search.required(), [&](const Term *T) {
+  return Distance && mentions(Search.Required, [&](const Term *T) {
            return T == Distance->left();
          });
 }
 
-/// Whether the size is 0 with the input at \p Value, and not for all its
-/// values.
-static bool emptiesAxis(const InputSearch &Search, const UnknownTerm *Input,
-                        uint64_t Value, const Term *Size) {
-  std::optional<Witness> Empty = Search.witnessAt(Input, Value);
-  if (!Empty || Empty->evaluate(Size) != 0)
-    return false;
-  Empty->set(Input,
-             Value ? Value - 1
-                   : llvm::maxIntN(std::min<unsigned>(Input->type().Bits, 24)));
-  return Empty->evaluate(Size).value_or(0);
-}
-
-/// 0, and each divisor by which \p Size takes a remainder: a last batch that is
-/// full has none.
+/// The least value, and each divisor by which \p Size takes a remainder: a last
+/// batch that is full has none.
 static SmallVector<uint64_t, 2> emptyingValues(const Term *Size,
                                                TermType Input) {
   SmallVector<uint64_t, 2> Values{0};
@@ -64,37 +68,174 @@ static SmallVector<uint64_t, 2> emptyingValues(const Term *Size,
   return Values;
 }
 
-static std::optional<Diagnosis> findEmpty(const InputSearch &Search,
-                                          Operand Part, int Axis) {
-  const Term *Size = Search.V.sizes(Part, Axis).front();
-  for (const UnknownTerm *Input : Search.inputsOf(Size, Part)) {
-    std::string Name = inputName(Input, Size, Search.Context.File);
-    for (uint64_t Value : emptyingValues(Size, Input->type())) {
-      if (Name.empty() || !emptiesAxis(Search, Input, Value, Size) ||
-          (!Value && (testsCount(Search, Input) || testsEnds(Search, Input))))
-        continue;
-      Diagnosis D = Search.diagnose(Rule::MaybeEmpty, Part, Axis, Value);
-      D.Message = concat(operandName(Part, Axis), " is 0 when '", Name, "' is ",
-                         Value, ", and the launch is then refused");
-      D.Notes.push_back({D.Loc, "skip the launch when there is no work"});
-      return D;
-    }
-  }
-  return std::nullopt;
-}
-
 namespace {
-class MaybeEmptyCheck : public InputCheck {
-  std::optional<Diagnosis> find(const InputSearch &Search) const override {
-    for (Operand Part : {Operand::Grid, Operand::Block})
-      for (int Axis = 0; Axis < 3; ++Axis)
-        if (std::optional<Diagnosis> D = findEmpty(Search, Part, Axis))
-          return D;
+/// One axis, and one of its inputs.
+struct Probe {
+  const InputSearch &Search;
+  Operand Part;
+  int Axis;
+  const UnknownTerm *Input;
+  const Term *Size = Search.V.sizes(Part, Axis).front();
+  std::string Name = Search.nameOf(Input);
+
+  uint64_t inputIn(Witness &Values) const {
+    return Values.evaluate(Input).value_or(0);
+  }
+
+  /// Whether the size is not 0 with \p Other in place of the input's value.
+  bool hasWorkAt(Witness Values, uint64_t Other) const {
+    Values.set(Input, Other);
+    return Values.evaluate(Size).value_or(0);
+  }
+
+  InputFault describe(Witness &Values, const std::string &When) const {
+    InputFault F{
+        Part, Axis, Input, inputIn(Values), Search.gather(Input, Values), Size};
+    F.Message = concat(operandName(Part, Axis), " is 0 when ", When,
+                       ", and the launch is then refused");
+    F.Notes = {"skip the launch when there is no work"};
+    return F;
+  }
+
+  InputFault describeQuotient(Witness &Values, const std::string &When) const {
+    InputFault F = describe(Values, When);
+    F.Why.set(Evidence::RoundsToZero);
+    F.Notes = {
+        "round the division up, or skip the launch when there is no work"};
+    return F;
+  }
+
+  /// The input is small, and its quotient rounds down to 0.
+  std::optional<InputFault> findSmallDividend() const {
+    std::optional<Witness> Small = Search.witnessAt(Input, 1);
+    if (!Small || !inputIn(*Small) || Small->evaluate(Size) != 0)
+      return std::nullopt;
+    uint64_t From = inputIn(*Small),
+             Large = llvm::maxIntN(std::min<unsigned>(Input->type().Bits, 24));
+    if (From >= Large || !hasWorkAt(*Small, Large))
+      return std::nullopt;
+    uint64_t Works =
+        *llvm::partition_point(llvm::seq(From, Large), [&](uint64_t Value) {
+          return !hasWorkAt(*Small, Value);
+        });
+    return describeQuotient(*Small, concat("'", Name, "' < ", Works));
+  }
+
+  /// The input is larger than another, which it divides.
+  std::optional<InputFault> findLargeDivisor(const Unknowns &All) const {
+    std::optional<Witness> Values = Search.witnessAt(Input, 2);
+    if (!Values || Values->evaluate(Size) != 0 || !hasWorkAt(*Values, 1))
+      return std::nullopt;
+    for (const UnknownTerm *Other : All)
+      if (Witness Equal = *Values;
+          Other != Input && !Search.nameOf(Other).empty()) {
+        Equal.set(Other, inputIn(*Values));
+        // A tensor's items are a multiple of each of its extents.
+        if (!Equal.evaluate(Size).value_or(0) ||
+            countsAllItems(Other, Search.File))
+          continue;
+        InputFault F = describeQuotient(
+            *Values, concat("'", Search.nameOf(Other), "' < '", Name, "'"));
+        F.Why.set(Evidence::IsSetting);
+        return F;
+      }
     return std::nullopt;
+  }
+
+  std::optional<InputFault> findEmptyAt(uint64_t Value) const {
+    std::optional<Witness> Empty = Search.witnessAt(Input, Value);
+    if (!Empty || inputIn(*Empty) != Value || Empty->evaluate(Size) != 0 ||
+        !hasWorkAt(*Empty, Value ? Value - 1
+                                 : llvm::maxIntN(std::min<unsigned>(
+                                       Input->type().Bits, 24))))
+      return std::nullopt;
+    // A test of all of a tensor's items covers each of its extents.
+    if (!Value && (testsEnds(Search, Input) ||
+                   testsCount(Search, Input, [&](const UnknownTerm *U) {
+                     return countsAllItems(U, Search.File);
+                   })))
+      return std::nullopt;
+    InputFault F = describe(*Empty, concat("'", Name, "' is ", Value));
+    F.Why.set(Evidence::RoundsToZero, Value);
+    // The tensors of one problem are mostly empty together.
+    F.Why.set(Evidence::MayBeGuarded,
+              !Value && testsCount(Search, Input, [&](const UnknownTerm *U) {
+                return kindOf(U, Search.File) == InputKind::Count &&
+                       U->type().isInteger() && excludesZero(Search, U);
+              }));
+    F.IsLoweredByName =
+        !Value && testsCount(Search, Input, [&](const UnknownTerm *U) {
+          return !U->is(Origin::Input) &&
+                 suggests(Search.nameOf(U), Hint::Emptiness);
+        });
+    return F;
+  }
+};
+
+class MaybeEmptyRule : public InputRule {
+  static void forEachProbe(
+      const InputSearch &Search,
+      llvm::function_ref<void(const Probe &, const Unknowns &)> Visit) {
+    for (Operand Part : {Operand::Grid, Operand::Block})
+      for (auto [Axis, Size] : llvm::enumerate(Search.V.sizes(Part))) {
+        Unknowns Inputs = Search.inputsOf(Size, Part);
+        for (const UnknownTerm *Input : Inputs)
+          if (Probe Each{Search, Part, int(Axis), Input}; !Each.Name.empty())
+            Visit(Each, Inputs);
+      }
+  }
+
+  /// One test of the grid mends them all, so a launch gets the likeliest.
+  std::vector<InputFault> find(const InputSearch &Search) const override {
+    std::vector<InputFault> Best;
+    auto Points = [](const InputFault &F) {
+      return likelihood({{Rule::MaybeEmpty}, F.Part, F.Axis, F.Why});
+    };
+    auto Consider = [&](std::optional<InputFault> F) {
+      if (F && (Best.empty() || Points(*F) > Points(Best.front())))
+        Best = {*F};
+    };
+    forEachProbe(Search, [&](const Probe &Each, const Unknowns &All) {
+      Consider(Each.findSmallDividend());
+      for (uint64_t Value : emptyingValues(Each.Size, Each.Input->type()))
+        Consider(Each.findEmptyAt(Value));
+      if (All.size() > 1)
+        Consider(Each.findLargeDivisor(All));
+    });
+    return Best;
+  }
+
+  bool isHarmless(const SymbolicLaunch &L, const Advice &A) const override {
+    auto MayBeZero = [&](const Term *T) {
+      return !T->type().isInteger() ||
+             L.rangeOf(T).contains(llvm::APInt(T->type().Bits, 0));
+    };
+    return llvm::none_of(llvm::concat<const Term *const>(L.V.Grid, L.V.Block),
+                         [&](const Term *Size) {
+                           // The range may hold 0 only since a sum can wrap.
+                           Unknowns Inputs = unknownsOf(Size);
+                           return MayBeZero(Size) &&
+                                  (A.Why.has(Evidence::RoundsToZero) ||
+                                   Inputs.empty() ||
+                                   llvm::any_of(Inputs, MayBeZero));
+                         });
+  }
+
+  Unknowns guarded(const InputSearch &Search) const override {
+    Unknowns Guarded;
+    forEachProbe(Search, [&](const Probe &Each, const Unknowns &) {
+      Witness Unchecked(Search.V.Reached, {});
+      Unchecked.set(Each.Input, 0);
+      if (Unchecked.evaluate(Each.Size) == 0 &&
+          excludesZero(Search, Each.Input))
+        Guarded.push_back(Each.Input);
+    });
+    return Guarded;
   }
 };
 } // namespace
 
-std::unique_ptr<Check> launchcheck::createMaybeEmptyCheck() {
-  return std::make_unique<MaybeEmptyCheck>();
+const InputRule &launchcheck::getMaybeEmptyRule() {
+  static const MaybeEmptyRule Only;
+  return Only;
 }

@@ -37,6 +37,11 @@ public:
       return;
     MayHaveLeft =
         Depth > MostDepth || isa<GotoStmt, IndirectGotoStmt, AsmStmt>(S);
+    // An offset that is a distance from there may lead anywhere.
+    if (const auto *Distance = dyn_cast<BinaryOperator>(S))
+      MayHaveLeft |= Distance->getOpcode() == BO_Sub &&
+                     Distance->getType()->isIntegerType() &&
+                     pointsToDynamic(Distance->getRHS());
     const Expr *Target = readBy(S) ? readBy(S) : writtenBy(S);
     if (readBy(S) && isa<DeclRefExpr>(Target->IgnoreParens()))
       return;

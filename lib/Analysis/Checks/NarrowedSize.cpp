@@ -4,15 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Checks/InputCheck.h"
-#include "Verdicts/Explain.h"
+#include "Checks/InputRule.h"
 #include "launchcheck/Rules/Text.h"
 
 using namespace clang;
 using namespace launchcheck;
-
-/// No device has room for a larger problem.
-static constexpr uint64_t LargestProblem = uint64_t(1) << 38;
 
 static SmallVector<const CastTerm *> narrowingsIn(const Term *Size) {
   SmallVector<const CastTerm *> Casts;
@@ -38,49 +34,78 @@ static bool cutsSize(const CastTerm *Cast, const Term *Size, Witness Values) {
   });
 }
 
-static std::optional<Diagnosis> findCut(const InputSearch &Search, Operand Part,
-                                        int Axis, uint64_t Limit) {
+/// The variable that \p Cast gives its value to, or else \p Size.
+static const Term *holderOf(const CastTerm *Cast, const Term *Size) {
+  const Term *Holder = Size;
+  walkTerms(Size, [&](const Term *T) {
+    if (isa<NamedTerm>(T) && T->canonical() == Cast)
+      Holder = T;
+    return !isa<UnknownTerm>(T);
+  });
+  return Holder;
+}
+
+static std::optional<InputFault>
+findCut(const InputSearch &Search, Operand Part, int Axis, uint64_t Limit) {
   const Term *Size = Search.V.sizes(Part, Axis).front();
   for (const CastTerm *Cast : narrowingsIn(Size))
     for (const UnknownTerm *Input : Search.inputsOf(Cast, Part)) {
-      std::string Name = inputName(Input, Size, Search.Context.File);
+      std::string Name = Search.nameOf(Input);
       if (Input->type().Bits != 64 || Name.empty())
         continue;
       std::optional<uint64_t> Least = Search.leastFailing(
           Input, [&](Witness &Values) { return cutsSize(Cast, Size, Values); });
-      if (!Least || *Least > LargestProblem || *Least == 1)
-        continue;
+      std::optional<Witness> Half = Least > UINT16_MAX
+                                        ? Search.witnessAt(Input, *Least / 2)
+                                        : std::nullopt;
       // A launch that fails much earlier has another cause.
-      if (std::optional<Witness> Half = Search.witnessAt(Input, *Least / 2);
-          Half && Half->evaluate(Size) > Limit)
+      if (!Half || Half->evaluate(Size) > Limit)
         continue;
-      Diagnosis D = Search.diagnose(Rule::NarrowedSize, Part, Axis, *Least);
-      D.Message = concat(operandName(Part, Axis),
+      InputFault F{Part,
+                   Axis,
+                   Input,
+                   *Least,
+                   Search.gather(Input, *Half),
+                   holderOf(Cast, Size)};
+      F.Message = concat(operandName(Part, Axis),
                          " is computed from a value that is cut to 32 bits "
                          "when '",
                          Name, "' > ", *Least - 1);
-      D.Notes.push_back({D.Loc, "compute it in 64 bits, and check it against "
-                                "the limit before it is narrowed"});
-      return D;
+      F.Notes = {"compute it in 64 bits, and check it against the limit before "
+                 "it is narrowed"};
+      return F;
     }
   return std::nullopt;
 }
 
 namespace {
-class NarrowedSizeCheck : public InputCheck {
-  std::optional<Diagnosis> find(const InputSearch &Search) const override {
-    const Device &Target = Search.Context.Options.Targets.front();
+class NarrowedSizeRule : public InputRule {
+  std::vector<InputFault> find(const InputSearch &Search) const override {
+    const Device &Target = Search.Target;
     for (int Axis = 0; Axis < 3; ++Axis)
       for (auto [Part, Limit] :
            {std::pair(Operand::Grid, Axis ? Target.MaxGrid[Axis] : UINT32_MAX),
             {Operand::Block, Target.MaxBlock[Axis]}})
-        if (std::optional<Diagnosis> D = findCut(Search, Part, Axis, Limit))
-          return D;
-    return std::nullopt;
+        if (std::optional<InputFault> F = findCut(Search, Part, Axis, Limit))
+          return {*F};
+    return {};
+  }
+
+  bool isHarmless(const SymbolicLaunch &L, const Advice &) const override {
+    auto MayCut = [&](const CastTerm *Cast) {
+      llvm::ConstantRange Whole = L.rangeOf(Cast->operand());
+      return Whole.getSignedMax().sgt(INT32_MAX) ||
+             (!Cast->operand()->type().isSigned() && !Whole.isAllNonNegative());
+    };
+    return llvm::none_of(llvm::concat<const Term *const>(L.V.Grid, L.V.Block),
+                         [&](const Term *Size) {
+                           return llvm::any_of(narrowingsIn(Size), MayCut);
+                         });
   }
 };
 } // namespace
 
-std::unique_ptr<Check> launchcheck::createNarrowedSizeCheck() {
-  return std::make_unique<NarrowedSizeCheck>();
+const InputRule &launchcheck::getNarrowedSizeRule() {
+  static const NarrowedSizeRule Only;
+  return Only;
 }

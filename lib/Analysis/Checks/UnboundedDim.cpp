@@ -1,35 +1,21 @@
-//===- UnboundedDim.cpp - An axis that grows with an input ----------------===//
+//===- UnboundedDim.cpp - An input makes a size too large -----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Checks/InputCheck.h"
+#include "Checks/InputRule.h"
+#include "Checks/Threshold.h"
 #include "Values/ForFindings.h"
 #include "Verdicts/Exchanged.h"
 #include "Verdicts/Explain.h"
 #include "Verdicts/Guards.h"
+#include "launchcheck/Advice/Words.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
-#include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 using namespace launchcheck;
-
-/// No device has room for so many.
-static constexpr uint64_t MostItems = uint64_t(1) << 35;
-
-/// The smallest part of \p Size that holds all its unknowns.
-static const Term *commonPart(const Term *Size) {
-  if (const Term *Taken = ForFindings::presumptionOf(Size))
-    return commonPart(Taken);
-  if (isa<UnknownTerm, SelectTerm>(Size))
-    return Size;
-  auto Varying = llvm::filter_to_vector(
-      Size->operands(), [](const Term *T) { return !T->constant(); });
-  return Varying.size() == 1 ? commonPart(Varying.front()) : Size;
-}
 
 /// Whether the path holds a 64-bit size to the 32 bits of its type in dim3,
 /// which is one more than grid.x has.
@@ -49,208 +35,283 @@ static bool isBoundByItsType(const Term *Size, const Path *Reached) {
          Largest(Ranges(FactMap(nullptr), Fuel)) > UINT32_MAX;
 }
 
-static bool takesImage(const FunctionDecl *Kernel) {
-  return Kernel && llvm::any_of(Kernel->parameters(), [](const ParmVarDecl *P) {
-           const auto *Alias = P->getType()->getAs<TypedefType>();
-           return Alias && llvm::is_contained(
-                               {"cudaTextureObject_t", "cudaSurfaceObject_t"},
-                               Alias->getDecl()->getName());
-         });
+/// The most that \p Size can be. An upper bound leaves a signed size negative,
+/// which is another fault.
+static uint32_t largest(const SymbolicLaunch &L, const Term *Size) {
+  const auto *Cast = dyn_cast<CastTerm>(Size->canonical());
+  if (Cast && Cast->operand()->type().isSigned())
+    return std::clamp<int64_t>(
+        L.rangeOf(Cast->operand()).getSignedMax().getSExtValue(), 1,
+        UINT32_MAX);
+  return std::clamp<uint64_t>(L.rangeOf(Size).getUnsignedMax().getZExtValue(),
+                              1, UINT32_MAX);
 }
 
-/// Whether the grid seems to cover a texture or a surface with tiles. One that
-/// is so tall cannot be made, so the program never gets to the launch.
-static bool outgrowsImage(const Visit &V, const Diagnosis &D) {
-  constexpr uint64_t TallestImage = 65536;
-  const auto *Axis = dyn_cast<UnknownTerm>(V.Grid[1]->canonical());
-  return D.Part == Operand::Grid && D.Axis > 0 &&
-         (D.FailingInput > TallestImage || (Axis && isAxisOfDim3(Axis))) &&
-         takesImage(asKernel(V.Kernel));
+/// The launch with one part given by \p ValueOf, and the others at their least.
+static Launch withOnly(const Visit &V, Operand Part, int Axis,
+                       llvm::function_ref<uint64_t(const Term *)> ValueOf) {
+  Launch L;
+  L.Modes = V.Modes;
+  if (Part == Operand::Shared)
+    L.DynamicShared = ValueOf(V.Shared);
+  else if (Part == Operand::Grid)
+    L.Grid[Axis] = ValueOf(V.Grid[Axis]);
+  else
+    llvm::transform(V.Block, L.Block.begin(), ValueOf);
+  return L;
+}
+
+static bool alwaysFits(const SymbolicLaunch &L, Operand Part, int Axis) {
+  return checkLaunch(
+             withOnly(L.V, Part, Axis,
+                      [&](const Term *Size) { return largest(L, Size); }),
+             L.K, L.Target)
+      .empty();
+}
+
+/// Whether \p Sizes count pieces, for whose own size \p IsPiece holds.
+static bool countsPieces(ArrayRef<const Term *> Sizes,
+                         llvm::function_ref<bool(const Term *)> IsPiece) {
+  bool Found = false;
+  walkTerms(Sizes, [&](const Term *T) {
+    const auto *Quotient = dyn_cast<BinaryTerm>(T);
+    Found |=
+        Quotient && Quotient->opcode() == BO_Div && IsPiece(Quotient->right());
+    return !Found && !isa<UnknownTerm>(T) && !T->constant();
+  });
+  return Found;
+}
+
+/// Nobody cuts an extent into tiles that is not itself some hundreds long.
+static uint64_t itemsInTiles(const Visit &V, int LongAxis, uint64_t Length) {
+  constexpr uint64_t Modest = 512;
+  for (int Axis = 0; Axis < 3; ++Axis)
+    if (Axis != LongAxis && !V.Grid[Axis]->constant() &&
+        countsPieces(V.Grid[Axis], [](const Term *) { return true; }))
+      Length *= Modest;
+  return Length;
 }
 
 namespace {
-/// A launch fails when Subject > Most.
-struct Threshold {
-  std::string Subject;
-  uint64_t Most;
-};
-
 /// One axis of the grid, the whole block, or the shared size.
 class Prober {
 public:
   Prober(const InputSearch &Search, Operand Part, int Axis)
       : Search(Search), Part(Part), Axis(Axis), Sizes(V.sizes(Part, Axis)) {
-    const FunctionDecl *Function = asKernel(V.Kernel);
-    if (!Function)
-      return;
-    if (const KernelFacts &Facts =
-            Search.Context.Kernels.facts(Function, false);
-        Facts.Attributes == Varies::Never)
-      K.LaunchBound = Facts.LaunchBound;
-    // An opt-in is nearly always beside the launch.
-    if (!File.Calls.info(Function).AddressTaken)
-      K.SharedAllowance = Target.DefaultSharedPerBlock;
+    for (const Term *Size : Sizes)
+      for (const UnknownTerm *Input : Search.inputsOf(Size, Part))
+        if (!llvm::is_contained(Inputs, Input))
+          Inputs.push_back(Input);
   }
 
-  std::optional<Diagnosis> run() const {
-    std::optional<Diagnosis> Found;
-    auto Breaks = [&](InputSearch::Varied Inputs) {
-      if (std::optional<uint64_t> Least = Search.leastFailing(
-              Inputs, [&](Witness &Values) { return bool(faultOf(Values)); }))
-        Found = describe(Inputs, *Least);
-      return Found.has_value();
-    };
-    for (const Term *Size : Sizes) {
-      // The lesser of two inputs grows only with both.
-      Unknowns Inputs = Search.inputsOf(Size, Part);
-      if (llvm::any_of(Inputs, Breaks) ||
-          (Inputs.size() == 2 && Breaks(Inputs)))
-        break;
-    }
-    return Found;
+  std::optional<InputFault> run() const {
+    for (const UnknownTerm *Input : Inputs)
+      if (std::optional<InputFault> Found = vary(Input))
+        return Found;
+    // The lesser of two inputs grows only with both, as do bounded factors.
+    return Inputs.size() > 1 ? vary(Inputs) : std::nullopt;
   }
 
 private:
-  /// The other sizes are 1, and so is one that the analysis has lost.
   Launch launchOf(Witness &Values) const {
-    Launch L;
-    L.Modes = V.Modes;
-    if (Part == Operand::Shared)
-      L.DynamicShared = Values.evaluate(V.Shared).value_or(0);
-    else
-      for (auto [Position, Size] : llvm::enumerate(Sizes))
-        (Part == Operand::Grid ? L.Grid[Axis] : L.Block[Position]) =
-            Values.evaluate(Size).value_or(1);
-    return L;
+    return withOnly(V, Part, Axis, [&](const Term *Size) {
+      return InputSearch::leastValue(Size, Values).value_or(1);
+    });
+  }
+
+  /// An opt-in allows the bytes that it names, unless the device has fewer.
+  /// Nothing if its failure keeps the program from the launch.
+  std::optional<Kernel> kernelOf(Witness &Values) const {
+    Kernel K = Search.K;
+    for (const OptIn &Each : Search.OptIns) {
+      if (llvm::any_of(Each.Conditions,
+                       [&](const Term *T) { return Values.evaluate(T) == 0; }))
+        continue;
+      std::optional<uint64_t> Bytes = Values.evaluate(Each.Bytes);
+      if (!Bytes || !Search.Target.Known ||
+          *Bytes + K.StaticShared <= Search.Target.MaxSharedPerBlock)
+        K.SharedAllowance = Bytes;
+      else if (Each.IsChecked)
+        return std::nullopt;
+    }
+    return K;
   }
 
   std::optional<Fault> faultOf(Witness &Values) const {
-    for (Fault F : checkLaunch(launchOf(Values), K, Target)) {
+    std::optional<Kernel> K =
+        Part == Operand::Shared ? kernelOf(Values) : Search.K;
+    if (!K)
+      return std::nullopt;
+    for (Fault F : checkLaunch(launchOf(Values), *K, Search.Target)) {
       // Above its limit, grid.x looks like a size that was negative.
       if (Axis == 0 && F.Id == Rule::SizeOverflow)
         F.Id = Rule::GridDim;
-      if (F.Id != Rule::EmptyLaunch && F.Id != Rule::SizeOverflow)
+      if (F.Part == Part && F.Id != Rule::EmptyLaunch &&
+          F.Id != Rule::SizeOverflow)
         return F;
     }
     return std::nullopt;
   }
 
-  /// The threshold in all the inputs together, if there are several.
-  std::optional<Threshold> jointThreshold(const Fault &F,
-                                          Witness Values) const {
-    auto Varying = llvm::filter_to_vector(
-        Sizes, [](const Term *T) { return !T->constant(); });
-    if (Varying.size() > 1)
-      return F.Axis == 2 ? std::nullopt : threadsThreshold();
-    const Term *Joint = commonPart(Varying.front());
-    std::string Text = formulaOf(Joint, File);
-    std::optional<uint64_t> Failing = Values.evaluate(Joint);
-    if (ForFindings::unknownsOf(Joint).size() < 2 || Text.empty() ||
-        !Joint->type().isInteger() || int64_t(Failing.value_or(0)) < 1)
+  std::optional<InputFault> vary(InputSearch::Varied Varied) const {
+    auto Fails = [&](Witness &Values) { return faultOf(Values).has_value(); };
+    std::optional<uint64_t> Least = Search.leastFailing(Varied, Fails);
+    std::optional<Witness> Values =
+        Least ? Search.witnessAt(Varied, *Least) : std::nullopt;
+    std::optional<Fault> F = Values ? faultOf(*Values) : std::nullopt;
+    // Shared memory for each thread fails only in a block that already has.
+    if (!F || (Part == Operand::Shared &&
+               llvm::any_of(V.Block, [&](const Term *Size) {
+                 return flowsInto(Varied.front(), Size) &&
+                        Values->evaluate(Size) >
+                            Search.Target.MaxThreadsPerBlock;
+               })))
       return std::nullopt;
-    uint64_t Least = *llvm::partition_point(llvm::seq<uint64_t>(1, *Failing),
-                                            [&](uint64_t Value) {
-                                              Values.set(Joint, Value);
-                                              return !faultOf(Values);
-                                            });
-    return Threshold{Text, Least - 1};
+    Threshold Limit =
+        findThreshold(Search, Sizes, *F, Varied, *Least, *Values, Fails);
+    // A product is best shown with factors that are each plausible.
+    if (std::optional<uint64_t> Even = Limit.Factors > 1 && Varied.size() == 1
+                                           ? Search.leastFailing(Inputs, Fails)
+                                           : std::nullopt)
+      if (std::optional<Witness> Balanced = Search.witnessAt(Inputs, *Even))
+        Values = std::move(Balanced);
+    return describe(Varied.front(), Limit, faultOf(*Values).value_or(*F),
+                    *Values);
   }
 
-  std::optional<Threshold> threadsThreshold() const {
-    SmallVector<std::string, 3> Factors;
-    for (const Term *Size : Sizes) {
-      std::string Text = formulaOf(Size, File);
-      if (Text.empty())
-        return std::nullopt;
-      if (Text != "1")
-        Factors.push_back(contains(Text, " ") ? concat('(', Text, ')') : Text);
-    }
-    return Threshold{llvm::join(Factors, " * "), largestBlock(K, Target)};
+  Evidence weigh(const UnknownTerm *Input, const Fault &F,
+                 Witness &Values) const {
+    // Of the type's own limits, a program may test those of an int.
+    constexpr uint64_t NoBound = uint64_t(1) << 30;
+    Unknowns Ordered{Input};
+    llvm::copy_if(Inputs, std::back_inserter(Ordered),
+                  [&](const UnknownTerm *U) { return U != Input; });
+    Evidence Why = Search.gather(Ordered, Values);
+    Why.Limit = Part == Operand::Block && F.Axis != 2
+                    ? largestBlock(Search.K, Search.Target)
+                    : F.Limit;
+    Why.set(Evidence::IsSetting,
+            Part != Operand::Grid &&
+                countsPieces(V.Grid, [&](const Term *Piece) {
+                  return flowsInto(Input, Piece);
+                }));
+    Why.set(Evidence::IsBoundedTooHigh,
+            Axis == 0 || (Input->type().Bits >= 32 &&
+                          Search.boundsOf(Input).second < NoBound));
+    Why.set(Evidence::MayBeGuarded,
+            llvm::any_of(Search.rivalsOf(Input), [&](const UnknownTerm *Rival) {
+              return kindOf(Rival, Search.File) < InputKind::Dimension &&
+                     !llvm::is_contained(Inputs, Rival) &&
+                     Values.evaluate(Rival) >= Values.evaluate(Input);
+            }));
+    return Why;
   }
 
-  /// For example "'rows' is 65536 and 'batch' is 1".
-  std::string example(const UnknownTerm *Input, Witness &Values) const {
-    Unknowns Inputs{Input};
-    for (const Term *Size : Sizes)
-      for (const UnknownTerm *Other : Search.inputsOf(Size, Part))
-        if (!llvm::is_contained(Inputs, Other))
-          Inputs.push_back(Other);
-    SmallVector<std::string> Parts;
-    for (const UnknownTerm *Each : Inputs)
-      if (std::string Name = inputName(Each, Sizes, File); !Name.empty())
-        Parts.push_back(concat(
-            "'", Name, "' is ",
-            formatValue(Values.evaluate(Each).value_or(0), Each->type())));
-    return llvm::join(Parts, " and ");
+  bool isLoweredByName(const UnknownTerm *Input) const {
+    auto NamesLimit = [&](const UnknownTerm *U) {
+      return mayNameDevice(U, Search.File);
+    };
+    return llvm::any_of(Search.rivalsOf(Input), NamesLimit) ||
+           (Part != Operand::Grid && !Input->is(Origin::Input) &&
+            kindOf(Input, Search.File) < InputKind::Dimension &&
+            (NamesLimit(Input) ||
+             suggests(Search.nameOf(Input), Hint::Setting)));
   }
 
-  /// For example "'rows' and 'columns'". Empty if one has no name.
-  std::string names(InputSearch::Varied Inputs) const {
-    SmallVector<std::string, 2> All;
-    for (const UnknownTerm *Input : Inputs)
-      if (All.push_back(inputName(Input, Sizes, File)); All.back().empty())
-        return "";
-    return concat("'", llvm::join(All, "' and '"), "'");
+  std::string advise(const Fault &F, const Wording &W) const {
+    if (Axis == 0)
+      return concat("compare it with ", F.Limit);
+    if (F.Id != Rule::SharedOptIn ||
+        V.Modes.SharedMemory != Permission::OfKernel ||
+        (V.Site && V.Site->InLibrary))
+      return W.Advice;
+    // With the example's byte count, the next larger input would fail again.
+    std::string Bytes = V.Site ? sharedSizeText(V, Search.File->AST).str() : "";
+    if (Bytes.empty())
+      Bytes = formulaOf(V.Shared, Search.File);
+    return adviseOptIn(Search.KernelName,
+                       Bytes.empty() ? "<the launch's size>" : Bytes);
   }
 
-  Diagnosis describe(InputSearch::Varied Inputs, uint64_t Least) const {
-    const UnknownTerm *Input = Inputs.front();
-    Witness Values = *Search.witnessAt(Inputs, Least);
-    Launch L = launchOf(Values);
-    Fault F = *faultOf(Values);
-    std::string Name = names(Inputs);
-    std::optional<Threshold> Joint = jointThreshold(F, Values);
-    Threshold Limit = Joint ? *Joint
-                      : Name.empty()
-                          ? Threshold{operandName(Part, F.Axis), F.Limit}
-                          : Threshold{Name, Least - 1};
-    Diagnosis D =
-        Search.diagnose(Rule::UnboundedDim, Part, F.Axis, Limit.Most + 1);
-    D.Message =
+  InputFault describe(const UnknownTerm *Input, const Threshold &Limit,
+                      const Fault &F, Witness &Values) const {
+    const auto *Cause = llvm::find_if(
+        Sizes, [&](const Term *T) { return flowsInto(Input, T); });
+    InputFault Found{Part,
+                     Part == Operand::Block && F.Axis != 2 ? -1 : F.Axis,
+                     Input,
+                     Limit.Most + 1,
+                     weigh(Input, F, Values),
+                     Cause == Sizes.end() ? Sizes.front() : *Cause};
+    Found.Why.Factors = Limit.Factors;
+    if (Part == Operand::Grid)
+      Found.Why.Items =
+          std::max(Found.Why.Items, itemsInTiles(V, Axis, Found.FailingInput));
+    Found.IsLoweredByName = isLoweredByName(Input);
+    Found.Message =
         concat(Axis == 0 ? "too high a limit bounds " : "nothing bounds ",
-               operandName(Part, Joint ? Axis : F.Axis),
-               ": the launch fails when ", Limit.Subject, " > ", Limit.Most);
-    Wording W = describeFault(F, L, K, Target, D.Kernel);
-    if (!Name.empty())
-      D.Notes.push_back(
-          {inputLocation(Input, D.Loc),
-           concat("when ", example(Input, Values), ", ", W.Message)});
+               operandName(Part, Limit.IsJoint ? Axis : F.Axis),
+               ": the launch fails when ", Limit.Condition);
+    Launch L = launchOf(Values);
+    Wording W = describeFault(F, L, kernelOf(Values).value_or(Search.K),
+                              Search.Target, Search.KernelName);
+    if (std::string Example = describeValues(Search, Inputs, Values);
+        !Example.empty())
+      Found.Example = concat("when ", Example, ", ", W.Message);
+    Found.Notes = describeBranches(Search, Sizes, Inputs, Values);
     if (llvm::all_of(V.Grid, [](const Term *T) { return T->constant(); })) {
       llvm::transform(V.Grid, L.Grid.begin(),
                       [](const Term *T) { return *T->constant(); });
-      noteIfExchanged(D, V, F, L, K, Target);
+      if (seemsExchanged(V, F, L, Search.K, Search.Target))
+        Found.Notes.emplace_back(ExchangedNote);
     }
-    D.Notes.push_back(
-        {D.Loc, Axis == 0 ? concat("compare it with ", F.Limit) : W.Advice});
-    return D;
+    Found.Notes.push_back(advise(F, W));
+    return Found;
   }
 
   const InputSearch &Search;
   const Visit &V = Search.V;
-  const FileContext &File = Search.Context.File;
-  const Device &Target = Search.Context.Options.Targets.front();
   Operand Part;
   int Axis;
   ArrayRef<const Term *> Sizes;
-  Kernel K;
+  Unknowns Inputs;
 };
 
-class UnboundedDimCheck : public InputCheck {
-  std::optional<Diagnosis> find(const InputSearch &Search) const override {
+class UnboundedDimRule : public InputRule {
+  std::vector<InputFault> find(const InputSearch &Search) const override {
+    std::vector<InputFault> Found;
     for (auto [Part, Axis] : {std::pair(Operand::Grid, 1),
                               {Operand::Grid, 2},
                               {Operand::Block, -1},
                               {Operand::Shared, -1},
                               {Operand::Grid, 0}})
-      if (Axis || isBoundByItsType(Search.V.Grid[0], Search.V.Reached))
-        if (std::optional<Diagnosis> D = Prober(Search, Part, Axis).run();
-            D && D->FailingInput < MostItems)
-          return outgrowsImage(Search.V, *D) ? std::nullopt : D;
-    return std::nullopt;
+      if ((Axis || isBoundByItsType(Search.V.Grid[0], Search.V.Reached)) &&
+          (!alwaysFits(Search, Part, Axis) ||
+           (Part == Operand::Shared && !Search.OptIns.empty())))
+        if (std::optional<InputFault> F = Prober(Search, Part, Axis).run())
+          Found.push_back(std::move(*F));
+    return Found;
+  }
+
+  bool isHarmless(const SymbolicLaunch &L, const Advice &A) const override {
+    return alwaysFits(L, A.Part, A.Axis);
+  }
+
+  /// A cap or a check that is near the limit was written for it.
+  Unknowns guarded(const InputSearch &Search) const override {
+    Unknowns Guarded;
+    for (int Axis : {1, 2})
+      if (uint32_t Most = largest(Search, Search.V.Grid[Axis]),
+          Limit = Search.Target.MaxGrid[Axis];
+          Most <= Limit && Most > Limit / 2)
+        llvm::append_range(Guarded,
+                           Search.inputsOf(Search.V.Grid[Axis], Operand::Grid));
+    return Guarded;
   }
 };
 } // namespace
 
-std::unique_ptr<Check> launchcheck::createUnboundedDimCheck() {
-  return std::make_unique<UnboundedDimCheck>();
+const InputRule &launchcheck::getUnboundedDimRule() {
+  static const UnboundedDimRule Only;
+  return Only;
 }

@@ -6,6 +6,7 @@
 
 #include "Checks/Check.h"
 #include "Source/KnownFunctions.h"
+#include "launchcheck/Advice/Words.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
@@ -14,11 +15,12 @@ using namespace launchcheck;
 namespace {
 class ErrorReads {
 public:
-  ErrorReads(const Index &Calls, const SourceManager &SM)
+  /// With \p TrustsNames, another file's function may read it too.
+  ErrorReads(const Index &Calls, const SourceManager &SM, bool TrustsNames)
       : Calls(Calls), SM(SM) {
     llvm::SetVector<const FunctionDecl *> Readers;
     for (const auto &[F, Info] : Calls.Functions)
-      if (readsLastError(F) || isUnseenCheck(F))
+      if (readsLastError(F) || (TrustsNames && isUnseenCheck(F)))
         Readers.insert(F);
     for (size_t Next = 0; Next < Readers.size(); ++Next) {
       for (const auto &[Call, Caller] : Calls.info(Readers[Next]).Calls) {
@@ -62,9 +64,7 @@ private:
 
   static bool isUnseenCheck(const FunctionDecl *F) {
     return !F->isDefined() && F->getIdentifier() && cudaName(F).empty() &&
-           !isInLibrary(F) &&
-           (F->getName().contains_insensitive("check") ||
-            F->getName().contains_insensitive("lasterr"));
+           !isInLibrary(F) && suggests(F->getName(), Hint::ErrorCheck);
   }
 
   const Index &Calls;
@@ -75,7 +75,9 @@ private:
 
 class UncheckedLaunchCheck : public Check {
   void checkFile(const FileContext &File, Findings &Out) override {
-    ErrorReads Reads(File.Calls, File.AST.getSourceManager());
+    const SourceManager &SM = File.AST.getSourceManager();
+    ErrorReads Reads(File.Calls, SM, /*TrustsNames=*/false),
+        Likely(File.Calls, SM, /*TrustsNames=*/true);
     for (const auto &[Call, Site] : File.Calls.Sites) {
       bool SetsLastError =
           Site.Form == LaunchForm::Chevrons ||
@@ -85,6 +87,10 @@ class UncheckedLaunchCheck : public Check {
         continue;
       Diagnosis D{Rule::UncheckedLaunch, Call->getBeginLoc(),
                   Call->getSourceRange(), "nothing reads this launch's error"};
+      D.IsRemark = SetsLastError && Likely.isReadAfter(Call, Site.Within);
+      if (D.IsRemark)
+        D.Notes.push_back(
+            {D.Loc, "a later call into another file may read it"});
       D.Notes.push_back(
           {D.Loc, Site.Form == LaunchForm::Chevrons
                       ? "check cudaGetLastError() after it: a "

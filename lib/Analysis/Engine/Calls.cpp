@@ -128,6 +128,27 @@ static const Term *call(Machine &M, const Expr *Call,
   return M.Unseen.call({Call, Callee, This, Values});
 }
 
+/// Follows each function that \p Target may be, as with a table of them.
+static const Term *callThrough(Machine &M, const CallExpr *Call,
+                               const Term *Target,
+                               ArrayRef<const Expr *> Sources,
+                               const Arguments &Values) {
+  if (const auto *Function = dyn_cast<FunctionTerm>(Target))
+    return call(M, Call, Function->decl(), nullptr, Sources, Values);
+  const auto *Choice = dyn_cast<SelectTerm>(Target);
+  // A large table must leave the caller enough steps to finish.
+  if (!Choice || !Target->hasAddress() || M.Spent.Steps > M.Spent.StepLimit / 2)
+    return M.Unseen.call({Call, nullptr, nullptr, Values, Target});
+  auto Arm = [&](bool Truth) {
+    return [&, Truth] {
+      return M.step()
+                 ? callThrough(M, Call, Choice->arm(Truth), Sources, Values)
+                 : M.unknown(Call);
+    };
+  };
+  return M.choose(Choice->condition(), Arm(true), Arm(false));
+}
+
 const Term *launchcheck::evaluateCall(Machine &M, const CallExpr *Call) {
   if (const Term *Result = M.File.Models.ask(&Model::intercept, M, Call))
     return Result;
@@ -178,7 +199,9 @@ const Term *launchcheck::evaluateCall(Machine &M, const CallExpr *Call) {
             This ? M.File.Models.ask(&Model::callMethod, M, Call, This, Values)
                  : M.File.Models.ask(&Model::call, M, Call, Values))
       return Result;
-  if (!Callee || isDispatched(Call, Callee) || isa<CXXDestructorDecl>(Callee))
+  if (!Callee)
+    return callThrough(M, Call, Target, Sources, Values);
+  if (isDispatched(Call, Callee) || isa<CXXDestructorDecl>(Callee))
     return M.Unseen.call({Call, Callee, This, Values, Target});
   return call(M, Call, Callee, This, Sources, Values);
 }

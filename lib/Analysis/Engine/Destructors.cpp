@@ -59,7 +59,8 @@ static bool hasOwnDestructor(QualType Type) {
 }
 
 void Destructors::expect(Machine &M, const Term *Address, QualType Type) {
-  M.Store.exposeContents(M.S, Address);
+  M.Store.exposeContents(
+      M.S, Address, M.File.Models.traits(Type->getAsCXXRecordDecl()).IsOwner);
   Any = true;
   if (hasOwnDestructor(Type))
     MayEndProgram.push_back(mayNotReturn(

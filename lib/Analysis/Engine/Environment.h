@@ -79,8 +79,16 @@ public:
   bool isConstantEvaluated() const { return InConstant; }
   /// Records a call that sets a kernel's attribute. \p Bytes is null unless
   /// that is known to be the dynamic shared size.
-  void changeAttribute(const Term *Kernel, const Term *Bytes) {
-    Out.Changes.push_back({Kernel, Bytes, Out.Visits.size()});
+  void changeAttribute(const Term *Kernel, const Term *Bytes,
+                       const Term *Status) {
+    Out.Changes.push_back(
+        {Kernel, Bytes, Status, S.Reached, Out.Visits.size()});
+  }
+  /// Records why a call into a framework was not judged. Empty means that it
+  /// was.
+  void leaveUnjudged(const clang::Expr *Call, llvm::StringRef Reason) {
+    if (llvm::StringRef &Known = File.Unjudged[Call]; Known.empty())
+      Known = Reason;
   }
   const Path *path() const { return S.Reached; }
   /// Adds a condition of the callers, before the outermost function starts.
@@ -88,8 +96,9 @@ public:
     S.Reached = Out.Paths.require(S.Reached, Condition, IsIncidental);
   }
 
-  /// Adds to Run::DirectCalls, if this is the outermost function.
-  virtual void noteCall(size_t Number) = 0;
+  /// Adds to Run::DirectCalls, if this is the outermost function or the call is
+  /// through a pointer, which only this run may be able to resolve.
+  virtual void noteCall(size_t Number, bool IsIndirect) = 0;
   /// Records that a launch is reached here, and completes \p V.
   virtual void visit(Visit V) = 0;
   /// The same for a launch at the end of \p Way, if the \p Conditions hold.
@@ -103,8 +112,12 @@ public:
   /// \{
   virtual const Term *evaluate(const clang::Expr *E) = 0;
   virtual Arguments evaluateArguments(const clang::CallExpr *Call) = 0;
-  virtual void initialize(const Term *Address, const clang::Expr *E) = 0;
   /// \}
+  /// Makes on the heap the object that \p E initializes. \p Values are the
+  /// addresses that the last parameters of its function, \p Within, refer to.
+  virtual const Term *allocate(const clang::CXXNewExpr *E,
+                               const clang::FunctionDecl *Within,
+                               llvm::ArrayRef<const Term *> Values) = 0;
 
 protected:
   Environment(FileContext &File, Run &Out)

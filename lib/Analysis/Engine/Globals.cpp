@@ -48,6 +48,8 @@ static const Term *presumedValue(Machine &M, const VarDecl *Variable,
   GlobalWrites Writes =
       M.File.Calls.Writes.lookup(Variable->getCanonicalDecl());
   QualType Type = Variable->getType();
+  if (Writes.FromDevice)
+    return M.Terms.unknown(M.typeOf(Type), Origin::Device);
   if (!Variable->hasGlobalStorage() || Type->isReferenceType() ||
       Type.isVolatileQualified() || !Variable->hasDefinition() ||
       (Writes.FromOutside && !defaultValue(M, Variable)))

@@ -179,16 +179,19 @@ static bool makesOneObjectOnHeap(const CXXNewExpr *E) {
          !Allocator->isDefined() && !E->isArray() && !E->getNumPlacementArgs();
 }
 
-const Term *launchcheck::evaluateNew(Machine &M, const CXXNewExpr *E) {
+const Term *launchcheck::allocateObject(Machine &M, const CXXNewExpr *E) {
+  M.forgetOutside();
+  const Term *Address = M.newObject(E->getAllocatedType());
+  M.Store.markAllocated(Address);
+  if (const Expr *Init = E->getInitializer())
+    initialize(M, Address, Init);
   // A loop's summary has no place for what outlives an iteration.
-  if (makesOneObjectOnHeap(E) && !M.Loops.isInLoop()) {
-    M.forgetOutside();
-    const Term *Address = M.newObject(E->getAllocatedType());
-    M.Store.markAllocated(Address);
-    if (const Expr *Init = E->getInitializer())
-      initialize(M, Address, Init);
-    return Address;
-  }
+  return M.Loops.isInLoop() ? M.lose(Address, AddressType) : Address;
+}
+
+const Term *launchcheck::evaluateNew(Machine &M, const CXXNewExpr *E) {
+  if (makesOneObjectOnHeap(E) && !M.Loops.isInLoop())
+    return allocateObject(M, E);
   // A placement is followed only into an object of the same type.
   if (!E->getOperatorNew() ||
       !E->getOperatorNew()->isReservedGlobalPlacementOperator() ||

@@ -25,6 +25,8 @@ const Term *temporary(Machine &M, const clang::Expr *E);
 void runMemberInitializers(Machine &M,
                            const clang::CXXConstructorDecl *Constructor);
 
+/// The object that \p E initializes, on the heap whatever its placement.
+const Term *allocateObject(Machine &M, const clang::CXXNewExpr *E);
 const Term *evaluateNew(Machine &M, const clang::CXXNewExpr *E);
 const Term *evaluateInitializerList(Machine &M,
                                     const clang::CXXStdInitializerListExpr *E);

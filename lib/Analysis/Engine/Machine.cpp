@@ -44,6 +44,12 @@ void Machine::assumeUnknownCondition() {
   assume(Terms.lost(BoolType), true);
 }
 
+void Machine::assumeCheckPasses(const Term *Condition) {
+  ++Kills;
+  ++Aborts;
+  assume(Terms.takenToPass(Condition), true);
+}
+
 size_t Machine::departures() const {
   return Kills + Current->Returns.size() + Current->Gotos.size() +
          (Current->Continues ? Current->Continues->size() : 0);
@@ -87,9 +93,10 @@ void Machine::branch(const Term *Condition, llvm::function_ref<void()> IfTrue,
       bool(First) != bool(S) && isLikelyFatal(Condition, Jumps, Returns);
   S = Store.merge(First, S, InFirst);
   // A check of what a library computed is taken to pass, if failing is fatal.
-  if (OneAborts && S && S.Reached->Before == Entry && !S.Reached->Incidental)
-    S.Reached = Out.Paths.weaken(
-        S.Reached, Presume.presumeIfComputed(S.Reached->Condition, true));
+  if (OneAborts && S && S.Reached->Before == Entry && !S.Reached->Incidental &&
+      Presumptions::isComputed(S.Reached->Condition))
+    S.Reached =
+        Out.Paths.weaken(S.Reached, Terms.takenToPass(S.Reached->Condition));
 }
 
 const Term *Machine::choose(const Term *Condition,
@@ -131,10 +138,14 @@ const Term *Machine::evaluate(const Expr *E) {
   return launchcheck::evaluate(*this, E);
 }
 
-Arguments Machine::evaluateArguments(const CallExpr *Call) {
-  return launchcheck::evaluateArguments(*this, argumentsOf(Call));
+const Term *Machine::allocate(const CXXNewExpr *E, const FunctionDecl *Within,
+                              ArrayRef<const Term *> Values) {
+  for (auto [Parameter, Value] :
+       llvm::zip(llvm::reverse(Within->parameters()), llvm::reverse(Values)))
+    Current->Variables[Parameter] = Value;
+  return allocateObject(*this, E);
 }
 
-void Machine::initialize(const Term *Address, const Expr *E) {
-  launchcheck::initialize(*this, Address, E);
+Arguments Machine::evaluateArguments(const CallExpr *Call) {
+  return launchcheck::evaluateArguments(*this, argumentsOf(Call));
 }

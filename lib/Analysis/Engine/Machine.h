@@ -67,6 +67,8 @@ public:
   void dropPath();
   /// No finding may take it that the program continues from here.
   void assumeUnknownCondition();
+  /// It continues only if \p Condition holds, which findings take it to.
+  void assumeCheckPasses(const Term *Condition);
   /// Whether the path has gained a condition since an earlier result of this.
   size_t kills() const { return Kills; }
   /// The same for whether the program may have ended.
@@ -101,8 +103,8 @@ public:
 
 private:
   bool isLikelyFatal(const Term *Condition, size_t Jumps, size_t Returns) const;
-  void noteCall(size_t Number) override {
-    if (!Current->Trace->Caller)
+  void noteCall(size_t Number, bool IsIndirect) override {
+    if (!Current->Trace->Caller || IsIndirect)
       Out.DirectCalls.push_back(Number);
   }
   void visit(Visit V) override;
@@ -112,7 +114,9 @@ private:
   }
   const Term *evaluate(const clang::Expr *E) override;
   Arguments evaluateArguments(const clang::CallExpr *Call) override;
-  void initialize(const Term *Address, const clang::Expr *E) override;
+  const Term *allocate(const clang::CXXNewExpr *E,
+                       const clang::FunctionDecl *Within,
+                       llvm::ArrayRef<const Term *> Values) override;
 
   size_t Aborts = 0;
 };

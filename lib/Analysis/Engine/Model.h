@@ -13,6 +13,7 @@
 #define LAUNCHCHECK_LIB_ANALYSIS_ENGINE_MODEL_H
 
 #include "Engine/Environment.h"
+#include "launchcheck/Advice/Advice.h"
 #include <memory>
 
 namespace launchcheck {
@@ -47,6 +48,11 @@ struct FunctionTraits {
     /// What a finding takes to be false, where the analysis lost it.
     Rarity
   } Result = Returns::Answer;
+  /// What its result, and what it writes, are to advice. A Dimension whose axis
+  /// is 0 is a Count.
+  std::optional<InputKind> Gives;
+  /// It throws unless its arguments suit it.
+  bool ChecksArguments = false;
 };
 
 struct ClassTraits {
@@ -55,6 +61,8 @@ struct ClassTraits {
   bool IsSelfContained = false;
   /// The code that builds one keeps no pointer to it.
   bool KeepsNoAddress = false;
+  /// Its destructor only destroys the object that it points to.
+  bool IsOwner = false;
 };
 
 /// A model overrides what it knows of. Null or false means that it does not

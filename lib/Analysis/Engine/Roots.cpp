@@ -83,11 +83,12 @@ private:
       std::unique_ptr<Run> Result = interpretFunction(File, Root);
       Followed.insert_range(Result->FollowedCalls);
       // A call that was not followed may never be made.
+      RootKind Below = std::max(Kind, RootKind::Unfollowed);
       for (const FunctionDecl *Callee : Result->Skipped)
-        add(Callee, RootKind::ProofOnly);
+        add(Callee, Below);
       if (!Result->Complete)
         for (const FunctionDecl *Callee : Callees[Root])
-          add(Callee, RootKind::ProofOnly);
+          add(Callee, Below);
       Consume(Root, Kind, std::move(Result));
     }
   }

@@ -35,6 +35,11 @@ struct LoopFacts {
   std::string Label;
   llvm::SmallVector<const Term *, 3> Tile;
   const Term *TilePoints = nullptr;
+  /// The block is the tile in reverse.
+  bool IsReversed = false;
+  /// Kokkos cuts this block.z, and skips the points beyond. It may not if the
+  /// range is short, which is not known.
+  bool SkipsPoints = false, MayBeShort = false;
   /// \}
 };
 
@@ -49,6 +54,8 @@ struct Visit {
   bool MayHaveAttributes = false;
   /// The most that they may allow.
   Permissions Modes;
+  /// What the kernel is given, constants aside.
+  llvm::SmallVector<const Term *, 0> Arguments{};
   bool InLoop = false;
   const Path *Reached = nullptr;
   const CallFrame *Stack = nullptr;
@@ -71,6 +78,8 @@ struct AttributeChange {
   const Term *Kernel;
   /// Null unless it is known to set the dynamic shared size.
   const Term *Bytes;
+  const Term *Status;
+  const Path *Reached;
   size_t VisitsBefore;
 };
 
@@ -83,7 +92,8 @@ struct Run {
 
   std::vector<Visit> Visits;
   std::vector<AttributeChange> Changes;
-  /// The numbers that a model gave to calls in the outermost function.
+  /// The numbers that a model gave to calls in the outermost function, and to
+  /// calls through pointers.
   std::vector<size_t> DirectCalls;
   /// What the outermost function returns or constructs. It may be null.
   const Term *Result = nullptr;
@@ -111,6 +121,8 @@ struct FileContext {
   llvm::DenseSet<const clang::FunctionDecl *> CostlyHelpers;
   /// The answers of asksOutside.
   llvm::DenseMap<const clang::Stmt *, bool> AsksOutside{};
+  /// For each call that a model knows, why it was not judged, or empty.
+  llvm::DenseMap<const clang::Expr *, llvm::StringRef> Unjudged{};
 };
 
 } // namespace launchcheck

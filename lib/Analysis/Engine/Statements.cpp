@@ -105,7 +105,12 @@ static void executeSwitch(Machine &M, const SwitchStmt *Switch) {
                   M.Terms.binary(BO_LE, Value,
                                  M.Terms.convert(evaluate(M, Case->getRHS()),
                                                  Value->type())));
-    Arrivals[Case] = M.Store.assume(Start, Matches, true);
+    State &Arrival = Arrivals[Case] = M.Store.assume(Start, Matches, true);
+    // Whoever wrote a case expects the library to give its value.
+    if (Arrival && Arrival.Reached->Before == Start.Reached &&
+        Presumptions::isComputed(Matches))
+      Arrival.Reached = M.Out.Paths.weaken(
+          Arrival.Reached, M.Terms.takenToPass(Matches, Switch->getCond()));
     Unmatched = M.Store.assume(Unmatched, Matches, false);
   }
   States Exits;

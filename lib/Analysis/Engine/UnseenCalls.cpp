@@ -29,6 +29,28 @@ static bool isWritable(const Expr *Argument) {
   return !targetOf(Argument).isNull() && !targetOf(Argument).isConstQualified();
 }
 
+/// Whether the callee cannot write what it is given at \p Position, where its
+/// object comes last. One that has a result may be judging the value.
+static bool onlyReads(const UnseenCall &C, const FunctionTraits &Traits,
+                      size_t Position) {
+  if (!C.Callee || C.Callee->isVariadic() ||
+      !(C.Callee->getReturnType()->isVoidType() || Traits.IsDriverInterface ||
+        C.Callee->getBuiltinID()))
+    return false;
+  const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
+  QualType Target =
+      Position < C.Values.size()
+          ? targetOf(argumentsOf(C.Call).take_back(C.Values.size())[Position])
+      : Method && Method->isInstance()
+          ? Method->getFunctionObjectParameterType()
+          : QualType();
+  if (Target.isNull() || !Target.isConstQualified())
+    return false;
+  const CXXRecordDecl *Record =
+      Target->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return !Record || (Record->hasDefinition() && !Record->hasMutableFields());
+}
+
 /// Whether the call copies from, or looks into, the program's input.
 static bool readsInput(Machine &M, const UnseenCall &C) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
@@ -81,7 +103,7 @@ static void presumeEffects(Machine &M, const UnseenCall &C, Origin From) {
     if (GoesDeeper)
       M.Presume.invalidatePointees(M.S, Address);
     if (IsWritable)
-      M.Presume.handOver(M.S, Address, From);
+      M.Presume.handOver(M.S, Address, From, C.Call);
   };
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
   if (C.This)
@@ -161,11 +183,12 @@ const Term *UnseenCalls::call(const UnseenCall &C) {
     const Term *Pointee = M.S.Certain.valueOf(Value);
     Inputs = M.Terms.pair(Pointee ? Pointee : Value, Inputs);
   }
-  for (const Term *Value : Passed) {
+  for (auto [Position, Value] : llvm::enumerate(Passed)) {
     if (Value->hasAddress() &&
         !(Callee && (Callee->hasBody() || Traits.IsDriverInterface)))
       M.Out.HandedOut.push_back(Value);
-    M.escape(Value);
+    M.Store.escape(M.S, Value,
+                   Value->hasAddress() && onlyReads(C, Traits, Position));
   }
   if (!Callee ||
       (!Callee->hasAttr<ConstAttr>() && !Callee->hasAttr<PureAttr>()))
@@ -178,6 +201,8 @@ const Term *UnseenCalls::call(const UnseenCall &C) {
     M.kill();
   else if (mayNotReturn(Callee, /*Always=*/true) || looksLikeFailedCheck(C))
     M.assumeUnknownCondition();
+  else if (Traits.ChecksArguments && From == Origin::Computed)
+    M.assumeCheckPasses(M.Terms.unknown(BoolType, From, C.Call));
 
   if (C.Foreseen)
     return asAnsweredBefore(C, C.Foreseen);

@@ -123,18 +123,25 @@ void Memory::store(State &S, const Term *Address, const Term *Value) {
   }
 }
 
-void Memory::exposeContents(State &S, const Term *Address) {
+void Memory::exposeContents(State &S, const Term *Address, bool IsOwner) {
   Address = Address->canonical();
   if (!isa<ObjectTerm>(Address))
     return escape(S, Address);
   Exposed.insert(Address);
-  escape(S, load(S, Address, AggregateType));
+  const Term *Content = load(S, Address, AggregateType);
+  if (!IsOwner)
+    return escape(S, Content);
+  forEachAddress(Content, [&](const Term *Owned) {
+    Exposed.insert(Owned);
+    escapeCopy(S, Owned, /*Levels=*/1);
+  });
 }
 
-void Memory::escape(State &S, const Term *Value) {
+void Memory::escape(State &S, const Term *Value, bool IsReadOnly) {
   SmallVector<const Term *> Work{Value};
-  while (S && !Work.empty())
+  for (; S && !Work.empty(); IsReadOnly = false)
     forEachAddress(Work.pop_back_val(), [&](const Term *T) {
+      Presuming.noteEscape(T, IsReadOnly);
       if (const auto *Function = dyn_cast<FunctionTerm>(T))
         EscapedFunctions.insert(Function->decl());
       if (!isFollowed(S, T))

@@ -33,7 +33,9 @@ public:
     Lengths[Array->canonical()] = Length;
   }
   /// Unseen code now has every address within \p Value.
-  void escape(State &S, const Term *Value);
+  /// With \p IsReadOnly it may not write through those, but may through the
+  /// pointers that it finds there.
+  void escape(State &S, const Term *Value, bool IsReadOnly = false);
   /// Unseen code has copied what is \p Levels pointers on from \p Value, and
   /// has kept none of those pointers.
   void escapeCopy(State &S, const Term *Value, unsigned Levels);
@@ -44,7 +46,8 @@ public:
     S.Certain.Outside = Terms.unknown(AggregateType, Origin::Opaque);
   }
   /// A destructor will follow any address that is stored in the object.
-  void exposeContents(State &S, const Term *Address);
+  /// With \p IsOwner, all that it does with those is to destroy their objects.
+  void exposeContents(State &S, const Term *Address, bool IsOwner = false);
   /// \p Entry, less all knowledge of what any path has written since the log
   /// had \p LogStart entries.
   [[nodiscard]] State forgetWrites(State Entry, size_t LogStart);

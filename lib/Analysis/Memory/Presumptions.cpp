@@ -26,13 +26,14 @@ static const Term *baseOf(const Term *Pointer) {
   return Pointer;
 }
 
-static bool isComputed(const Term *T) {
+static bool isComputedValue(const Term *T) {
   return T->isLost() && T->is(Origin::Computed);
 }
 
 /// Whether a presumed address may be that of an object that was being followed.
 static bool isStray(const Term *Pointer) {
-  return (Pointer->isLost() && !isComputed(Pointer)) || beforeCast(Pointer) ||
+  return (Pointer->isLost() && !isComputedValue(Pointer)) ||
+         beforeCast(Pointer) ||
          (isa<SelectTerm>(Pointer) && Pointer->hasAddress());
 }
 
@@ -103,19 +104,23 @@ const Term *Presumptions::distance(const Term *To, const Term *From,
   for (const Term *End : {To, From})
     if (!isFree(End) || isStray(End))
       return Terms.presuming(
-          Unknown, Presumed(Terms.unknown(
-                       Unknown->type(), isComputed(End) ? Origin::Computed
-                                                        : Origin::Imprecise)));
+          Unknown,
+          Presumed(Terms.unknown(Unknown->type(), isComputedValue(End)
+                                                      ? Origin::Computed
+                                                      : Origin::Imprecise)));
   return Terms.presuming(
       Unknown, Presumed(Terms.project(
                    Terms.key(nullptr), Terms.binary(BO_Sub, To, From),
                    Unknown->type(), cast<UnknownTerm>(Unknown)->source())));
 }
 
+bool Presumptions::isComputed(const Term *Condition) {
+  return llvm::any_of(ForFindings::unknownsOf(Condition), isComputedValue);
+}
+
 const Term *Presumptions::presumeIfComputed(const Term *Condition, bool Truth) {
-  return llvm::any_of(ForFindings::unknownsOf(Condition), isComputed)
-             ? Terms.twoFaced(Condition, Terms.boolean(Truth))
-             : Condition;
+  return isComputed(Condition) ? Terms.twoFaced(Condition, Terms.boolean(Truth))
+                               : Condition;
 }
 
 const Term *Presumptions::read(const State &S, const Term *Address,
@@ -124,7 +129,7 @@ const Term *Presumptions::read(const State &S, const Term *Address,
   if (const auto *Part = dyn_cast<MemberTerm>(Address))
     return Terms.project(read(S, Part->base(), AggregateType), Part->key(),
                          Type, Source);
-  if (isComputed(Address))
+  if (isComputedValue(Address))
     return Terms.readAs(Computed, Type);
   const Term *Value = S.Presumed.lookup(Address);
   if (!Value)
@@ -164,7 +169,7 @@ void Presumptions::store(State &S, const Term *Address, const Term *Value) {
         Terms.update(read(S, Part->base(), AggregateType), Part->key(), Value));
   if (isStray(Address))
     return invalidateAll(S);
-  if (isComputed(Address) ||
+  if (isComputedValue(Address) ||
       (isa<ObjectTerm>(Address) && !S.Certain.hasEscaped(Address)))
     return;
   if (const Term *Base = baseOf(Address); Base != Address && !isFree(Value))
@@ -218,7 +223,8 @@ void Presumptions::invalidatePointees(State &S, const Term *Address) {
     });
 }
 
-void Presumptions::handOver(State &S, const Term *Address, Origin From) {
+void Presumptions::handOver(State &S, const Term *Address, Origin From,
+                            const Expr *Call) {
   Address = addressOf(Address);
   if (const Term *Original = beforeCast(Address))
     Address = Original->canonical();
@@ -230,7 +236,7 @@ void Presumptions::handOver(State &S, const Term *Address, Origin From) {
   // The checks that were made of a caller's memory are taken to hold still.
   if (S && (IsGlobal || From == Origin::Computed || S.Presumed.lookup(Root) ||
             (Root->hasAddress() && isStray(Root))))
-    store(S, Address, Terms.unknown(AggregateType, From));
+    store(S, Address, Terms.unknown(AggregateType, From, Call));
 }
 
 void Presumptions::merge(const State &A, const State &B, const Term *InA,

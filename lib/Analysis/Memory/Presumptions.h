@@ -28,7 +28,8 @@ public:
   Presumed load(const State &S, const Term *Address, TermType Type,
                 const clang::Expr *Source = nullptr) {
     return Presumed::strongly(read(S, Address, Type, Source),
-                              Strong.contains(Address));
+                              Strong.contains(Address) &&
+                                  !Writable.contains(Address));
   }
   void store(State &S, const Term *Address, const Term *Value);
   /// Takes over an object that escapes while it holds \p Content.
@@ -39,6 +40,14 @@ public:
     if (IsStrong)
       Strong.insert(Address);
   }
+  /// Unseen code gets the address of \p Object. So long as all such code may
+  /// only read it, what it is presumed to hold can give a size.
+  void noteEscape(const Term *Object, bool IsReadOnly) {
+    if (!IsReadOnly)
+      Writable.insert(Object);
+    else if (!Writable.contains(Object))
+      Strong.insert(Object);
+  }
   void merge(const State &A, const State &B, const Term *InA,
              const Term *Address, State &Result);
   /// Whether \p Later has written another value than \p Earlier has there.
@@ -46,7 +55,8 @@ public:
                   const Term *Address);
 
   /// Code that was not followed may have written anything to \p Address.
-  void handOver(State &S, const Term *Address, Origin From);
+  void handOver(State &S, const Term *Address, Origin From,
+                const clang::Expr *Call = nullptr);
   /// The analysis has lost track of \p Address; of what the pointers there lead
   /// to; or of all outside memory.
   /// \{
@@ -66,6 +76,7 @@ public:
   /// \}
   /// \p Unknown, as the difference of two pointers into unknown memory.
   const Term *distance(const Term *To, const Term *From, const Term *Unknown);
+  static bool isComputed(const Term *Condition);
   /// \p Condition, which findings take to be \p Truth if it is Computed.
   const Term *presumeIfComputed(const Term *Condition, bool Truth);
 
@@ -81,7 +92,7 @@ private:
       /*canonicalize=*/false};
   /// What each outside address held when it was first read.
   llvm::DenseMap<const Term *, const Term *> FirstSeen;
-  llvm::SmallPtrSet<const Term *, 4> Strong;
+  llvm::SmallPtrSet<const Term *, 4> Strong, Writable;
   uint64_t Sweeps = 0;
   const Term *Lost = Terms.lost(AggregateType);
   const Term *LostPointer = Terms.lost(AddressType);

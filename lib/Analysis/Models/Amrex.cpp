@@ -14,12 +14,16 @@
 using namespace clang;
 using namespace launchcheck;
 
-static constexpr StringRef Loops[] = {"For", "ParallelFor", "launch"};
+static constexpr StringRef Loops[] = {"For", "ParallelFor", "ParallelForOMP",
+                                      "launch"};
 
 /// Returns false unless the loop is over one count or one box.
 static bool requireCells(FrameworkLoop &Loop) {
   TermBuilder &Terms = Loop.Env.Terms;
-  unsigned Range = Loop.findArgument({"KernelInfo"}) == 0;
+  // A list of compile-time options comes with the values that choose from it.
+  unsigned Range = Loop.findArgument({"TypeList"}) == 0
+                       ? 2
+                       : Loop.findArgument({"KernelInfo"}) == 0;
   // A box may come with a number of components.
   unsigned Rest = Loop.Call->getNumArgs() - Range;
   if (Rest == 2 && Loop.Call->getArg(Range)->getType()->isIntegerType()) {

@@ -82,6 +82,9 @@ class ContainersModel : public Model {
       Traits.CarriesValues |= Class.contains_insensitive(Name);
     if (F->getIdentifier() && F->getName() == "empty")
       Traits.Result = FunctionTraits::Returns::Rarity;
+    if (!Class.empty() && Class != "array" && F->getIdentifier() &&
+        llvm::is_contained({"at", "substr"}, F->getName()))
+      Traits.IsOpaque = Traits.ChecksArguments = true;
   }
 
   void describeClass(const CXXRecordDecl *Class,

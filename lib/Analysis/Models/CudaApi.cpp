@@ -22,6 +22,7 @@ class CudaApiModel : public Model {
                    ArrayRef<const Term *> Values) const override {
     StringRef Name = cudaName(Call->getDirectCallee());
     if (Name == "cudaFuncSetAttribute" && Values.size() == 3) {
+      const Term *Status = Env.unknown(Call, Origin::Status);
       StringRef Attribute =
           enumeratorName(Call->getArg(1)->getType(), Values[1]->constant());
       if (Attribute != "cudaFuncAttributePreferredSharedMemoryCarveout")
@@ -29,13 +30,14 @@ class CudaApiModel : public Model {
             Values[0],
             Attribute == "cudaFuncAttributeMaxDynamicSharedMemorySize"
                 ? Values[2]
-                : nullptr);
-    } else if (!llvm::is_contained({"cudaGetLastError", "cudaPeekAtLastError",
-                                    "cudaFuncSetCacheConfig",
-                                    "cudaEventRecord"},
-                                   Name)) {
-      return nullptr;
+                : nullptr,
+            Status);
+      return Status;
     }
+    if (!llvm::is_contained({"cudaGetLastError", "cudaPeekAtLastError",
+                             "cudaFuncSetCacheConfig", "cudaEventRecord"},
+                            Name))
+      return nullptr;
     return Env.unknown(Call, Origin::Status);
   }
 
@@ -45,8 +47,10 @@ class CudaApiModel : public Model {
       return;
     Traits.IsDriverInterface = true;
     // What the kernels have computed follows from the program's input.
-    if (cudaName(F).starts_with("cudaMemcpy"))
+    if (cudaName(F).starts_with("cudaMemcpy")) {
       Traits.Effects = Origin::Input;
+      Traits.Gives = InputKind::Computed;
+    }
     if (isStatus(F->getReturnType()))
       Traits.Result = FunctionTraits::Returns::Status;
   }

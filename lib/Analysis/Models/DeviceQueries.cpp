@@ -5,78 +5,46 @@
 //===----------------------------------------------------------------------===//
 
 #include "Models/Models.h"
+#include "Source/DeviceProperties.h"
 #include "launchcheck/Rules/Device.h"
 
 using namespace clang;
 using namespace launchcheck;
 
 namespace {
-/// A device property, which is within these bounds on every device.
-struct Property {
-  StringRef Field;
-  /// The element of an array field, or -1.
-  int Element;
-  /// The enumerator's name after "cudaDevAttr".
-  StringRef Attribute;
-  uint64_t Low, High;
-};
-} // namespace
-
-static ArrayRef<Property> properties() {
-  static const std::vector<Property> Table = [] {
-    Device D;
-    auto Exactly = [](StringRef Field, int Element, StringRef Attribute,
-                      uint64_t Value) {
-      return Property{Field, Element, Attribute, Value, Value};
-    };
-    return std::vector<Property>{
-        Exactly("warpSize", -1, "WarpSize", WarpSize),
-        Exactly("maxThreadsPerBlock", -1, "MaxThreadsPerBlock",
-                D.MaxThreadsPerBlock),
-        Exactly("maxThreadsDim", 0, "MaxBlockDimX", D.MaxBlock[0]),
-        Exactly("maxThreadsDim", 1, "MaxBlockDimY", D.MaxBlock[1]),
-        Exactly("maxThreadsDim", 2, "MaxBlockDimZ", D.MaxBlock[2]),
-        Exactly("maxGridSize", 0, "MaxGridDimX", D.MaxGrid[0]),
-        Exactly("maxGridSize", 1, "MaxGridDimY", D.MaxGrid[1]),
-        Exactly("maxGridSize", 2, "MaxGridDimZ", D.MaxGrid[2]),
-        Exactly("sharedMemPerBlock", -1, "MaxSharedMemoryPerBlock",
-                D.DefaultSharedPerBlock),
-        {"sharedMemPerBlockOptin", -1, "MaxSharedMemoryPerBlockOptin", 0,
-         1 << 24},
-        {"maxThreadsPerMultiProcessor", -1, "MaxThreadsPerMultiProcessor", 1024,
-         1 << 13},
-        {"multiProcessorCount", -1, "MultiProcessorCount", 1, 1 << 12}};
-  }();
-  return Table;
-}
-
-namespace {
 /// One call, which sets its outputs if it succeeds.
 struct Query {
-  const Term *any(TermType Type = IntType) const {
-    return Env.Terms.unknown(Type, Origin::Device, Call);
+  const Term *any(TermType Type = IntType,
+                  const NamedDecl *Name = nullptr) const {
+    return Env.Terms.unknown(Type, Origin::Device, Call, nullptr, Name);
   }
 
-  const Term *within(uint64_t Low, uint64_t High,
-                     TermType Type = IntType) const {
+  const Term *within(uint64_t Low, uint64_t High, TermType Type = IntType,
+                     const NamedDecl *Name = nullptr) const {
     if (Low == High)
       return Env.Terms.constant(Low, Type);
-    const Term *Value = any(Type);
+    const Term *Value = any(Type, Name);
     Env.bound(Value,
               {llvm::APInt(Type.Bits, Low), llvm::APInt(Type.Bits, High + 1)});
     return Value;
+  }
+
+  const Term *property(const DeviceProperty &P, TermType Type,
+                       const NamedDecl *Name) const {
+    return P.Bounds ? within(P.Bounds->first, P.Bounds->second, Type, Name)
+                    : Env.Terms.constant(P.ValueOn(Device()), Type);
   }
 
   const Term *allProperties(const RecordDecl *Record) const {
     const Term *Result = any(AggregateType);
     for (const FieldDecl *Field : Record->fields()) {
       TermType Type = Env.typeOf(Env.AST.getBaseElementType(Field->getType()));
-      for (const Property &P : properties()) {
+      for (const DeviceProperty &P : deviceProperties()) {
         // A program may declare the structure itself, with other types.
         if (Field->getName() != P.Field || !Type.isInteger() || Type.Bits < 32)
           continue;
         const Term *Key = Env.Terms.key(Field);
-        const Term *Value = within(P.Low, P.High, Type);
+        const Term *Value = property(P, Type, Field);
         if (P.Element >= 0)
           Value =
               Env.Terms.update(Env.Terms.project(Result, Key, AggregateType),
@@ -87,11 +55,10 @@ struct Query {
     return Result;
   }
 
-  const Term *attribute(StringRef Name) const {
-    Name.consume_front("cudaDevAttr");
-    for (const Property &P : properties())
-      if (P.Attribute == Name)
-        return within(P.Low, P.High);
+  const Term *attribute(const EnumConstantDecl *Name) const {
+    for (const DeviceProperty &P : deviceProperties())
+      if (Name && P.Attribute == Name->getName())
+        return property(P, IntType, Name);
     return any();
   }
 
@@ -124,7 +91,7 @@ class DeviceQueriesModel : public Model {
         Call->getArg(0)->getType()->isPointerType()) {
       Q.set(Values[0], Q.allProperties(Record));
     } else if (Name == "cudaDeviceGetAttribute" && Values.size() == 3) {
-      Q.set(Values[0], Q.attribute(enumeratorName(Call->getArg(1)->getType(),
+      Q.set(Values[0], Q.attribute(findEnumerator(Call->getArg(1)->getType(),
                                                   Values[1]->constant())));
     } else if (Name == "cudaOccupancyMaxPotentialBlockSize" &&
                Values.size() == 5) {

@@ -10,46 +10,6 @@
 using namespace clang;
 using namespace launchcheck;
 
-Object Object::operator[](StringRef Name) const {
-  const auto *Field = findMember<FieldDecl>(classOf(Type), Name);
-  return Field ? Object(Env, Env.fieldOf(Address, Field), Field->getType())
-               : Object(Env, nullptr, {});
-}
-
-Object Object::unwrapped() const {
-  const CXXRecordDecl *Class = classOf(Type);
-  return Class && llvm::hasSingleElement(Class->fields())
-             ? (*this)[Class->field_begin()->getName()]
-             : *this;
-}
-
-uint64_t Object::length() const {
-  QualType Inner = unwrapped().Type;
-  const ConstantArrayType *Array =
-      Inner.isNull() ? nullptr : Env.AST.getAsConstantArrayType(Inner);
-  return Array ? Array->getZExtSize() : 0;
-}
-
-Object Object::element(uint64_t Position) const {
-  if (Position >= length())
-    return {Env, nullptr, {}};
-  Object Array = unwrapped();
-  return {Env, Env.Terms.member(Array.Address, Env.Terms.index(Position)),
-          Env.AST.getAsArrayType(Array.Type)->getElementType()};
-}
-
-const Term *Object::read(TermType As) const {
-  TermType Own = Env.typeOf(Type);
-  if (!Own.isInteger())
-    return Env.Terms.lost(As);
-  const Term *Value = Env.load(Address, Own);
-  // The name of a constructor's parameter says nothing to the user.
-  if (const auto *Named = dyn_cast<NamedTerm>(Value);
-      Named && !Env.File.Calls.Users.holds(Named->variable()->getLocation()))
-    Value = Named->value();
-  return Env.Terms.convert(Value, As);
-}
-
 FrameworkLoop::FrameworkLoop(Environment &Env, const CallExpr *Call,
                              ArrayRef<const Term *> Values, StringRef Namespace,
                              Route Found)
@@ -57,8 +17,8 @@ FrameworkLoop::FrameworkLoop(Environment &Env, const CallExpr *Call,
       Launch{Way.Site}, Namespace(Namespace) {
   TermBuilder &Terms = Env.Terms;
   const Term *One = Terms.constant(1, AxisType);
-  Launch.Kernel =
-      Way.Kernel ? Terms.function(Way.Kernel) : Terms.lost(AddressType);
+  Launch.Kernel = Way.Kernels.size() == 1 ? Terms.function(Way.Kernels.front())
+                                          : Terms.lost(AddressType);
   Launch.Grid = {Terms.lost(AxisType), One, One};
   Launch.Block = {Terms.lost(AxisType), One, One};
   Launch.Shared = Terms.constant(0, SizeType);
@@ -96,24 +56,34 @@ const Term *FrameworkLoop::number(unsigned Position) const {
 }
 
 const Term *FrameworkLoop::launchBound() const {
-  KernelFacts Known = Way.Kernel
-                          ? readKernelAttributes(Way.Kernel, Env.File.Arch)
-                          : KernelFacts();
-  return Known.LaunchBound && Known.Attributes == Varies::Never
-             ? Env.Terms.constant(*Known.LaunchBound, AxisType)
-             : Env.Terms.lost(AxisType);
+  std::optional<uint32_t> Common;
+  for (const FunctionDecl *Kernel : Way.Kernels) {
+    KernelFacts Known = readKernelAttributes(Kernel, Env.File.Arch);
+    if (!Known.LaunchBound || Known.Attributes != Varies::Never ||
+        Common.value_or(*Known.LaunchBound) != Known.LaunchBound)
+      return Env.Terms.lost(AxisType);
+    Common = Known.LaunchBound;
+  }
+  return Common ? Env.Terms.constant(*Common, AxisType)
+                : Env.Terms.lost(AxisType);
 }
 
 void FrameworkLoop::require(const Term *Condition) {
   Conditions.push_back(Condition);
 }
 
-void FrameworkLoop::requireWork(const Term *Begin, const Term *End) {
-  const Term *HasWork = Env.Terms.binary(BO_LT, Begin, End);
-  if (llvm::all_of(unknownsOf(HasWork), [](const UnknownTerm *Each) {
+bool FrameworkLoop::requireIfKnown(const Term *Condition) {
+  bool IsKnown =
+      llvm::all_of(unknownsOf(Condition), [](const UnknownTerm *Each) {
         return Each->origin() == Origin::Input;
-      }))
-    require(HasWork);
+      });
+  if (IsKnown)
+    require(Condition);
+  return IsKnown;
+}
+
+void FrameworkLoop::requireWork(const Term *Begin, const Term *End) {
+  requireIfKnown(Env.Terms.binary(BO_LT, Begin, End));
   Facts.Excluded.set(Rule::EmptyLaunch);
   Facts.Excluded.set(Rule::MaybeEmpty);
 }

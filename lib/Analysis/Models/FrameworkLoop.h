@@ -15,31 +15,11 @@
 #define LAUNCHCHECK_LIB_ANALYSIS_MODELS_FRAMEWORKLOOP_H
 
 #include "Models/Models.h"
+#include "Models/Object.h"
 #include "Source/FrameworkDecls.h"
 #include "Source/Route.h"
 
 namespace launchcheck {
-
-/// A framework's object in memory. A part that it lacks is unknown.
-class Object {
-public:
-  Object(Environment &Env, const Term *Address, clang::QualType Type)
-      : Env(Env), Address(Address), Type(Type) {}
-
-  Object operator[](llvm::StringRef Field) const;
-  /// An element of an array, or of a class that only wraps one.
-  Object element(uint64_t Position) const;
-  /// The number of such elements, or 0.
-  uint64_t length() const;
-  const Term *read(TermType As) const;
-
-private:
-  Object unwrapped() const;
-
-  Environment &Env;
-  const Term *Address;
-  clang::QualType Type;
-};
 
 /// The model fills in the launch, which starts with grid.x and block.x unknown.
 class FrameworkLoop {
@@ -64,11 +44,13 @@ public:
   Object object(unsigned Position) const;
   /// An integer argument, which may be passed by reference.
   const Term *number(unsigned Position) const;
-  /// The kernel's __launch_bounds__, or an unknown.
+  /// The __launch_bounds__ that all its kernels have, or an unknown.
   const Term *launchBound() const;
 
   /// The framework launches only if \p Condition holds.
   void require(const Term *Condition);
+  /// The same, unless the analysis has lost a part of it. Returns which.
+  bool requireIfKnown(const Term *Condition);
   /// It launches only if \p Begin is below \p End. As with a container, a range
   /// that the analysis has lost is taken not to be empty.
   void requireWork(const Term *Begin, const Term *End);

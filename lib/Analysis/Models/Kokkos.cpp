@@ -28,6 +28,10 @@ struct Box {
 struct Release {
   bool CutsBlockZ;
   bool RefusesLargeBlocks;
+  /// From 5.1 on: its default tiles are wider, it refuses one of over 512
+  /// points or above the policy's bound, and the inner dimension is always
+  /// block.x.
+  bool FitsTiles;
 };
 } // namespace
 
@@ -79,8 +83,10 @@ static std::optional<Box> loadPolicy(Environment &Env, const Term *Address) {
 
 /// Nothing for a release that this model was not checked against.
 static std::optional<Release> releaseOf(const Environment &Env) {
-  // The branch that became 4.5 called itself 4.4.99.
-  constexpr uint64_t First = 3'07'00, CutsSince = 4'04'99, End = 4'07'00;
+  // The branch that became 4.5 called itself 4.4.99. Those that became 5.0 and
+  // 5.1 changed on the way, so their numbers do not tell.
+  constexpr uint64_t First = 3'07'00, CutsSince = 4'04'99, Before5 = 4'07'99,
+                     BeforeFitting = 5'00'99, End = 5'02'99;
   const Preprocessor *PP = Env.File.Arch.preprocessor();
   auto Macro = [&](StringRef Name) {
     return PP ? PP->getMacroInfo(PP->getIdentifierInfo(Name)) : nullptr;
@@ -89,11 +95,13 @@ static std::optional<Release> releaseOf(const Environment &Env) {
   uint64_t Version = 0;
   if (!Definition || Definition->getNumTokens() != 1 ||
       !llvm::to_integer(PP->getSpelling(Definition->tokens()[0]), Version) ||
-      Version < First || Version >= End)
+      Version < First || Version >= End || Version == Before5 ||
+      Version == BeforeFitting)
     return std::nullopt;
   bool Asserts = !Macro("NDEBUG") || Macro("KOKKOS_ENABLE_DEBUG") ||
                  Macro("KOKKOS_ENFORCE_CONTRACTS");
-  return Release{Version >= CutsSince, Version >= CutsSince && Asserts};
+  return Release{Version >= CutsSince && Version < Before5,
+                 Version >= CutsSince && Asserts, Version > BeforeFitting};
 }
 
 /// Nothing if the policy does not say.
@@ -126,9 +134,30 @@ static const Term *completeTile(TermBuilder &Terms, Arguments &Tile,
   return Points;
 }
 
+/// The same from 5.1 on. A default is halved until the tile has at most \p Most
+/// points.
+static const Term *fitTile(TermBuilder &Terms, Arguments &Tile, bool FromRight,
+                           uint64_t Most) {
+  constexpr uint64_t Defaults[6][6] = {
+      {256},         {64, 4},          {32, 2, 4},
+      {16, 2, 2, 4}, {16, 2, 4, 2, 1}, {8, 4, 2, 2, 2, 1}};
+  const Term *Points = Terms.index(1);
+  for (size_t Step = 0; Step < Tile.size(); ++Step) {
+    const Term *&Extent = Tile[FromRight ? Tile.size() - 1 - Step : Step];
+    const Term *Default = Terms.index(1);
+    for (uint64_t Size = 2; Size <= Defaults[Tile.size() - 1][Step]; Size *= 2)
+      Default =
+          Terms.select(Terms.binary(BO_LE, Points, Terms.index(Most / Size)),
+                       Terms.index(Size), Default);
+    Extent = Terms.select(Terms.binary(BO_GT, Extent, Terms.index(0)), Extent,
+                          Default);
+    Points = Terms.binary(BO_Mul, Points, Extent);
+  }
+  return Points;
+}
+
 /// Above three dimensions, the first ones share an axis in pairs.
-static void tileBlock(FrameworkLoop &Loop, ArrayRef<const Term *> Tile,
-                      const Release &Headers) {
+static void tileBlock(FrameworkLoop &Loop, ArrayRef<const Term *> Tile) {
   TermBuilder &Terms = Loop.Env.Terms;
   Axes &Block = Loop.Launch.Block;
   for (size_t Axis = 0; Axis < Block.size() && !Tile.empty(); ++Axis) {
@@ -137,17 +166,62 @@ static void tileBlock(FrameworkLoop &Loop, ArrayRef<const Term *> Tile,
       Size = Terms.binary(BO_Mul, Size, Tile.consume_front());
     Block[Axis] = Terms.convert(Size, AxisType);
   }
-  const Device Any;
-  const Term *MostZ = Terms.constant(Any.MaxBlock[2], AxisType);
-  if (Headers.CutsBlockZ)
-    Block[2] =
-        Terms.select(Terms.binary(BO_LE, Block[2], MostZ), Block[2], MostZ);
+}
+
+static const Term *lesser(TermBuilder &Terms, const Term *A, const Term *B) {
+  return Terms.select(Terms.binary(BO_LE, A, B), A, B);
+}
+
+/// A thread runs one point of a tile, so those that the cut takes away leave
+/// theirs out. That is a finding of its own, about block.z alone.
+static void recordSkippedPoints(FrameworkLoop Loop, const Box &Space,
+                                bool FromRight) {
+  TermBuilder &Terms = Loop.Env.Terms;
+  auto Length = [&](size_t Axis) {
+    return Terms.binary(BO_Sub, Space.Upper[Axis], Space.Lower[Axis]);
+  };
+  auto LastInTile = [&](size_t Axis) {
+    return Terms.binary(BO_Sub, lesser(Terms, Space.Tile[Axis], Length(Axis)),
+                        Terms.index(1));
+  };
+  // That the tile is too long is the fault, and a test of it would pass for a
+  // guard.
+  const Term *LastThread =
+      Terms.binary(BO_Sub, Length(Space.Tile.size() - 1), Terms.index(1));
+  if (size_t Inner = FromRight ? 5 : 4, Outer = FromRight ? 4 : 5;
+      Space.Tile.size() == 6)
+    LastThread = Terms.binary(
+        BO_Add, LastInTile(Inner),
+        Terms.binary(BO_Mul, LastInTile(Outer), Space.Tile[Inner]));
+  Loop.Facts.SkipsPoints = true;
+  Loop.Facts.MayBeShort = !Loop.requireIfKnown(
+      Terms.binary(BO_GE, LastThread, Terms.index(MaxBlockOfAll[2])));
+  for (const RuleInfo &Info : AllRules)
+    Loop.Facts.Excluded.set(Info.Id, Info.Id != Rule::BlockDim);
+  Loop.Launch.Block[0] = Loop.Launch.Block[1] = Terms.constant(1, AxisType);
+  Loop.record();
+}
+
+static void recordFor(FrameworkLoop &Loop, const Box &Space,
+                      const Release &Headers, bool FromRight) {
+  TermBuilder &Terms = Loop.Env.Terms;
+  Axes &Block = Loop.Launch.Block;
+  Loop.Facts.IsReversed = FromRight && Headers.FitsTiles;
+  tileBlock(Loop, Loop.Facts.IsReversed ? Arguments(llvm::reverse(Space.Tile))
+                                        : Space.Tile);
+  const Term *Z =
+      Headers.CutsBlockZ
+          ? lesser(Terms, Block[2], Terms.constant(MaxBlockOfAll[2], AxisType))
+          : Block[2];
   if (Headers.RefusesLargeBlocks)
     Loop.require(Terms.binary(
         BO_LE,
-        Terms.binary(BO_Mul, Terms.binary(BO_Mul, Block[0], Block[1]),
-                     Block[2]),
-        Terms.constant(Any.MaxThreadsPerBlock, AxisType)));
+        Terms.binary(BO_Mul, Terms.binary(BO_Mul, Block[0], Block[1]), Z),
+        Terms.constant(MaxThreadsOfAll, AxisType)));
+  if (Z->canonical() != Block[2]->canonical())
+    recordSkippedPoints(Loop, Space, FromRight);
+  Block[2] = Z;
+  Loop.record();
 }
 
 /// A reduction has a thread for each point, up to a power of two. Kokkos may
@@ -177,42 +251,59 @@ static bool reducesToOneNumber(const CallExpr *Call, unsigned Policy) {
 
 static std::string labelOf(const Expr *Argument) {
   const auto *String = dyn_cast<CXXConstructExpr>(Argument->IgnoreImplicit());
-  const auto *Literal =
-      String && String->getNumArgs()
-          ? dyn_cast<StringLiteral>(String->getArg(0)->IgnoreParenImpCasts())
-          : nullptr;
+  const auto *Literal = dyn_cast<StringLiteral>(
+      (String && String->getNumArgs() ? String->getArg(0) : Argument)
+          ->IgnoreParenImpCasts());
   return Literal && Literal->isOrdinary() ? Literal->getString().str() : "";
 }
 
 /// A loop on the host may lead to other kernels of Kokkos's.
 static bool runsTiles(const FunctionDecl *Kernel) {
-  const TemplateArgumentList *List =
-      Kernel ? Kernel->getTemplateSpecializationArgs() : nullptr;
+  const TemplateArgumentList *List = Kernel->getTemplateSpecializationArgs();
   return List && findInstance(List->asArray(), "MDRangePolicy");
 }
 
-static void recordTiledLoop(FrameworkLoop &Loop, unsigned Policy, Box Space) {
+/// Returns why it could not, or empty.
+static StringRef recordTiledLoop(FrameworkLoop &Loop, unsigned Policy,
+                                 Box Space) {
+  constexpr uint64_t MostFitted = 512, MostDimensions = 6;
   const CallExpr *Call = Loop.Call;
+  TermBuilder &Terms = Loop.Env.Terms;
   bool IsReduction = Call->getDirectCallee()->getName() == "parallel_reduce";
   std::optional<Release> Headers = releaseOf(Loop.Env);
   std::optional<bool> FromRight =
       iteratesFromRight(classOf(Call->getArg(Policy)->getType()));
-  if (!Headers || !FromRight || !runsTiles(Loop.Way.Kernel) ||
-      (IsReduction && !reducesToOneNumber(Call, Policy)))
-    return;
+  if (!Headers || !FromRight || Space.Tile.size() > MostDimensions)
+    return "this release of Kokkos has no model";
+  if (Loop.Way.Kernels.empty() || !llvm::all_of(Loop.Way.Kernels, runsTiles))
+    return "the loop runs on the host, and Kokkos's code below it is not "
+           "followed";
+  if (IsReduction && !reducesToOneNumber(Call, Policy))
+    return "the block of a Kokkos reduction to several values is not modelled";
+  // 5.2 chooses by the range between two kernels, which have the same bounds.
+  Loop.Facts.Excluded.set(Rule::Registers, Loop.Way.Kernels.size() > 1);
+  Loop.Launch.Kernel = Terms.function(Loop.Way.Kernels.front());
   for (auto [Begin, End] : llvm::zip(Space.Lower, Space.Upper))
     Loop.requireWork(Begin, End);
-  const Term *Points = completeTile(Loop.Env.Terms, Space.Tile, *FromRight);
-  if (IsReduction)
-    reductionBlock(Loop, Points);
-  else
-    tileBlock(Loop, Space.Tile, *Headers);
+  uint64_t Most =
+      std::min(Loop.launchBound()->constant().value_or(MostFitted), MostFitted);
+  const Term *Points = Headers->FitsTiles
+                           ? fitTile(Terms, Space.Tile, *FromRight, Most)
+                           : completeTile(Terms, Space.Tile, *FromRight);
+  if (Headers->FitsTiles)
+    Loop.require(Terms.binary(BO_LE, Points, Terms.index(Most)));
   // Kokkos refuses a tile that its index type cannot hold.
   Loop.Facts.Excluded.set(Rule::NarrowedSize);
   Loop.Facts.Label = labelOf(Call->getArg(0));
   Loop.Facts.Tile.assign(Space.Tile.begin(), Space.Tile.end());
   Loop.Facts.TilePoints = Points;
-  Loop.record();
+  if (IsReduction) {
+    reductionBlock(Loop, Points);
+    Loop.record();
+  } else {
+    recordFor(Loop, Space, *Headers, *FromRight);
+  }
+  return "";
 }
 
 namespace {
@@ -225,9 +316,15 @@ class KokkosModel : public Model {
         Loop ? Loop->findArgument({"MDRangePolicy"}) : std::nullopt;
     std::optional<Box> Space =
         Policy ? loadPolicy(Env, Values[*Policy]) : std::nullopt;
+    if (Loop)
+      Env.leaveUnjudged(
+          Call,
+          Space ? recordTiledLoop(*Loop, *Policy, *Space)
+          : Policy
+              ? "the tile of this Kokkos policy is not followed"
+              : "Kokkos chooses or checks the block of such a loop by itself");
     if (!Space)
       return nullptr;
-    recordTiledLoop(*Loop, *Policy, *Space);
     // The loop runs on a copy, and the next may use the same policy.
     Env.store(Values[*Policy], pack(Env, *Space, Call->getArg(*Policy)));
     Loop->Values[*Policy] = Env.newObject(Env.Terms.lost(AggregateType));
@@ -237,7 +334,10 @@ class KokkosModel : public Model {
   bool construct(Environment &Env, const Term *Address,
                  const CXXConstructExpr *E) const override {
     bool IsCopy = E->getConstructor()->isCopyOrMoveConstructor();
+    // One constructor copies a policy into another execution space.
     if (!isTiledPolicy(classOf(E->getType())) ||
+        (E->getNumArgs() > 1 &&
+         isTiledPolicy(classOf(E->getArg(1)->getType()))) ||
         (!IsCopy && E->getNumArgs() != 3 && E->getNumArgs() != 4) ||
         !llvm::all_of(E->arguments(),
                       [](const Expr *Each) { return Each->isGLValue(); }))

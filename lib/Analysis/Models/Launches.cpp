@@ -5,113 +5,73 @@
 //===----------------------------------------------------------------------===//
 
 #include "Models/Models.h"
+#include "Models/Object.h"
 
 using namespace clang;
 using namespace launchcheck;
 
-namespace {
-/// A CUDA structure in memory. A field that it lacks is unknown.
-class Structure {
-public:
-  explicit Structure(Environment &Env) : Env(Env) {}
-  /// \p Type is that of the structure, or of a pointer to it.
-  Structure(Environment &Env, const Term *Address, QualType Type)
-      : Env(Env), Address(Address),
-        Record((Type->isPointerType() ? Type->getPointeeType() : Type)
-                   ->getAsRecordDecl()) {}
+static Axes axesOf(const Object &Shape) {
+  return {Shape["x"].read(AxisType), Shape["y"].read(AxisType),
+          Shape["z"].read(AxisType)};
+}
 
-  const FieldDecl *find(StringRef Name) const {
-    if (Record)
-      for (const FieldDecl *Field : Record->fields())
-        if (Field->getName() == Name)
-          return Field;
-    return nullptr;
-  }
+/// The runtime's structures hold dim3s, and the driver's three numbers.
+static Axes axesOf(const Object &Config, const std::string &Name) {
+  if (Object Shape = Config[Name]; !Shape.type().isNull())
+    return axesOf(Shape);
+  return {Config[Name + 'X'].read(AxisType), Config[Name + 'Y'].read(AxisType),
+          Config[Name + 'Z'].read(AxisType)};
+}
 
-  Structure operator[](StringRef Name) const {
-    const FieldDecl *Field = find(Name);
-    return Field ? Structure(Env, Env.fieldOf(Address, Field), Field->getType())
-                 : Structure(Env);
-  }
+static void readSizes(const Object &Config, Visit &V) {
+  V.Grid = axesOf(Config, "gridDim");
+  V.Block = axesOf(Config, "blockDim");
+  V.Shared = Config.either("dynamicSmemBytes", "sharedMemBytes").read(SizeType);
+}
 
-  const Term *read(StringRef Name, TermType Type) const {
-    const FieldDecl *Field = find(Name);
-    if (!Field)
-      return Env.Terms.lost(Type);
-    return Env.Terms.convert(
-        Env.load(Env.fieldOf(Address, Field), Env.typeOf(Field->getType())),
-        Type);
-  }
+/// An attribute that cannot be read may be any that the toolkit declares.
+static void applyEveryId(const Object &Attribute, Permissions &Modes) {
+  QualType Id = Attribute["id"].type();
+  if (const EnumDecl *Ids = Id.isNull() ? nullptr : Id->getAsEnumDecl())
+    for (const EnumConstantDecl *Each : Ids->enumerators())
+      Modes.apply(Each->getInitVal().getZExtValue(), std::nullopt);
+}
 
-  Axes axes() const {
-    return {read("x", AxisType), read("y", AxisType), read("z", AxisType)};
-  }
-
-  /// The runtime's structures hold dim3s, and the driver's three numbers.
-  Axes axes(const std::string &Name) const {
-    return find(Name)
-               ? (*this)[Name].axes()
-               : Axes{read(Name + 'X', AxisType), read(Name + 'Y', AxisType),
-                      read(Name + 'Z', AxisType)};
-  }
-
-  void readSizes(Visit &V) const {
-    V.Grid = axes("gridDim");
-    V.Block = axes("blockDim");
-    V.Shared =
-        read(find("dynamicSmemBytes") ? "dynamicSmemBytes" : "sharedMemBytes",
-             SizeType);
-  }
-
-  void readAttributes(Visit &V) const {
-    constexpr uint64_t ClusterDimension = 4, MostAttributes = 16;
-    std::optional<uint64_t> Count = read("numAttrs", AxisType)->constant();
-    V.MayHaveAttributes = Count != 0;
-    const Term *List = read("attrs", AddressType);
-    Structure Attribute = (*this)["attrs"];
-    if (!Count || Count > MostAttributes)
-      return Attribute.applyEveryId(V.Modes);
-    for (uint64_t I = 0; I < *Count; ++I) {
-      Attribute.Address = Env.offset(List, Env.Terms.index(I));
-      Structure Value = Attribute[Attribute.find("val") ? "val" : "value"];
-      std::optional<uint64_t> Id = Attribute.read("id", AxisType)->constant();
-      if (!Id) {
-        V.Cluster.reset();
-        Attribute.applyEveryId(V.Modes);
-      } else if (*Id == ClusterDimension) {
-        V.Cluster = Value["clusterDim"].axes();
-      } else {
-        StringRef Mode = *Id == SharedMemoryModeAttribute
-                             ? "sharedMemoryMode"
-                             : "portableClusterSizeMode";
-        V.Modes.apply(*Id, Value.read(Mode, AxisType)->constant());
-      }
+static void readAttributes(const Object &Config, Visit &V) {
+  constexpr uint64_t ClusterDimension = 4, MostAttributes = 16;
+  std::optional<uint64_t> Count = Config["numAttrs"].read(AxisType)->constant();
+  V.MayHaveAttributes = Count != 0;
+  if (!Count || Count > MostAttributes)
+    return applyEveryId(Config["attrs"].pointee(0), V.Modes);
+  for (uint64_t I = 0; I < *Count; ++I) {
+    Object Attribute = Config["attrs"].pointee(I),
+           Value = Attribute.either("val", "value");
+    std::optional<uint64_t> Id = Attribute["id"].read(AxisType)->constant();
+    if (!Id) {
+      V.Cluster.reset();
+      applyEveryId(Attribute, V.Modes);
+    } else if (*Id == ClusterDimension) {
+      V.Cluster = axesOf(Value["clusterDim"]);
+    } else {
+      StringRef Mode = *Id == SharedMemoryModeAttribute
+                           ? "sharedMemoryMode"
+                           : "portableClusterSizeMode";
+      V.Modes.apply(*Id, Value[Mode].read(AxisType)->constant());
     }
   }
-
-private:
-  /// An attribute that cannot be read may be any that the toolkit declares.
-  void applyEveryId(Permissions &Modes) const {
-    const FieldDecl *Id = find("id");
-    if (const EnumDecl *Ids = Id ? Id->getType()->getAsEnumDecl() : nullptr)
-      for (const EnumConstantDecl *Each : Ids->enumerators())
-        Modes.apply(Each->getInitVal().getZExtValue(), std::nullopt);
-  }
-
-  Environment &Env;
-  const Term *Address = nullptr;
-  const RecordDecl *Record = nullptr;
-};
-} // namespace
+}
 
 static const Term *evaluateLaunch(Environment &Env, const LaunchSite &Site) {
   const CallExpr *Call = Site.Call;
   const CallExpr *Config = Site.configuration();
   Arguments Values = Env.evaluateArguments(Config);
+  // The argument is a structure, or points to one.
   auto At = [&](unsigned I) {
-    return I < Values.size()
-               ? Structure(Env, Values[I], Config->getArg(I)->getType())
-               : Structure(Env);
+    if (I >= Values.size())
+      return Object(Env, nullptr, {});
+    QualType Type = Config->getArg(I)->getType();
+    return Object(Env, Values[I],
+                  Type->isPointerType() ? Type->getPointeeType() : Type);
   };
   auto Bytes = [&](unsigned I) {
     return I < Values.size() ? Env.Terms.convert(Values[I], SizeType)
@@ -128,8 +88,8 @@ static const Term *evaluateLaunch(Environment &Env, const LaunchSite &Site) {
         llvm::find_if(Config->arguments(),
                       [](const Expr *E) { return isDim3(E->getType()); }) -
         Config->arg_begin();
-    V.Grid = At(Grid).axes();
-    V.Block = At(Grid + 1).axes();
+    V.Grid = axesOf(At(Grid));
+    V.Block = axesOf(At(Grid + 1));
     V.Shared = Bytes(Grid + (Site.Form == LaunchForm::Chevrons ? 2 : 3));
     V.Kernel = Site.Form == LaunchForm::Chevrons
                    ? Env.evaluate(Call->getCallee())
@@ -146,13 +106,13 @@ static const Term *evaluateLaunch(Environment &Env, const LaunchSite &Site) {
   case LaunchForm::RuntimeConfig:
   case LaunchForm::DriverConfig:
     V.Kernel = Values[1];
-    At(0).readSizes(V);
-    At(0).readAttributes(V);
+    readSizes(At(0), V);
+    readAttributes(At(0), V);
     OnlyRead = {0, 1};
     break;
   case LaunchForm::Node:
-    V.Kernel = At(Values.size() - 1).read("func", AddressType);
-    At(Values.size() - 1).readSizes(V);
+    V.Kernel = At(Values.size() - 1)["func"].read(AddressType);
+    readSizes(At(Values.size() - 1), V);
     OnlyRead = {unsigned(Values.size() - 1)};
     break;
   case LaunchForm::AnyNode:
@@ -160,8 +120,14 @@ static const Term *evaluateLaunch(Environment &Env, const LaunchSite &Site) {
     llvm_unreachable("not the form of a site");
   }
   if (Config != Call)
-    for (const Term *Argument : Env.evaluateArguments(Call))
+    for (const Term *Argument : Env.evaluateArguments(Call)) {
+      const Term *Copied = isa<ObjectTerm>(Argument)
+                               ? Env.load(Argument, AggregateType)
+                               : Argument;
+      if (!Copied->constant())
+        V.Arguments.push_back(Copied);
       Env.escape(Argument);
+    }
   QualType ArgumentArray = Env.AST.getPointerType(Env.AST.VoidPtrTy);
   for (auto [I, Value] : llvm::enumerate(Values))
     if (const Expr *Argument = Config->getArg(I);
@@ -189,9 +155,13 @@ class LaunchesModel : public Model {
                  const CXXConstructExpr *E) const override {
     if (E->getNumArgs() != 3 || !isDim3(E->getType()))
       return false;
-    for (auto [Field, Axis] :
-         llvm::zip(E->getConstructor()->getParent()->fields(), E->arguments()))
-      Env.initialize(Env.fieldOf(Address, Field), Axis);
+    const CXXRecordDecl *Shape = E->getConstructor()->getParent();
+    for (auto [Field, Axis] : llvm::zip(Shape->fields(), E->arguments())) {
+      const Term *Size = Env.evaluate(Axis);
+      // Advice goes to the expression, which several launches may share.
+      Env.store(Env.fieldOf(Address, Field),
+                Size->constant() ? Size : Env.named(Size, Shape, Axis));
+    }
     return true;
   }
 };

@@ -90,11 +90,48 @@ struct MathCall {
         Terms.binary(Name == "isnan" ? BO_NE : BO_EQ, Tested, Tested), Type));
   }
 
+  /// As in the "C" locale.
+  const Term *changeCase(const Term *Letter, bool ToUpper) const {
+    auto Is = [&](BinaryOperatorKind Op, char Bound) {
+      return Terms.binary(Op, Letter, Terms.constant(Bound, Type));
+    };
+    return nearly(Terms.select(Terms.both(Is(BO_GE, ToUpper ? 'a' : 'A'),
+                                          Is(BO_LE, ToUpper ? 'z' : 'Z')),
+                               Is(BO_Xor, 'a' ^ 'A'), Letter));
+  }
+
+  /// One operand is a small constant, as in the choice of a vector's width.
+  const Term *commonDivisor(const Term *A, const Term *B) const {
+    constexpr uint64_t Largest = 256;
+    if (!A->constant())
+      std::swap(A, B);
+    uint64_t Known = A->constant().value_or(0);
+    // A negative operand would become a large one in an unsigned type.
+    if (!Known || Known > Largest ||
+        (!Type.isSigned() && llvm::any_of(Values, [](const Term *T) {
+          return T->type().isSigned() &&
+                 int64_t(T->constant().value_or(-1)) < 0;
+        })))
+      return nullptr;
+    const Term *Result = Terms.constant(1, Type);
+    for (uint64_t Each = 2; Each <= Known; ++Each)
+      if (const Term *Divisor = Terms.constant(Each, Type); Known % Each == 0)
+        Result = Terms.select(Terms.truth(Terms.binary(BO_Rem, B, Divisor)),
+                              Result, Divisor);
+    return Result;
+  }
+
   const Term *ofIntegers(StringRef Name) const {
     using F = MathFunction;
     for (F Count : {F::LeadingZeros, F::TrailingZeros, F::PopCount})
       if (isFormOf(Name, functionName(Count)))
         return Terms.convert(Terms.math(Count, Values[0]), Type);
+    if (Name == "toupper" || Name == "tolower")
+      return Values.size() == 1 && Type == IntType
+                 ? changeCase(argument(0), Name == "toupper")
+                 : nullptr;
+    if (Name == "gcd" && Values.size() == 2)
+      return commonDivisor(argument(0), argument(1));
     if (!Type.isSigned() || !llvm::is_contained({"abs", "labs", "llabs"}, Name))
       return nullptr;
     const Term *A = argument(0), *Zero = Terms.constant(0, Type);

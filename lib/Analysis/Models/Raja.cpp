@@ -30,7 +30,8 @@ static void recordForall(FrameworkLoop &Loop) {
   };
   // RAJA itself refuses a range that a fixed grid does not cover.
   if (Mapping && (!IsZero(0) || !IsZero(2)))
-    return;
+    return Loop.Env.leaveUnjudged(Loop.Call,
+                                  "RAJA checks a fixed grid by itself");
   if (std::optional<unsigned> Range =
           Loop.findArgument({"TypedRangeSegment"})) {
     Object Segment = Loop.object(*Range);
@@ -102,6 +103,8 @@ class RajaModel : public Model {
       recordLaunch(*Loop);
     else if (Name.starts_with("forall"))
       recordForall(*Loop);
+    else
+      Env.leaveUnjudged(Call, "RAJA::kernel fits its block by itself");
     return Loop->finish();
   }
 

@@ -36,11 +36,14 @@ class StandardLibraryModel : public Model {
     using Returns = FunctionTraits::Returns;
     if (isStandard(F))
       Traits.Effects = isSourceOfInput(F) ? Origin::Opaque : Origin::Computed;
+    if (convertsInput(F) || (isStandard(F) && isSourceOfInput(F)))
+      Traits.Gives = InputKind::External;
     // Its checks of the locale would stand on the path of every later launch.
     if (standardClassName(dyn_cast<CXXRecordDecl>(F->getDeclContext())) ==
         "basic_ostream")
       Traits.IsOpaque = true;
     StringRef Name = standardName(F);
+    Traits.ChecksArguments |= convertsInput(F) && Name.starts_with("sto");
     if (llvm::is_contained({"malloc", "calloc", "realloc", "aligned_alloc"},
                            Name))
       Traits.Result = Returns::Allocation;

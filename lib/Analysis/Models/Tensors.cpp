@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Models/Models.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -27,6 +28,15 @@ class TensorsModel : public Model {
       return;
     Traits.IsOpaque = true;
     Traits.Effects = Origin::Opaque;
+    if (F->getIdentifier())
+      Traits.Gives =
+          llvm::StringSwitch<InputKind>(F->getName())
+              .Case("numel", InputKind::Count)
+              .Cases({"size", "sizes"}, InputKind::Dimension)
+              .Case("item", InputKind::Computed)
+              .Cases({"dim", "ndimension", "element_size", "itemsize"},
+                     InputKind::Unseen)
+              .Default(InputKind::Accessor);
   }
 };
 } // namespace

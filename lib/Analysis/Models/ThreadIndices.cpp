@@ -30,7 +30,8 @@ class ThreadIndicesModel : public Model {
   const Term *valueOfGlobal(Environment &Env, const VarDecl *Variable,
                             const Expr *) const override {
     return isIndexVariable(Variable)
-               ? Env.Terms.unknown(AggregateType, Origin::Device)
+               ? Env.Terms.unknown(AggregateType, Origin::Device, nullptr,
+                                   nullptr, Variable)
                : nullptr;
   }
 

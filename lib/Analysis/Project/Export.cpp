@@ -6,7 +6,9 @@
 
 #include "Project/Export.h"
 #include "Values/ForFindings.h"
+#include "Verdicts/Explain.h"
 #include "Verdicts/Guards.h"
+#include "Verdicts/Inputs.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -73,19 +75,18 @@ NodeId Exporter::convertUnknown(const UnknownTerm *U) {
   const Term *Taken = ForFindings::presumptionOf(U);
   if (ForFindings::isStrong(U))
     return node(Taken);
-  // A summary has no expression or name to tell a bystander or a limit by.
-  Origin From = U->origin();
-  if (From == Origin::Opaque && isPointerOrStatus(U))
-    From = Origin::Input;
-  else if (From == Origin::Input && mayDescribeDevice(U, File))
-    From = Origin::Opaque;
+  // A pointer or a status decides no size, so any value of it is possible.
+  Origin From = U->is(Origin::Opaque) && isPointerOrStatus(U) ? Origin::Input
+                                                              : U->origin();
   bool IsCall = isa_and_nonnull<CallExpr>(U->source()) && U->arguments();
   NodeId Own = Taken ? add({Node::Presumed, U->type(), 1, "", {node(Taken)}})
                      : add({Node::Unknown,
                             U->type(),
                             uint64_t(From),
                             "",
-                            {IsCall ? node(U->arguments()) : 0}});
+                            {IsCall ? node(U->arguments()) : 0},
+                            {kindOf(U, &File),
+                             U->isLost() ? "" : inputName(U, {}, &File)}});
   std::optional<Reference> R = referenceOf(U);
   if (!R || (Taken && (R->Kind != Node::Result || R->IsStale)))
     return Own;

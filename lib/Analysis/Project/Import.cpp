@@ -97,8 +97,8 @@ const Term *Importer::convert(Scope &S, const Node &N, StringRef Path,
   };
   switch (N.Kind) {
   case Node::Unknown:
-    return Terms.unknown(Type, Origin(N.Detail), nullptr,
-                         N.Operands[0] ? Operand(0) : nullptr);
+    return Terms.imported(Type, Origin(N.Detail),
+                          N.Operands[0] ? Operand(0) : nullptr, N.Input);
   case Node::Constant:
     return (Path.empty() ? N.Type == Type : !Path.contains('*'))
                ? Terms.constant(N.Detail, Type)

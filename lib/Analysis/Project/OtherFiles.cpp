@@ -226,7 +226,7 @@ static std::unique_ptr<Run> interpretChain(FileContext &File,
 
 void OtherFiles::interpretCalled(
     FileContext &File,
-    llvm::function_ref<void(const Run &, ArrayRef<Note>)> Consume) {
+    llvm::function_ref<void(const Run &, ArrayRef<Note>, RuleSet)> Consume) {
   llvm::StringMap<const FunctionDecl *> Roots;
   for (const auto &[F, Info] : File.Calls.Functions)
     if (Info.Relevant && F->isDefined() && belongsToProject(F))
@@ -246,6 +246,7 @@ void OtherFiles::interpretCalled(
       Callee = Caller;
     }
     if (Root && !Chain.empty() && Done.insert(Calls).second)
-      Consume(*interpretChain(File, Root, Chain, Others), Notes);
+      Consume(*interpretChain(File, Root, Chain, Others), Notes,
+              Chain.back()->Silenced);
   }
 }

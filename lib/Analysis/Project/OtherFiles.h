@@ -9,7 +9,7 @@
 
 #include "Engine/Model.h"
 #include "Project/Import.h"
-#include "Project/Review.h"
+#include "Project/PossibleFaults.h"
 #include "Project/Symbols.h"
 #include "launchcheck/Analysis/Analysis.h"
 
@@ -30,11 +30,12 @@ public:
   /// Adds a note on each definition in another file that gives a size at fault.
   void explain(Diagnosis &D, const Visit &V);
 
-  /// Runs each suspected function with the values of its callers. The notes
-  /// name those calls.
+  /// Runs each function that may fail with the values of its callers. The notes
+  /// name those calls, and the rules are those silenced at the outermost.
   void interpretCalled(
       FileContext &File,
-      llvm::function_ref<void(const Run &, llvm::ArrayRef<Note>)> Consume);
+      llvm::function_ref<void(const Run &, llvm::ArrayRef<Note>, RuleSet)>
+          Consume);
 
 private:
   Links &Others;

@@ -6,39 +6,48 @@
 
 #include "launchcheck/Analysis/Project.h"
 #include "Project/OtherFiles.h"
+#include "Project/Review.h"
+#include "launchcheck/Formats/Packing.h"
 
 using namespace launchcheck;
 
-/// What the files so far say of one file, and what that rests on.
-struct Project::Trial {
-  std::vector<PossibleFault> PossibleFaults;
-  /// For each doubt.
-  std::vector<bool> IsAnswered;
-  Links::Questions Asked;
+struct Project::Checked {
+  std::vector<Advice> Advised;
+  std::vector<InputRange> Declared;
+
+  /// What the files so far say of it, and what that rests on.
+  /// \{
+  std::vector<PossibleFault> PossibleFaults{};
+  Review Reviewed{};
+  std::optional<Links::Questions> Asked{};
+  /// \}
 };
 
 Project::Project() : Others(std::make_unique<Links>()) {}
 Project::~Project() = default;
 
 Project::FileId Project::add(std::string_view Summary) {
-  return &Others->add(summary::unpack(Summary));
+  return &Others->add(unpack<summary::File>(Summary));
 }
 
-const Project::Trial &Project::judge(FileId File) {
-  std::unique_ptr<Trial> &Last = Trials[File];
-  if (Last && Others->stillHold(Last->Asked))
-    return *Last;
-  Last = std::make_unique<Trial>();
-  Last->Asked = Others->record([&] {
-    Last->PossibleFaults = findPossibleFaults(*File, *Others);
-    for (const summary::Doubt &D : File->Doubts)
-      Last->IsAnswered.push_back(isKeptHarmless(D, *File, *Others));
-  });
-  return *Last;
+void Project::check(FileId File, std::vector<Advice> Advised,
+                    std::vector<InputRange> Declared) {
+  Files[File] = std::make_unique<Checked>(
+      Checked{std::move(Advised), std::move(Declared)});
 }
 
-Project::Needs Project::needs(llvm::ArrayRef<FileId> Checked) {
-  for (FileId File : Checked)
+const Project::Checked &Project::judge(FileId File) {
+  Checked &Own = *Files[File];
+  if (!Own.Asked || !Others->stillHold(*Own.Asked))
+    Own.Asked = Others->record([&] {
+      Own.PossibleFaults = findPossibleFaults(*File, *Others);
+      Own.Reviewed = review(Own.Advised, *File, *Others, Own.Declared);
+    });
+  return Own;
+}
+
+Project::Needs Project::needs() {
+  for (FileId File : Files.keys())
     judge(File);
   return {Others->Asked, Others->WantsAllFiles};
 }
@@ -53,17 +62,11 @@ void Project::markComplete(bool AllAreWhole) {
 
 void Project::close() { Others->IsClosed = true; }
 
-void Project::dropAnswered(FileId File, std::vector<Finding> &Findings) {
-  using Key = std::tuple<Rule, std::string, unsigned, unsigned>;
-  // Several launches may share a place, and then each must be answered.
-  std::map<Key, bool> IsAnswered;
-  for (auto [D, IsHarmless] : llvm::zip(File->Doubts, judge(File).IsAnswered))
-    IsAnswered
-        .try_emplace({D.Id, D.Where.File, D.Where.Line, D.Where.Column}, true)
-        .first->second &= IsHarmless;
-  llvm::erase_if(Findings, [&](const Finding &F) {
-    return IsAnswered[{F.Id, F.Where.File, F.Where.Line, F.Where.Column}];
-  });
+void Project::addAdvice(FileId File, std::vector<Advice> &Advised,
+                        std::vector<Note> &Unjudged) {
+  const Review &Reviewed = judge(File).Reviewed;
+  llvm::append_range(Advised, Reviewed.Kept);
+  llvm::append_range(Unjudged, Reviewed.Unjudged);
 }
 
 std::shared_ptr<OtherFiles> Project::valuesFor(FileId File) {

@@ -1,251 +1,225 @@
-//===- Review.cpp - A file's launches, with the other files' values -------===//
+//===- Review.cpp - What a project's callers say of advice ----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "Project/Review.h"
-#include "Project/Import.h"
-#include "Values/Cases.h"
+#include "Checks/InputRule.h"
+#include "Project/Ascent.h"
 #include "Values/ForFindings.h"
-#include "launchcheck/Rules/Check.h"
+#include "launchcheck/Advice/Likelihood.h"
+#include "launchcheck/Analysis/Conversion.h"
+#include "launchcheck/Rules/Text.h"
 
-using namespace clang;
 using namespace launchcheck;
-
-/// docs/checking.md states these.
-static constexpr size_t LongestChain = 8;
-static constexpr unsigned MostChainsPerVisit = 256;
-static constexpr unsigned RangeFuel = 1024;
-
-/// The file's own analysis has followed the calls within it.
-static bool crossesFiles(const CallChain &Chain, const summary::File *Own) {
-  return llvm::any_of(
-      Chain, [&](InFile<summary::Call> Call) { return Call.File != Own; });
-}
+using llvm::ArrayRef;
 
 namespace {
-/// A visit, as one chain of calls reaches it.
-class Instance {
+/// One instance of advice, and one of its visits.
+class Reviewer {
 public:
-  Instance(InFile<summary::Visit> V, const CallChain &Chain, Links &Others,
-           bool TrustsPresumptions)
-      : V(V), Others(Others), Import(Others, Terms, TrustsPresumptions) {
-    Importer::Scope &Own =
-        Import.enter(V.File, Import.follow(Chain), V->Reached);
-    for (const auto &Axes : {V->Grid, V->Block})
-      for (summary::NodeId Axis : Axes)
-        Sizes.push_back(Import.value(Own, Axis));
-    Sizes.push_back(Import.value(Own, V->Shared));
-    IsInformed = Import.isInformed() || crossesFiles(Chain, V.File);
-    if (V->LaunchBound)
-      K.LaunchBound = V->LaunchBound;
+  Reviewer(const Advice &Own, InFile<summary::Visit> V, Links &Others,
+           ArrayRef<InputRange> Declared)
+      : Own(Own), V(V), Others(Others), Declared(Declared),
+        Resources(Own.Resources) {
+    if (Own.Part == Operand::Shared && !V->Kernel.empty() &&
+        !startsWith(V->Kernel, ":") &&
+        llvm::none_of(V.File->OptIns, [&](const auto &Each) {
+          return Each.first == V->Kernel && Each.second;
+        }))
+      if (std::optional<uint64_t> Elsewhere = Others.largestOptIn(V->Kernel);
+          !Elsewhere || Elsewhere > Resources.SharedAllowance)
+        Resources.SharedAllowance = Elsewhere;
   }
 
-  /// They cost far more than the sizes do.
-  void assumeConditions() {
-    for (const Importer::Condition &Each : Import.conditions())
-      Reached = Paths.require(Reached, Each.Value, Each.IsIncidental);
+  bool isHarmless() {
+    Ascent Way(V, Others);
+    return isHarmless(Way);
   }
 
-  /// Whether the callers of the outermost function have a part in the sizes.
-  bool isOpen() const { return Reached && dependsOnCallers(Sizes); }
+  /// The advice as each caller that gives the size a value has it.
+  struct Origins {
+    std::vector<std::pair<Advice, InFile<summary::Call>>> Found;
+    /// Calls whose values were lost, or that lie beyond the limits of the
+    /// search.
+    std::vector<Note> Unjudged;
+    bool HasCallers = false, AreAll = true;
+  };
 
-  bool mayFail() {
-    bool Fails = false;
-    if (Reached)
-      Case::forEach(Reached, Terms.boolean(false), Sizes,
-                    [&](Case &C) { Fails |= mayFail(C); });
-    return Fails;
-  }
-
-  bool isHarmless(const summary::Doubt &D) const {
-    if (!Reached)
-      return true;
-    if (D.Id == Rule::MaybeEmpty)
-      return llvm::none_of(
-          axes(), [&](const Term *T) { return mayBeEmpty(T, D.FailingInput); });
-    if (D.Id == Rule::NarrowedSize)
-      return !mayBeCut();
-    // The finding names one part, and stands for the others too.
-    const Term *Shared = Sizes.back();
-    if ((D.Part == Operand::Shared || dependsOnCallers(Shared)) &&
-        largest(Shared) > Device().DefaultSharedPerBlock)
-      return false;
-    Launch Most;
-    if (D.Axis == 0 && D.Part == Operand::Grid)
-      return rangeOf(Sizes.front()).isAllNonNegative();
-    for (auto [Position, Size] : llvm::drop_begin(llvm::enumerate(axes())))
-      if ((D.Part == (Position < 3 ? Operand::Grid : Operand::Block) ||
-           dependsOnCallers(Size)) &&
-          !(V->IsPassedWhole[Position] && showsNoInput(Size)))
-        (Position < 3 ? Most.Grid : Most.Block)[Position % 3] = largest(Size);
-    return checkLaunch(Most, K, Device()).empty();
+  Origins findOrigins() {
+    Origins Out;
+    Ascent Way(V, Others);
+    findOrigins(Way, std::nullopt, Out);
+    return Out;
   }
 
 private:
-  ArrayRef<const Term *> axes() const { return ArrayRef(Sizes).drop_back(); }
-  llvm::ConstantRange rangeOf(const Term *T) const {
-    return Reached->ranges(RangeFuel).of(T);
-  }
-  /// An upper bound leaves a signed size negative, which is another fault.
-  uint32_t largest(const Term *Size) const {
-    llvm::ConstantRange Range = rangeOf(Size);
-    const auto *Cast = dyn_cast<CastTerm>(Size->canonical());
-    if (Cast && Cast->operand()->type().isSigned())
-      return std::clamp<int64_t>(
-          rangeOf(Cast->operand()).getSignedMax().getSExtValue(), 1, INT32_MAX);
-    return std::clamp<uint64_t>(Range.getUnsignedMax().getZExtValue(), 1,
-                                INT32_MAX);
-  }
-  /// A function that takes a whole dim3 has no part in it. Its caller's is
-  /// taken to fit, unless an input is seen to go into it.
-  static bool showsNoInput(const Term *Size) {
-    return !Size->constant() &&
-           llvm::all_of(ForFindings::freeUnknownsOf(Size),
-                        [](const Term *U) { return U->type() == BoolType; });
+  SymbolicLaunch launchOf(const Instance &Here) const {
+    return {Here.V, nullptr, Target, Declared, Own.Shown.Kernel, Resources};
   }
 
-  bool dependsOnCallers(ArrayRef<const Term *> Roots) const {
-    return llvm::any_of(ForFindings::unknownsOf(Roots),
-                        [&](const Term *U) { return Import.isOpen(U); });
-  }
-
-  bool mayFail(Case &C) {
-    bool Overflows = false;
-    auto Least = [&](const Term *Size, uint64_t Harmless) {
-      std::optional<uint64_t> Value = C.valueOf(Size);
-      Overflows |= Value && C.intendedValueOf(Size) != *Value;
-      return Value ? *Value
-                   : std::max(C.rangeOf(Size).getUnsignedMin().getZExtValue(),
-                              Harmless);
-    };
-    Launch L;
-    for (int Axis = 0; Axis < 3; ++Axis) {
-      L.Grid[Axis] = Least(Sizes[Axis], 1);
-      L.Block[Axis] = Least(Sizes[Axis + 3], 1);
-    }
-    Kernel Counted = K;
-    Counted.Registers = V->Registers;
-    uint64_t Shared = Least(Sizes.back(), 0);
-    bool IsLarge = Shared > Device().DefaultSharedPerBlock;
-    if (IsInformed &&
-        (Overflows || IsLarge || !checkLaunch(L, Counted, Device()).empty()))
-      return true;
-    std::optional<uint64_t> Allowed =
-        IsLarge ? Others.largestOptIn(V->Kernel) : std::nullopt;
-    return Allowed && Shared > *Allowed && Others.seesEverything();
-  }
-
-  bool mayBeEmpty(const Term *Size, bool IsRemainder) const {
-    if (!rangeOf(Size).contains(llvm::APInt(32, 0)))
-      return false;
-    if (IsRemainder)
-      return true;
-    // The range may hold 0 only since a sum can wrap.
-    Unknowns Inputs = unknownsOf(Size);
-    return Inputs.empty() || llvm::any_of(Inputs, [&](const Term *U) {
-             return !U->type().isInteger() ||
-                    rangeOf(U).contains(llvm::APInt(U->type().Bits, 0));
-           });
-  }
-
-  bool mayBeCut() const {
-    bool Found = false;
-    walkTerms(axes(), [&](const Term *T) {
-      if (const auto *Cast = dyn_cast<CastTerm>(T);
-          Cast && Cast->isNarrowing() && !T->constant())
-        Found |= rangeOf(Cast->operand()).getSignedMax().sgt(INT32_MAX) ||
-                 (!Cast->operand()->type().isSigned() &&
-                  !rangeOf(Cast->operand()).isAllNonNegative());
-      return !isa<UnknownTerm>(T);
-    });
-    return Found;
-  }
-
-  InFile<summary::Visit> V;
-  Links &Others;
-  TermBuilder Terms;
-  PathBuilder Paths{Terms};
-  Importer Import;
-  /// The grid, the block, and the shared bytes.
-  SmallVector<const Term *, 7> Sizes;
-  const Path *Reached = Paths.start();
-  Kernel K;
-  bool IsInformed;
-};
-
-/// Goes from one visit to its callers, and on to theirs.
-class Ascent {
-public:
-  Ascent(InFile<summary::Visit> V, Links &Others) : V(V), Others(Others) {}
-
-  void findPossibleFaults(std::vector<PossibleFault> &Out) {
-    Instance Here(V, Chain, Others, /*TrustsPresumptions=*/true);
-    bool Fails = Here.mayFail();
-    if (Fails || llvm::any_of(Chain, [](InFile<summary::Call> Call) {
-          return Call->HasLowerBound;
-        })) {
-      Here.assumeConditions();
-      Fails = Here.mayFail();
-    }
-    if (Fails && outermost()->IsEntry)
-      Out.push_back({V.File->Functions[V->Root].Symbol,
-                     crossesFiles(Chain, V.File) ? Chain : CallChain()});
-    // The faults of an internal function are those of its calls.
-    else if (Fails || Here.isOpen())
-      allCallers([&] {
-        findPossibleFaults(Out);
-        return true;
-      });
-  }
-
-  bool isHarmless(const summary::Doubt &D) {
-    Instance Here(V, Chain, Others, /*TrustsPresumptions=*/false);
+  bool isHarmless(Ascent &Way) {
+    Instance Here(V, Way.chain(), Others, /*TrustsPresumptions=*/false);
     Here.assumeConditions();
-    return Here.isHarmless(D) || (Others.callersOf(outermost()).AreAll &&
-                                  allCallers([&] { return isHarmless(D); }));
+    return !Here.V.Reached || Applied.isHarmless(launchOf(Here), Own) ||
+           (Way.callers().AreAll &&
+            Way.allCallers([&] { return isHarmless(Way); }));
   }
 
-private:
-  InFile<summary::Function> outermost() const {
-    const summary::File *File = Chain.empty() ? V.File : Chain.back().File;
-    return {File,
-            &File->Functions[Chain.empty() ? V->Root : Chain.back()->Caller]};
+  static bool isWholeShape(ArrayRef<const Term *> Sizes) {
+    return llvm::all_of(Sizes, [](const Term *Size) {
+      const auto *Axis = llvm::dyn_cast<UnknownTerm>(Size->canonical());
+      return Axis && kindOf(Axis, nullptr) == InputKind::Shape;
+    });
   }
 
-  /// Whether \p Holds for each chain that is one call longer.
-  bool allCallers(llvm::function_ref<bool()> Holds) {
-    return Chain.size() < LongestChain &&
-           llvm::all_of(
-               Others.callersOf(outermost()).Calls,
-               [&](InFile<summary::Call> Call) {
-                 Chain.push_back(Call);
-                 bool Result = ++Chains <= MostChainsPerVisit && Holds();
-                 Chain.pop_back();
-                 return Result;
-               });
+  /// \p Chooser is the first call so far that does more than hand a dim3 on.
+  void findOrigins(Ascent &Way, std::optional<InFile<summary::Call>> Chooser,
+                   Origins &Out) {
+    Instance Here(V, Way.chain(), Others, /*TrustsPresumptions=*/true);
+    ArrayRef<const Term *> Sizes = Here.V.sizes(Own.Part, Own.Axis);
+    if (!Chooser && !Way.chain().empty() && !isWholeShape(Sizes))
+      Chooser = Way.chain().back();
+    Links::Callers Callers =
+        Here.dependsOnCallers(Sizes) ? Way.callers() : Links::Callers{{}, true};
+    Out.AreAll &=
+        Callers.AreAll || (Callers.Calls.empty() && !Way.chain().empty());
+    Out.HasCallers |= !Callers.Calls.empty();
+    if (!Callers.Calls.empty() && Way.allCallers([&] {
+          findOrigins(Way, Chooser, Out);
+          return Own.IsPassedOn || Out.Found.size() < Enough;
+        }))
+      return;
+    if (Way.chain().empty() && Out.HasCallers && Own.IsPassedOn)
+      Out.Unjudged.push_back(
+          {Own.Shown.Where, "the wrapper has more callers than are followed"});
+    Out.AreAll &= Callers.Calls.empty();
+    if (Way.chain().empty() || (!Callers.Calls.empty() && !Own.IsPassedOn))
+      return;
+    InFile<summary::Call> Call = Own.IsPassedOn
+                                     ? Chooser.value_or(Way.chain().back())
+                                     : Way.chain().back();
+    Here.assumeConditions();
+    std::optional<std::vector<Requirement>> Required =
+        Here.V.Reached ? requirementsOf(Here.V.Reached) : std::nullopt;
+    size_t Before = Out.Found.size();
+    if (Required)
+      for (const InputFault &F :
+           Applied.find(InputSearch(launchOf(Here), *Required)))
+        if (Own.Shown.Id != Rule::UnboundedDim ||
+            (F.Part == Own.Part &&
+             (F.Part != Operand::Grid || F.Axis == Own.Axis)))
+          Out.Found.emplace_back(adopt(F), Call);
+    if (Out.Found.size() == Before && Here.V.Reached &&
+        llvm::any_of(ForFindings::unknownsOf(Sizes), [](const UnknownTerm *U) {
+          return !isData(kindOf(U, nullptr));
+        }))
+      Out.Unjudged.push_back(
+          {Call->Where, "the size that it gives to a wrapper comes from code "
+                        "that is not followed"});
   }
 
+  Advice adopt(const InputFault &F) const {
+    Advice A = Own;
+    A.Part = F.Part;
+    A.Axis = F.Axis;
+    A.Why = F.Why;
+    // A summary does not have the kernel's arguments.
+    A.Why.Seen |= Own.Why.Seen & Evidence::IsToldToKernel;
+    A.Shown.Message = F.Message;
+    A.Shown.FailingInput = F.FailingInput;
+    A.Shown.Notes.clear();
+    if (!F.Example.empty())
+      A.Shown.Notes.push_back({{}, F.Example});
+    for (const std::string &Text : F.Notes)
+      A.Shown.Notes.push_back({{}, Text});
+    return A;
+  }
+
+  /// Origins that are enough to weigh advice which stays where it is.
+  static constexpr size_t Enough = 8;
+
+  const Advice &Own;
+  const InputRule &Applied = *inputRule(Own.Shown.Id);
   InFile<summary::Visit> V;
   Links &Others;
-  CallChain Chain;
-  unsigned Chains = 0;
+  ArrayRef<InputRange> Declared;
+  Device Target = architecture(Own.Capability);
+  Kernel Resources;
 };
 } // namespace
 
-std::vector<PossibleFault>
-launchcheck::findPossibleFaults(const summary::File &File, Links &Others) {
-  std::vector<PossibleFault> Found;
-  for (const summary::Visit &V : File.Visits)
-    Ascent({&File, &V}, Others).findPossibleFaults(Found);
-  return Found;
+/// Gives \p A the evidence of the caller that is likeliest to make it fail.
+static void weighByCallers(Advice &A, const Reviewer::Origins &From) {
+  if (From.Found.empty()) {
+    A.Why.set(Evidence::IsBoundedByCallers,
+              From.HasCallers && From.Unjudged.empty());
+    return;
+  }
+  const auto &[Best, Call] =
+      *llvm::min_element(From.Found, [](const auto &First, const auto &Second) {
+        return isMoreLikely(First.first, Second.first);
+      });
+  llvm::append_range(A.Why.Inputs, Best.Why.Inputs);
+  A.Why.Factors = std::max(A.Why.Factors, Best.Why.Factors);
+  A.Why.Seen |=
+      Best.Why.Seen & (Evidence::IsDeclared | Evidence::IsBoundedTooHigh);
+  if (Best.Shown.Message != A.Shown.Message)
+    A.Shown.Notes.insert(
+        A.Shown.Notes.end() - 1,
+        {Call->Where, "through this call, " + Best.Shown.Message});
 }
 
-bool launchcheck::isKeptHarmless(const summary::Doubt &D,
-                                 const summary::File &File, Links &Others) {
-  // A macro or a template can hide a call from a search by name.
-  return !D.Visits.empty() && llvm::all_of(D.Visits, [&](uint32_t Position) {
-    return Ascent({&File, &File.Visits[Position]}, Others).isHarmless(D);
-  }) && Others.hasReadAllFiles();
+static void moveToCallers(const Reviewer::Origins &From,
+                          const summary::File &Own, Review &Out) {
+  for (auto [A, Call] : From.Found) {
+    // The wrapper's own file has had the advice for its calls.
+    if (Call.File == &Own || Call->Silenced.contains(A.Shown.Id))
+      continue;
+    for (Note &N : A.Shown.Notes)
+      N.Where = Call->Where;
+    moveToCaller(A.Shown, Call->Where);
+    A.Call = Call->Where;
+    A.Cause = {};
+    A.Function = {};
+    Out.Kept.push_back(std::move(A));
+  }
+  llvm::append_range(Out.Unjudged, From.Unjudged);
+}
+
+Review launchcheck::review(ArrayRef<Advice> Advised, const summary::File &File,
+                           Links &Others, ArrayRef<InputRange> Declared) {
+  Review Out;
+  // The instantiations of one launch have the same callers.
+  std::map<std::string, Reviewer::Origins> Known;
+  for (const Advice &A : Advised) {
+    auto ReviewerOf = [&](uint32_t Position) {
+      return Reviewer(A, {&File, &File.Visits[Position]}, Others, Declared);
+    };
+    if (A.Visits.empty()) {
+      Out.Kept.push_back(A);
+      continue;
+    }
+    // A macro or a template can hide a call from a search by name.
+    if (llvm::all_of(A.Visits,
+                     [&](uint32_t Position) {
+                       return ReviewerOf(Position).isHarmless();
+                     }) &&
+        Others.hasReadAllFiles())
+      continue;
+    auto [It, IsNew] = Known.try_emplace(
+        concat(formatPlace(A.Shown.Where), ' ',
+               File.Visits[A.Visits.front()].Root, A.Shown.Message));
+    Reviewer::Origins &From = It->second;
+    if (IsNew)
+      From = ReviewerOf(A.Visits.front()).findOrigins();
+    if (A.IsPassedOn && IsNew)
+      moveToCallers(From, File, Out);
+    if (!A.IsPassedOn)
+      weighByCallers(Out.Kept.emplace_back(A), From);
+    else if (!From.HasCallers || !From.AreAll || !Others.hasReadAllFiles())
+      Out.Kept.push_back(A);
+  }
+  return Out;
 }

@@ -1,10 +1,6 @@
-//===- Review.h - A file's launches, with the other files' values ---------===//
+//===- Review.h - What a project's callers say of advice ------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-//
-//===----------------------------------------------------------------------===//
-//
-// These work on summaries alone, so that a clean file is parsed only once.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,21 +11,17 @@
 
 namespace launchcheck {
 
-/// A way into a function by which one of its launches may fail. With no calls,
-/// the function's own code gets the value from another file.
-struct PossibleFault {
-  std::string Function;
-  CallChain Calls;
+struct Review {
+  std::vector<Advice> Kept;
+  /// The calls into a wrapper that could not be judged, each with the reason.
+  std::vector<Note> Unjudged;
 };
 
-/// The faults that the file alone does not show. Only an analysis of the file
-/// can confirm one.
-std::vector<PossibleFault> findPossibleFaults(const summary::File &File,
-                                              Links &Others);
-
-/// Whether the launch is harmless for all that the project passes to it.
-bool isKeptHarmless(const summary::Doubt &D, const summary::File &File,
-                    Links &Others);
+/// Drops what all callers keep harmless, and adds to the rest what the callers
+/// show of its inputs. A wrapper's advice becomes that of its callers. Each
+/// test of a launch is its rule's own.
+Review review(llvm::ArrayRef<Advice> Advised, const summary::File &File,
+              Links &Others, llvm::ArrayRef<InputRange> Declared);
 
 } // namespace launchcheck
 

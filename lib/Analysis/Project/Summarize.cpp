@@ -14,6 +14,8 @@
 #include "Verdicts/KernelTable.h"
 #include "Verdicts/Place.h"
 #include "launchcheck/Analysis/Conversion.h"
+#include "launchcheck/Analysis/Sides.h"
+#include "launchcheck/Formats/Packing.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -23,11 +25,6 @@ using namespace launchcheck;
 static constexpr unsigned LongestGetter = 400;
 
 using FunctionSet = llvm::SmallSetVector<const FunctionDecl *, 16>;
-
-static bool runsOnHost(const FunctionDecl *F) {
-  return !F->hasAttr<CUDAGlobalAttr>() &&
-         (!F->hasAttr<CUDADeviceAttr>() || F->hasAttr<CUDAHostAttr>());
-}
 
 static bool isDefinedElsewhere(const FunctionDecl *F) {
   return !F->isDefined() && runsOnHost(F) && belongsToProject(F);
@@ -56,11 +53,6 @@ static std::string identifierFor(const NamedDecl *D) {
       return identifierFor(Outer);
   return Owner && Owner->getIdentifier() ? Owner->getNameAsString()
                                          : "operator";
-}
-
-static bool isPassedWhole(const Term *Axis) {
-  const auto *U = dyn_cast<UnknownTerm>(Axis->canonical());
-  return U && isAxisOfDim3(U);
 }
 
 static bool isSharedGlobal(const VarDecl *Variable) {
@@ -106,7 +98,8 @@ private:
            Type->isRecordType() ? Env.load(Value, AggregateType) : Value,
            Pointee(Value, Type->getPointeeType())});
     }
-    Env.noteCall(Calls.size());
+    Env.noteCall(Calls.size(), isa<CallExpr>(Call) &&
+                                   !cast<CallExpr>(Call)->getDirectCallee());
     PendingCall &Made = Calls.emplace_back(std::move(New));
     if (Callee->isDefined() || Env.File.Models.traits(Callee).Effects)
       return nullptr;
@@ -136,15 +129,13 @@ private:
 class Summarizer {
 public:
   Summarizer(ASTContext &AST, const Index &Calls, const ArchDependence &Arch,
-             const AnalysisOptions &Options, ArrayRef<Diagnosis> Found)
-      : Options(Options), File{AST, Calls, Arch, Models}, Names(AST) {
+             const AnalysisOptions &Options, MutableArrayRef<Advice> Advised,
+             ArrayRef<Advisor::Source> Sources)
+      : Options(Options), File{AST, Calls, Arch, Models}, Names(AST),
+        Comments(AST.getSourceManager()) {
     Models.add(std::make_unique<Recorder>(Leading, Pending));
-    for (const Diagnosis &D : Found)
-      if (D.FailingInput) {
-        DoubtsAt[D.Loc].push_back(Out.Doubts.size());
-        Out.Doubts.push_back({D.Id, D.Part, D.Axis, *D.FailingInput,
-                              placeOf(D.Loc, AST.getSourceManager())});
-      }
+    for (auto [Each, From] : llvm::zip(Advised, Sources))
+      AdviceFrom[From].push_back(&Each);
   }
 
   summary::File run() && {
@@ -211,6 +202,7 @@ private:
     if (Kind)
       Kernels.note(*R, /*IsMain=*/false);
     Exporter Export(Out, File, Names, Pending);
+    Escaped.insert_range(R->Escaped);
     if (R->Complete)
       Accounted.insert(F);
     if (GivesValue && R->Complete && R->Result)
@@ -227,15 +219,17 @@ private:
       Call.IsDirect = true;
       Call.Caller = Position;
       Call.Reached = Reached;
-      Call.Where = placeOf(Pending[Each].Call->getBeginLoc(),
-                           File.AST.getSourceManager());
+      SourceLocation Loc = Pending[Each].Call->getBeginLoc();
+      Call.Where = placeOf(Loc, File.AST.getSourceManager());
+      Call.Silenced = Comments.covered(Loc);
     }
     if (IsEntry)
       for (const Visit &V : R->Visits)
-        addVisit(V, Position, Export);
+        addVisit(V, R->Frames.front().Function, Position, Export);
   }
 
-  void addVisit(const Visit &V, uint32_t Root, Exporter &Export) {
+  void addVisit(const Visit &V, const FunctionDecl *Function, uint32_t Root,
+                Exporter &Export) {
     auto IsConstant = [](const Term *T) { return T->constant(); };
     if (llvm::all_of(V.Grid, IsConstant) && llvm::all_of(V.Block, IsConstant) &&
         V.Shared->constant() == 0)
@@ -244,8 +238,6 @@ private:
     for (int Axis = 0; Axis < 3; ++Axis) {
       New.Grid[Axis] = Export.node(V.Grid[Axis]);
       New.Block[Axis] = Export.node(V.Block[Axis]);
-      New.IsPassedWhole[Axis] = isPassedWhole(V.Grid[Axis]);
-      New.IsPassedWhole[3 + Axis] = isPassedWhole(V.Block[Axis]);
     }
     New.Shared = Export.node(V.Shared);
     if (const FunctionDecl *Kernel = asKernel(V.Kernel);
@@ -256,13 +248,8 @@ private:
         New.Registers =
             std::max(New.Registers, Kernels.registers(Kernel, Target));
     }
-    llvm::SmallSetVector<size_t, 2> Doubts;
-    for (Operand Part : {Operand::Grid, Operand::Block, Operand::Shared})
-      for (int Axis = -1; Axis < 3 && !DoubtsAt.empty(); ++Axis)
-        Doubts.insert_range(DoubtsAt.lookup(
-            placeDiagnosis(Rule::UnboundedDim, V, Part, Axis, File).Loc));
-    for (size_t Each : Doubts)
-      Out.Doubts[Each].Visits.push_back(Out.Visits.size());
+    for (Advice *Each : AdviceFrom.lookup({usersLaunch(V, File), Function}))
+      Each->Visits.push_back(Out.Visits.size());
     Out.Visits.push_back(std::move(New));
   }
 
@@ -271,6 +258,17 @@ private:
     summary::Definition &New = addDefinition(Variable);
     New.Value = R->Result ? Exporter(Out, File, Names, {}).node(R->Result) : 0;
     New.IsMutable = !Variable->getType().isConstant(File.AST);
+  }
+
+  /// Whether a call through its address may be missing from the summary.
+  bool mayBeCalledByPointer(const FunctionDecl *F,
+                            const FunctionInfo &Info) const {
+    return Info.AddressTaken &&
+           (Info.Namers.empty() || Escaped.contains(F) ||
+            isa<CXXMethodDecl>(F) ||
+            !llvm::all_of(Info.Namers, [&](const FunctionDecl *Namer) {
+              return Accounted.contains(Namer);
+            }));
   }
 
   void addUnaccounted() {
@@ -291,7 +289,8 @@ private:
         else if (Info.AddressTaken)
           Out.Unaccounted.push_back(Names.of(F));
       } else if (Leading.contains(F) &&
-                 (Info.AddressTaken || (Method && Method->isVirtual()) ||
+                 (mayBeCalledByPointer(F, Info) ||
+                  (Method && Method->isVirtual()) ||
                   llvm::any_of(Info.Calls, [&](auto Call) {
                     return !Accounted.contains(Call.second);
                   }))) {
@@ -313,9 +312,12 @@ private:
   FileContext Shallow = File;
   KernelTable Kernels{File, Options.Registers};
   Symbols Names;
+  NoLintComments Comments;
   /// The functions whose calls are all in the summary.
   llvm::DenseSet<const FunctionDecl *> Accounted;
-  llvm::DenseMap<SourceLocation, SmallVector<size_t, 1>> DoubtsAt;
+  /// Those whose addresses reach code that no run has followed.
+  llvm::DenseSet<const FunctionDecl *> Escaped;
+  llvm::DenseMap<Advisor::Source, SmallVector<Advice *, 1>> AdviceFrom;
   summary::File Out;
 };
 } // namespace
@@ -323,6 +325,7 @@ private:
 std::string launchcheck::summarize(ASTContext &AST, const Index &Calls,
                                    const ArchDependence &Arch,
                                    const AnalysisOptions &Options,
-                                   ArrayRef<Diagnosis> Found) {
-  return summary::pack(Summarizer(AST, Calls, Arch, Options, Found).run());
+                                   MutableArrayRef<Advice> Advised,
+                                   ArrayRef<Advisor::Source> Sources) {
+  return pack(Summarizer(AST, Calls, Arch, Options, Advised, Sources).run());
 }

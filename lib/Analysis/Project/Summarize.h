@@ -7,18 +7,17 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_PROJECT_SUMMARIZE_H
 #define LAUNCHCHECK_LIB_ANALYSIS_PROJECT_SUMMARIZE_H
 
-#include "launchcheck/Analysis/Analysis.h"
+#include "Checks/Advisor.h"
 
 namespace launchcheck {
 
-struct Index;
-
-/// The packed summary. Its runs are apart from those of \p Found, since they
-/// trust other files in ways that no proof may.
+/// The packed summary. Its runs are apart from the analysis's, since they trust
+/// other files in ways that no proof may. Each of \p Advised gets its visits.
 std::string summarize(clang::ASTContext &AST, const Index &Calls,
                       const ArchDependence &Arch,
                       const AnalysisOptions &Options,
-                      llvm::ArrayRef<Diagnosis> Found);
+                      llvm::MutableArrayRef<Advice> Advised,
+                      llvm::ArrayRef<Advisor::Source> Sources);
 
 } // namespace launchcheck
 

@@ -17,6 +17,7 @@
 #define LAUNCHCHECK_LIB_ANALYSIS_PROJECT_SUMMARY_H
 
 #include "Values/Arithmetic.h"
+#include "launchcheck/Advice/Advice.h"
 #include "launchcheck/Formats/Finding.h"
 #include "launchcheck/Rules/Launch.h"
 #include <array>
@@ -57,10 +58,10 @@ struct Node {
   uint64_t Detail = 0;
   std::string Text;
   std::array<NodeId, 3> Operands = {};
+  /// For an unknown.
+  InputInfo Input{};
 
-  auto fields() {
-    return std::tie(Kind, Type.Kind, Type.Bits, Detail, Text, Operands);
-  }
+  auto fields() { return std::tie(Kind, Type, Detail, Text, Operands, Input); }
 };
 
 struct Function {
@@ -81,10 +82,7 @@ struct Definition {
   bool IsMutable = false;
   Place Where;
 
-  auto fields() {
-    return std::tie(Symbol, Value, IsMutable, Where.File, Where.Line,
-                    Where.Column);
-  }
+  auto fields() { return std::tie(Symbol, Value, IsMutable, Where); }
 };
 
 struct Call {
@@ -92,16 +90,19 @@ struct Call {
   NodeId Arguments = 0;
   /// Its path may keep an argument too large, whatever the input.
   bool HasLowerBound = false;
-  /// The caller's own code makes it. Only then are the members below set.
+  /// The caller's own code makes it, or resolves its pointer. Only then are the
+  /// members below set.
   bool IsDirect = false;
   /// A position in File::Functions.
   uint32_t Caller = 0;
   NodeId Reached = 0;
   Place Where;
+  /// The rules that a NOLINT comment covers there.
+  RuleSet Silenced{};
 
   auto fields() {
     return std::tie(Callee, Arguments, HasLowerBound, IsDirect, Caller, Reached,
-                    Where.File, Where.Line, Where.Column);
+                    Where, Silenced);
   }
 };
 
@@ -115,29 +116,10 @@ struct Visit {
   /// These are empty or 0 if they are not known.
   std::string Kernel;
   uint32_t LaunchBound = 0, Registers = 0;
-  /// For each axis of the grid and then of the block, whether the root takes it
-  /// from a whole dim3.
-  std::array<bool, 6> IsPassedWhole = {};
 
   auto fields() {
     return std::tie(Root, Reached, Grid, Block, Shared, Kernel, LaunchBound,
-                    Registers, IsPassedWhole);
-  }
-};
-
-/// A finding that rests on an input, which callers may keep harmless.
-struct Doubt {
-  Rule Id = Rule::UnboundedDim;
-  Operand Part = Operand::Grid;
-  int Axis = -1;
-  uint64_t FailingInput = 0;
-  Place Where;
-  /// Positions in File::Visits.
-  std::vector<uint32_t> Visits;
-
-  auto fields() {
-    return std::tie(Id, Part, Axis, FailingInput, Where.File, Where.Line,
-                    Where.Column, Visits);
+                    Registers);
   }
 };
 
@@ -147,7 +129,6 @@ struct File {
   std::vector<Definition> Definitions;
   std::vector<Call> Calls;
   std::vector<Visit> Visits;
-  std::vector<Doubt> Doubts;
   /// The functions that it may call in a way that Calls lacks, the globals that
   /// it may write, and the kernels that it hands to unseen code.
   std::vector<std::string> Unaccounted;
@@ -157,14 +138,10 @@ struct File {
   std::vector<std::pair<std::string, std::string>> Identifiers;
 
   auto fields() {
-    return std::tie(Nodes, Functions, Definitions, Calls, Visits, Doubts,
-                    Unaccounted, OptIns, Identifiers);
+    return std::tie(Nodes, Functions, Definitions, Calls, Visits, Unaccounted,
+                    OptIns, Identifiers);
   }
 };
-
-std::string pack(File F);
-/// \p Bytes must come from pack.
-File unpack(std::string_view Bytes);
 
 } // namespace launchcheck::summary
 

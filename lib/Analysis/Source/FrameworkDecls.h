@@ -25,9 +25,8 @@ const clang::CXXRecordDecl *classOf(clang::QualType Type);
 
 /// Null unless \p Class itself declares such a member.
 template <typename Kind>
-const Kind *findMember(const clang::CXXRecordDecl *Class,
-                       llvm::StringRef Name) {
-  if (!Class || !Class->hasDefinition())
+const Kind *findMember(const clang::RecordDecl *Class, llvm::StringRef Name) {
+  if (!Class || !Class->getDefinition())
     return nullptr;
   return Class->getDefinition()
       ->lookup(&Class->getASTContext().Idents.get(Name))

@@ -121,6 +121,8 @@ void WriteFinder::visitCall(const CallExpr *Call) {
     if (const VarDecl *Global =
             Name ? asMutableGlobal(Name->getDecl()) : nullptr) {
       Out[Global].FromOutside = true;
+      Out[Global].FromDevice |= llvm::is_contained(
+          {"cudaDeviceGetAttribute", "cuDeviceGetAttribute"}, cudaName(Callee));
       Out[Global].AreOptional = false;
     }
   }

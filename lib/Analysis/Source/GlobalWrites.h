@@ -20,6 +20,8 @@ struct GlobalWrites {
   /// It stores a parameter or a result from another file, or lets that file
   /// write.
   bool FromOutside = false;
+  /// It lets a query of the device write.
+  bool FromDevice = false;
   /// It stores something else, or may.
   bool Computed = false;
   /// Only main assigns it, and only if the command line says so. A run with no

@@ -69,8 +69,9 @@ public:
       return DynamicRecursiveASTVisitor::TraverseDecl(D);
     }
     // Most of a file is library code that nothing uses.
-    if (!F->doesThisDeclarationHaveABody() ||
-        (!F->isUsed() && F->isInlined() && isInLibrary(F)) ||
+    if (!F->doesThisDeclarationHaveABody())
+      return traverseDefaultArguments(F);
+    if ((!F->isUsed() && F->isInlined() && isInLibrary(F)) ||
         !cudaName(F).empty() || !Seen.insert(F).second)
       return true;
     llvm::SaveAndRestore InFunction(
@@ -147,6 +148,16 @@ private:
     return TraverseStmt(E);
   }
 
+  /// Any file that has the declaration may run them.
+  bool traverseDefaultArguments(FunctionDecl *F) {
+    if (ArrayRef<ParmVarDecl *> Parameters = F->parameters();
+        !Parameters.empty() && Parameters.back()->hasDefaultArg() &&
+        !isInLibrary(F))
+      for (ParmVarDecl *Parameter : Parameters)
+        TraverseDecl(Parameter);
+    return true;
+  }
+
   void markRelevant() {
     if (Current)
       Out.Functions[Current].Relevant = Out.Functions[Current].UsesKernel =
@@ -173,7 +184,7 @@ private:
     FunctionInfo &Info = Out.Functions[F->getCanonicalDecl()];
     Info.AddressTaken = true;
     Info.NamedByGlobal |= !Current;
-    Namers[F->getCanonicalDecl()].push_back(Current);
+    Info.Namers.push_back(Current);
     if (F->hasAttr<CUDAGlobalAttr>())
       markRelevant();
     return true;
@@ -190,9 +201,6 @@ private:
 
 public:
   llvm::DenseSet<const DeclContext *> Converted;
-  /// The functions that take each function's address.
-  llvm::DenseMap<const FunctionDecl *, SmallVector<const FunctionDecl *, 1>>
-      Namers;
 };
 } // namespace
 
@@ -209,7 +217,7 @@ Index::Index(ASTContext &Context, Frameworks Libraries)
   }
   while (!Work.empty()) {
     SmallVector<const FunctionDecl *> Callers(
-        Walker.Namers.lookup(Work.back()));
+        ArrayRef(info(Work.back()).Namers));
     llvm::append_range(Callers,
                        llvm::make_second_range(info(Work.back()).Calls));
     Work.pop_back();

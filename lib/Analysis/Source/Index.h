@@ -22,6 +22,8 @@ struct FunctionInfo {
   llvm::SmallVector<std::pair<const clang::Expr *, const clang::FunctionDecl *>,
                     2>
       Calls;
+  /// The functions that take its address.
+  llvm::SmallVector<const clang::FunctionDecl *, 0> Namers;
   /// The number of statements and expressions in its body.
   unsigned Size = 0;
   /// It is named other than in a direct call or launch, as in an attribute.

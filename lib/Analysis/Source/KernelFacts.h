@@ -34,6 +34,9 @@ struct KernelFacts {
   /// gives two bounds. The upper one is unset if some code is out of sight.
   uint64_t LeastStaticShared = 0;
   std::optional<uint64_t> MostStaticShared;
+  /// The part of the lower bound whose stores the optimiser cannot all forward
+  /// to its loads, after which it would drop the variable.
+  uint64_t SureStaticShared = 0;
   /// Whether the lower bound is the same on every target.
   Varies StaticShared = Varies::Never;
 };

@@ -93,11 +93,17 @@ bool launchcheck::isDim3(QualType Type) {
          path::filename(fileOf(Record)) == "vector_types.h";
 }
 
-StringRef launchcheck::enumeratorName(QualType Type,
-                                      std::optional<uint64_t> Value) {
+const EnumConstantDecl *
+launchcheck::findEnumerator(QualType Type, std::optional<uint64_t> Value) {
   if (const EnumDecl *Enum = Type->getAsEnumDecl(); Enum && Value)
     for (const EnumConstantDecl *Enumerator : Enum->enumerators())
       if (Enumerator->getInitVal().getExtValue() == int64_t(*Value))
-        return Enumerator->getName();
-  return "";
+        return Enumerator;
+  return nullptr;
+}
+
+StringRef launchcheck::enumeratorName(QualType Type,
+                                      std::optional<uint64_t> Value) {
+  const EnumConstantDecl *Enumerator = findEnumerator(Type, Value);
+  return Enumerator ? Enumerator->getName() : "";
 }

@@ -34,7 +34,10 @@ bool convertsInput(const clang::FunctionDecl *F);
 
 bool isDim3(clang::QualType Type);
 
-/// The enumerator of \p Type that has \p Value. Empty if there is none.
+/// The enumerator of \p Type that has \p Value, or null.
+const clang::EnumConstantDecl *findEnumerator(clang::QualType Type,
+                                              std::optional<uint64_t> Value);
+/// Its name, or empty.
 llvm::StringRef enumeratorName(clang::QualType Type,
                                std::optional<uint64_t> Value);
 

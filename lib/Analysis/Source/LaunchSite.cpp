@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Source/LaunchSite.h"
+#include "Source/KnownFunctions.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -64,4 +65,24 @@ const Expr *LaunchSite::operand(Operand Part, int Axis) const {
       !isa<CXXDefaultArgExpr>(Sizes->getArg(Axis)))
     return Sizes->getArg(Axis);
   return Config->getArg(Position);
+}
+
+/// The parameter that \p E is a copy or a field of, or null.
+static const ParmVarDecl *parameterIn(const Expr *E) {
+  E = E->IgnoreImplicit()->IgnoreParenCasts();
+  if (const auto *Member = dyn_cast<MemberExpr>(E))
+    return parameterIn(Member->getBase());
+  if (const auto *Copy = dyn_cast<CXXConstructExpr>(E);
+      Copy && Copy->getNumArgs() == 1)
+    return parameterIn(Copy->getArg(0));
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  return Name ? dyn_cast<ParmVarDecl>(Name->getDecl()) : nullptr;
+}
+
+bool LaunchSite::passesOn(Operand Part, int Axis) const {
+  const Expr *Size = operand(Part, Axis);
+  const ParmVarDecl *Given = Size ? parameterIn(Size) : nullptr;
+  return Given && (isDim3(Given->getType().getNonReferenceType()) ||
+                   parameterIn(Form == LaunchForm::Chevrons ? Call->getCallee()
+                                                            : Call->getArg(0)));
 }

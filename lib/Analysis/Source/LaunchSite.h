@@ -34,6 +34,9 @@ struct LaunchSite {
   const clang::CallExpr *configuration() const;
   /// The argument that gives a part of the launch, or null if none does alone.
   const clang::Expr *operand(Operand Part, int Axis) const;
+  /// Whether its function is a wrapper, which only hands this size on: a whole
+  /// dim3, or any size if the kernel is handed on too.
+  bool passesOn(Operand Part, int Axis) const;
 };
 
 } // namespace launchcheck

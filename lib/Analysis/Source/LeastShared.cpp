@@ -16,6 +16,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include <set>
 
 using namespace clang;
 using namespace launchcheck;
@@ -34,19 +35,35 @@ public:
       // The optimiser splits an array that has only constant indices.
       if (V->getType()->isIncompleteType() || V->isInvalidDecl() || !Use.Read ||
           !Use.Written ||
-          !(Use.Indexed || (HasBarrier && V->getType()->isScalarType())))
+          !(Use.Indexed || (Barriers && V->getType()->isScalarType())))
         continue;
-      Facts.LeastStaticShared +=
-          Context.getTypeSizeInChars(V->getType()).getQuantity();
+      uint64_t Bytes = Context.getTypeSizeInChars(V->getType()).getQuantity();
+      Facts.LeastStaticShared += Bytes;
+      Facts.SureStaticShared += Use.isSurelyKept() ? Bytes : 0;
       Facts.StaticShared =
           std::max({Facts.StaticShared, Use.Level, Arch.ofValue(V)});
     }
   }
 
 private:
+  using Sources = std::set<unsigned>;
+
   struct Uses {
     bool Read = false, Written = false, Indexed = false;
+    bool IsReadAfterBarrier = false;
+    /// How many barriers came before the last write.
+    unsigned BarriersAtWrite = 0;
+    /// What the indices of each access are computed from.
+    std::set<Sources> OfReads, OfWrites;
     Varies Level = Varies::Never;
+
+    /// Whether a read may get what another thread or another index wrote.
+    bool isSurelyKept() const {
+      return IsReadAfterBarrier ||
+             llvm::any_of(OfReads, [&](const Sources &Each) {
+               return !OfWrites.count(Each);
+             });
+    }
   };
   /// What holds for the rest of the current function.
   struct Progress {
@@ -70,6 +87,24 @@ private:
                     Arch.of({Now.Function->getBeginLoc(), S->getEndLoc()}));
   }
 
+  /// Adds a hash of each parameter, global and index variable that \p S uses.
+  void addSources(const Stmt *S, Sources &Out, unsigned Hops = 0) const {
+    constexpr unsigned MostHops = 4;
+    const auto *Name = dyn_cast_or_null<DeclRefExpr>(S);
+    const auto *V = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    if (V && V->isLocalVarDecl() && V->getInit() && Hops < MostHops) {
+      addSources(V->getInit(), Out, Hops + 1);
+    } else if (isa_and_nonnull<PseudoObjectExpr>(S) ||
+               (V && !V->isUsableInConstantExpressions(Context))) {
+      llvm::FoldingSetNodeID Id;
+      S->Profile(Id, Context, /*Canonical=*/false);
+      Out.insert(Id.ComputeHash());
+    } else if (S) {
+      for (const Stmt *Child : S->children())
+        addSources(Child, Out, Hops);
+    }
+  }
+
   void noteAccess(const Expr *Target, bool Uses::*Kind) {
     bool Indexed = false;
     const VarDecl *V =
@@ -78,6 +113,13 @@ private:
       return;
     Uses &Use = Variables[V];
     Use.*Kind = true;
+    Sources Own;
+    addSources(Target, Own);
+    (Kind == &Uses::Written ? Use.OfWrites : Use.OfReads).insert(Own);
+    if (Kind == &Uses::Written)
+      Use.BarriersAtWrite = Barriers;
+    else
+      Use.IsReadAfterBarrier |= Barriers > Use.BarriersAtWrite;
     Use.Indexed |= Indexed;
     Use.Level = std::max(Use.Level, levelAt(Target));
   }
@@ -133,8 +175,7 @@ private:
   }
 
   void visitCall(const CallExpr *Call, const FunctionDecl *Callee) {
-    HasBarrier |=
-        Callee->getBuiltinID() && Callee->getName() == "__syncthreads";
+    Barriers += Callee->getBuiltinID() && Callee->getName() == "__syncthreads";
     if (const FunctionDecl *Definition = Callee->getDefinition())
       for (auto [Parameter, Argument] : llvm::zip(
                llvm::reverse(Definition->parameters()),
@@ -156,7 +197,6 @@ private:
       return;
     if (When != Runs::Perhaps) {
       noteAccess(readBy(S), &Uses::Read);
-      noteAccess(writtenBy(S), &Uses::Written);
       if (const auto *Call = dyn_cast<CallExpr>(S);
           Call && Call->getDirectCallee())
         visitCall(Call, Call->getDirectCallee());
@@ -185,6 +225,8 @@ private:
                : When == Runs::Perhaps ? When
                                        : Runs::Always;
     }
+    if (When != Runs::Perhaps)
+      noteAccess(writtenBy(S), &Uses::Written);
     Now.MayHaveLeft |= When != Runs::Sometimes &&
                        isa<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt>(S);
   }
@@ -214,7 +256,7 @@ private:
   /// The locals and parameters that start as what may be a constant.
   llvm::SmallPtrSet<const VarDecl *, 16> Constants;
   llvm::MapVector<const VarDecl *, Uses> Variables;
-  bool HasBarrier = false;
+  unsigned Barriers = 0;
 };
 } // namespace
 

@@ -46,12 +46,19 @@ const NoLintComments::Marks &NoLintComments::marksOf(FileID File) {
   return M;
 }
 
-bool NoLintComments::cover(SourceLocation Loc, Rule Id) {
+RuleSet NoLintComments::covered(SourceLocation Loc) {
+  if (Loc.isInvalid())
+    return {};
+  RuleSet Rules = Loc.isMacroID()
+                      ? covered(SM.getImmediateExpansionRange(Loc).getBegin())
+                      : RuleSet();
   const Marks &M = marksOf(SM.getFileID(SM.getSpellingLoc(Loc)));
+  if (M.Lines.empty() && M.Blocks.empty())
+    return Rules;
   unsigned Line = SM.getSpellingLineNumber(Loc);
-  auto OnLine = M.Lines.find(Line), Block = M.Blocks.upper_bound(Line);
-  return (OnLine != M.Lines.end() && OnLine->second.contains(Id)) ||
-         (Block != M.Blocks.begin() && std::prev(Block)->second.contains(Id)) ||
-         (Loc.isMacroID() &&
-          cover(SM.getImmediateExpansionRange(Loc).getBegin(), Id));
+  if (auto OnLine = M.Lines.find(Line); OnLine != M.Lines.end())
+    Rules |= OnLine->second;
+  if (auto Block = M.Blocks.upper_bound(Line); Block != M.Blocks.begin())
+    Rules |= std::prev(Block)->second;
+  return Rules;
 }

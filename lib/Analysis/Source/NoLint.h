@@ -17,8 +17,12 @@ class NoLintComments {
 public:
   explicit NoLintComments(const clang::SourceManager &SM) : SM(SM) {}
 
-  /// Whether a comment covers \p Loc, or a macro expansion that leads to it.
-  bool cover(clang::SourceLocation Loc, Rule Id);
+  /// The rules of the comments that cover \p Loc, or a macro expansion that
+  /// leads to it.
+  RuleSet covered(clang::SourceLocation Loc);
+  bool cover(clang::SourceLocation Loc, Rule Id) {
+    return covered(Loc).contains(Id);
+  }
 
 private:
   struct Marks {

@@ -17,8 +17,6 @@ public:
 
   std::optional<Route> run(const CallExpr *Call) {
     enter(Call, Call->getDirectCallee());
-    if (Kernels.size() == 1)
-      Found.Kernel = *Kernels.begin();
     return Found.Site ? std::optional(Found) : std::nullopt;
   }
 
@@ -49,7 +47,8 @@ private:
       enter(Construct, Construct->getConstructor());
     } else if (const auto *Name = dyn_cast<DeclRefExpr>(S);
                Name && Name->getDecl()->hasAttr<CUDAGlobalAttr>()) {
-      Kernels.insert(Name->getDecl()->getAsFunction()->getCanonicalDecl());
+      Found.Kernels.insert(
+          Name->getDecl()->getAsFunction()->getCanonicalDecl());
     }
     for (const Stmt *Child : S->children())
       walk(Child);
@@ -59,7 +58,6 @@ private:
   Route Found;
   SmallVector<Route::Step, 8> Current;
   llvm::SmallPtrSet<const FunctionDecl *, 16> Entered;
-  llvm::SmallPtrSet<const FunctionDecl *, 2> Kernels;
 };
 } // namespace
 

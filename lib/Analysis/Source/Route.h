@@ -20,8 +20,8 @@ struct Route {
   /// From the outermost call to that of the site's function.
   llvm::SmallVector<Step, 8> Steps;
   const LaunchSite *Site = nullptr;
-  /// Null unless the code below the call names exactly one kernel.
-  const clang::FunctionDecl *Kernel = nullptr;
+  /// Those that the code below the call names.
+  llvm::SmallSetVector<const clang::FunctionDecl *, 2> Kernels;
 
   /// Nothing unless \p Call leads to a launch through frameworks alone.
   static std::optional<Route> find(const clang::CallExpr *Call,

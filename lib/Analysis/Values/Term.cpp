@@ -31,6 +31,16 @@ const Term *launchcheck::beforeCast(const Term *Pointer) {
              : nullptr;
 }
 
+const UnknownTerm *launchcheck::asUnverifiedCheck(const Term *T) {
+  const auto *Choice = dyn_cast<SelectTerm>(T);
+  const auto *Side =
+      Choice ? dyn_cast<UnknownTerm>(Choice->condition()) : nullptr;
+  return Side && Side->is(Origin::Status) && Side->arguments() &&
+                 Side->arguments()->type() == BoolType
+             ? Side
+             : nullptr;
+}
+
 std::optional<uint64_t> launchcheck::applyOperation(
     const Term *T,
     llvm::function_ref<std::optional<uint64_t>(const Term *)> ValueOf) {

@@ -27,6 +27,8 @@ class NamedDecl;
 
 namespace launchcheck {
 
+struct InputInfo;
+
 /// Why a value is unknown, which decides what a finding may assume of it.
 enum class Origin : uint8_t {
   /// Whoever calls or runs the code can choose it.
@@ -156,8 +158,11 @@ public:
   const clang::Expr *source() const { return Source; }
   /// What it was computed from, in a way that is not known.
   const Term *arguments() const { return Ops[0]; }
-  /// The parameter that it is, or the global whose address it is.
+  /// The parameter that it is, the global whose address it is, or the property
+  /// of the device.
   const clang::NamedDecl *variable() const { return Variable; }
+  /// What its own file says of it, if it came from a summary.
+  const InputInfo *imported() const { return Imported; }
   /// \}
   bool hasPresumption() const { return Presumption; }
 
@@ -173,6 +178,7 @@ private:
   const clang::Expr *Source;
   const clang::NamedDecl *Variable;
   const Term *Presumption = nullptr;
+  const InputInfo *Imported = nullptr;
 };
 
 /// The operands have one type, but for a shift's.
@@ -240,7 +246,8 @@ private:
 class NamedTerm : public TermOfKind<Term::Named> {
 public:
   const Term *value() const { return Ops[0]; }
-  /// Or the library function that returned the value.
+  /// Or the library function that returned the value, or the dim3 type that it
+  /// is an axis of.
   const clang::NamedDecl *variable() const { return Variable; }
   const clang::Expr *source() const { return Source; }
 
@@ -367,6 +374,10 @@ bool hasManyArms(const Term *T);
 
 /// What \p Pointer was before a cast made it unknown, or null.
 const Term *beforeCast(const Term *Pointer);
+
+/// Null unless TermBuilder::takenToPass made \p T. The result has the condition
+/// as its arguments, and the guess as its source.
+const UnknownTerm *asUnverifiedCheck(const Term *T);
 
 /// The result of a BinaryTerm, CastTerm or MathTerm, or the value of a
 /// NamedTerm, given those of its operands. Nothing for any other term.

@@ -67,6 +67,14 @@ const Term *TermBuilder::unknown(TermType Type, Origin From, const Expr *Source,
   return make(UnknownTerm(Type, From, Source, Arguments, Variable));
 }
 
+const Term *TermBuilder::imported(TermType Type, Origin From,
+                                  const Term *Arguments,
+                                  const InputInfo &Info) {
+  UnknownTerm T(Type, From, nullptr, Arguments, nullptr);
+  T.Imported = &Info;
+  return make(T);
+}
+
 const Term *TermBuilder::presuming(const Term *Unknown, Presumed Value) {
   // Notes explain a size by its written form.
   bool IsStrong = ForFindings::isStrong(Value);
@@ -92,6 +100,11 @@ const Term *TermBuilder::twoFaced(const Term *ForProofs,
                                   const Term *ForFindings) {
   // A status is zero for findings, and may be either for a proof.
   return select(unknown(BoolType, Origin::Status), ForProofs, ForFindings);
+}
+
+const Term *TermBuilder::takenToPass(const Term *Condition, const Expr *Guess) {
+  return select(unknown(BoolType, Origin::Status, Guess, Condition), Condition,
+                boolean(true));
 }
 
 static bool isAddress(const Term *T) {

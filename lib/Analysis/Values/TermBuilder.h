@@ -27,6 +27,9 @@ public:
                       const clang::Expr *Source = nullptr,
                       const Term *Arguments = nullptr,
                       const clang::NamedDecl *Variable = nullptr);
+  /// \p Info must outlive the builder.
+  const Term *imported(TermType Type, Origin From, const Term *Arguments,
+                       const InputInfo &Info);
   /// A value that the analysis has lost track of.
   const Term *lost(TermType Type) { return unknown(Type, Origin::Imprecise); }
   /// An unknown like \p Unknown, which findings take to be \p Value.
@@ -34,6 +37,12 @@ public:
   /// A value that is \p ForProofs to a proof, and \p ForFindings to a
   /// finding.
   const Term *twoFaced(const Term *ForProofs, const Term *ForFindings);
+  /// A check that is true to a finding, which can tell that it was not
+  /// verified.
+  /// \p Guess is the expression that it tests, if other outcomes are as
+  /// ordinary.
+  const Term *takenToPass(const Term *Condition,
+                          const clang::Expr *Guess = nullptr);
 
   const Term *binary(clang::BinaryOperatorKind Op, const Term *A,
                      const Term *B);

@@ -18,6 +18,7 @@ static constexpr unsigned MostRelated = 8;
 static constexpr unsigned MostLostTests = 3;
 static constexpr unsigned MostCandidates = 64;
 static constexpr int64_t FuelPerWitness = 100000;
+static constexpr int64_t FuelForAdvice = 20000;
 static constexpr unsigned RangeFuel = 64;
 
 std::optional<std::vector<Requirement>>
@@ -34,6 +35,11 @@ launchcheck::requirementsOf(const Path *Reached) {
 
 Witness::Witness(const Path *Reached, llvm::ArrayRef<Requirement> Required)
     : Reached(Reached), Required(Required), Fuel(FuelPerWitness) {}
+
+void Witness::trustUnknowable() {
+  TrustsUnknowable = true;
+  Fuel = FuelForAdvice;
+}
 
 llvm::ConstantRange Witness::rangeOf(const Term *T) const {
   return Reached->ranges(RangeFuel).of(T);
@@ -177,12 +183,13 @@ llvm::SmallVector<uint64_t, 32> Witness::candidates(const Term *Unknown,
                                                     const Term *Condition) {
   TermType Type = Unknown->type();
   llvm::SmallVector<uint64_t, 32> List;
+  std::optional<llvm::ConstantRange> Range =
+      Type.isInteger() ? std::optional(rangeOf(Unknown)) : std::nullopt;
   auto AddAround = [&](uint64_t Value) {
     for (uint64_t Near : {Value, Value + 1, Value - 1})
       if (uint64_t Bits = fromInteger(Near, Type);
           List.size() < MostCandidates && !llvm::is_contained(List, Bits) &&
-          (!Type.isInteger() ||
-           rangeOf(Unknown).contains(toInteger(Bits, Type))))
+          (!Range || Range->contains(toInteger(Bits, Type))))
         List.push_back(Bits);
   };
   AddAround(1);
@@ -247,27 +254,75 @@ std::vector<Requirement> Witness::openRequirements() {
   return Open;
 }
 
-bool Witness::solve(llvm::ArrayRef<const UnknownTerm *> Fixed) {
+/// The condition that \p T only widens, as __builtin_expect and "&=" do, or
+/// null.
+static const Term *widenedCondition(const Term *T) {
+  if (isa<CastTerm>(T))
+    T = T->operands().front();
+  return T->type() == BoolType ? T : nullptr;
+}
+
+static void split(Requirement R, std::vector<Requirement> &Out) {
+  const Term *T = R.first->canonical();
+  if (const auto *Test = dyn_cast<BinaryTerm>(T);
+      Test && clang::BinaryOperator::isEqualityOp(Test->opcode()) &&
+      Test->right()->constant() == 0) {
+    bool Truth = R.second == (Test->opcode() == clang::BO_NE);
+    if (const Term *Tested = widenedCondition(Test->left()))
+      return split({Tested, Truth}, Out);
+    if (const auto *Both = dyn_cast<BinaryTerm>(Test->left());
+        Both && Both->opcode() == (Truth ? clang::BO_And : clang::BO_Or) &&
+        Out.size() < MostRequirements &&
+        llvm::all_of(Both->operands(), [](const Term *Each) {
+          return widenedCondition(Each) || Each->constant() == 1;
+        })) {
+      for (const Term *Each : Both->operands())
+        split({Each->constant() ? Each : widenedCondition(Each), Truth}, Out);
+      return;
+    }
+  }
+  if (const auto *Choice = dyn_cast<SelectTerm>(T);
+      Choice && Out.size() < MostRequirements &&
+      !Choice->condition()->is(Origin::Status))
+    for (bool Arm : {true, false})
+      if (Choice->arm(!Arm)->constant() == !R.second) {
+        split({Choice->condition(), Arm}, Out);
+        return split({Choice->arm(Arm), R.second}, Out);
+      }
+  Out.push_back(R);
+}
+
+std::vector<Requirement>
+launchcheck::splitConjunctions(llvm::ArrayRef<Requirement> Required) {
+  std::vector<Requirement> Parts;
+  for (const Requirement &R : Required)
+    split(R, Parts);
+  return Parts;
+}
+
+bool Witness::solve(llvm::ArrayRef<Binding> Fixed) {
+  for (auto [Unknown, Value] : Fixed)
+    set(Unknown, Value);
+  std::vector<Requirement> Split = splitConjunctions(Required);
+  llvm::SaveAndRestore<llvm::ArrayRef<Requirement>> OneByOne(Required, Split);
   size_t Unmet = meetInOrder(Fixed);
   if (Unmet == Required.size() || !Unmet || Fuel <= 0)
     return Unmet == Required.size();
   // A late condition may decide what the earlier ones ask for.
-  std::vector<Requirement> Reordered = Required;
-  std::rotate(Reordered.begin(), Reordered.begin() + Unmet,
-              Reordered.begin() + Unmet + 1);
-  llvm::SaveAndRestore<llvm::ArrayRef<Requirement>> Again(Required, Reordered);
+  std::rotate(Split.begin(), Split.begin() + Unmet, Split.begin() + Unmet + 1);
   return meetInOrder(Fixed) == Required.size();
 }
 
 /// Returns how many requirements it has met.
-size_t Witness::meetInOrder(llvm::ArrayRef<const UnknownTerm *> Fixed) {
+size_t Witness::meetInOrder(llvm::ArrayRef<Binding> Fixed) {
   for (auto [Position, R] : llvm::enumerate(Required)) {
     if (holds(R))
       continue;
     llvm::SmallSetVector<const Term *, 8> Free;
     auto AddFree = [&](const Unknowns &More) {
       for (const Term *T : More)
-        if (!llvm::is_contained(Fixed, T) && T->type() != AggregateType)
+        if (!llvm::is_contained(llvm::make_first_range(Fixed), T) &&
+            T->type() != AggregateType)
           Free.insert(T);
     };
     AddFree(ForFindings::freeUnknownsOf(R.first));

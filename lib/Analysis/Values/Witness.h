@@ -19,8 +19,16 @@ namespace launchcheck {
 /// A term of BoolType, and the value that it must have.
 using Requirement = std::pair<const Term *, bool>;
 
+/// An unknown, and the value that it must have.
+using Binding = std::pair<const UnknownTerm *, uint64_t>;
+
 /// The significant conditions of a path, or nothing if they are too many.
 std::optional<std::vector<Requirement>> requirementsOf(const Path *Reached);
+
+/// The conditions that must each hold for \p Required to. A search meets them
+/// more easily one by one.
+std::vector<Requirement>
+splitConjunctions(llvm::ArrayRef<Requirement> Required);
 
 /// A value for each unknown that is not lost. Every CUDA call succeeds.
 class Witness {
@@ -28,12 +36,13 @@ public:
   /// \p Required must outlive the witness.
   Witness(const Path *Reached, llvm::ArrayRef<Requirement> Required);
 
-  /// Searches, within a budget, for values that meet the requirements. It
-  /// leaves the values of \p Fixed alone.
-  bool solve(llvm::ArrayRef<const UnknownTerm *> Fixed = {});
+  /// Searches, within a budget, for values that meet the requirements, and
+  /// that agree with \p Fixed.
+  bool solve(llvm::ArrayRef<Binding> Fixed = {});
   /// Takes each condition that cannot be evaluated to hold. That is enough for
-  /// advice, and not for a fault.
-  void trustUnknowable() { TrustsUnknowable = true; }
+  /// advice, and not for a fault. Advice tries many values, so each gets less
+  /// time.
+  void trustUnknowable();
   /// The conditions that test an unknown with these values. The others compare
   /// constants, given the arms that are taken.
   std::vector<Requirement> openRequirements();
@@ -52,7 +61,7 @@ private:
   bool holdsEitherWay(const Requirement &R, unsigned Tests);
   bool holds(const Requirement &R);
   bool holdsUpTo(size_t Last);
-  size_t meetInOrder(llvm::ArrayRef<const UnknownTerm *> Fixed);
+  size_t meetInOrder(llvm::ArrayRef<Binding> Fixed);
   bool adjust(size_t Last, llvm::ArrayRef<const Term *> Free, unsigned Changes);
   llvm::SmallVector<uint64_t, 32> candidates(const Term *Unknown,
                                              const Term *Condition);

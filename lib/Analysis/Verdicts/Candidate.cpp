@@ -5,9 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Verdicts/Candidate.h"
+#include "Source/Libraries.h"
 #include "Values/ForFindings.h"
 #include "Verdicts/Explain.h"
 #include "Verdicts/Guards.h"
+#include "Verdicts/Inputs.h"
 #include "Verdicts/Modelled.h"
 #include "Verdicts/Place.h"
 #include "launchcheck/Rules/Text.h"
@@ -47,8 +49,9 @@ std::optional<uint64_t> Candidate::exactValueOf(const Term *Size) {
 std::string Candidate::name() const { return nameOrPlaceholder(Function); }
 
 /// Whether a condition looks at the very value that is at fault.
-bool Candidate::isGuarded(const Fault &F, ArrayRef<Requirement> Required,
-                          bool OnlyInputs) {
+bool Candidate::isGuarded(
+    const Fault &F, ArrayRef<Requirement> Required, bool OnlyInputs,
+    llvm::function_ref<bool(const UnknownTerm *)> MayBeLimit) {
   llvm::SmallPtrSet<const Term *, 8> Variables;
   walkTerms(V.sizes(F.Part, F.Axis), [&](const Term *T) {
     if (isa<NamedTerm>(T) && C.valueOf(T))
@@ -65,11 +68,14 @@ bool Candidate::isGuarded(const Fault &F, ArrayRef<Requirement> Required,
        (V.Site->Within && V.Site->Within->isTemplateInstantiation()));
   uint64_t Dynamic =
       F.Part == Operand::Shared ? exactValueOf(V.Shared).value_or(0) : 0;
-  return judges(Required, Context.File, [&](const Term *T) {
-    return Variables.contains(T) ||
-           (ByValue && (T->constant() == F.Value ||
-                        (Dynamic && T->constant() == Dynamic)));
-  });
+  return judges(
+      Required, Context.File,
+      [&](const Term *T) {
+        return Variables.contains(T) ||
+               (ByValue && (T->constant() == F.Value ||
+                            (Dynamic && T->constant() == Dynamic)));
+      },
+      MayBeLimit);
 }
 
 uint64_t Candidate::leastValueOf(const Term *Size) {
@@ -109,47 +115,137 @@ bool Candidate::mayChoose(const Fault &F) {
   return true;
 }
 
+static SmallVector<const Term *> conditionsOf(ArrayRef<Requirement> Required) {
+  return SmallVector<const Term *>(llvm::make_first_range(Required));
+}
+
+bool Candidate::isReachedOn(const Device &Target) const {
+  std::optional<std::vector<Requirement>> Required = requirementsOf(V.Reached);
+  if (!Required)
+    return false;
+  SmallVector<Binding, 2> Bound = bindDevice(conditionsOf(*Required), Target);
+  return Bound.empty() || Witness(V.Reached, *Required).solve(Bound);
+}
+
+/// Whether the standard library computed \p Unknown from no input, so that it
+/// is the same in every run. What a search of the devices finds is not.
+static bool isPredetermined(const UnknownTerm *Unknown) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(Unknown->source());
+  if (!Unknown->is(Origin::Computed) || !Call || !Call->getDirectCallee() ||
+      !isInLibrary(Call->getDirectCallee()))
+    return false;
+  bool HasInput = false;
+  walkTerms(Unknown, [&](const Term *T) {
+    HasInput |= isa<UnknownTerm>(T) && !T->isLost();
+    return !HasInput;
+  });
+  return !HasInput;
+}
+
+/// Why a fault that has a witness may yet not happen, or empty.
+std::string Candidate::findCaveat(const Fault &F,
+                                  ArrayRef<Requirement> Required,
+                                  const Unknowns &Deciding,
+                                  const Circumstances &Given, Witness &Inputs) {
+  const FileContext *File = &Context.File;
+  auto MayTestDevice = [&](const UnknownTerm *U) {
+    InputKind Kind = kindOf(U, File);
+    // Unseen code may have put anything into memory, a device's property too.
+    return Given.Target && !U->is(Origin::Input) && Kind != InputKind::NoSize &&
+           (Given.WorksSomewhere
+                ? Kind < InputKind::Dimension
+                : Kind == InputKind::Unseen && U->type() != BoolType &&
+                      !U->isLost() && U->source() &&
+                      File->Calls.Users.holds(U->source()->getExprLoc()) &&
+                      !U->source()->getType()->isEnumeralType());
+  };
+  auto MayBeLimit = [&](const UnknownTerm *U) {
+    return (Given.Target && (Given.WorksSomewhere || !U->is(Origin::Input))) ||
+           isGuarded(F, Inputs.openRequirements(), /*OnlyInputs=*/true,
+                     [&](const UnknownTerm *Divided) { return Divided == U; });
+  };
+  for (const UnknownTerm *Each : Deciding)
+    if (MayTestDevice(Each) ||
+        (!isPointerOrStatus(Each) && mayNameDevice(Each, File) &&
+         MayBeLimit(Each))) {
+      std::string Name = inputName(Each, conditionsOf(Required), File);
+      return concat("the test of ",
+                    Name.empty() ? "an unknown value" : "'" + Name + "'",
+                    " may be there to prevent this");
+    }
+  if (mentions(Required, [](const Term *T) {
+        const UnknownTerm *Check = asUnverifiedCheck(T);
+        return Check &&
+               (Check->source() ||
+                llvm::any_of(ForFindings::unknownsOf(Check->arguments()),
+                             isPredetermined));
+      }))
+    return "this takes a condition to hold that could not be evaluated";
+  // The parent's shape is not known, and only its first thread is in every one.
+  SmallVector<Binding, 2> FirstThread;
+  for (const UnknownTerm *Each :
+       llvm::make_filter_range(Deciding, isThreadIndex))
+    FirstThread.emplace_back(Each, 0);
+  return FirstThread.empty() || Witness(V.Reached, Required).solve(FirstThread)
+             ? ""
+             : "this needs a thread that the kernel's own launch may not have";
+}
+
 Diagnosis *Candidate::report(const Fault &F, const std::string &Message,
-                             bool WorksSomewhere) {
+                             const Circumstances &Given) {
   if (Known.contains(F.Id) || (!C.Choices.empty() && !mayChoose(F)) ||
-      (WorksSomewhere && Context.Root != RootKind::Entry) ||
+      (Given.WorksSomewhere && Context.Root != RootKind::Entry) ||
       isStoppedByFramework(*this, F.Id))
     return nullptr;
   std::optional<std::vector<Requirement>> Required = requirementsOf(V.Reached);
   if (!Required)
     return nullptr;
   llvm::append_range(*Required, C.Choices);
-  SmallVector<const Term *> Conditions(llvm::make_first_range(*Required));
+  SmallVector<const Term *> Conditions = conditionsOf(*Required);
   Unknowns Deciding = ForFindings::unknownsOf(Conditions, /*OnlyStrong=*/true);
+  SmallVector<Binding, 2> Bound;
+  if (Given.Target)
+    Bound = bindDevice(Conditions, *Given.Target);
+  llvm::erase_if(Deciding, [&](const UnknownTerm *U) {
+    return llvm::is_contained(llvm::make_first_range(Bound), U);
+  });
   auto Any = [&](auto Predicate) { return llvm::any_of(Deciding, Predicate); };
   bool OnlyInputs = !Any([](const UnknownTerm *U) {
     return U->origin() != Origin::Input && !isPointerOrStatus(U);
   });
-  bool DependsOnDevice = F.Id == Rule::SharedMemory ||
-                         F.Id == Rule::Registers ||
-                         F.Problem == ClusterProblem::Unsupported;
   // With the other files in sight, what they decide is no longer a free choice.
   if (((!C.Choices.empty() || Context.Options.Others) && !OnlyInputs) ||
-      (DependsOnDevice && Any([&](const UnknownTerm *U) {
-         return WorksSomewhere ? mayDescribeDevice(U, Context.File)
-                               : U->origin() == Origin::Device;
+      (Given.Target && Any([&](const UnknownTerm *U) {
+         InputKind Kind = kindOf(U, &Context.File);
+         const Term *Stored = ForFindings::presumptionOf(U);
+         return Kind == InputKind::Device ||
+                (Stored && Stored->is(Origin::Device)) ||
+                (Given.WorksSomewhere && Kind == InputKind::Unseen &&
+                 !U->is(Origin::Input));
        })))
     return nullptr;
   Witness Inputs(V.Reached, *Required);
-  if (!Inputs.solve() || (isGuarded(F, *Required, OnlyInputs) &&
-                          isGuarded(F, Inputs.openRequirements(), OnlyInputs)))
+  if (!Inputs.solve(Bound) ||
+      (isGuarded(F, *Required, OnlyInputs) &&
+       isGuarded(F, Inputs.openRequirements(), OnlyInputs)))
     return nullptr;
+  std::string Caveat = Given.Caveat.empty()
+                           ? findCaveat(F, *Required, Deciding, Given, Inputs)
+                           : Given.Caveat;
+  Known.set(F.Id, Caveat.empty());
 
-  Known.set(F.Id);
   Diagnosis &D =
       Out.emplace_back(placeDiagnosis(F.Id, V, F.Part, F.Axis, Context.File));
   D.Message = Message;
   D.Kernel = Function ? name() : "";
+  D.IsRemark = !Caveat.empty();
   addLoopNote(D, *this);
   addValueNotes(D, V.sizes(F.Part, F.Axis), C, Context.AST);
   addChoiceNote(D, Inputs);
   addContextNotes(D, V, Context.File);
-  if (!OnlyInputs || Context.Root != RootKind::Entry)
+  if (!Caveat.empty())
+    D.Notes.push_back({D.Loc, Caveat});
+  else if (!OnlyInputs || Context.Root != RootKind::Entry)
     D.Notes.push_back({D.Loc, "whether the launch is reached depends on code "
                               "that was not followed"});
   return &D;
@@ -159,7 +255,7 @@ void Candidate::addChoiceNote(Diagnosis &D, Witness &Inputs) {
   SmallVector<const Term *> Conditions(llvm::make_first_range(C.Choices));
   SmallVector<std::string> Values;
   for (const UnknownTerm *Unknown : unknownsOf(Conditions))
-    if (std::string Name = inputName(Unknown, Conditions, Context.File);
+    if (std::string Name = inputName(Unknown, Conditions, &Context.File);
         !Name.empty())
       Values.push_back(concat(
           "'", Name, "' is ",

@@ -31,7 +31,7 @@ struct VisitContext {
 class Candidate {
 public:
   /// Calls \p Examine with each case of \p V. Returns what that reported: one
-  /// finding at most for each rule that is not in \p Known.
+  /// warning at most for each rule that is not in \p Known.
   static Findings examineCases(const Visit &V, const VisitContext &Context,
                                RuleSet Known,
                                llvm::function_ref<void(Candidate &)> Examine);
@@ -50,18 +50,38 @@ public:
   /// Otherwise 0.
   uint64_t leastValueOf(const Term *Size);
   bool isReported(Rule Id) const { return Known.contains(Id); }
+  /// Whether the tests of the device let \p Target get to the launch.
+  bool isReachedOn(const Device &Target) const;
+
+  /// How a fault depends on the device and on the compiler.
+  struct Circumstances {
+    /// The target that the message is for, if the limit differs between them.
+    const Device *Target = nullptr;
+    /// Only some of the targets have the fault.
+    bool WorksSomewhere = false;
+    /// If it is not empty, why the finding can only be a remark.
+    std::string Caveat;
+  };
+
   /// The finding, with notes on its values and calls. Null unless a witness
-  /// takes the path, and nothing on it guards against the fault. With
-  /// \p WorksSomewhere, only some of the targets have the fault.
+  /// takes the path, and nothing on it guards against the fault.
   Diagnosis *report(const Fault &F, const std::string &Message,
-                    bool WorksSomewhere = false);
+                    const Circumstances &Given);
+  Diagnosis *report(const Fault &F, const std::string &Message) {
+    return report(F, Message, {});
+  }
 
 private:
   Candidate(const Visit &V, Case &C, const VisitContext &Context,
             RuleSet &Known, Findings &Out);
 
-  bool isGuarded(const Fault &F, llvm::ArrayRef<Requirement> Required,
-                 bool OnlyInputs);
+  bool
+  isGuarded(const Fault &F, llvm::ArrayRef<Requirement> Required,
+            bool OnlyInputs,
+            llvm::function_ref<bool(const UnknownTerm *)> MayBeLimit = nullptr);
+  std::string findCaveat(const Fault &F, llvm::ArrayRef<Requirement> Required,
+                         const Unknowns &Deciding, const Circumstances &Given,
+                         Witness &Inputs);
   bool mayChoose(const Fault &F);
   void addChoiceNote(Diagnosis &D, Witness &Inputs);
 

@@ -24,19 +24,17 @@ static bool isDividedBy(ArrayRef<const Term *> Sizes, const Extent &Axes) {
   return Found;
 }
 
-void launchcheck::noteIfExchanged(Diagnosis &D, const Visit &V, const Fault &F,
-                                  const Launch &L, const Kernel &K,
-                                  const Device &Target) {
+bool launchcheck::seemsExchanged(const Visit &V, const Fault &F,
+                                 const Launch &L, const Kernel &K,
+                                 const Device &Target) {
   Launch Exchanged = L;
   std::swap(Exchanged.Grid, Exchanged.Block);
-  if (F.Part != Operand::Block || V.Site->InLibrary ||
+  if (F.Part != Operand::Block || (V.Site && V.Site->InLibrary) ||
       !checkLaunch(Exchanged, K, Target).empty() ||
       isDividedBy(V.Grid, L.Block))
-    return;
+    return false;
   // A block that is too large only for its kernel was still meant as a block.
   bool FitsNoKernel = F.Id == Rule::BlockDim || F.Id == Rule::BlockThreads;
-  if (isDividedBy(V.Block, L.Grid) ||
-      (FitsNoKernel && volume(L.Grid) % WarpSize == 0))
-    D.Notes.push_back({D.Loc, "the launch would be valid with grid and block "
-                              "exchanged: the grid comes first"});
+  return isDividedBy(V.Block, L.Grid) ||
+         (FitsNoKernel && volume(L.Grid) % WarpSize == 0);
 }

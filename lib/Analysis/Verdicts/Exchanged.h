@@ -13,10 +13,14 @@
 
 namespace launchcheck {
 
-/// Adds a note if the grid of \p L, which has the fault \p F, looks as if it
-/// was meant to be the block.
-void noteIfExchanged(Diagnosis &D, const Visit &V, const Fault &F,
-                     const Launch &L, const Kernel &K, const Device &Target);
+inline constexpr const char *ExchangedNote =
+    "the launch would be valid with grid and block exchanged: the grid comes "
+    "first";
+
+/// Whether the grid of \p L, which has the fault \p F, looks as if it was meant
+/// to be the block.
+bool seemsExchanged(const Visit &V, const Fault &F, const Launch &L,
+                    const Kernel &K, const Device &Target);
 
 } // namespace launchcheck
 

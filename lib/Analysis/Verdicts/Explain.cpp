@@ -6,6 +6,7 @@
 
 #include "Verdicts/Explain.h"
 #include "Values/ForFindings.h"
+#include "launchcheck/Advice/Advice.h"
 #include "launchcheck/Rules/Text.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
@@ -22,6 +23,13 @@ StringRef launchcheck::shortText(const Expr *E, const ASTContext &Context) {
       Lexer::getSourceText(CharSourceRange::getTokenRange(E->getSourceRange()),
                            Context.getSourceManager(), Context.getLangOpts());
   return Text.size() <= Longest && !Text.contains('\n') ? Text : "";
+}
+
+StringRef launchcheck::sharedSizeText(const Visit &V,
+                                      const ASTContext &Context) {
+  const Expr *Bytes =
+      V.Site->InLibrary ? nullptr : V.Site->operand(Operand::Shared, -1);
+  return Bytes ? shortText(Bytes, Context) : "";
 }
 
 static const NamedDecl *declarationOf(const Term *T) {
@@ -55,8 +63,8 @@ static std::string partName(const Term *T) {
   return Whole.empty() || Part.empty() ? Part : concat(Whole, '.', Part);
 }
 
-/// Whether \p T is \p Unknown, but for casts, presumptions and a default.
-static bool isCopyOf(const Term *T, const Term *Unknown) {
+bool launchcheck::isCopyOf(const Term *T, const Term *Unknown) {
+  T = T->canonical();
   if (const auto *Cast = dyn_cast<CastTerm>(T))
     return isCopyOf(Cast->operand(), Unknown);
   if (const auto *Choice = dyn_cast<SelectTerm>(T))
@@ -71,14 +79,21 @@ static bool isCopyOf(const Term *T, const Term *Unknown) {
 
 std::string launchcheck::inputName(const UnknownTerm *Unknown,
                                    ArrayRef<const Term *> Roots,
-                                   const FileContext &File) {
-  const ASTContext &Context = File.AST;
+                                   const FileContext *File) {
+  if (Unknown->imported() || !File)
+    return Unknown->imported() ? Unknown->imported()->Name : "";
+  const ASTContext &Context = File->AST;
   // What is read from memory has a better name than any variable it is put in.
   bool InLibrary = Unknown->source() &&
-                   !File.Calls.Users.holds(Unknown->source()->getExprLoc());
+                   !File->Calls.Users.holds(Unknown->source()->getExprLoc());
   StringRef Text = Unknown->source() && !InLibrary
                        ? shortText(Unknown->source(), Context)
                        : "";
+  // A reserved name belongs to a library, wherever that is included from.
+  if (Text.starts_with("__")) {
+    InLibrary = true;
+    Text = "";
+  }
   if (!Text.empty() && !isa<CallExpr>(Unknown->source()))
     return Text.str();
   const NamedDecl *Variable = Unknown->variable();
@@ -107,7 +122,7 @@ SourceLocation launchcheck::inputLocation(const UnknownTerm *Unknown,
 /// \p Within is the operator that \p T is the left operand of.
 static std::string formula(const Term *T, const Term *Whole,
                            std::optional<BinaryOperatorKind> Within,
-                           const FileContext &File, unsigned &Fuel) {
+                           const FileContext *File, unsigned &Fuel) {
   if (!Fuel)
     return "";
   --Fuel;
@@ -117,8 +132,18 @@ static std::string formula(const Term *T, const Term *Whole,
     return formula(Taken, Whole, Within, File, Fuel);
   if (const auto *Unknown = dyn_cast<UnknownTerm>(T))
     return inputName(Unknown, Whole, File);
-  if (isa<CastTerm, NamedTerm>(T))
+  if (isa<CastTerm>(T))
     return formula(T->operands().front(), Whole, Within, File, Fuel);
+  if (const auto *Named = dyn_cast<NamedTerm>(T)) {
+    std::string Inner = formula(Named->value(), Whole, Within, File, Fuel);
+    return Inner.empty() && isa<VarDecl>(Named->variable())
+               ? Named->variable()->getNameAsString()
+               : Inner;
+  }
+  if (Unknowns Only =
+          isa<SelectTerm>(T) ? ForFindings::unknownsOf(T) : Unknowns();
+      !Only.empty() && isCopyOf(T, Only.back()))
+    return inputName(Only.back(), Whole, File);
   if (const auto *Math = dyn_cast<MathTerm>(T)) {
     std::string Inner = formula(Math->operand(), Whole, {}, File, Fuel);
     return Inner.empty()
@@ -136,18 +161,41 @@ static std::string formula(const Term *T, const Term *Whole,
     return "";
   std::string Text =
       concat(Left, ' ', BinaryOperator::getOpcodeStr(Op).str(), ' ', Right);
-  return !Within || Within == Op ||
+  return !Within || Within == Op || isComparison(*Within) ||
+                 (Within == BO_Div && Op == BO_Mul) ||
                  (BinaryOperator::isAdditiveOp(*Within) &&
                   (IsAdditive || BinaryOperator::isMultiplicativeOp(Op)))
              ? Text
              : concat('(', Text, ')');
 }
 
-std::string launchcheck::formulaOf(const Term *T, const FileContext &File) {
-  constexpr size_t Longest = 80;
+std::string launchcheck::formulaOf(const Term *T, const FileContext *File) {
+  constexpr size_t Longest = 120;
   unsigned Fuel = Longest;
   std::string Text = formula(T, T, {}, File, Fuel);
   return Text.size() <= Longest ? Text : "";
+}
+
+std::string launchcheck::describeCondition(const Term *T, bool Truth,
+                                           const FileContext *File) {
+  const auto *Test = dyn_cast<BinaryTerm>(T);
+  if (Test && Test->left()->type() == BoolType &&
+      Test->right()->constant() == 0)
+    return describeCondition(Test->left(), Truth == (Test->opcode() == BO_NE),
+                             File);
+  std::string Left = formulaOf(Test ? Test->left() : T, File),
+              Right = Test    ? formulaOf(Test->right(), File)
+                      : Truth ? "true"
+                              : "false";
+  if (Left.empty() || Right.empty())
+    return "";
+  StringRef Relation =
+      Test && isComparison(Test->opcode())
+          ? BinaryOperator::getOpcodeStr(
+                Truth ? Test->opcode()
+                      : BinaryOperator::negateComparisonOp(Test->opcode()))
+          : "is";
+  return concat(Left, ' ', Relation.str(), ' ', Right);
 }
 
 static std::string describeVariable(const NamedTerm *Named, uint64_t Bits,
@@ -184,7 +232,7 @@ void launchcheck::addValueNotes(Diagnosis &D, ArrayRef<const Term *> Roots,
     if (!Value || !Seen.insert(T).second)
       continue;
     if (const auto *Named = dyn_cast<NamedTerm>(T);
-        Named && !isa<FunctionDecl>(Named->variable()) &&
+        Named && !isa<FunctionDecl, TypeDecl>(Named->variable()) &&
         Seen.insert(Named->variable()).second) {
       SourceLocation Loc = Named->source()->getBeginLoc();
       D.Notes.push_back({Loc.isValid() ? Loc : Named->variable()->getLocation(),

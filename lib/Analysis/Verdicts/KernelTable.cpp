@@ -51,10 +51,15 @@ const KernelFacts &KernelTable::facts(const FunctionDecl *Kernel,
 }
 
 uint32_t KernelTable::registers(const FunctionDecl *Kernel,
-                                const Device &Target) const {
+                                const Device &Target) {
   if (Registers.empty() || Kernel->isInvalidDecl())
     return 0;
-  return Registers.lookup(demangle(kernelSymbol(Kernel)))[Target.Capability];
+  // A count from before the bound was added would be too high.
+  if (const KernelFacts &Known = facts(Kernel, false);
+      Known.LaunchBound || Known.Attributes != Varies::Never)
+    return 0;
+  auto It = Registers.find(demangle(kernelSymbol(Kernel)));
+  return It == Registers.end() ? 0 : It->second[Target.Capability];
 }
 
 void KernelTable::note(const Run &R, bool IsMain) {

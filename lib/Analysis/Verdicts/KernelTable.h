@@ -31,8 +31,7 @@ public:
   const KernelFacts &facts(const clang::FunctionDecl *Kernel,
                            bool WithStaticShared);
   /// 0 if no count is on record.
-  uint32_t registers(const clang::FunctionDecl *Kernel,
-                     const Device &Target) const;
+  uint32_t registers(const clang::FunctionDecl *Kernel, const Device &Target);
 
   /// Takes in what a run did with kernels. The queries below are right only
   /// once every run has been noted.

@@ -6,6 +6,7 @@
 
 #include "Verdicts/Limits.h"
 #include "Verdicts/Exchanged.h"
+#include "Verdicts/Explain.h"
 #include "Verdicts/FixIts.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
@@ -95,7 +96,9 @@ private:
                       [&](const Term *T) { return *C.valueOf(T); });
   }
 
-  Kernel resources(const Device &Target, Varies Basis) const {
+  /// With \p OnlySure, it has no static shared memory that may be dropped.
+  Kernel resources(const Device &Target, Varies Basis,
+                   bool OnlySure = false) const {
     Kernel K;
     if (!Function)
       return K;
@@ -108,17 +111,15 @@ private:
           V.MayHaveAttributes && !L.Cluster ? std::nullopt : Facts.Cluster;
     }
     if (Facts.StaticShared <= Basis)
-      K.StaticShared = Facts.LeastStaticShared;
-    // A count from before the bound was added would be too high.
-    if (!Facts.LaunchBound && Facts.Attributes == Varies::Never)
-      K.Registers = Context.Kernels.registers(Function, Target);
+      K.StaticShared =
+          OnlySure ? Facts.SureStaticShared : Facts.LeastStaticShared;
+    K.Registers = Context.Kernels.registers(Function, Target);
     if (std::optional<uint64_t> Largest =
             L.DynamicShared
                 ? Context.Kernels.largestOptIn(Function, Context.Whole, V)
                 : std::nullopt)
-      K.SharedAllowance = std::max(
-          *Largest, Target.DefaultSharedPerBlock -
-                        std::min(K.StaticShared, Target.DefaultSharedPerBlock));
+      K.SharedAllowance =
+          std::max(*Largest, Target.defaultDynamicShared(K.StaticShared));
     if (L.Cluster || K.RequiredCluster)
       K.AllowsNonPortableCluster =
           !Context.Kernels.keepsDefaultAttributes(Function);
@@ -149,18 +150,44 @@ private:
       reportLimit(Each.First, Each.Targets, Basis);
   }
 
-  void reportLimit(const Fault &F, ArrayRef<const Device *> Failing,
+  std::optional<Fault> faultOn(const Device &Target, const Kernel &K,
+                               Rule Id) const {
+    for (const Fault &F : checkLaunch(L, K, Target))
+      if (F.Id == Id)
+        return F;
+    return std::nullopt;
+  }
+
+  void reportLimit(Fault F, SmallVector<const Device *, 2> Failing,
                    Varies Basis) {
     if (S.isReported(F.Id))
       return;
+    Candidate::Circumstances Given;
+    Given.WorksSomewhere = Failing.size() < Context.Options.Targets.size() &&
+                           Basis == Varies::Never;
+    if (F.Id == Rule::SharedMemory || F.Id == Rule::Registers ||
+        F.Problem == ClusterProblem::Unsupported) {
+      llvm::erase_if(Failing,
+                     [&](const Device *Each) { return !S.isReachedOn(*Each); });
+      if (Failing.empty())
+        return;
+      Given.Target = Failing.front();
+    }
     Device Target = *Failing.front();
     Kernel K = resources(Target, Basis);
+    F = faultOn(Target, K, F.Id).value_or(F);
+    if (F.Part == Operand::Shared &&
+        llvm::none_of(
+            checkLaunch(L, resources(Target, Basis, /*OnlySure=*/true), Target),
+            [](const Fault &G) { return G.Part == Operand::Shared; }))
+      Given.Caveat = "the compiler may drop static shared memory from which a "
+                     "thread only reads back what it wrote";
     SmallVector<StringRef> Alike, Others;
     for (const Device *Each : Failing) {
-      std::vector<Fault> There = checkLaunch(L, resources(*Each, Basis), *Each);
-      bool IsAlike = llvm::any_of(There, [&](const Fault &G) {
-        return G.Id == F.Id && G.Value == F.Value && G.Limit == F.Limit;
-      });
+      std::optional<Fault> There =
+          faultOn(*Each, resources(*Each, Basis), F.Id);
+      bool IsAlike =
+          There && There->Value == F.Value && There->Limit == F.Limit;
       (IsAlike && (F.Id != Rule::Registers || Each == Failing.front()) ? Alike
                                                                        : Others)
           .push_back(Each->Name);
@@ -171,10 +198,7 @@ private:
           return Size.first == F.Part && (F.Axis < 0 || Size.second == F.Axis);
         }))
       W.Message.insert(0, "even at its smallest, ");
-    Diagnosis *D =
-        S.report(F, W.Message, /*WorksSomewhere=*/Failing.size() <
-                                       Context.Options.Targets.size() &&
-                                   Basis == Varies::Never);
+    Diagnosis *D = S.report(F, W.Message, Given);
     if (!D)
       return;
     D->Basis = Basis;
@@ -194,15 +218,19 @@ private:
         D->Notes.push_back(
             {D->Loc, concat("this takes ", operandName(Part, Axis),
                             " as 1, the least that it can be")});
-    if (Assumed.empty())
-      noteIfExchanged(*D, V, F, L, K, Target);
+    if (Assumed.empty() && seemsExchanged(V, F, L, K, Target))
+      D->Notes.push_back({D->Loc, ExchangedNote});
+    if (StringRef Bytes = sharedSizeText(V, Context.AST);
+        F.Id == Rule::SharedOptIn && !Bytes.empty() &&
+        L.Modes.SharedMemory == Permission::OfKernel)
+      W.Advice = adviseOptIn(S.name(), Bytes);
     bool IsAboutKernel =
         (F.Id == Rule::Registers || F.Id == Rule::LaunchBounds) &&
         Context.File.Calls.Users.holds(Facts.Decl->getLocation());
     D->Notes.push_back(
         {IsAboutKernel ? Facts.Decl->getLocation() : D->Loc, W.Advice});
     // A framework's code is not the user's to edit.
-    if (V.Site->InLibrary)
+    if (V.Site->InLibrary || D->IsRemark)
       return;
     if (F.Id == Rule::SharedOptIn &&
         L.Modes.SharedMemory == Permission::OfKernel)

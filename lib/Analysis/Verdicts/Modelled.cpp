@@ -28,10 +28,21 @@ bool launchcheck::isStoppedByFramework(Candidate &S, Rule Broken) {
 void launchcheck::addLoopNote(Diagnosis &D, Candidate &S) {
   if (!S.V.Modelled || !S.kernel())
     return;
+  const LoopFacts &Loop = *S.V.Modelled;
   std::vector<uint64_t> Tile;
-  for (const Term *Extent : S.V.Modelled->Tile)
+  for (const Term *Extent : Loop.Tile)
     Tile.push_back(S.C.valueOf(Extent).value_or(0));
-  if (std::string Text = describeLoop(D.Kernel, S.V.Modelled->Label, Tile);
+  if (Loop.SkipsPoints) {
+    D.Message += ": Kokkos cuts it, and skips the points beyond";
+    if (Loop.MayBeShort) {
+      D.IsRemark = true;
+      D.Notes.push_back(
+          {D.Loc, "no point is skipped if the range is that short"});
+    }
+  }
+  if (std::string Text = describeLoop(D.Kernel, Loop.Label, Tile);
       !Text.empty())
-    D.Notes.insert(D.Notes.begin(), {D.Loc, printable(Text)});
+    D.Notes.insert(
+        D.Notes.begin(),
+        {D.Loc, printable(Text) + (Loop.IsReversed ? ", in reverse" : "")});
 }

@@ -8,11 +8,12 @@
 #include "Source/KernelFacts.h"
 #include "Source/Libraries.h"
 #include "launchcheck/Rules/Text.h"
+#include "clang/AST/ASTLambda.h"
 
 using namespace clang;
 using namespace launchcheck;
 
-static constexpr unsigned MostCallNotes = 10;
+static constexpr unsigned MostCallNotes = 6;
 
 /// The innermost call that the user wrote, if the launch is in a library.
 static const CallFrame *usersCall(const Visit &V, const FileContext &File) {
@@ -51,7 +52,7 @@ Diagnosis launchcheck::placeDiagnosis(Rule Id, const Visit &V, Operand Part,
   if (!Within || !Entered ||
       (Argument && !Within->isTemplateInstantiation() &&
        Argument->isEvaluatable(File.AST)))
-    return isInLibrary(Launch, SM) || ruleInfo(Id).When == Stage::OnRequest
+    return isInLibrary(Launch, SM) || !ruleInfo(Id).isOnByDefault()
                ? Diagnosis{Id}
                : D;
 
@@ -64,10 +65,16 @@ Diagnosis launchcheck::placeDiagnosis(Rule Id, const Visit &V, Operand Part,
   return D;
 }
 
+const FunctionDecl *launchcheck::outsideLambdas(const FunctionDecl *F) {
+  const auto *Outer = isLambdaCallOperator(F)
+                          ? dyn_cast<FunctionDecl>(F->getParent()->getParent())
+                          : nullptr;
+  return Outer ? outsideLambdas(Outer) : F;
+}
+
 static std::string describeFunction(const FunctionDecl *F) {
-  const auto *Method = dyn_cast<CXXMethodDecl>(F);
-  return Method && Method->getParent()->isLambda() ? "a lambda"
-                                                   : "'" + kernelName(F) + "'";
+  F = outsideLambdas(F);
+  return isLambdaCallOperator(F) ? "a lambda" : "'" + kernelName(F) + "'";
 }
 
 void launchcheck::addContextNotes(Diagnosis &D, const Visit &V,
@@ -79,7 +86,12 @@ void launchcheck::addContextNotes(Diagnosis &D, const Visit &V,
     SourceLocation Loc = Frame->Call
                              ? Frame->Call->getBeginLoc()
                              : Frame->Function->getPointOfInstantiation();
-    if (Loc == D.Loc || !File.Calls.Users.holds(Loc))
+    // A dispatch macro's lambdas are a part of the function that has them.
+    bool IsInline = Frame->Call &&
+                    Frame->Function != outsideLambdas(Frame->Function) &&
+                    outsideLambdas(Frame->Function) ==
+                        outsideLambdas(Frame->Caller->Function);
+    if (Loc == D.Loc || IsInline || !File.Calls.Users.holds(Loc))
       continue;
     ++Count;
     if (Frame->Call)

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Check/OtherTargets.h"
 #include "Check/Reports.h"
 #include "Driver/Context.h"
 #include "Driver/Facts.h"
@@ -21,10 +22,11 @@
 
 using namespace launchcheck;
 
-/// A copy costs memory, and is of no use without a correction.
+/// A copy costs memory, and is of no use without a correction or arch=.
 static bool copiesImages() {
   const Options &O = Session::get().options();
-  return O.ChosenMode == Mode::Repair || O.Forced != ForcedTwin::None;
+  return O.ChosenMode == Mode::Repair || O.Forced != ForcedTwin::None ||
+         !O.OtherTargets.empty();
 }
 
 /// With \p Stays, the program keeps the bytes for as long as they are loaded.
@@ -183,6 +185,31 @@ template <typename... Ts>
   return Result;
 }
 
+template <typename Handle, typename... Ts>
+static CUresult getAttribute(CUresult (*Real)(int *, CUfunction_attribute,
+                                              Handle, Ts...),
+                             int *Out, CUfunction_attribute Attribute,
+                             Handle Kernel, Ts... Device) {
+  CUresult Result = Real(Out, Attribute, Kernel, Device...);
+  if (!Result && (Attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ||
+                  Attribute == CU_FUNC_ATTRIBUTE_NUM_REGS))
+    noteLimitQuery(Kernel);
+  return Result;
+}
+
+/// \p Ts are the flags that one form adds.
+template <typename... Ts>
+static CUresult
+suggestBlock(CUresult (*Real)(int *, int *, CUfunction, CUoccupancyB2DSize,
+                              size_t, int, Ts...),
+             int *Grid, int *Block, CUfunction Kernel,
+             CUoccupancyB2DSize BytesFor, size_t Bytes, int Most, Ts... Flags) {
+  CUresult Result = Real(Grid, Block, Kernel, BytesFor, Bytes, Most, Flags...);
+  if (!Result)
+    noteLimitQuery(Kernel);
+  return Result;
+}
+
 std::vector<Hook> launchcheck::moduleHooks() {
   return {{"cuModuleLoad", "", 2000, Wrap<loadModuleFile>},
           {"cuModuleLoadData", "", 2000, Wrap<loadModule>},
@@ -197,5 +224,11 @@ std::vector<Hook> launchcheck::moduleHooks() {
           {"cuLibraryGetKernel", "", 12000, Wrap<getKernel>},
           {"cuLibraryGetModule", "", 12000, Wrap<getModule>},
           {"cuLibraryEnumerateKernels", "", 12040, Wrap<listKernels>},
-          {"cuKernelGetFunction", "", 12000, Wrap<getFunction<CUkernel>>}};
+          {"cuKernelGetFunction", "", 12000, Wrap<getFunction<CUkernel>>},
+          {"cuFuncGetAttribute", "", 2020, Wrap<getAttribute<CUfunction>>},
+          {"cuKernelGetAttribute", "", 12000,
+           Wrap<getAttribute<CUkernel, CUdevice>>},
+          {"cuOccupancyMaxPotentialBlockSize", "", 6050, Wrap<suggestBlock<>>},
+          {"cuOccupancyMaxPotentialBlockSizeWithFlags", "", 7000,
+           Wrap<suggestBlock<unsigned>>}};
 }

@@ -6,7 +6,9 @@
 
 #include "Intercept/Loader/Passage.h"
 #include "Check/Checker.h"
+#include "Check/OtherTargets.h"
 #include "Check/Profiling.h"
+#include "Repair/Jit/Images.h"
 #include "Repair/Jit/PtxTwins.h"
 #include "Report/Session.h"
 #include "Report/ThreadState.h"
@@ -26,6 +28,7 @@ void launchcheck::preparePassage() {
   passage::Corrects = O.ChosenMode == Mode::Repair || O.SkipEmpty;
   Session::setProfiling(!O.ProfilePath.empty());
   FindTwins = builtOrCompiledTwinsOf;
+  FindRegisters = registersOn;
 }
 
 void passage::noteRefusal() { Current.LastRefusal = ++Refusals; }

@@ -29,7 +29,8 @@ using HookFunction = void *(const char *Name, void *Real,
 /// Whether the runtime is to be asked about a function of CUDA's. None of these
 /// takes a floating-point argument.
 inline bool mayBeHooked(const char *Name) {
-  constexpr const char *Prefixes[] = {"cuFuncSet",
+  constexpr const char *Prefixes[] = {"cuFuncGetAttribute",
+                                      "cuFuncSet",
                                       "cuGetExportTable",
                                       "cuGetProcAddress",
                                       "cuGraph",
@@ -38,6 +39,7 @@ inline bool mayBeHooked(const char *Name) {
                                       "cuLaunch",
                                       "cuLibrary",
                                       "cuModule",
+                                      "cuOccupancyMaxPotentialBlockSize",
                                       "cudaLaunch",
                                       "cuStreamBeginCapture",
                                       "cuStreamEndCapture",

@@ -112,3 +112,15 @@ std::shared_ptr<Image> launchcheck::imageOf(const Facts &Kernel) {
   }
   return nullptr;
 }
+
+uint32_t launchcheck::registersOn(const Facts &Kernel, unsigned Capability) {
+  std::shared_ptr<Image> Code = imageOf(Kernel);
+  if (!Code || Code->Parts.empty())
+    return 0;
+  std::lock_guard Guard(Code->Mutex);
+  auto [Counts, IsNew] = Code->Registers.try_emplace(Capability);
+  if (IsNew)
+    Counts->second = ptx::countRegisters(Code->Parts.front(), Capability);
+  auto Own = Counts->second.find(Kernel.Symbol);
+  return Own == Counts->second.end() ? 0 : Own->second;
+}

@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Loading only notes where an image is. It is read when a launch needs a twin.
+// Loading only notes where an image is. It is read when a launch needs a twin,
+// or another target's registers.
 //
 //===----------------------------------------------------------------------===//
 
@@ -56,6 +57,8 @@ struct Image {
   std::mutex Mutex;
   /// By the device's capability, and then the code's.
   std::map<std::pair<unsigned, unsigned>, ptx::Program> Programs;
+  /// By a capability, and then the symbol.
+  std::map<unsigned, std::map<std::string, uint32_t>> Registers;
   /// By the context's id, and then the symbol.
   std::map<std::pair<uint64_t, std::string>, Entry> Kernels;
 };
@@ -71,6 +74,9 @@ void noteUnload(const void *Handle);
 
 /// Null if its module was not seen to load.
 std::shared_ptr<Image> imageOf(const Facts &Kernel);
+
+/// In the kernel's machine code for that capability, or 0 if there is none.
+uint32_t registersOn(const Facts &Kernel, unsigned Capability);
 
 } // namespace launchcheck
 

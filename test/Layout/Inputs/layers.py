@@ -16,10 +16,11 @@ LAYERS = {
 BARRIERS = [
     ("lib/Rules/", "include/launchcheck/(?!Rules/)", "the rules use nothing"),
     ("lib/Formats/", "include/launchcheck/(?!Rules/|Formats/)", "a library uses only those above it"),
+    ("lib/Advice/", "include/launchcheck/(?!Rules/|Formats/|Advice/)", "a library uses only those above it"),
     ("lib/Twin/", "include/launchcheck/(?!Rules/|Formats/|Twin/)", "a library uses only those above it"),
     ("lib/Ptx/", "include/launchcheck/(?!Rules/|Formats/|Twin/|Ptx/)", "a library uses only those above it"),
     ("lib/Nvcc/", "include/launchcheck/(Analysis|Instrument|Runtime)/", "a library uses only those above it"),
-    ("runtime/|lib/(Rules|Formats|Twin|Ptx)/", "(llvm|clang)/", "the runtime has no LLVM"),
+    ("runtime/|lib/(Rules|Formats|Advice|Twin|Ptx)/", "(llvm|clang)/", "the runtime has no LLVM"),
     ("lib/Analysis/Values/", "lib/Analysis/Source/", "values know no statement"),
     ("lib/Analysis/Engine/", ".*/KnownFunctions.h", "the engine knows no function by name"),
     ("lib/Analysis/(Models|Verdicts|Checks|Project)/", ".*/Machine.h", "control flow is the engine's"),

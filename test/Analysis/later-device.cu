@@ -1,5 +1,4 @@
-// A miss: a test of the device hides a size that some of the devices it admits lack.
-// XFAIL: *
+// A test of the device is no guard for a target that passes it.
 // RUN: %check --offload-arch=sm_86 %verify %s
 static __global__ void k() {}
 void run(const cudaDeviceProp &device) {

@@ -1,5 +1,4 @@
-// A false alarm: the sum points into global memory.
-// XFAIL: *
+// The sum points into global memory.
 // RUN: %check %verify %s
 // expected-no-diagnostics
 static __global__ void k(float *global) {

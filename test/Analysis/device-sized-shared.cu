@@ -1,5 +1,4 @@
-// A miss: shared memory for each thread is too much once the block is the device's largest.
-// XFAIL: *
+// Shared memory for each thread is too much once the block is the device's largest.
 // RUN: %check %option-enable=unbounded-dim %verify %s
 static __global__ void k() {}
 const cudaDeviceProp *properties();

@@ -1,5 +1,4 @@
-// A miss: what a smart pointer owns is not followed.
-// XFAIL: *
+// What a smart pointer owns is followed.
 // RUN: %check %verify %s
 #include <memory>
 static __global__ void k() {}

@@ -1,0 +1,302 @@
+//===- InputSearch.cpp - Trying values for inputs -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Checks/InputSearch.h"
+#include "Values/ForFindings.h"
+#include "Verdicts/Explain.h"
+#include "Verdicts/Guards.h"
+
+using namespace clang;
+using namespace launchcheck;
+
+static constexpr unsigned MostInputs = 8;
+static constexpr unsigned RangeFuel = 1024;
+/// No machine has room for a problem of so many items.
+static constexpr uint64_t MostItems = uint64_t(1) << 36;
+
+bool launchcheck::flowsInto(const UnknownTerm *Input, const Term *Value) {
+  llvm::SmallSetVector<const Term *, 16> Parts;
+  Parts.insert(Value->canonical());
+  for (size_t Next = 0; Next < Parts.size() && !Parts.contains(Input); ++Next) {
+    const Term *T = Parts[Next];
+    if (isa<UnknownTerm>(T) && isPointerOrStatus(cast<UnknownTerm>(T)))
+      continue;
+    for (const Term *Operand : T->operands().drop_front(isa<SelectTerm>(T)))
+      Parts.insert(Operand->canonical());
+    if (const Term *Taken = ForFindings::presumptionOf(T))
+      Parts.insert(Taken->canonical());
+  }
+  return Parts.contains(Input);
+}
+
+llvm::ConstantRange SymbolicLaunch::rangeOf(const Term *T) const {
+  return V.Reached->ranges(RangeFuel).of(T);
+}
+
+InputSearch::InputSearch(SymbolicLaunch L, ArrayRef<Requirement> Required)
+    : SymbolicLaunch(std::move(L)), Required(Required) {
+  for (Operand Part : {Operand::Grid, Operand::Block, Operand::Shared})
+    llvm::append_range(Sizes, V.sizes(Part));
+  auto Roots = Sizes;
+  llvm::append_range(Roots, llvm::make_first_range(Required));
+  for (const OptIn &Each : OptIns)
+    Roots.push_back(Each.Bytes);
+  OfDevice = bindDevice(Roots, Target);
+  if (!Declared.empty())
+    findDeclared();
+  findRelevant();
+}
+
+/// A check that has nothing to do with the sizes is taken to pass for some
+/// input. One that tests no input at all has its own answer.
+void InputSearch::findRelevant() {
+  std::vector<Requirement> Parts = splitConjunctions(Required);
+  llvm::SmallPtrSet<const Term *, 16> Tied(llvm::from_range,
+                                           ForFindings::freeUnknownsOf(Sizes));
+  Tied.insert_range(llvm::make_first_range(OfDevice));
+  std::vector<Unknowns> Tested;
+  for (const Requirement &R : Parts)
+    Tested.push_back(ForFindings::freeUnknownsOf(R.first));
+  auto IsRelevant = [&](const Unknowns &Own) {
+    return Own.empty() ||
+           llvm::any_of(Own, [&](const Term *U) { return Tied.contains(U); });
+  };
+  for (size_t Before = 0; std::exchange(Before, Tied.size()) != Tied.size();)
+    for (const Unknowns &Own : llvm::make_filter_range(Tested, IsRelevant))
+      Tied.insert_range(Own);
+  for (auto [R, Own] : llvm::zip(Parts, Tested))
+    if (IsRelevant(Own))
+      Relevant.push_back(R);
+}
+
+std::optional<uint64_t> InputSearch::leastValue(const Term *Size,
+                                                Witness &Values) {
+  constexpr unsigned Deepest = 32;
+  Size = Size->canonical();
+  if (std::optional<uint64_t> Value = Values.evaluate(Size);
+      Value || Size->depth() > Deepest)
+    return Value;
+  if (const Term *Taken = ForFindings::presumptionOf(Size))
+    return leastValue(Taken, Values);
+  const auto *Both = dyn_cast<BinaryTerm>(Size);
+  if (!Size->type().isInteger() ||
+      (Both ? !llvm::is_contained({BO_Add, BO_Mul}, Both->opcode())
+            : !isa<CastTerm>(Size)))
+    return std::nullopt;
+  std::optional<uint64_t> First = leastValue(Size->operands().front(), Values);
+  if (!Both)
+    return First ? applyCast(Size->operands().front()->type(), Size->type(),
+                             *First)
+                 : std::nullopt;
+  std::optional<uint64_t> Second = leastValue(Both->right(), Values);
+  uint64_t Neutral = Both->opcode() == BO_Mul;
+  return First || Second
+             ? applyBinary(Both->opcode(), Size->type(),
+                           First.value_or(Neutral), Second.value_or(Neutral))
+             : std::nullopt;
+}
+
+/// A range for "heads" is also one for "shape.heads".
+void InputSearch::findDeclared() {
+  auto Match = [&](const Term *T, StringRef Name) {
+    for (const InputRange &Range : Declared)
+      if (StringRef Rest = Name;
+          T->type().isInteger() && Rest.consume_back(Range.Name) &&
+          (Rest.empty() || Rest.ends_with(".") || Rest.ends_with("->")))
+        Ranged.emplace_back(T, &Range);
+  };
+  for (const UnknownTerm *Each : ForFindings::freeUnknownsOf(Sizes))
+    Match(Each, nameOf(Each));
+  walkTerms(Sizes, [&](const Term *T) {
+    if (const auto *Named = dyn_cast<NamedTerm>(T); Named && !T->constant()) {
+      Unknowns Parts = ForFindings::freeUnknownsOf(T);
+      auto *Copied = llvm::find_if(
+          Parts, [&](const UnknownTerm *U) { return isCopyOf(T, U); });
+      Match(Copied == Parts.end() ? T : *Copied, Named->variable()->getName());
+    }
+    return !isa<UnknownTerm>(T);
+  });
+}
+
+std::string InputSearch::nameOf(const UnknownTerm *Input) const {
+  return inputName(Input, Sizes, File);
+}
+
+/// A block, or a whole dim3, that unseen code chose was most likely chosen to
+/// fit.
+bool InputSearch::isInput(const UnknownTerm *Unknown, Operand Part) const {
+  InputKind Kind = kindOf(Unknown, File);
+  return isData(Kind) ||
+         (Kind == InputKind::Shape && Unknown->is(Origin::Input)) ||
+         (Kind == InputKind::Unseen && Part == Operand::Grid);
+}
+
+/// Calls \p Visit with each other unknown in a test of \p Input, and with
+/// whether that is one for equality.
+static void
+forEachRival(ArrayRef<Requirement> Required, const UnknownTerm *Input,
+             llvm::function_ref<void(const UnknownTerm *, bool)> Visit) {
+  mentions(Required, [&](const Term *T) {
+    const auto *Test = dyn_cast<BinaryTerm>(T);
+    bool Decides =
+        Test ? isComparison(Test->opcode()) && Test->left()->type() != BoolType
+             : isa<UnknownTerm>(T) && T->type() == BoolType;
+    if (Decides && flowsInto(Input, T))
+      for (const UnknownTerm *Other : ForFindings::unknownsOf(T))
+        if (Other != Input)
+          Visit(Other, Test && BinaryOperator::isEqualityOp(Test->opcode()));
+    return false;
+  });
+}
+
+/// A comparison with what is not known may well be the bound. So may unseen
+/// code that is asked about the input. Two extents that must be equal can both
+/// be large.
+bool InputSearch::isJudgedUnseen(const UnknownTerm *Input) const {
+  bool IsJudged = false;
+  forEachRival(Required, Input, [&](const UnknownTerm *Other, bool IsEquality) {
+    InputKind Kind = kindOf(Other, File);
+    if (flowsInto(Input, Other))
+      IsJudged |= Kind != InputKind::NoSize;
+    else if (Kind == InputKind::Device)
+      IsJudged |= !llvm::is_contained(llvm::make_first_range(OfDevice), Other);
+    else if (Kind == InputKind::Unseen)
+      IsJudged |= !IsEquality || Other->isLost();
+  });
+  return IsJudged;
+}
+
+Unknowns InputSearch::rivalsOf(const UnknownTerm *Input) const {
+  Unknowns Rivals;
+  forEachRival(Required, Input, [&](const UnknownTerm *Other, bool IsEquality) {
+    if (!IsEquality && isData(kindOf(Other, File)))
+      Rivals.push_back(Other);
+  });
+  return Rivals;
+}
+
+Unknowns InputSearch::inputsOf(const Term *Size, Operand Part) const {
+  Unknowns Inputs = ForFindings::freeUnknownsOf(Size);
+  // What only chooses between values, such as a pointer or a flag, is no size.
+  llvm::erase_if(Inputs, [&](const UnknownTerm *U) {
+    return U->type() == BoolType || kindOf(U, File) == InputKind::NoSize ||
+           llvm::is_contained(llvm::make_first_range(OfDevice), U);
+  });
+  if (Inputs.size() > MostInputs ||
+      !llvm::all_of(Inputs, [&](const UnknownTerm *U) {
+        return isInput(U, Part) || !flowsInto(U, Size);
+      }))
+    return {};
+  llvm::erase_if(Inputs, [&](const UnknownTerm *U) {
+    return !U->type().isInteger() || !isInput(U, Part) || isJudgedUnseen(U);
+  });
+  return Inputs;
+}
+
+std::pair<uint64_t, uint64_t>
+InputSearch::boundsOf(const UnknownTerm *Input) const {
+  unsigned Bits = Input->type().Bits;
+  llvm::ConstantRange Range = rangeOf(Input);
+  if (Input->type().isSigned())
+    Range = Range.intersectWith(
+        {llvm::APInt::getZero(Bits), llvm::APInt::getSignedMinValue(Bits)},
+        llvm::ConstantRange::Unsigned);
+  if (Range.isEmptySet())
+    return {1, 0};
+  uint64_t Least = Range.getUnsignedMin().getZExtValue(),
+           Most = Range.getUnsignedMax().getLimitedValue(MostItems);
+  for (auto [Subject, Given] : Ranged)
+    if (Subject == Input) {
+      Least = std::max<uint64_t>(Least, Given->Least);
+      Most = std::min<uint64_t>(Most, Given->Most);
+    }
+  return {Least, Most};
+}
+
+std::optional<Witness> InputSearch::witnessAt(Varied Inputs,
+                                              uint64_t Value) const {
+  Witness Values(V.Reached, Relevant);
+  Values.trustUnknowable();
+  for (auto [Subject, Given] : Ranged)
+    if (const auto *Input = dyn_cast<UnknownTerm>(Subject))
+      Values.set(Input, boundsOf(Input).second);
+  SmallVector<Binding, 2> Fixed = OfDevice;
+  for (const UnknownTerm *Input : Inputs) {
+    auto [Least, Most] = boundsOf(Input);
+    if (Least > Most)
+      return std::nullopt;
+    Fixed.emplace_back(Input, std::clamp(Value, Least, Most));
+  }
+  return Values.solve(Fixed) &&
+                 llvm::all_of(Ranged,
+                              [&](auto Each) {
+                                std::optional<uint64_t> Own =
+                                    Values.evaluate(Each.first);
+                                return !Own || (*Own >= Each.second->Least &&
+                                                *Own <= Each.second->Most);
+                              })
+             ? std::optional(Values)
+             : std::nullopt;
+}
+
+std::optional<uint64_t> InputSearch::leastFailing(Varied Inputs,
+                                                  Test Fails) const {
+  // Most values are harmless whatever else the path needs, which is far cheaper
+  // to see than to meet its conditions.
+  std::optional<Witness> Start = witnessAt(Inputs, 1);
+  auto FailsAt = [&](uint64_t Value) {
+    if (std::optional<Witness> Guess = Start) {
+      for (const UnknownTerm *Input : Inputs) {
+        auto [Low, High] = boundsOf(Input);
+        Guess->set(Input, std::clamp(Value, Low, High));
+      }
+      if (!Fails(*Guess))
+        return false;
+    }
+    std::optional<Witness> Values = witnessAt(Inputs, Value);
+    return Values && Fails(*Values);
+  };
+  uint64_t Least = UINT64_MAX, Most = 0;
+  for (const UnknownTerm *Input : Inputs) {
+    auto [Low, High] = boundsOf(Input);
+    Least = std::min(Least, std::max<uint64_t>(Low, 1));
+    Most = std::max(Most, High);
+  }
+  uint64_t Works = Least - 1, Failing = Least;
+  while (!FailsAt(Failing)) {
+    if (Failing >= Most)
+      return std::nullopt;
+    Works = std::exchange(Failing, std::min(llvm::NextPowerOf2(Failing), Most));
+  }
+  // A quotient is too large for small values, which no upper bound prevents.
+  if (Failing == Least && Most > Least &&
+      !FailsAt(std::min(Most, Least + (1 << 20))))
+    return std::nullopt;
+  return *llvm::partition_point(
+      llvm::seq(Works + 1, Failing),
+      [&](uint64_t Value) { return !FailsAt(Value); });
+}
+
+Evidence InputSearch::gather(Varied Inputs, Witness &Values) const {
+  Evidence Why;
+  for (const UnknownTerm *Input : Inputs) {
+    Why.Inputs.push_back({kindOf(Input, File), nameOf(Input)});
+    Why.set(Evidence::IsToldToKernel,
+            llvm::any_of(V.Arguments,
+                         [&](const Term *T) { return flowsInto(Input, T); }));
+  }
+  Why.set(Evidence::IsDeclared,
+          llvm::all_of(Inputs, [&](const UnknownTerm *Input) {
+            return llvm::any_of(Ranged, [&](auto Each) {
+              return flowsInto(Input, Each.first);
+            });
+          }));
+  Why.Items = 1;
+  for (const Term *Axis : ArrayRef(Sizes).drop_back())
+    Why.Items =
+        llvm::SaturatingMultiply(Why.Items, Values.evaluate(Axis).value_or(1));
+  return Why;
+}

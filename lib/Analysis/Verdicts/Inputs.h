@@ -1,0 +1,39 @@
+//===- Inputs.h - Where an unknown comes from -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// No name of the user's has a part in these. \p File is null for the terms of
+// summaries, which carry the answers with them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_INPUTS_H
+#define LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_INPUTS_H
+
+#include "Engine/Run.h"
+#include "Values/Witness.h"
+#include "launchcheck/Advice/Advice.h"
+#include "launchcheck/Rules/Device.h"
+
+namespace launchcheck {
+
+/// Whether \p Unknown is a call's pointer or status, which judges no size.
+bool isPointerOrStatus(const UnknownTerm *Unknown);
+
+InputKind kindOf(const UnknownTerm *Unknown, const FileContext *File);
+
+/// Whether it counts all the items of a tensor, and so covers its extents.
+bool countsAllItems(const UnknownTerm *Unknown, const FileContext *File);
+
+/// Whether it is an axis of threadIdx or blockIdx.
+bool isThreadIndex(const UnknownTerm *Unknown);
+
+/// The properties of the device that \p Roots use and \p Target decides.
+llvm::SmallVector<Binding, 2> bindDevice(llvm::ArrayRef<const Term *> Roots,
+                                         const Device &Target);
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_INPUTS_H
