@@ -6,6 +6,7 @@
 
 #include "launchcheck/Advice/Likelihood.h"
 #include "launchcheck/Advice/Words.h"
+#include "launchcheck/Rules/Device.h"
 
 using namespace launchcheck;
 
@@ -37,9 +38,12 @@ static int pointsForLongAxis(const Advice &A) {
 static int pointsForBlock(const Advice &A) {
   if (A.Why.has(Evidence::IsSetting))
     return 0;
-  return (A.Shown.FailingInput <= 1 << 16 ? 2 : 0) +
-         (A.Part == Operand::Shared || A.Why.has(Evidence::IsToldToKernel) ||
-          sourceOf(A.Why) >= InputKind::Dimension);
+  // Whoever opted in has thought about the limit.
+  bool IsSize = A.Part == Operand::Shared
+                    ? A.Why.Limit <= Device().DefaultSharedPerBlock
+                    : A.Why.has(Evidence::IsToldToKernel) ||
+                          sourceOf(A.Why) >= InputKind::Dimension;
+  return (A.Shown.FailingInput <= 1 << 16 ? 2 : 0) + IsSize;
 }
 
 /// A count that comes from the data is often 0, and a model's dimension never.

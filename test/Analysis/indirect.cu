@@ -44,3 +44,13 @@ void wholeTiles(unsigned items, unsigned parts) {
   k<<<items / 128, 128>>>(); // expected-warning {{grid.x is 0 when 'items' < 128}}
   k<<<items / parts, 128>>>(); // expected-warning {{grid.x is 0 when 'items' < 'parts'}}
 }
+
+// The size is defined only once 'width' is at least 4.
+void perGroup(unsigned rows, unsigned width) {
+  unsigned together = 1024 / (width / 4);
+  if (rows >= 1024 && together) k<<<dim3(1, rows / together), 32>>>(); // expected-warning {{nothing bounds grid.y}}
+}
+void everyFactor(unsigned short heads, unsigned short length) {
+  if (heads && length) k<<<heads * length / 8, 32>>>(); // expected-warning {{grid.x is 0 when heads * length < 8}}
+}
+void undefined(unsigned parts) { k<<<parts, 1 + 512 / parts>>>(); }

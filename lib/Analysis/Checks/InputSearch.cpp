@@ -50,6 +50,24 @@ InputSearch::InputSearch(SymbolicLaunch L, ArrayRef<Requirement> Required)
   findRelevant();
 }
 
+/// A size is defined only if these are not 0, whatever arms its choices take.
+static void requireDivisors(ArrayRef<const Term *> Sizes,
+                            std::vector<Requirement> &Out) {
+  llvm::SmallSetVector<const Term *, 16> Parts;
+  for (const Term *Size : Sizes)
+    Parts.insert(Size->canonical());
+  for (size_t Next = 0; Next < Parts.size(); ++Next) {
+    const Term *T = Parts[Next];
+    if (const auto *Quotient = dyn_cast<BinaryTerm>(T);
+        Quotient && llvm::is_contained({BO_Div, BO_Rem}, Quotient->opcode()) &&
+        T->type().isInteger() && !Quotient->right()->constant())
+      Out.emplace_back(Quotient->right(), true);
+    if (!isa<UnknownTerm>(T))
+      Parts.insert_range(isa<SelectTerm>(T) ? T->operands().take_front()
+                                            : T->operands());
+  }
+}
+
 /// A check that has nothing to do with the sizes is taken to pass for some
 /// input. One that tests no input at all has its own answer.
 void InputSearch::findRelevant() {
@@ -70,6 +88,10 @@ void InputSearch::findRelevant() {
   for (auto [R, Own] : llvm::zip(Parts, Tested))
     if (IsRelevant(Own))
       Relevant.push_back(R);
+  // An inner divisor has to be mended before an outer one can be evaluated.
+  size_t Conditions = Relevant.size();
+  requireDivisors(Sizes, Relevant);
+  std::reverse(Relevant.begin() + Conditions, Relevant.end());
 }
 
 std::optional<uint64_t> InputSearch::leastValue(const Term *Size,
@@ -191,7 +213,9 @@ Unknowns InputSearch::inputsOf(const Term *Size, Operand Part) const {
       }))
     return {};
   llvm::erase_if(Inputs, [&](const UnknownTerm *U) {
-    return !U->type().isInteger() || !isInput(U, Part) || isJudgedUnseen(U);
+    // What the user's code never mentions is the library's own choice.
+    return !U->type().isInteger() || !isInput(U, Part) || isJudgedUnseen(U) ||
+           (V.Site && V.Site->InLibrary && nameOf(U).empty());
   });
   return Inputs;
 }

@@ -6,6 +6,7 @@
 
 #include "Checks/InputRule.h"
 #include "Values/ForFindings.h"
+#include "Verdicts/Explain.h"
 #include "Verdicts/Guards.h"
 #include "launchcheck/Advice/Likelihood.h"
 #include "launchcheck/Advice/Words.h"
@@ -97,8 +98,27 @@ struct Probe {
     return F;
   }
 
+  /// The comparison that makes a quotient of several inputs 0, or empty. The
+  /// threshold of one would mislead without the others.
+  std::string compareOperands(Witness &Values) const {
+    std::string Text;
+    walkTerms(Size, [&](const Term *T) {
+      const auto *Quotient = dyn_cast<BinaryTerm>(T);
+      if (Text.empty() && Quotient && Quotient->opcode() == BO_Div &&
+          Values.evaluate(T) == 0 && Values.evaluate(Quotient->left()) > 0 &&
+          ForFindings::unknownsOf(Quotient->left()).size() > 1)
+        if (std::string Left = formulaOf(Quotient->left(), Search.File),
+            Right = formulaOf(Quotient->right(), Search.File);
+            !Left.empty() && !Right.empty())
+          Text = concat(Left, " < ", Right);
+      return !isa<UnknownTerm>(T);
+    });
+    return Text;
+  }
+
   InputFault describeQuotient(Witness &Values, const std::string &When) const {
-    InputFault F = describe(Values, When);
+    std::string Joint = compareOperands(Values);
+    InputFault F = describe(Values, Joint.empty() ? When : Joint);
     F.Why.set(Evidence::RoundsToZero);
     F.Notes = {
         "round the division up, or skip the launch when there is no work"};

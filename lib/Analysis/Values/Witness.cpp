@@ -152,7 +152,7 @@ const Term *Witness::lostTestIn(const Term *T) {
 /// Whether \p R holds however up to \p Tests lost conditions turn out.
 bool Witness::holdsEitherWay(const Requirement &R, unsigned Tests) {
   if (std::optional<uint64_t> Truth = evaluate(R.first))
-    return *Truth == R.second;
+    return bool(*Truth) == R.second;
   const Term *Test =
       Tests && Fuel > 0 ? lostTestIn(R.first->canonical()) : nullptr;
   if (!Test)
@@ -168,7 +168,7 @@ bool Witness::holdsEitherWay(const Requirement &R, unsigned Tests) {
 
 bool Witness::holds(const Requirement &R) {
   if (std::optional<uint64_t> Truth = evaluate(R.first))
-    return *Truth == R.second;
+    return bool(*Truth) == R.second;
   return Fuel > 0 && (TrustsUnknowable || isFreeTest(R) ||
                       holdsEitherWay(R, MostLostTests));
 }
@@ -185,12 +185,16 @@ llvm::SmallVector<uint64_t, 32> Witness::candidates(const Term *Unknown,
   llvm::SmallVector<uint64_t, 32> List;
   std::optional<llvm::ConstantRange> Range =
       Type.isInteger() ? std::optional(rangeOf(Unknown)) : std::nullopt;
+  auto Add = [&](uint64_t Value) {
+    if (uint64_t Bits = fromInteger(Value, Type);
+        !llvm::is_contained(List, Bits) &&
+        (!Range || Range->contains(toInteger(Bits, Type))))
+      List.push_back(Bits);
+  };
   auto AddAround = [&](uint64_t Value) {
-    for (uint64_t Near : {Value, Value + 1, Value - 1})
-      if (uint64_t Bits = fromInteger(Near, Type);
-          List.size() < MostCandidates && !llvm::is_contained(List, Bits) &&
-          (!Range || Range->contains(toInteger(Bits, Type))))
-        List.push_back(Bits);
+    for (uint64_t Near : {Value, Value + 1, Value ? Value - 1 : 0})
+      if (List.size() < MostCandidates)
+        Add(Near);
   };
   AddAround(1);
   llvm::SmallSetVector<const Term *, 4> Parts;
@@ -206,6 +210,8 @@ llvm::SmallVector<uint64_t, 32> Witness::candidates(const Term *Unknown,
     });
   for (unsigned Shift : {4, 8, 12, 16, 24})
     AddAround(uint64_t(1) << Shift);
+  // It makes the least plausible example of a size.
+  Add(-1);
   return List;
 }
 

@@ -16,7 +16,7 @@
 
 namespace launchcheck {
 
-/// A term of BoolType, and the value that it must have.
+/// A term, and whether it must be other than 0.
 using Requirement = std::pair<const Term *, bool>;
 
 /// An unknown, and the value that it must have.
