@@ -44,7 +44,7 @@ void tricks(int n, unsigned m) {
   k<<<1, 1u << (32 - __builtin_clz(m))>>>(); // expected-warning {{'m' > 1023}}
   int side = std::sqrt(n);
   k<<<1, dim3(side, side)>>>(); // expected-warning {{block}}
-  k<<<1, dim3(lost(n), m)>>>(); // expected-warning {{'m' > 1024}}
+  k<<<1, dim3(lost(n), m)>>>(); // expected-warning {{lost(n) * m > 1024}}
 }
 
 void exchanged(int n) { k<<<256, (n + 255) / 256>>>(); } // expected-warning {{'n' > 262144}}

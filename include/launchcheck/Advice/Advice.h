@@ -60,7 +60,8 @@ struct InputRange {
 /// What the analysis saw that bears on whether a fault will happen.
 struct Evidence {
   enum Signs : uint16_t {
-    /// The grid divides by the input, and so makes up for it.
+    /// The grid divides by the input, and so makes up for it. Or the input is
+    /// the shared size itself.
     IsSetting = 1 << 0,
     /// The kernel gets the input as an argument.
     IsToldToKernel = 1 << 1,

@@ -176,7 +176,8 @@ void Advisor::add(Rule Id, const InputFault &F, const InputSearch &Search,
     return;
   bool PassesOn =
       !V.Site->InLibrary && (V.Site->passesOn(F.Part, F.Axis) ||
-                             F.Why.Inputs.front().Kind == InputKind::Shape);
+                             (F.Why.Inputs.front().Kind == InputKind::Shape &&
+                              isCopyOf(F.Cause, F.Input)));
   if (PassesOn && V.Stack->Depth && Cause.isValid()) {
     D.LaunchLoc = std::exchange(D.Loc, Cause.getBegin());
     D.Range = Cause;

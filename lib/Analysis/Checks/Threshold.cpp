@@ -115,8 +115,12 @@ Threshold launchcheck::findThreshold(const InputSearch &Search,
     return *Joint;
   auto Names = llvm::map_to_vector(
       Varied, [&](const UnknownTerm *Input) { return Search.nameOf(Input); });
-  if (llvm::is_contained(Names, ""))
-    return {concat(operandName(F.Part, F.Axis), " > ", F.Limit), F.Limit};
+  if (llvm::is_contained(Names, "")) {
+    std::string Text = formulaOf(Open.front(), Search.File);
+    return {concat(Text.empty() ? operandName(F.Part, F.Axis) : Text, " > ",
+                   F.Limit),
+            Least - 1};
+  }
   Threshold Single{concat("'", llvm::join(Names, "' and '"), "' > ", Least - 1),
                    Least - 1};
   // The threshold of one factor would mislead without the others.

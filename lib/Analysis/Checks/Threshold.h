@@ -15,7 +15,7 @@ namespace launchcheck {
 struct Threshold {
   /// For example "batch * heads > 65535".
   std::string Condition;
-  /// The number in it.
+  /// The largest value of the input, or of the formula, that works.
   uint64_t Most;
   /// It is on a formula in several inputs.
   bool IsJoint = false;

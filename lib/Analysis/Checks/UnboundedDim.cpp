@@ -102,6 +102,13 @@ public:
       for (const UnknownTerm *Input : Search.inputsOf(Size, Part))
         if (!llvm::is_contained(Inputs, Input))
           Inputs.push_back(Input);
+    llvm::copy_if(Inputs, std::back_inserter(Operands),
+                  [&](const UnknownTerm *U) {
+                    return llvm::any_of(
+                        Sizes, [&](const Term *T) { return flowsInto(U, T); });
+                  });
+    if (Operands.empty())
+      Operands = Inputs;
   }
 
   std::optional<InputFault> run() const {
@@ -109,7 +116,7 @@ public:
       if (std::optional<InputFault> Found = vary(Input))
         return Found;
     // The lesser of two inputs grows only with both, as do bounded factors.
-    return Inputs.size() > 1 ? vary(Inputs) : std::nullopt;
+    return Operands.size() > 1 ? vary(Operands) : std::nullopt;
   }
 
 private:
@@ -170,10 +177,11 @@ private:
     Threshold Limit =
         findThreshold(Search, Sizes, *F, Varied, *Least, *Values, Fails);
     // A product is best shown with factors that are each plausible.
-    if (std::optional<uint64_t> Even = Limit.Factors > 1 && Varied.size() == 1
-                                           ? Search.leastFailing(Inputs, Fails)
-                                           : std::nullopt)
-      if (std::optional<Witness> Balanced = Search.witnessAt(Inputs, *Even))
+    if (std::optional<uint64_t> Even =
+            Limit.Factors > 1 && Varied.size() == 1
+                ? Search.leastFailing(Operands, Fails)
+                : std::nullopt)
+      if (std::optional<Witness> Balanced = Search.witnessAt(Operands, *Even))
         Values = std::move(Balanced);
     return describe(Varied.front(), Limit, faultOf(*Values).value_or(*F),
                     *Values);
@@ -191,10 +199,11 @@ private:
                     ? largestBlock(Search.K, Search.Target)
                     : F.Limit;
     Why.set(Evidence::IsSetting,
-            Part != Operand::Grid &&
-                countsPieces(V.Grid, [&](const Term *Piece) {
-                  return flowsInto(Input, Piece);
-                }));
+            (Part == Operand::Shared && isCopyOf(V.Shared, Input)) ||
+                (Part != Operand::Grid &&
+                 countsPieces(V.Grid, [&](const Term *Piece) {
+                   return flowsInto(Input, Piece);
+                 })));
     Why.set(Evidence::IsBoundedTooHigh,
             Axis == 0 || (Input->type().Bits >= 32 &&
                           Search.boundsOf(Input).second < NoBound));
@@ -255,7 +264,9 @@ private:
     Launch L = launchOf(Values);
     Wording W = describeFault(F, L, kernelOf(Values).value_or(Search.K),
                               Search.Target, Search.KernelName);
-    if (std::string Example = describeValues(Search, Inputs, Values);
+    if (std::string Example = describeValues(
+            Search, llvm::is_contained(Operands, Input) ? Operands : Inputs,
+            Values);
         !Example.empty())
       Found.Example = concat("when ", Example, ", ", W.Message);
     Found.Notes = describeBranches(Search, Sizes, Inputs, Values);
@@ -275,6 +286,8 @@ private:
   int Axis;
   ArrayRef<const Term *> Sizes;
   Unknowns Inputs;
+  /// Those that do more than choose between values, or else all.
+  Unknowns Operands;
 };
 
 class UnboundedDimRule : public InputRule {

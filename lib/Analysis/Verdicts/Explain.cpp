@@ -136,6 +136,8 @@ static std::string formula(const Term *T, const Term *Whole,
     return formula(T->operands().front(), Whole, Within, File, Fuel);
   if (const auto *Named = dyn_cast<NamedTerm>(T)) {
     std::string Inner = formula(Named->value(), Whole, Within, File, Fuel);
+    if (Inner.empty() && T == Whole && isa<TypeDecl>(Named->variable()))
+      return shortText(Named->source(), File->AST).str();
     return Inner.empty() && isa<VarDecl>(Named->variable())
                ? Named->variable()->getNameAsString()
                : Inner;
