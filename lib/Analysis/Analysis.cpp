@@ -107,8 +107,9 @@ private:
       if (Kind < RootKind::Unfollowed)
         collectFaults(V, Context, Sites.reportedAt(*V.Site));
       Advice.examine(V, Context, IsProved);
-      Loops.note(V);
     }
+    if (Options.Summarizes && Kind < RootKind::Unfollowed)
+      Loops.note(R);
   }
 
   /// A wrapper's fault is each caller's own, unless that caller \p Silenced it.

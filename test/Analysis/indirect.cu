@@ -54,3 +54,8 @@ void everyFactor(unsigned short heads, unsigned short length) {
   if (heads && length) k<<<heads * length / 8, 32>>>(); // expected-warning {{grid.x is 0 when heads * length < 8}}
 }
 void undefined(unsigned parts) { k<<<parts, 1 + 512 / parts>>>(); }
+
+// The least size that fails is not a round one.
+void vectorised(unsigned n) {
+  if (n) k<<<dim3(1, n % 4 ? n : n / 4), 32>>>(); // expected-warning {{fails when 'n' > 65536}}
+}

@@ -15,7 +15,8 @@ void policies(int n) {
   // CHECK: raja.cu:[[@LINE-1]]:3: note: give the policy a block size of at most 1024
   forall<cuda_exec<1536>>(RangeSegment(0, count()), Body()); // expected-warning {{block.x is 1536}}
   forall<cuda_exec<2048>>(RangeSegment(4, 4), Body());
-  forall<cuda_exec_grid<2048, 1>>(RangeSegment(0, 4096), Body());
+  forall<cuda_exec_grid<2048, 1>>(RangeSegment(0, 4096), Body()); // expected-warning {{block.x is 2048}}
+  forall<cuda_exec_explicit<IndexGlobal<named_dim::x, 2048, 1>>>(RangeSegment(0, 4096), Body());
 }
 
 void sizes(int n) {

@@ -7,8 +7,10 @@
 #include "BuiltRegisters.h"
 #include "launchcheck/Ptx/Image.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace launchcheck;
@@ -32,8 +34,18 @@ static sys::TimePoint<> lastChangeOf(const clang::SourceManager &Read) {
   return Last;
 }
 
+/// A count above the command's cap is from before the cap was added.
+static uint32_t capOf(ArrayRef<std::string> Command) {
+  std::string Whole = join(Command, " ");
+  SmallVector<StringRef, 2> Found;
+  uint32_t Cap = MaxRegistersPerThread;
+  if (Regex("-maxrregcount[= ,]([0-9]+)").match(Whole, &Found))
+    to_integer(Found[1], Cap);
+  return Cap;
+}
+
 static void readObject(const object::ObjectFile &Object,
-                       ArrayRef<Device> Targets, Profile &Out) {
+                       ArrayRef<Device> Targets, uint32_t Cap, Profile &Out) {
   for (const object::SectionRef &Section : Object.sections()) {
     StringRef Name = expectedToOptional(Section.getName()).value_or("");
     if (Name != ".nv_fatbin" && Name != "__nv_relfatbin")
@@ -42,17 +54,25 @@ static void readObject(const object::ObjectFile &Object,
     for (const Device &Target : Targets)
       for (const auto &[Symbol, Registers] :
            ptx::countRegisters(Image, Target.Capability))
-        Out.add({Symbol, Target.Capability, Registers});
+        if (Registers <= Cap)
+          Out.add({Symbol, Target.Capability, Registers});
   }
 }
 
-void launchcheck::readBuiltRegisters(const Job &J,
-                                     const clang::SourceManager &Read,
-                                     Profile &Out) {
-  for (const std::string &Path : J.Objects)
+std::string launchcheck::readBuiltRegisters(const Job &J,
+                                            const clang::SourceManager &Read,
+                                            Profile &Out) {
+  std::string Used;
+  for (auto [Path, Command] : zip(J.Objects, J.OwnCommands)) {
+    size_t Before = Out.kernels().size();
     if (sys::fs::is_regular_file(Path) &&
         lastChangeOf(Path) >= lastChangeOf(Read))
       if (auto Object =
               expectedToOptional(object::ObjectFile::createObjectFile(Path)))
-        readObject(*Object->getBinary(), J.Translated.Targets, Out);
+        readObject(*Object->getBinary(), J.Translated.Targets, capOf(Command),
+                   Out);
+    if (Out.kernels().size() > Before)
+      Used = Path;
+  }
+  return Used;
 }

@@ -18,8 +18,9 @@ namespace launchcheck {
 
 /// Adds the kernels of each object of the job's that is no older than any file
 /// in \p Read. One that is missing or has no machine code adds nothing.
-void readBuiltRegisters(const Job &J, const clang::SourceManager &Read,
-                        Profile &Out);
+/// Returns the last one that did add some, or empty.
+std::string readBuiltRegisters(const Job &J, const clang::SourceManager &Read,
+                               Profile &Out);
 
 } // namespace launchcheck
 

@@ -39,17 +39,6 @@ static bool hasLostSize(const Visit &V) {
       });
 }
 
-/// Whether no run gets to \p Reached once a call has given the error \p Status.
-static bool requiresSuccess(const Path *Reached, const Term *Status) {
-  Witness Failed(Reached, {});
-  Failed.set(Status, 1);
-  for (const Path *P = Reached; P->Condition; P = P->Before)
-    if (Failed.evaluate(P->Condition) == 0 &&
-        Witness(Reached, {}).evaluate(P->Condition) != 0)
-      return true;
-  return false;
-}
-
 /// The opt-ins that the run makes for the visit's kernel before it.
 static SmallVector<OptIn, 1> optInsBefore(const Visit &V, const Run &R) {
   SmallVector<OptIn, 1> Found;
@@ -58,8 +47,7 @@ static SmallVector<OptIn, 1> optInsBefore(const Visit &V, const Run &R) {
     if (!Change.Bytes || Change.Kernel->canonical() != V.Kernel->canonical() ||
         Change.VisitsBefore > size_t(&V - R.Visits.data()))
       continue;
-    OptIn &New = Found.emplace_back(
-        OptIn{Change.Bytes, {}, requiresSuccess(V.Reached, Change.Status)});
+    OptIn &New = Found.emplace_back(OptIn{Change.Bytes, {}, Change.Status});
     // Any other condition may ask whether an earlier call has opted in.
     const Path *Fork = forkOf(Change.Reached, V.Reached, [](const Path *) {});
     for (const Path *P = Change.Reached; P != Fork; P = P->Before)

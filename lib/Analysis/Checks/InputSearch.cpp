@@ -293,7 +293,11 @@ std::optional<uint64_t> InputSearch::leastFailing(Varied Inputs,
   while (!FailsAt(Failing)) {
     if (Failing >= Most)
       return std::nullopt;
-    Works = std::exchange(Failing, std::min(llvm::NextPowerOf2(Failing), Most));
+    // Code may do better with a round size, so its neighbour is tried too.
+    Works = std::exchange(Failing,
+                          llvm::isPowerOf2_64(Failing)
+                              ? Failing + 1
+                              : std::min(llvm::NextPowerOf2(Failing), Most));
   }
   // A quotient is too large for small values, which no upper bound prevents.
   if (Failing == Least && Most > Least &&

@@ -16,8 +16,7 @@ struct OptIn {
   const Term *Bytes;
   /// When it is made, of the times that the launch is.
   llvm::SmallVector<const Term *, 1> Conditions;
-  /// The launch is reached only if it succeeded.
-  bool IsChecked;
+  const Term *Status;
 };
 
 /// A launch on one target, from a run or from summaries.

@@ -126,6 +126,16 @@ private:
     });
   }
 
+  bool stopsOnFailure(const OptIn &Made, Witness &Values) const {
+    Witness Failed = Values;
+    Failed.set(Made.Status, 1);
+    for (const Path *P = V.Reached; P->Condition; P = P->Before)
+      if (Failed.evaluate(P->Condition) == 0 &&
+          Values.evaluate(P->Condition) != 0)
+        return true;
+    return false;
+  }
+
   /// An opt-in allows the bytes that it names, unless the device has fewer.
   /// Nothing if its failure keeps the program from the launch.
   std::optional<Kernel> kernelOf(Witness &Values) const {
@@ -138,7 +148,7 @@ private:
       if (!Bytes || !Search.Target.Known ||
           *Bytes + K.StaticShared <= Search.Target.MaxSharedPerBlock)
         K.SharedAllowance = Bytes;
-      else if (Each.IsChecked)
+      else if (stopsOnFailure(Each, Values))
         return std::nullopt;
     }
     return K;
@@ -270,6 +280,12 @@ private:
         !Example.empty())
       Found.Example = concat("when ", Example, ", ", W.Message);
     Found.Notes = describeBranches(Search, Sizes, Inputs, Values);
+    if (std::string Name = Search.nameOf(Input);
+        Axis && Found.Why.has(Evidence::IsBoundedTooHigh) &&
+        !Found.Why.has(Evidence::IsDeclared) && !Name.empty())
+      Found.Notes.push_back(concat("the conditions on the way let '", Name,
+                                   "' be up to ",
+                                   Search.boundsOf(Input).second));
     if (llvm::all_of(V.Grid, [](const Term *T) { return T->constant(); })) {
       llvm::transform(V.Grid, L.Grid.begin(),
                       [](const Term *T) { return *T->constant(); });

@@ -87,8 +87,7 @@ public:
   /// Records why a call into a framework was not judged. Empty means that it
   /// was.
   void leaveUnjudged(const clang::Expr *Call, llvm::StringRef Reason) {
-    if (llvm::StringRef &Known = File.Unjudged[Call]; Known.empty())
-      Known = Reason;
+    Out.Loops.emplace_back(Call, Reason);
   }
   const Path *path() const { return S.Reached; }
   /// Adds a condition of the callers, before the outermost function starts.

@@ -33,8 +33,10 @@ static bool mayCallUnseen(const Expr *E) {
 /// Of an expression that is not strict, no finding may take it that a child is
 /// evaluated, or that a child which may leave does not.
 const Term *launchcheck::evaluateOther(Machine &M, const Expr *E) {
+  // In a default argument, __builtin_LINE() is that of the call.
   if (Expr::EvalResult Result;
-      E->isPRValue() && M.typeOf(E) != AggregateType &&
+      E->isPRValue() && !isa<SourceLocExpr>(E) &&
+      M.typeOf(E) != AggregateType &&
       E->EvaluateAsRValue(Result, M.AST, M.InConstant) &&
       !Result.HasSideEffects && !Result.Val.isLValue())
     return fromConstant(M, Result.Val, E->getType());

@@ -92,6 +92,8 @@ void Machine::branch(const Term *Condition, llvm::function_ref<void()> IfTrue,
   bool OneAborts =
       bool(First) != bool(S) && isLikelyFatal(Condition, Jumps, Returns);
   S = Store.merge(First, S, InFirst);
+  if (OneAborts && S && S.Reached->Incidental && !Out.Changes.empty())
+    Out.FatalChecks.push_back(Condition);
   // A check of what a library computed is taken to pass, if failing is fatal.
   if (OneAborts && S && S.Reached->Before == Entry && !S.Reached->Incidental &&
       Presumptions::isComputed(S.Reached->Condition))

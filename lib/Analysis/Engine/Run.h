@@ -92,6 +92,10 @@ struct Run {
 
   std::vector<Visit> Visits;
   std::vector<AttributeChange> Changes;
+  /// Each call that a model knows, and why it was not judged, or empty.
+  std::vector<std::pair<const clang::Expr *, llvm::StringRef>> Loops;
+  /// The tests of statuses alone whose failure ends the program.
+  std::vector<const Term *> FatalChecks;
   /// The numbers that a model gave to calls in the outermost function, and to
   /// calls through pointers.
   std::vector<size_t> DirectCalls;
@@ -121,8 +125,6 @@ struct FileContext {
   llvm::DenseSet<const clang::FunctionDecl *> CostlyHelpers;
   /// The answers of asksOutside.
   llvm::DenseMap<const clang::Stmt *, bool> AsksOutside{};
-  /// For each call that a model knows, why it was not judged, or empty.
-  llvm::DenseMap<const clang::Expr *, llvm::StringRef> Unjudged{};
 };
 
 } // namespace launchcheck

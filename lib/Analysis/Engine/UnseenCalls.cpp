@@ -29,26 +29,36 @@ static bool isWritable(const Expr *Argument) {
   return !targetOf(Argument).isNull() && !targetOf(Argument).isConstQualified();
 }
 
+/// Whether nothing in such an object can be written through a constant.
+static bool isDeeplyConstant(QualType Type) {
+  const CXXRecordDecl *Record =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return !Type->isVoidType() &&
+         (!Record || (Record->hasDefinition() && !Record->hasMutableFields() &&
+                      !Record->isPolymorphic()));
+}
+
 /// Whether the callee cannot write what it is given at \p Position, where its
-/// object comes last. One that has a result may be judging the value.
+/// object comes last. One that can give an answer may be judging the value.
 static bool onlyReads(const UnseenCall &C, const FunctionTraits &Traits,
                       size_t Position) {
-  if (!C.Callee || C.Callee->isVariadic() ||
-      !(C.Callee->getReturnType()->isVoidType() || Traits.IsDriverInterface ||
-        C.Callee->getBuiltinID()))
+  if (!C.Callee || C.Callee->isVariadic())
     return false;
-  const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
-  QualType Target =
-      Position < C.Values.size()
-          ? targetOf(argumentsOf(C.Call).take_back(C.Values.size())[Position])
-      : Method && Method->isInstance()
-          ? Method->getFunctionObjectParameterType()
-          : QualType();
-  if (Target.isNull() || !Target.isConstQualified())
+  const auto *Method = C.This ? dyn_cast<CXXMethodDecl>(C.Callee) : nullptr;
+  ArrayRef<const Expr *> Sources =
+      argumentsOf(C.Call).take_back(C.Values.size());
+  if (!Traits.IsDriverInterface && !C.Callee->getBuiltinID() &&
+      (!C.Callee->getReturnType()->isVoidType() ||
+       (Method && !Method->isConst()) || llvm::any_of(Sources, isWritable)))
     return false;
-  const CXXRecordDecl *Record =
-      Target->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  return !Record || (Record->hasDefinition() && !Record->hasMutableFields());
+  if (Position >= Sources.size())
+    return Method && Method->isConst() &&
+           isDeeplyConstant(Method->getFunctionObjectParameterType());
+  // A conversion to a base or to void does not change what the object is.
+  QualType Target = targetOf(Sources[Position]),
+           Object = targetOf(Sources[Position]->IgnoreParenCasts());
+  return !Target.isNull() && Target.isConstQualified() && !Object.isNull() &&
+         isDeeplyConstant(Object);
 }
 
 /// Whether the call copies from, or looks into, the program's input.

@@ -89,6 +89,10 @@ void FrameworkLoop::requireWork(const Term *Begin, const Term *End) {
 }
 
 void FrameworkLoop::record() {
+  // No visit will stand for a loop that is sure to launch nothing.
+  if (llvm::any_of(Conditions,
+                   [](const Term *T) { return T->constant() == 0; }))
+    Env.leaveUnjudged(Call, "");
   Launch.Modelled = std::make_shared<LoopFacts>(Facts);
   Env.visitBelow(Launch, Way, Conditions);
 }

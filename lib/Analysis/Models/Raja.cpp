@@ -28,8 +28,10 @@ static void recordForall(FrameworkLoop &Loop) {
            List[Position].getKind() == TemplateArgument::Integral &&
            List[Position].getAsIntegral().isZero();
   };
-  // RAJA itself refuses a range that a fixed grid does not cover.
-  if (Mapping && (!IsZero(0) || !IsZero(2)))
+  // RAJA itself refuses a range that a fixed grid without a loop does not
+  // cover.
+  if (Mapping && (!IsZero(0) || !IsZero(2)) &&
+      !findInstance(templateArguments(Loop), "StridedLoop"))
     return Loop.Env.leaveUnjudged(Loop.Call,
                                   "RAJA checks a fixed grid by itself");
   if (std::optional<unsigned> Range =
@@ -38,6 +40,10 @@ static void recordForall(FrameworkLoop &Loop) {
     Loop.requireWork(Segment["m_begin"]["val"].read(IndexType),
                      Segment["m_end"]["val"].read(IndexType));
   }
+  if (std::optional<unsigned> Range =
+          Loop.findArgument({"TypedRangeStrideSegment"}))
+    Loop.requireWork(Loop.Env.Terms.index(0),
+                     Loop.object(*Range)["m_size"].read(IndexType));
   Loop.Launch.Block[0] = Loop.launchBound();
   Loop.record();
 }
@@ -75,9 +81,13 @@ static void recordLaunch(FrameworkLoop &Loop) {
   const auto *Policies = findInstance(templateArguments(Loop), "LaunchPolicy");
   if (!Position || !Policies)
     return;
-  Loop.require(Terms.select(
+  const Term *OnGpu = Terms.select(
       choosesDevice(Loop), Terms.boolean(isOnCuda(Policies, "device_policy_t")),
-      Terms.boolean(isOnCuda(Policies, "host_policy_t"))));
+      Terms.boolean(isOnCuda(Policies, "host_policy_t")));
+  if (OnGpu->isLost())
+    return Loop.Env.leaveUnjudged(
+        Loop.Call, "the resource of this RAJA::launch may be the host's");
+  Loop.require(OnGpu);
   Object Sizes = Loop.object(*Position);
   for (auto [Field, Part] :
        {std::pair("teams", &Loop.Launch.Grid), {"threads", &Loop.Launch.Block}})

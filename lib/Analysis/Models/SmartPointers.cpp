@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The pointer is kept as the object's only known part. A member function with
-// no model here writes another part or lets the object escape, and then the
-// pointer is no longer known.
+// The pointer is kept in the library's own field for it, and all else is
+// unknown. Library code with no model here then copies it, or lets it escape,
+// as it would any other.
 //
 //===----------------------------------------------------------------------===//
 
@@ -72,28 +72,63 @@ struct Construction {
   }
 };
 
-class SmartPointersModel : public Model {
-  static const Term *holding(Environment &Env, const Term *Pointer) {
-    return Env.Terms.update(Env.Terms.unknown(AggregateType, Origin::Computed),
-                            Env.Terms.key(nullptr), Pointer);
+/// The bases and fields from a smart pointer down to the pointer that it holds.
+struct Slot {
+  /// Empty unless \p Class is a smart pointer with such a field.
+  explicit Slot(const CXXRecordDecl *Class) {
+    if (QualType Owned = ownedBy(Class); !Owned.isNull())
+      find(Class, Owned);
   }
 
-  /// Null unless the smart pointer at \p Address is as the model left it.
-  static const Term *heldBy(Environment &Env, const Term *Address) {
-    // shared_ptr's accessors are those of its bases.
-    while (isa<MemberTerm>(Address) &&
-           isa<KeyTerm>(cast<MemberTerm>(Address)->key()) &&
-           isa_and_nonnull<RecordDecl>(
-               cast<KeyTerm>(cast<MemberTerm>(Address)->key())->decl()))
-      Address = cast<MemberTerm>(Address)->base();
-    const auto *Value =
-        isa<ObjectTerm>(Address)
-            ? dyn_cast<UpdateTerm>(Env.load(Address, AggregateType))
-            : nullptr;
-    return Value && Value->key() == Env.Terms.key(nullptr) &&
-                   Value->base()->is(Origin::Computed)
-               ? Value->value()
-               : nullptr;
+  const Term *in(Environment &Env, const Term *Address) const {
+    for (auto Step : llvm::reverse(Steps))
+      Address = isa<const Type *>(Step)
+                    ? Env.baseOf(Address, cast<const Type *>(Step))
+                    : Env.fieldOf(Address, cast<const FieldDecl *>(Step));
+    return Address;
+  }
+
+  /// A value of the smart pointer.
+  const Term *holding(Environment &Env, const Term *Pointer) const {
+    const Term *Made =
+        Env.newObject(Env.Terms.unknown(AggregateType, Origin::Computed));
+    Env.store(in(Env, Made), Pointer);
+    return Env.load(Made, AggregateType);
+  }
+
+  /// The innermost first.
+  SmallVector<llvm::PointerUnion<const Type *, const FieldDecl *>, 8> Steps;
+
+private:
+  bool find(const CXXRecordDecl *Class, QualType Owned) {
+    if (!Class || !Class->hasDefinition())
+      return false;
+    for (const FieldDecl *Field : Class->getDefinition()->fields())
+      if (QualType Own = Field->getType();
+          Own->isPointerType()
+              ? ASTContext::hasSameType(Own->getPointeeType(), Owned)
+              : find(Own->getAsCXXRecordDecl(), Owned)) {
+        Steps.push_back(Field);
+        return true;
+      }
+    for (const CXXBaseSpecifier &Base : Class->getDefinition()->bases())
+      if (find(Base.getType()->getAsCXXRecordDecl(), Owned)) {
+        Steps.push_back(Base.getType().getTypePtr());
+        return true;
+      }
+    return false;
+  }
+};
+
+class SmartPointersModel : public Model {
+  /// Null unless the smart pointer at \p Address owns an object that is being
+  /// followed.
+  static const Term *heldBy(Environment &Env, const Term *Address,
+                            const Slot &Own) {
+    const Term *Pointer = Own.Steps.empty()
+                              ? nullptr
+                              : Env.load(Own.in(Env, Address), AddressType);
+    return Pointer && Pointer->hasAddress() ? Pointer : nullptr;
   }
 
   const Term *call(Environment &Env, const CallExpr *Call,
@@ -104,8 +139,9 @@ class SmartPointersModel : public Model {
     QualType Owned = ownedBy(Call->getType()->getAsCXXRecordDecl());
     const CXXRecordDecl *Class =
         Owned.isNull() ? nullptr : Owned->getAsCXXRecordDecl();
+    Slot Own(Call->getType()->getAsCXXRecordDecl());
     // A base may have its own operator new, or keep a pointer to the object.
-    if (Owned.isNull() || (Class && Class->getNumBases()))
+    if (Own.Steps.empty() || (Class && Class->getNumBases()))
       return nullptr;
     Construction Found;
     unsigned Fuel = 32;
@@ -114,7 +150,7 @@ class SmartPointersModel : public Model {
         (Found.New->getOperatorNew()->isDefined() &&
          !isInLibrary(Found.New->getOperatorNew()->getDefinition())))
       return nullptr;
-    return holding(Env, Env.allocate(Found.New, Found.Within, Values));
+    return Own.holding(Env, Env.allocate(Found.New, Found.Within, Values));
   }
 
   const Term *callMethod(Environment &Env, const CallExpr *Call,
@@ -126,24 +162,40 @@ class SmartPointersModel : public Model {
     bool GivesPointer = llvm::is_contained({OO_Arrow, OO_Star},
                                            Method->getOverloadedOperator()) ||
                         (Method->getIdentifier() && Method->getName() == "get");
-    const Term *Pointer = GivesPointer || isa<CXXConversionDecl>(Method)
-                              ? heldBy(Env, This)
-                              : nullptr;
-    return !Pointer || GivesPointer ? Pointer : Env.Terms.boolean(true);
+    if (!GivesPointer && !isa<CXXConversionDecl>(Method))
+      return nullptr;
+    // shared_ptr's accessors are those of its bases.
+    const auto *Member = dyn_cast<CXXMemberCallExpr>(Call);
+    const Expr *Whole =
+        Member ? Member->getImplicitObjectArgument() : Call->getArg(0);
+    for (; isa<ImplicitCastExpr>(Whole) &&
+           cast<CastExpr>(Whole)->getCastKind() != CK_LValueToRValue;
+         Whole = cast<CastExpr>(Whole)->getSubExpr())
+      for (unsigned Left = cast<CastExpr>(Whole)->path_size(); Left; --Left) {
+        if (!isa<MemberTerm>(This))
+          return nullptr;
+        This = cast<MemberTerm>(This)->base();
+      }
+    const Term *Pointer =
+        heldBy(Env, This, Slot(Whole->getBestDynamicClassType()));
+    return !Pointer || GivesPointer ? Pointer : Env.Terms.truth(Pointer);
   }
 
   bool construct(Environment &Env, const Term *Address,
                  const CXXConstructExpr *E) const override {
     const auto *Copied =
-        E->getConstructor()->isCopyConstructor() &&
-                !ownedBy(E->getConstructor()->getParent()).isNull()
+        E->getConstructor()->isCopyConstructor()
             ? dyn_cast<DeclRefExpr>(E->getArg(0)->IgnoreImpCasts())
             : nullptr;
+    Slot Own(Copied ? E->getConstructor()->getParent() : nullptr);
+    if (Own.Steps.empty() ||
+        !ASTContext::hasSameUnqualifiedType(Copied->getType(), E->getType()))
+      return false;
     // To evaluate a name does nothing, so the call can still be left to the
     // engine.
-    const Term *Pointer = Copied ? heldBy(Env, Env.evaluate(Copied)) : nullptr;
+    const Term *Pointer = heldBy(Env, Env.evaluate(Copied), Own);
     if (Pointer)
-      Env.store(Address, holding(Env, Pointer));
+      Env.store(Address, Own.holding(Env, Pointer));
     return Pointer;
   }
 

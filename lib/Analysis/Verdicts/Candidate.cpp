@@ -151,7 +151,11 @@ std::string Candidate::findCaveat(const Fault &F,
   auto MayTestDevice = [&](const UnknownTerm *U) {
     InputKind Kind = kindOf(U, File);
     // Unseen code may have put anything into memory, a device's property too.
-    return Given.Target && !U->is(Origin::Input) && Kind != InputKind::NoSize &&
+    // A constructor may have put one into a field.
+    return Given.Target &&
+           (!U->is(Origin::Input) ||
+            (Given.WorksSomewhere && !U->variable() && U->arguments())) &&
+           Kind != InputKind::NoSize &&
            (Given.WorksSomewhere
                 ? Kind < InputKind::Dimension
                 : Kind == InputKind::Unseen && U->type() != BoolType &&
@@ -219,7 +223,7 @@ Diagnosis *Candidate::report(const Fault &F, const std::string &Message,
          InputKind Kind = kindOf(U, &Context.File);
          const Term *Stored = ForFindings::presumptionOf(U);
          return Kind == InputKind::Device ||
-                (Stored && Stored->is(Origin::Device)) ||
+                (Stored && Stored->is(Origin::Device)) || isAboutDevice(U) ||
                 (Given.WorksSomewhere && Kind == InputKind::Unseen &&
                  !U->is(Origin::Input));
        })))

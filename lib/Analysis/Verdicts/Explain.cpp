@@ -217,7 +217,9 @@ static std::string describeVariable(const NamedTerm *Named, uint64_t Bits,
       (Step && Step->isIncrementDecrementOp()))
     return concat("'", Name, "' becomes ", Value);
   std::string Text = shortText(Source, Context).str();
+  const auto *Variable = dyn_cast<VarDecl>(Named->variable());
   if (Text.empty() || Text == Name || Text == Value ||
+      (Variable && Variable->isCXXForRangeDecl()) ||
       isa<IntegerLiteral>(Source->IgnoreImpCasts()))
     return concat("'", Name, "' is ", Value);
   return concat("'", Name, "' is ", Text, ", which is ", Value);

@@ -5,10 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Verdicts/Guards.h"
+#include "Source/KnownFunctions.h"
 #include "Values/ForFindings.h"
 #include "Verdicts/Explain.h"
 #include "Verdicts/Inputs.h"
 #include "launchcheck/Advice/Words.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -73,4 +75,30 @@ bool launchcheck::comparesWithOthers(ArrayRef<Requirement> Required,
 bool launchcheck::mayNameDevice(const UnknownTerm *Unknown,
                                 const FileContext *File) {
   return suggests(inputName(Unknown, {}, File), Hint::Device);
+}
+
+bool launchcheck::handlesFailure(const Visit &V, const AttributeChange &Change,
+                                 const Run &Whole) {
+  auto StatusesIn = [&](ArrayRef<const Term *> Roots) {
+    llvm::SmallPtrSet<const Term *, 4> Found;
+    walkTerms(Roots, [&](const Term *T) {
+      const auto *Call =
+          T->is(Origin::Status)
+              ? dyn_cast_or_null<CallExpr>(cast<UnknownTerm>(T)->source())
+              : nullptr;
+      if (T == Change.Status ||
+          (Call &&
+           llvm::is_contained({"cudaGetLastError", "cudaPeekAtLastError"},
+                              cudaName(Call->getDirectCallee()))))
+        Found.insert(T);
+      return !isa<UnknownTerm>(T);
+    });
+    return Found;
+  };
+  SmallVector<const Term *> Deciding{V.Shared};
+  const Path *Fork = forkOf(Change.Reached, V.Reached, [](const Path *) {});
+  for (const Path *P = V.Reached; P != Fork; P = P->Before)
+    Deciding.push_back(P->Condition);
+  return !llvm::set_is_subset(StatusesIn(Deciding),
+                              StatusesIn(Whole.FatalChecks));
 }

@@ -12,6 +12,7 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_GUARDS_H
 #define LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_GUARDS_H
 
+#include "Engine/Run.h"
 #include "Values/Witness.h"
 
 namespace launchcheck {
@@ -37,6 +38,11 @@ bool comparesWithOthers(llvm::ArrayRef<Requirement> Required,
 /// Whether its name suggests a limit, or a way to tell devices apart. That may
 /// only lower a warning to a remark.
 bool mayNameDevice(const UnknownTerm *Unknown, const FileContext *File);
+
+/// Whether the way to \p V, or its shared size, depends on the result of
+/// \p Change, by a test whose failure does not end the program.
+bool handlesFailure(const Visit &V, const AttributeChange &Change,
+                    const Run &Whole);
 
 } // namespace launchcheck
 

@@ -52,11 +52,14 @@ static bool isShape(const UnknownTerm *Unknown) {
   return Unknown->source() && isDim3(Unknown->source()->getType());
 }
 
+static bool isProperty(const FieldDecl *Field) {
+  return Field && Field->getParent()->getIdentifier() &&
+         Field->getParent()->getName() == "cudaDeviceProp";
+}
+
 /// The field of cudaDeviceProp, however the program got that, or the attribute.
 static const NamedDecl *propertyOf(const UnknownTerm *Unknown) {
-  const FieldDecl *Field = fieldOf(Unknown);
-  if (Field && Field->getParent()->getIdentifier() &&
-      Field->getParent()->getName() == "cudaDeviceProp")
+  if (const FieldDecl *Field = fieldOf(Unknown); isProperty(Field))
     return Field;
   return Unknown->is(Origin::Device) ? Unknown->variable() : nullptr;
 }
@@ -158,6 +161,18 @@ InputKind launchcheck::kindOf(const UnknownTerm *Unknown,
 bool launchcheck::countsAllItems(const UnknownTerm *Unknown,
                                  const FileContext *File) {
   return modelledKind(Unknown, File) == InputKind::Count;
+}
+
+bool launchcheck::isAboutDevice(const UnknownTerm *Result) {
+  bool Found = false;
+  if (isa_and_nonnull<CallExpr>(Result->source()) && Result->arguments())
+    walkTerms(Result->arguments(), [&](const Term *T) {
+      const auto *Part = dyn_cast<MemberTerm>(T);
+      const auto *Key = Part ? dyn_cast<KeyTerm>(Part->key()) : nullptr;
+      Found |= Key && isProperty(dyn_cast_or_null<FieldDecl>(Key->decl()));
+      return !Found && !isa<UnknownTerm>(T);
+    });
+  return Found;
 }
 
 bool launchcheck::isThreadIndex(const UnknownTerm *Unknown) {

@@ -27,6 +27,9 @@ InputKind kindOf(const UnknownTerm *Unknown, const FileContext *File);
 /// Whether it counts all the items of a tensor, and so covers its extents.
 bool countsAllItems(const UnknownTerm *Unknown, const FileContext *File);
 
+/// Whether a call was given a property of the device, as to search its name.
+bool isAboutDevice(const UnknownTerm *Result);
+
 /// Whether it is an axis of threadIdx or blockIdx.
 bool isThreadIndex(const UnknownTerm *Unknown);
 

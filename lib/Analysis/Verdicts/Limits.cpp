@@ -8,6 +8,7 @@
 #include "Verdicts/Exchanged.h"
 #include "Verdicts/Explain.h"
 #include "Verdicts/FixIts.h"
+#include "Verdicts/Guards.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 #include "llvm/ADT/StringExtras.h"
@@ -158,6 +159,20 @@ private:
     return std::nullopt;
   }
 
+  /// Whether an opt-in that \p Target refuses comes first, and the program goes
+  /// another way then. If it ends instead, the launch is still at fault.
+  bool handlesRefusedOptIn(const Device &Target) const {
+    return llvm::any_of(
+        Context.Whole.Changes, [&](const AttributeChange &Change) {
+          return Change.Bytes &&
+                 Change.VisitsBefore <=
+                     size_t(&V - Context.Whole.Visits.data()) &&
+                 C.valueOf(Change.Bytes).value_or(0) + Facts.LeastStaticShared >
+                     Target.MaxSharedPerBlock &&
+                 handlesFailure(V, Change, Context.Whole);
+        });
+  }
+
   void reportLimit(Fault F, SmallVector<const Device *, 2> Failing,
                    Varies Basis) {
     if (S.isReported(F.Id))
@@ -167,8 +182,10 @@ private:
                            Basis == Varies::Never;
     if (F.Id == Rule::SharedMemory || F.Id == Rule::Registers ||
         F.Problem == ClusterProblem::Unsupported) {
-      llvm::erase_if(Failing,
-                     [&](const Device *Each) { return !S.isReachedOn(*Each); });
+      llvm::erase_if(Failing, [&](const Device *Each) {
+        return !S.isReachedOn(*Each) ||
+               (F.Id == Rule::SharedMemory && handlesRefusedOptIn(*Each));
+      });
       if (Failing.empty())
         return;
       Given.Target = Failing.front();

@@ -12,14 +12,21 @@
 using namespace clang;
 using namespace launchcheck;
 
-void UnjudgedCalls::note(const Visit &V) {
+static bool hasSizes(const Visit &V) {
   auto IsLost = [&](Operand Part) {
     return llvm::any_of(ForFindings::unknownsOf(V.sizes(Part)),
                         [](const Term *U) { return U->isLost(); });
   };
-  if (const Expr *Call = usersLaunch(V, File).second;
-      Call && !IsLost(Operand::Block) && (V.Modelled || !IsLost(Operand::Grid)))
-    Judged.insert(Call);
+  return !IsLost(Operand::Block) && (V.Modelled || !IsLost(Operand::Grid));
+}
+
+void UnjudgedCalls::note(const Run &R) {
+  for (const Visit &V : R.Visits)
+    if (const Expr *Call = usersLaunch(V, File).second; Call && hasSizes(V))
+      Reasons.try_emplace(Call);
+  for (auto [Call, Reason] : R.Loops)
+    if (StringRef &Known = Reasons[Call]; Known.empty())
+      Known = Reason;
 }
 
 std::vector<Diagnosis::Remark> UnjudgedCalls::list() const {
@@ -31,8 +38,8 @@ std::vector<Diagnosis::Remark> UnjudgedCalls::list() const {
       continue;
     for (const Expr *E : llvm::make_first_range(Info.Calls)) {
       const auto *Call = dyn_cast<CallExpr>(E);
-      StringRef Reason = File.Unjudged.lookup_or(E, NotFollowed);
-      if (Call && !Reason.empty() && !Judged.contains(Call) &&
+      StringRef Reason = Reasons.lookup_or(E, NotFollowed);
+      if (Call && !Reason.empty() &&
           File.Calls.Users.holds(Call->getBeginLoc()) &&
           Route::find(Call, File.Calls))
         Calls.push_back({Call->getBeginLoc(), Reason.str()});

@@ -18,7 +18,8 @@ class UnjudgedCalls {
 public:
   explicit UnjudgedCalls(const FileContext &File) : File(File) {}
 
-  void note(const Visit &V);
+  /// \p R is a run whose faults are reported.
+  void note(const Run &R);
 
   /// Each call of the user's that leads to a framework's launch, and whose
   /// sizes no visit had, with the reason.
@@ -26,7 +27,8 @@ public:
 
 private:
   const FileContext &File;
-  llvm::DenseSet<const clang::Expr *> Judged;
+  /// Empty for a call that was judged.
+  llvm::DenseMap<const clang::Expr *, llvm::StringRef> Reasons;
 };
 
 } // namespace launchcheck

@@ -11,9 +11,10 @@ using RangeSegment = TypedRangeSegment<long>;
 
 enum class named_dim { x, y, z };
 template <named_dim Axis, int Block, int Grid> struct IndexGlobal { static constexpr int block = Block; };
-template <class Mapping> struct cuda_exec_explicit : Mapping {};
+template <class Mapping, class Loop = void> struct cuda_exec_explicit : Mapping {};
+template <int> struct StridedLoop {};
 template <int Block> using cuda_exec = cuda_exec_explicit<IndexGlobal<named_dim::x, Block, 0>>;
-template <int Block, int Grid> using cuda_exec_grid = cuda_exec_explicit<IndexGlobal<named_dim::x, Block, Grid>>;
+template <int Block, int Grid> using cuda_exec_grid = cuda_exec_explicit<IndexGlobal<named_dim::x, Block, Grid>, StridedLoop<0>>;
 struct seq_exec {};
 
 template <int Threads> struct cuda_launch_explicit_t { static constexpr int threads = Threads; };
