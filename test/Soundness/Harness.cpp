@@ -54,6 +54,7 @@ static int anyValue() {
 /// What the programs call to get a value that the analysis cannot see.
 int unseen(int Value) { return Chance ? anyValue() : Value + Offset; }
 extern "C" int forward(int Value) { return unseen(Value * 32); }
+void show(const int &) {}
 void overwrite(int *Value) {
   *Value = Chance ? anyValue() : int(unsigned(*Value) + Offset * 1000);
 }

@@ -9,11 +9,14 @@ import random
 PRELUDE = """\
 #include <algorithm>
 #include <cmath>
+#include <memory>
+#include <numeric>
 #include <optional>
 #include <tuple>
 #include <vector>
 int unseen(int);
 void overwrite(int *);
+void show(const int &);
 __global__ void plain(int) {}
 __global__ void __launch_bounds__(512) bounded(int) {}
 static __global__ void sealed(int) {}
@@ -72,6 +75,8 @@ static int firstAbove(int v) { for (int i = 1; i < 40; ++i) if (i * 64 >= v) ret
 static int oddPart(int v) { int n; v = (v & 4095) + 1; for (n = 0; (v & 1) == 0; v >>= 1, n++) {} return v; }
 static void countTo(int &v) { for (int i = 0; i < 300; ++i) { if (i == v) return; REQUIRE(i < 200); } }
 struct Link { int value, *to; };
+struct Setter { Setter(std::shared_ptr<int> to, int v) { *to = v; } };
+static int (*const Table[])(int) = {move, ceil, powerOfTwo, atMost<64>};
 """
 CONSTANTS = [1, 1, 2, 2, 4, 8, 16, 32, 32, 64, 65, 128, 256, 256, 512, 1024, 0, 2048, 49152, 65535, 65536]
 WRAPS_ON_PURPOSE = "// wraps on purpose"
@@ -130,6 +135,8 @@ class Writer:
             "(int)*(volatile int *)&$V",
             "apply(move, $E)",
             "heap->value",
+            "Table[(a + $K) & 3]($E)",
+            "std::gcd($E & 4095, $K)",
             "(int)items.size()",
             "(int)std::vector<int>($E & 4095).size()",
             "(int)std::pow(10, $E & 3)",
@@ -196,6 +203,32 @@ class Writer:
             ]
         )
 
+    def owner(self) -> str:
+        """A value that passes through smart pointers, and through the library's copies of them."""
+        changes = [
+            "*one = $E;",
+            "other = one;",
+            "one.swap(other);",
+            "*other = $K;",
+            "*($C ? one : other) = $K;",
+            "{ auto copy = one; *copy = $K; }",
+            "*std::weak_ptr<int>(one).lock() = $K;",
+            "*std::make_pair(1, one).second = $K;",
+            "std::make_unique<Setter>(one, $K);",
+            "[one] { *one = $K; }();",
+            "overwrite(one.get());",
+            "one = std::make_shared<int>($K);",
+            "only->threads = *one;",
+            "{ auto moved = std::move(only); moved->scale(2); only = std::move(moved); }",
+            "only.reset(new Shape($K));",
+        ]
+        return self.pick(
+            "{ auto one = std::make_shared<int>($K), other = std::make_shared<int>($E);"
+            " auto only = std::make_unique<Shape>($K);\n"
+            + " ".join(self.chance.sample(changes, self.chance.randint(0, 3)))
+            + f" $V = {self.pick('*one', '*one', '*other', 'only->threads')}; }}"
+        )
+
     def block(self, depth: int, in_loop: bool) -> str:
         count = self.chance.randint(1, 3 if depth else 9)
         return "{\n" + "".join(self.statement(depth + 1, in_loop) + "\n" for _ in range(count)) + "}"
@@ -204,6 +237,8 @@ class Writer:
         kind = self.chance.random()
         if kind < 0.3:
             return self.launch()
+        if kind < 0.34:
+            return self.owner()
         if kind < 0.58 or depth > 2:
             return self.pick(
                 "$V = $E;",
@@ -217,6 +252,7 @@ class Writer:
                 "s.scale($D);",
                 "s = Shape($E);",
                 "overwrite(&$V);",
+                "show($V);",
                 "global = $E;",
                 "countDown($V);",
                 "countTo($V);",
