@@ -59,3 +59,8 @@ void undefined(unsigned parts) { k<<<parts, 1 + 512 / parts>>>(); }
 void vectorised(unsigned n) {
   if (n) k<<<dim3(1, n % 4 ? n : n / 4), 32>>>(); // expected-warning {{fails when 'n' > 65536}}
 }
+
+struct Tensor { int extents[4]; int extent(int axis) const { return extents[axis]; } };
+void byGetter(const Tensor &t) {
+  if (t.extent(2) > 0) k<<<dim3(1, t.extent(2)), 32>>>(); // expected-warning {{'t.extents[2]' > 65535}}
+}

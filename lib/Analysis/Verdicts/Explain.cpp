@@ -89,8 +89,15 @@ std::string launchcheck::inputName(const UnknownTerm *Unknown,
   StringRef Text = Unknown->source() && !InLibrary
                        ? shortText(Unknown->source(), Context)
                        : "";
-  // A reserved name belongs to a library, wherever that is included from.
-  if (Text.starts_with("__")) {
+  // A reserved name belongs to a library, wherever that is included from. A
+  // getter's "size_[i]" does not say which one was asked for.
+  const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(Unknown->source());
+  StringRef Vague =
+      Element && isa_and_nonnull<ParmVarDecl>(
+                     Element->getIdx()->getReferencedDeclOfCallee())
+          ? Text
+          : "";
+  if (Text.starts_with("__") || !Vague.empty()) {
     InLibrary = true;
     Text = "";
   }
@@ -109,7 +116,10 @@ std::string launchcheck::inputName(const UnknownTerm *Unknown,
   });
   if (Variable)
     return Variable->getNameAsString();
-  return Text.empty() && !InLibrary ? partName(Unknown) : Text.str();
+  if (!Text.empty() || (InLibrary && Vague.empty()))
+    return Text.str();
+  std::string Part = partName(Unknown);
+  return Part.empty() ? Vague.str() : Part;
 }
 
 SourceLocation launchcheck::inputLocation(const UnknownTerm *Unknown,

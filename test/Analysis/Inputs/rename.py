@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 # These are a library's too, or a model knows them as a library's.
-KEPT = {"main", "x", "y", "z", "at", "TensorBase", "Tensor", "size", "empty", "numel", "begin", "end", "data", "min", "max"}
+KEPT = {"main", "x", "y", "z", "at", "TensorBase", "Tensor", "size", "empty", "numel", "begin", "end", "min", "max"}
 DECLARATION = re.compile(
     r"(?:Var|Function|Field|CXXMethod|CXXRecord|TemplateParm|EnumConstant)Decl 0x.*?> \S+"
     r"(?: used| referenced| constexpr| struct| class)* (\w+)(?: '| definition|$)",
