@@ -38,7 +38,11 @@ static std::vector<std::string> keysOf(const Advice &A) {
   const Finding &F = A.Shown;
   // One early return or one wider type mends all of a launch's sizes.
   int Part = F.Id == Rule::UnboundedDim ? int(A.Part) : -1;
-  std::string Rule = concat(int(F.Id), ' ', Part, ' ');
+  // A remark on one axis must not hide that on another, which is as likely to
+  // be the real fault. A launch's warnings are mended together.
+  int Axis =
+      Part == int(Operand::Grid) && F.Level == Severity::Remark ? A.Axis : -1;
+  std::string Rule = concat(int(F.Id), ' ', Part, ' ', Axis, ' ');
   std::vector<std::string> Keys{concat(Rule, "at ", formatPlace(A.Call))};
   if (!A.Cause.Where.File.empty())
     Keys.push_back(concat(Rule, "from ", formatPlace(A.Cause.Where)));

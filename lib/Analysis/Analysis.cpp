@@ -45,6 +45,7 @@ public:
       Kernels.OptInElsewhere = [Others](const FunctionDecl *Kernel) {
         return Others->largestOptIn(Kernel);
       };
+      Kernels.MayLackOptIns = !Others->areWholeProgram();
     }
   }
 

@@ -39,7 +39,7 @@ static constexpr ArchitectureRow Table[] = {
 
 Device launchcheck::architecture(unsigned Capability) {
   Device D;
-  D.Name = concat("sm_", Capability);
+  D.Name = Capability ? concat("sm_", Capability) : "every architecture";
   D.Capability = Capability;
   for (const ArchitectureRow &Row : Table) {
     if (Row.Capability != Capability)

@@ -62,5 +62,14 @@ void vectorised(unsigned n) {
 
 struct Tensor { int extents[4]; int extent(int axis) const { return extents[axis]; } };
 void byGetter(const Tensor &t) {
-  if (t.extent(2) > 0) k<<<dim3(1, t.extent(2)), 32>>>(); // expected-warning {{'t.extents[2]' > 65535}}
+  if (t.extent(2) > 0) k<<<dim3(1, t.extent(2)), 32>>>(); // expected-warning {{'t.extent(2)' > 65535}}
+}
+
+void restOfBudget(unsigned short width) {
+  if (!width) return;
+  int x = width < 1024 ? width : 1024;
+  k<<<1, dim3(x, 1, 1024 / x)>>>(); // expected-warning {{block.z: the launch fails when 'width' is 15, or less}}
+}
+void difference(unsigned all, unsigned fixed) {
+  if (unsigned moving = all - fixed) k<<<(moving + 255) / 256, 256>>>();
 }

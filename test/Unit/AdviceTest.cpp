@@ -137,10 +137,12 @@ TEST(Grouping, KeepsOtherCausesAndPartsApart) {
             3U);
 }
 
-TEST(Grouping, NamesASecondAxis) {
-  Advice Z = longGrid(5, 1 << 20);
+TEST(Grouping, ShowsASecondAxis) {
+  Advice Y = longGrid(5), Z = longGrid(5, 1 << 20);
   Z.Axis = 2;
-  std::vector<Advice> Merged = groupByCause({Z, longGrid(5)});
+  EXPECT_EQ(groupByCause({Z, Y}).size(), 2U);
+  Y.Shown.Level = Z.Shown.Level = Severity::Warning;
+  std::vector<Advice> Merged = groupByCause({Z, Y});
   ASSERT_EQ(Merged.size(), 1U);
   EXPECT_EQ(Merged[0].Shown.Notes.back().Message, "also, " + Z.Shown.Message);
 }

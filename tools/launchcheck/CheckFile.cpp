@@ -176,7 +176,7 @@ static void chooseTargets(const Job &J, AnalysisOptions &Options) {
   if (Options.Targets.empty())
     Options.Targets = J.Translated.Targets;
   if (Options.Targets.empty())
-    Options.Targets.emplace_back().Name = "every architecture";
+    Options.Targets.push_back(architecture(0));
 }
 
 Outcome launchcheck::summarizeFile(const Job &J, AnalysisOptions Options) {

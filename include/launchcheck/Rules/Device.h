@@ -57,7 +57,8 @@ struct Device {
 /// Every architecture whose limits are known, oldest first.
 std::vector<Device> knownArchitectures();
 
-/// The limits of the architecture with this compute capability.
+/// The limits of the architecture with this compute capability. For 0, those
+/// common to all.
 Device architecture(unsigned Capability);
 
 /// Parses "sm_90", "sm_90a", "sm_100f", "compute_90" or "90". An architecture

@@ -153,6 +153,14 @@ static SourceRange whereToFix(SourceRange Size, const LaunchSite &Site,
   return {SM.getFileLoc(Size.getBegin()), SM.getFileLoc(Size.getEnd())};
 }
 
+/// Whether the run's own caller gave the size as it is launched: in a dim3, or
+/// together with the kernel.
+static bool isHandedDown(const InputFault &F, const Visit &V) {
+  return isCopyOf(F.Cause, F.Input) && isFromParameter(F.Input) &&
+         (F.Why.Inputs.front().Kind == InputKind::Shape ||
+          llvm::any_of(ForFindings::unknownsOf(V.Kernel), isFromParameter));
+}
+
 void Advisor::add(Rule Id, const InputFault &F, const InputSearch &Search,
                   const VisitContext &Context) {
   const Visit &V = Search.V;
@@ -162,15 +170,12 @@ void Advisor::add(Rule Id, const InputFault &F, const InputSearch &Search,
   if (D.Loc.isInvalid() || Comments.cover(D.Loc, Id) ||
       Comments.cover(D.LaunchLoc, Id) || Comments.cover(Cause.getBegin(), Id))
     return;
-  bool PassesOn =
-      !V.Site->InLibrary && (V.Site->passesOn(F.Part, F.Axis) ||
-                             (F.Why.Inputs.front().Kind == InputKind::Shape &&
-                              isCopyOf(F.Cause, F.Input)));
-  if (PassesOn && V.Stack->Depth && Cause.isValid()) {
+  bool PassesOn = !V.Site->InLibrary && isHandedDown(F, V);
+  if (!PassesOn && !V.Site->InLibrary && V.Site->passesOn(F.Part, F.Axis) &&
+      V.Stack->Depth && Cause.isValid()) {
     D.LaunchLoc = std::exchange(D.Loc, Cause.getBegin());
     D.Range = Cause;
     D.Notes.push_back({D.LaunchLoc, "launched here"});
-    PassesOn = false;
   }
 
   bool IsEnabled = Options.Rules.contains(Id);

@@ -137,7 +137,8 @@ void InputSearch::findDeclared() {
       Unknowns Parts = ForFindings::freeUnknownsOf(T);
       auto *Copied = llvm::find_if(
           Parts, [&](const UnknownTerm *U) { return isCopyOf(T, U); });
-      Match(Copied == Parts.end() ? T : *Copied, Named->variable()->getName());
+      Match(Copied == Parts.end() ? T : *Copied,
+            Named->variable()->getNameAsString());
     }
     return !isa<UnknownTerm>(T);
   });
@@ -213,9 +214,9 @@ Unknowns InputSearch::inputsOf(const Term *Size, Operand Part) const {
       }))
     return {};
   llvm::erase_if(Inputs, [&](const UnknownTerm *U) {
-    // What the user's code never mentions is the library's own choice.
+    // What the user's code never mentions is a library's or a wrapper's choice.
     return !U->type().isInteger() || !isInput(U, Part) || isJudgedUnseen(U) ||
-           (V.Site && V.Site->InLibrary && nameOf(U).empty());
+           ((!V.Site || V.Site->InLibrary) && nameOf(U).empty());
   });
   return Inputs;
 }

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checks/InputRule.h"
+#include "Checks/Threshold.h"
 #include "Values/ForFindings.h"
 #include "Verdicts/Explain.h"
 #include "Verdicts/Guards.h"
@@ -69,6 +70,19 @@ static SmallVector<uint64_t, 2> emptyingValues(const Term *Size,
   return Values;
 }
 
+/// Whether \p Values make a difference of two inputs negative, as no real run
+/// would.
+static bool goesNegative(const Term *Size, Witness &Values) {
+  bool Found = false;
+  walkTerms(Size->canonical(), [&](const Term *T) {
+    const auto *Both = dyn_cast<BinaryTerm>(T);
+    Found |= Both && Both->opcode() == BO_Sub && !Both->right()->constant() &&
+             Values.evaluate(Both->left()) < Values.evaluate(Both->right());
+    return !isa<UnknownTerm>(T);
+  });
+  return Found;
+}
+
 namespace {
 /// One axis, and one of its inputs.
 struct Probe {
@@ -128,7 +142,8 @@ struct Probe {
   /// The input is small, and its quotient rounds down to 0.
   std::optional<InputFault> findSmallDividend() const {
     std::optional<Witness> Small = Search.witnessAt(Input, 1);
-    if (!Small || !inputIn(*Small) || Small->evaluate(Size) != 0)
+    if (!Small || !inputIn(*Small) || Small->evaluate(Size) != 0 ||
+        goesNegative(Size, *Small))
       return std::nullopt;
     uint64_t From = inputIn(*Small),
              Large = llvm::maxIntN(std::min<unsigned>(Input->type().Bits, 24));
@@ -138,7 +153,12 @@ struct Probe {
         *llvm::partition_point(llvm::seq(From, Large), [&](uint64_t Value) {
           return !hasWorkAt(*Small, Value);
         });
-    return describeQuotient(*Small, concat("'", Name, "' < ", Works));
+    // So narrow a range comes from a difference, as in "offsets.size() - 1".
+    return Works == From + 1
+               ? describe(*Small,
+                          describeValues(Search, Search.inputsOf(Size, Part),
+                                         *Small))
+               : describeQuotient(*Small, concat("'", Name, "' < ", Works));
   }
 
   /// The input is larger than another, which it divides.
@@ -165,6 +185,7 @@ struct Probe {
   std::optional<InputFault> findEmptyAt(uint64_t Value) const {
     std::optional<Witness> Empty = Search.witnessAt(Input, Value);
     if (!Empty || inputIn(*Empty) != Value || Empty->evaluate(Size) != 0 ||
+        goesNegative(Size, *Empty) ||
         !hasWorkAt(*Empty, Value ? Value - 1
                                  : llvm::maxIntN(std::min<unsigned>(
                                        Input->type().Bits, 24))))

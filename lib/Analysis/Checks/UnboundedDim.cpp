@@ -116,7 +116,9 @@ public:
       if (std::optional<InputFault> Found = vary(Input))
         return Found;
     // The lesser of two inputs grows only with both, as do bounded factors.
-    return Operands.size() > 1 ? vary(Operands) : std::nullopt;
+    std::optional<InputFault> Found =
+        Operands.size() > 1 ? vary(Operands) : std::nullopt;
+    return Found || Part != Operand::Block ? Found : shrink();
   }
 
 private:
@@ -195,6 +197,32 @@ private:
         Values = std::move(Balanced);
     return describe(Varied.front(), Limit, faultOf(*Values).value_or(*F),
                     *Values);
+  }
+
+  /// A block.z that takes what the other axes leave is too long when they are
+  /// short.
+  std::optional<InputFault> shrink() const {
+    auto FaultAt = [&](uint64_t Value) {
+      std::optional<Witness> Values = Search.witnessAt(Operands, Value);
+      std::optional<Fault> F = Values ? faultOf(*Values) : std::nullopt;
+      return F && F->Id == Rule::BlockDim && F->Axis == 2;
+    };
+    uint64_t Large = Search.Target.MaxThreadsPerBlock;
+    if (Operands.empty() || !FaultAt(1) || FaultAt(Large))
+      return std::nullopt;
+    uint64_t Works =
+        *llvm::partition_point(llvm::seq<uint64_t>(1, Large), FaultAt);
+    std::optional<Witness> Values = Search.witnessAt(Operands, Works - 1);
+    std::string Small = Values ? describeValues(Search, Operands, *Values) : "";
+    if (Small.empty())
+      return std::nullopt;
+    InputFault Found = describe(
+        Operands.front(), {Works > 2 ? Small + ", or less" : Small, Works - 2},
+        faultOf(*Values).value_or(Fault()), *Values);
+    // The grid may make up for a small problem, but the user did not choose
+    // this block.
+    Found.Why.Seen &= ~Evidence::IsSetting;
+    return Found;
   }
 
   Evidence weigh(const UnknownTerm *Input, const Fault &F,

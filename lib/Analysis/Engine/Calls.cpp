@@ -54,6 +54,15 @@ static const FunctionDecl *bodyToFollow(Machine &M,
   return Definition;
 }
 
+/// An input is named by the user's call, not by what the callee calls it.
+static const Term *namedByCall(Machine &M, const Term *Result, const Expr *Call,
+                               const FunctionDecl *Callee) {
+  return Result->type().isInteger() &&
+                 isa<CastTerm, UnknownTerm>(Result->canonical())
+             ? M.named(Result, Callee, Call)
+             : Result;
+}
+
 static const Term *libraryResult(Machine &M, const Term *Result,
                                  const Expr *Call, const FunctionDecl *Callee) {
   if (Result->constant() || !Result->type().isInteger())
@@ -61,10 +70,7 @@ static const Term *libraryResult(Machine &M, const Term *Result,
   if (Result->type() == BoolType &&
       M.File.Models.traits(Callee).Result == FunctionTraits::Returns::Rarity)
     return M.Presume.presumeIfComputed(Result, false);
-  // An input is named by the user's call, not by what the library calls it.
-  return isa<CastTerm, UnknownTerm>(Result->canonical())
-             ? M.named(Result, Callee, Call)
-             : Result;
+  return namedByCall(M, Result, Call, Callee);
 }
 
 static const Term *call(Machine &M, const Expr *Call,
@@ -111,6 +117,9 @@ static const Term *call(Machine &M, const Expr *Call,
     if (IsHelper && isInLibrary(Definition)) {
       M.markIncidental(Before.Reached);
       Result = libraryResult(M, Result, Call, Callee);
+    } else if (const auto *Getter = dyn_cast<CXXMethodDecl>(Callee);
+               Getter && Getter->isConst()) {
+      Result = namedByCall(M, Result, Call, Callee);
     }
     if (Callee->isNoReturn())
       M.kill();

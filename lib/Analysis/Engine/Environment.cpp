@@ -38,7 +38,8 @@ const Term *Environment::lose(const Term *Value, TermType Type, Origin From) {
 
 const Term *Environment::named(const Term *Value, const NamedDecl *Variable,
                                const Expr *Source) {
-  if (!Variable || !Variable->getIdentifier() ||
+  if (!Variable ||
+      (!Variable->getIdentifier() && !isa<FunctionDecl>(Variable)) ||
       !File.Calls.Users.holds(Source->getExprLoc()))
     return Value;
   return Terms.named(Value, Variable, Source);

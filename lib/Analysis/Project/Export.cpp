@@ -9,6 +9,7 @@
 #include "Verdicts/Explain.h"
 #include "Verdicts/Guards.h"
 #include "Verdicts/Inputs.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -86,7 +87,7 @@ NodeId Exporter::convertUnknown(const UnknownTerm *U) {
                             "",
                             {IsCall ? node(U->arguments()) : 0},
                             {kindOf(U, &File),
-                             U->isLost() ? "" : inputName(U, {}, &File)}});
+                             U->isLost() ? "" : inputName(U, Written, &File)}});
   std::optional<Reference> R = referenceOf(U);
   if (!R || (Taken && (R->Kind != Node::Result || R->IsStale)))
     return Own;
@@ -140,6 +141,7 @@ NodeId Exporter::convert(const Term *T) {
 }
 
 NodeId Exporter::node(const Term *T) {
+  llvm::SaveAndRestore Outermost(Written, Written ? Written : T);
   T = T->canonical();
   if (auto It = Exported.find(T); It != Exported.end())
     return It->second;
@@ -198,15 +200,22 @@ uint32_t Exporter::call(size_t Position) {
     return It->second;
   NodeId All = 0;
   bool HasLowerBound = false;
-  for (const auto &[Step, Value, Pointee] : Calls[Position].Arguments) {
+  for (const auto &[Step, Value, Pointee, Captures] :
+       Calls[Position].Arguments) {
     const Path *Reached = Calls[Position].Reached;
     HasLowerBound |= hasLowerBound(Value, Reached);
-    NodeId Own = Pointee ? add({Node::Update,
-                                AddressType,
-                                0,
-                                "*/",
-                                {node(Value), argument(Pointee, Reached)}})
-                         : argument(Value, Reached);
+    auto Pointing = [&](NodeId Address, NodeId To) {
+      return add({Node::Update, AddressType, 0, "*/", {Address, To}});
+    };
+    NodeId Own = argument(Pointee ? Pointee : Value, Reached);
+    for (const auto &[Field, Referent] : Captures)
+      Own = add({Node::Update,
+                 AggregateType,
+                 0,
+                 Field,
+                 {Own, Pointing(0, argument(Referent, Reached))}});
+    if (Pointee)
+      Own = Pointing(node(Value), Own);
     All = add({Node::Update, AggregateType, 0, Step, {All, Own}});
   }
   Out.Calls.push_back({Names.of(Calls[Position].Callee), All, HasLowerBound});

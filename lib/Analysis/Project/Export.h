@@ -21,6 +21,8 @@ struct PendingCall {
     std::string Step;
     /// The pointee is null if there is none, or another argument may share it.
     const Term *Value, *Pointee;
+    /// For a closure, the step to each reference and what that refers to.
+    llvm::SmallVector<std::pair<std::string, const Term *>, 0> Captures{};
   };
   llvm::SmallVector<Argument, 4> Arguments;
   const Path *Reached;
@@ -60,6 +62,9 @@ private:
   const FileContext &File;
   Symbols &Names;
   llvm::ArrayRef<PendingCall> Calls;
+  /// The value that is being exported, as it was written, which names its
+  /// inputs.
+  const Term *Written = nullptr;
   llvm::DenseMap<const Term *, size_t> CallsByInputs;
   llvm::DenseMap<size_t, uint32_t> ExportedCalls;
   llvm::DenseMap<const void *, summary::NodeId> Exported;

@@ -107,6 +107,11 @@ Links::definitionOf(StringRef Symbol) {
   return Only;
 }
 
+bool Links::isDefined(StringRef Symbol) {
+  const Entry *E = ask(Symbol);
+  return E && !E->Definitions.empty();
+}
+
 Links::Callers Links::callersOf(InFile<summary::Function> F) {
   const Entry *E = ask(keyOf(F.File, F->Symbol));
   if (!E)

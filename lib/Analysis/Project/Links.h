@@ -48,6 +48,7 @@ public:
   std::optional<InFile<summary::Definition>>
   definitionOf(llvm::StringRef Symbol);
 
+  bool isDefined(llvm::StringRef Symbol);
   struct Callers {
     std::vector<InFile<summary::Call>> Calls;
     bool AreAll = false;

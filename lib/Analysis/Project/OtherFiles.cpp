@@ -143,7 +143,7 @@ std::unique_ptr<Model> OtherFiles::createModel(ASTContext &AST) {
 }
 
 std::optional<uint64_t> OtherFiles::largestOptIn(const FunctionDecl *Kernel) {
-  return Kernel->isExternallyVisible() && Others.seesEverything()
+  return Kernel->isExternallyVisible() && Others.hasReadAllFiles()
              ? Others.largestOptIn(Names->of(Kernel))
              : std::nullopt;
 }

@@ -26,6 +26,8 @@ public:
   std::unique_ptr<Model> createModel(clang::ASTContext &AST);
 
   std::optional<uint64_t> largestOptIn(const clang::FunctionDecl *Kernel);
+  /// Whether the files are a whole program, so that nothing else can opt in.
+  bool areWholeProgram() { return Others.seesEverything(); }
 
   /// Adds a note on each definition in another file that gives a size at fault.
   void explain(Diagnosis &D, const Visit &V);

@@ -35,7 +35,7 @@ static bool mayFail(const Instance &Here, Case &C, const Ascent &Way) {
     return true;
   std::optional<uint64_t> Allowed =
       IsLarge ? Way.Others.largestOptIn(Way.V->Kernel) : std::nullopt;
-  return Allowed && Shared > *Allowed && Way.Others.seesEverything();
+  return Allowed && Shared > *Allowed && Way.Others.hasReadAllFiles();
 }
 
 static bool mayFail(const Instance &Here, const Ascent &Way) {

@@ -8,6 +8,7 @@
 #include "Checks/InputRule.h"
 #include "Project/Ascent.h"
 #include "Values/ForFindings.h"
+#include "Verdicts/Explain.h"
 #include "launchcheck/Advice/Likelihood.h"
 #include "launchcheck/Analysis/Conversion.h"
 #include "launchcheck/Rules/Text.h"
@@ -74,13 +75,22 @@ private:
     });
   }
 
+  /// The last call, or the one within a lambda that it dispatches to.
+  static InFile<summary::Call> writtenCall(const CallChain &Chain) {
+    return *std::find_if(Chain.begin(), Chain.end() - 1,
+                         [&](InFile<summary::Call> Call) {
+                           return Call.File->Functions[Call->Caller].IsLambda &&
+                                  Call->Where.File == Chain.back()->Where.File;
+                         });
+  }
+
   /// \p Chooser is the first call so far that does more than hand a dim3 on.
   void findOrigins(Ascent &Way, std::optional<InFile<summary::Call>> Chooser,
                    Origins &Out) {
     Instance Here(V, Way.chain(), Others, /*TrustsPresumptions=*/true);
     ArrayRef<const Term *> Sizes = Here.V.sizes(Own.Part, Own.Axis);
     if (!Chooser && !Way.chain().empty() && !isWholeShape(Sizes))
-      Chooser = Way.chain().back();
+      Chooser = writtenCall(Way.chain());
     Links::Callers Callers =
         Here.dependsOnCallers(Sizes) ? Way.callers() : Links::Callers{{}, true};
     Out.AreAll &=
@@ -97,9 +107,9 @@ private:
     Out.AreAll &= Callers.Calls.empty();
     if (Way.chain().empty() || (!Callers.Calls.empty() && !Own.IsPassedOn))
       return;
-    InFile<summary::Call> Call = Own.IsPassedOn
-                                     ? Chooser.value_or(Way.chain().back())
-                                     : Way.chain().back();
+    InFile<summary::Call> Call =
+        Own.IsPassedOn ? Chooser.value_or(writtenCall(Way.chain()))
+                       : Way.chain().back();
     Here.assumeConditions();
     std::optional<std::vector<Requirement>> Required =
         Here.V.Reached ? requirementsOf(Here.V.Reached) : std::nullopt;
@@ -113,7 +123,8 @@ private:
           Out.Found.emplace_back(adopt(F), Call);
     if (Out.Found.size() == Before && Here.V.Reached &&
         llvm::any_of(ForFindings::unknownsOf(Sizes), [](const UnknownTerm *U) {
-          return !isData(kindOf(U, nullptr));
+          return !isData(kindOf(U, nullptr)) ||
+                 inputName(U, {}, nullptr).empty();
         }))
       Out.Unjudged.push_back(
           {Call->Where, "the size that it gives to a wrapper comes from code "
@@ -221,5 +232,9 @@ Review launchcheck::review(ArrayRef<Advice> Advised, const summary::File &File,
     else if (!From.HasCallers || !From.AreAll || !Others.hasReadAllFiles())
       Out.Kept.push_back(A);
   }
+  for (const summary::Call &Call : File.Calls)
+    if (Call.HandsOnLaunch && !Others.isDefined(Call.Callee))
+      Out.Unjudged.push_back({Call.Where, "its grid and block go to a function "
+                                          "that none of the files defines"});
   return Out;
 }

@@ -10,12 +10,14 @@
 #include "Models/Models.h"
 #include "Project/Export.h"
 #include "Source/Attributes.h"
+#include "Source/KnownFunctions.h"
 #include "Verdicts/Guards.h"
 #include "Verdicts/KernelTable.h"
 #include "Verdicts/Place.h"
 #include "launchcheck/Analysis/Conversion.h"
 #include "launchcheck/Analysis/Sides.h"
 #include "launchcheck/Formats/Packing.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -64,6 +66,27 @@ static bool isSharedGlobal(const VarDecl *Variable) {
          !Variable->hasAttr<CUDADeviceAttr>() && belongsToProject(Variable);
 }
 
+/// A dispatch macro's lambda finds its sizes through these.
+static auto capturesOf(Environment &Env, const Term *Closure, QualType Type) {
+  decltype(PendingCall::Argument::Captures) Found;
+  if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+      Class && Class->isLambda())
+    for (const FieldDecl *Field : Class->fields())
+      if (Field->getType()->isReferenceType())
+        Found.emplace_back(
+            stepTo(Field),
+            Env.load(Env.load(Env.fieldOf(Closure, Field), AddressType),
+                     Env.typeOf(Field->getType()->getPointeeType())));
+  return Found;
+}
+
+/// Whether it is given a grid and a block.
+static bool takesLaunch(const FunctionDecl *F) {
+  return llvm::count_if(F->parameters(), [](const ParmVarDecl *Each) {
+           return isDim3(Each->getType().getNonReferenceType());
+         }) > 1;
+}
+
 namespace {
 /// Records calls, and gives an unknown that can be traced for each value from
 /// another file.
@@ -90,13 +113,15 @@ private:
         This && Method && Method->isInstance() && !Constructs)
       New.Arguments.push_back(
           {"this/", This,
-           Pointee(This, Method->getFunctionObjectParameterType())});
+           Pointee(This, Method->getFunctionObjectParameterType()),
+           capturesOf(Env, This, Method->getFunctionObjectParameterType())});
     for (auto [Parameter, Value] : llvm::zip(Callee->parameters(), Values)) {
       QualType Type = Parameter->getType();
       New.Arguments.push_back(
           {stepTo(Parameter),
            Type->isRecordType() ? Env.load(Value, AggregateType) : Value,
-           Pointee(Value, Type->getPointeeType())});
+           Pointee(Value, Type->getPointeeType()),
+           capturesOf(Env, Value, Type.getNonReferenceType())});
     }
     Env.noteCall(Calls.size(), isa<CallExpr>(Call) &&
                                    !cast<CallExpr>(Call)->getDirectCallee());
@@ -211,7 +236,8 @@ private:
     uint32_t Position = Out.Functions.size();
     bool IsEntry = Kind == RootKind::Entry;
     Out.Functions.push_back({Names.of(F), kernelName(F), IsEntry,
-                             F->isExternallyVisible() && !isOnlyDefinition(F)});
+                             F->isExternallyVisible() && !isOnlyDefinition(F),
+                             isLambdaCallOperator(F)});
     for (size_t Each : R->DirectCalls) {
       summary::NodeId Reached = Export.node(Pending[Each].Reached);
       uint32_t Exported = Export.call(Each);
@@ -221,6 +247,8 @@ private:
       Call.Reached = Reached;
       SourceLocation Loc = Pending[Each].Call->getBeginLoc();
       Call.Where = placeOf(Loc, File.AST.getSourceManager());
+      Call.HandsOnLaunch = !Pending[Each].Callee->isDefined() &&
+                           takesLaunch(Pending[Each].Callee);
       Call.Silenced = Comments.covered(Loc);
     }
     if (IsEntry)

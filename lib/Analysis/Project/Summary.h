@@ -70,8 +70,11 @@ struct Function {
   bool IsEntry = false;
   /// Any number of files may define it alike.
   bool IsMerged = false;
+  bool IsLambda = false;
 
-  auto fields() { return std::tie(Symbol, DisplayName, IsEntry, IsMerged); }
+  auto fields() {
+    return std::tie(Symbol, DisplayName, IsEntry, IsMerged, IsLambda);
+  }
 };
 
 /// Of a function or a global that no other file may define.
@@ -99,10 +102,12 @@ struct Call {
   Place Where;
   /// The rules that a NOLINT comment covers there.
   RuleSet Silenced{};
+  /// It gives a grid and a block to a function in another file.
+  bool HandsOnLaunch = false;
 
   auto fields() {
     return std::tie(Callee, Arguments, HasLowerBound, IsDirect, Caller, Reached,
-                    Where, Silenced);
+                    Where, Silenced, HandsOnLaunch);
   }
 };
 

@@ -24,7 +24,7 @@ std::vector<Device> launchcheck::buildTargets(Preprocessor &PP) {
   if (Targets.empty() && PP.getLangOpts().CUDAIsDevice)
     parseArchitectures(PP.getTargetInfo().getTargetOpts().CPU, Targets);
   if (Targets.empty())
-    Targets.emplace_back().Name = "every architecture";
+    Targets.push_back(architecture(0));
   return Targets;
 }
 

@@ -218,7 +218,9 @@ Diagnosis *Candidate::report(const Fault &F, const std::string &Message,
     return U->origin() != Origin::Input && !isPointerOrStatus(U);
   });
   // With the other files in sight, what they decide is no longer a free choice.
-  if (((!C.Choices.empty() || Context.Options.Others) && !OnlyInputs) ||
+  if (((!C.Choices.empty() ||
+        (Context.Options.Others && Given.Caveat.empty())) &&
+       !OnlyInputs) ||
       (Given.Target && Any([&](const UnknownTerm *U) {
          InputKind Kind = kindOf(U, &Context.File);
          const Term *Stored = ForFindings::presumptionOf(U);

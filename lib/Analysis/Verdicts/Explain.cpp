@@ -83,43 +83,32 @@ std::string launchcheck::inputName(const UnknownTerm *Unknown,
   if (Unknown->imported() || !File)
     return Unknown->imported() ? Unknown->imported()->Name : "";
   const ASTContext &Context = File->AST;
-  // What is read from memory has a better name than any variable it is put in.
-  bool InLibrary = Unknown->source() &&
-                   !File->Calls.Users.holds(Unknown->source()->getExprLoc());
-  StringRef Text = Unknown->source() && !InLibrary
-                       ? shortText(Unknown->source(), Context)
-                       : "";
-  // A reserved name belongs to a library, wherever that is included from. A
-  // getter's "size_[i]" does not say which one was asked for.
-  const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(Unknown->source());
-  StringRef Vague =
-      Element && isa_and_nonnull<ParmVarDecl>(
-                     Element->getIdx()->getReferencedDeclOfCallee())
-          ? Text
-          : "";
-  if (Text.starts_with("__") || !Vague.empty()) {
-    InLibrary = true;
-    Text = "";
-  }
-  if (!Text.empty() && !isa<CallExpr>(Unknown->source()))
-    return Text.str();
   const NamedDecl *Variable = Unknown->variable();
+  StringRef Asked;
   walkTerms(Roots, [&](const Term *T) {
     if (const auto *Copy = dyn_cast<NamedTerm>(T);
         Copy && !Unknown->variable() && isCopyOf(T->canonical(), Unknown)) {
-      if (isa<VarDecl>(Copy->variable()))
+      if (isa<VarDecl>(Copy->variable()) && Asked.empty())
         Variable = Copy->variable();
-      else if (isa<FunctionDecl>(Copy->variable()) && InLibrary)
-        Text = shortText(Copy->source(), Context);
+      else if (isa<FunctionDecl>(Copy->variable()) && Asked.empty())
+        Asked = shortText(Copy->source(), Context);
     }
     return !isa<UnknownTerm>(T);
   });
+  const Expr *Source = Unknown->source();
+  StringRef Text = Source ? shortText(Source, Context) : "";
+  // A reserved name belongs to a library, wherever that is included from. What
+  // a getter's body calls the value does not say which one was asked for.
+  bool IsHidden = Source && (!File->Calls.Users.holds(Source->getExprLoc()) ||
+                             Text.starts_with("__"));
+  if (IsHidden || !Asked.empty())
+    Text = Asked;
+  // What is read from memory has a better name than any variable it is put in.
+  else if (!Text.empty() && !isa<CallExpr>(Source))
+    return Text.str();
   if (Variable)
     return Variable->getNameAsString();
-  if (!Text.empty() || (InLibrary && Vague.empty()))
-    return Text.str();
-  std::string Part = partName(Unknown);
-  return Part.empty() ? Vague.str() : Part;
+  return Text.empty() && !IsHidden ? partName(Unknown) : Text.str();
 }
 
 SourceLocation launchcheck::inputLocation(const UnknownTerm *Unknown,

@@ -43,6 +43,11 @@ static const FieldDecl *fieldOf(const UnknownTerm *Unknown) {
 }
 
 static bool isShape(const UnknownTerm *Unknown) {
+  // A lambda has it by reference.
+  if (const PairTerm *Part = projectionOf(Unknown);
+      Part && isa<UnknownTerm>(Part->rest()))
+    if (const FieldDecl *Field = fieldOf(cast<UnknownTerm>(Part->rest())))
+      return isDim3(Field->getType().getNonReferenceType());
   if (const FieldDecl *Field = fieldOf(Unknown))
     return isDim3(Field->getASTContext().getCanonicalTagType(
                Field->getParent())) ||
@@ -156,6 +161,10 @@ InputKind launchcheck::kindOf(const UnknownTerm *Unknown,
                      Unknown->source())
              ? InputKind::Argument
              : InputKind::Unseen;
+}
+
+bool launchcheck::isFromParameter(const UnknownTerm *Unknown) {
+  return isa_and_nonnull<ParmVarDecl>(Root(Unknown).Unknown->variable());
 }
 
 bool launchcheck::countsAllItems(const UnknownTerm *Unknown,

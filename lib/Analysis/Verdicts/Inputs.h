@@ -24,6 +24,9 @@ bool isPointerOrStatus(const UnknownTerm *Unknown);
 
 InputKind kindOf(const UnknownTerm *Unknown, const FileContext *File);
 
+/// Whether it is a parameter other than "this", or was read from one.
+bool isFromParameter(const UnknownTerm *Unknown);
+
 /// Whether it counts all the items of a tensor, and so covers its extents.
 bool countsAllItems(const UnknownTerm *Unknown, const FileContext *File);
 

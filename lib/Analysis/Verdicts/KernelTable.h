@@ -57,6 +57,8 @@ public:
   /// If set, it gives that for the kernels which other files can opt in.
   std::function<std::optional<uint64_t>(const clang::FunctionDecl *)>
       OptInElsewhere;
+  /// Code that no file has may make another opt-in for those.
+  bool MayLackOptIns = false;
 
   UnseenFacts Unseen;
 

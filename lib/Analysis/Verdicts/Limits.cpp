@@ -199,6 +199,10 @@ private:
             [](const Fault &G) { return G.Part == Operand::Shared; }))
       Given.Caveat = "the compiler may drop static shared memory from which a "
                      "thread only reads back what it wrote";
+    if (F.Id == Rule::SharedOptIn && Context.Kernels.MayLackOptIns &&
+        Function && Function->isExternallyVisible() && !V.Modelled)
+      Given.Caveat = "no file that was read opts the kernel in, though they "
+                     "are not known to be the whole program";
     SmallVector<StringRef> Alike, Others;
     for (const Device *Each : Failing) {
       std::optional<Fault> There =
