@@ -8,6 +8,7 @@
 #include "Values/ForFindings.h"
 #include "Verdicts/Explain.h"
 #include "Verdicts/Guards.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -75,9 +76,9 @@ void InputSearch::findRelevant() {
   llvm::SmallPtrSet<const Term *, 16> Tied(llvm::from_range,
                                            ForFindings::freeUnknownsOf(Sizes));
   Tied.insert_range(llvm::make_first_range(OfDevice));
-  std::vector<Unknowns> Tested;
-  for (const Requirement &R : Parts)
-    Tested.push_back(ForFindings::freeUnknownsOf(R.first));
+  auto Tested = llvm::map_to_vector<4>(Parts, [](const Requirement &R) {
+    return ForFindings::freeUnknownsOf(R.first);
+  });
   auto IsRelevant = [&](const Unknowns &Own) {
     return Own.empty() ||
            llvm::any_of(Own, [&](const Term *U) { return Tied.contains(U); });
