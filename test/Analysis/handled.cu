@@ -19,6 +19,15 @@ void asksLater() {
   allow(100000);
   if (cudaGetLastError() == cudaSuccess) k<<<1, 32, 100000>>>();
 }
+void catches() {
+  int bytes = 100000;
+  try {
+    if (allow(bytes) != cudaSuccess) throw 1;
+  } catch (...) {
+    bytes = 1000;
+  }
+  k<<<1, 32, bytes>>>();
+}
 void dies() {
   if (allow(100000) != cudaSuccess) exit(1);
   k<<<1, 32, 100000>>>(); // expected-warning {{on sm_75}}

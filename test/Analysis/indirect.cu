@@ -73,3 +73,6 @@ void restOfBudget(unsigned short width) {
 void difference(unsigned all, unsigned fixed) {
   if (unsigned moving = all - fixed) k<<<(moving + 255) / 256, 256>>>();
 }
+void multiples(unsigned n) {
+  if (n && n % 64 == 0) k<<<dim3(1, n / 3), 32>>>(); // expected-warning {{fails when 'n' > 196607}}
+}

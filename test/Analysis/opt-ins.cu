@@ -31,3 +31,7 @@ void onlyWhenLarge(unsigned short bins) {
 void byAddress(unsigned short bins) {
   cudaLaunchKernel((void *)k<6>, 1, 64, nullptr, bins * 2, 0); // expected-warning {{'bins' > 24576}}
 }
+void inItems(int bins) {
+  if (cudaFuncSetAttribute(k<7>, Bytes, bins) != cudaSuccess) return;
+  k<7><<<1, 64, bins * sizeof(int)>>>(); // expected-warning {{'bins' > 0}}
+}

@@ -2,10 +2,10 @@
 // BUILD: $CUDA/bin/nvcc -gencode arch=compute_${ARCH#sm_},code=$ARCH -gencode arch=compute_120,code=sm_120 -cudart=shared -Xcompiler=-g1 -L$CUDA/lib64 $S/other_targets.cu -o other_targets
 // BUILD: $CUDA/bin/nvcc -gencode arch=compute_${ARCH#sm_},code=$ARCH -gencode arch=compute_120,code=sm_120 -Xcompiler=-g1 -L$CUDA/lib64 $S/other_targets.cu -o other_targets_static
 // TRY: ! bin/launchcheck-run --arch=sm_120 ./other_targets
-// SEE: error: .*'fixed'.* registers
+// SEE: 'fixed' runs on this device .* would fail on sm_120
 // NOT: 'fitted'|'small'
 // TRY: ! bin/launchcheck-run --arch=sm_120 ./other_targets_static
-// SEE: error: .*'fixed'.* registers
+// SEE: 'fixed' runs on this device .* would fail on sm_120
 // NOT: 'fitted'|'small'
 // TRY: bin/launchcheck-run --arch=sm_86 ./other_targets
 // SEE: no machine code for sm_86
@@ -20,7 +20,7 @@ constexpr int Live = 8;
 
 __global__ void fixed(Word *Out, int Rounds) { *Out = churn<Live>(Rounds); }
 __global__ void fitted(Word *Out, int Rounds) { *Out = churn<Live>(Rounds); }
-__global__ void small(Word *Out, int Rounds) { *Out = churn<Live>(Rounds); }
+__global__ void small(Word *Out, int Rounds) { *Out = churn<8>(Rounds); }
 
 int main(int Argc, char **) {
   Word *Out;
@@ -29,6 +29,6 @@ int main(int Argc, char **) {
   int Blocks, Threads;
   cudaOccupancyMaxPotentialBlockSize(&Blocks, &Threads, fitted);
   fitted<<<1, Threads>>>(Out, Argc);
-  small<<<1, 320>>>(Out, Argc);
+  small<<<1, 1024>>>(Out, Argc);
   return cudaDeviceSynchronize();
 }

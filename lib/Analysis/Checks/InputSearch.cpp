@@ -273,16 +273,19 @@ std::optional<uint64_t> InputSearch::leastFailing(Varied Inputs,
   // Most values are harmless whatever else the path needs, which is far cheaper
   // to see than to meet its conditions.
   std::optional<Witness> Start = witnessAt(Inputs, 1);
-  auto FailsAt = [&](uint64_t Value) {
-    if (std::optional<Witness> Guess = Start) {
-      for (const UnknownTerm *Input : Inputs) {
-        auto [Low, High] = boundsOf(Input);
-        Guess->set(Input, std::clamp(Value, Low, High));
-      }
-      if (!Fails(*Guess))
-        return false;
+  auto MayFailAt = [&](uint64_t Value) {
+    std::optional<Witness> Guess = Start;
+    if (!Guess)
+      return true;
+    for (const UnknownTerm *Input : Inputs) {
+      auto [Low, High] = boundsOf(Input);
+      Guess->set(Input, std::clamp(Value, Low, High));
     }
-    std::optional<Witness> Values = witnessAt(Inputs, Value);
+    return Fails(*Guess);
+  };
+  auto FailsAt = [&](uint64_t Value) {
+    std::optional<Witness> Values =
+        MayFailAt(Value) ? witnessAt(Inputs, Value) : std::nullopt;
     return Values && Fails(*Values);
   };
   uint64_t Least = UINT64_MAX, Most = 0;
@@ -302,12 +305,20 @@ std::optional<uint64_t> InputSearch::leastFailing(Varied Inputs,
                               : std::min(llvm::NextPowerOf2(Failing), Most));
   }
   // A quotient is too large for small values, which no upper bound prevents.
-  if (Failing == Least && Most > Least &&
+  if (Failing == Least && Most > Least && OptIns.empty() &&
       !FailsAt(std::min(Most, Least + (1 << 20))))
     return std::nullopt;
+  // The path may take only multiples of a tile, so the nearest below stands in.
+  constexpr uint64_t LargestTile = 1024;
   return *llvm::partition_point(
-      llvm::seq(Works + 1, Failing),
-      [&](uint64_t Value) { return !FailsAt(Value); });
+      llvm::seq(Works + 1, Failing), [&](uint64_t Value) {
+        for (uint64_t Tile = 1;
+             Tile <= LargestTile && Value > Works && MayFailAt(Value);
+             Value = llvm::alignDown(Value, Tile *= 2))
+          if (std::optional<Witness> Values = witnessAt(Inputs, Value))
+            return !Fails(*Values);
+        return true;
+      });
 }
 
 Evidence InputSearch::gather(Varied Inputs, Witness &Values) const {

@@ -142,7 +142,7 @@ static void executeTry(Machine &M, const CXXTryStmt *Try) {
   const Term *Throws = M.Terms.unknown(BoolType, Origin::Status);
   const Path *Entry = M.S.Reached;
   State Thrown = M.Store.assume(M.S, Throws, true);
-  size_t LogStart = M.Store.log().size();
+  size_t LogStart = M.Store.log().size(), Checks = M.Out.FatalChecks.size();
   M.assume(Throws, false);
   execute(M, Try->getTryBlock());
   bool EndsOrdinarily =
@@ -153,7 +153,12 @@ static void executeTry(Machine &M, const CXXTryStmt *Try) {
     const Term *Caught = M.Terms.lost(BoolType);
     M.S = M.Store.assume(Thrown, Caught, true);
     Thrown = M.Store.assume(Thrown, Caught, false);
+    size_t Jumps = M.jumps();
     execute(M, Try->getHandler(I)->getHandlerBlock());
+    // The program goes on after a check that throws, unless it leaves main.
+    if (const FunctionDecl *F = M.Current->Trace->Function;
+        M.S || (M.jumps() != Jumps && !(F && F->isMain())))
+      M.Out.FatalChecks.resize(Checks);
     Ends.push_back(M.S);
   }
   M.kill();
