@@ -50,6 +50,10 @@ public:
   }
 
   Analysis run() {
+    if (Options.OnlySummarizes) {
+      Result.Summary = summarize(AST, Calls, File.Arch, Options, {}, {});
+      return std::move(Result);
+    }
     // What needs to know of every opt-in waits, and the rest frees its memory.
     std::vector<std::pair<RootKind, std::unique_ptr<Run>>> Waiting;
     interpretRoots(File, [&](const FunctionDecl *Root, RootKind Kind,

@@ -6,6 +6,7 @@
 
 #include "NameParts.h"
 #include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/Wording.h"
 #include <charconv>
 
 using namespace launchcheck;
@@ -143,9 +144,7 @@ static std::string qualify(const std::vector<std::string_view> &Names) {
 }
 
 std::string launchcheck::outlineSymbol(std::string_view Symbol) {
-  if (size_t Start = Symbol.find("__Z");
-      startsWith(Symbol, "__nv_static_") && Start != None)
-    Symbol.remove_prefix(Start + 1);
+  Symbol = mangledPart(Symbol);
   if (!consume(Symbol, "_Z"))
     return "";
   // A local entity starts with its function.

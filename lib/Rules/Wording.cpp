@@ -221,8 +221,7 @@ std::string launchcheck::shortenName(std::string_view Name) {
   return Text;
 }
 
-/// nvcc adds a prefix, and Clang a suffix.
-static std::string_view mangledPart(std::string_view Symbol) {
+std::string_view launchcheck::mangledPart(std::string_view Symbol) {
   if (size_t Start = Symbol.find("__Z");
       startsWith(Symbol, "__nv_static_") && Start != Symbol.npos)
     Symbol.remove_prefix(Start + 1);

@@ -181,8 +181,7 @@ static void chooseTargets(const Job &J, AnalysisOptions &Options) {
 
 Outcome launchcheck::summarizeFile(const Job &J, AnalysisOptions Options) {
   Outcome Made;
-  Options.Rules = Options.Advised = {};
-  Options.Summarizes = true;
+  Options.Summarizes = Options.OnlySummarizes = true;
   chooseTargets(J, Options);
   if (enterDirectory(J, Made.Found))
     FileChecker(J, std::move(Options), Made).summarize();

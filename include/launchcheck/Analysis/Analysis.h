@@ -47,6 +47,8 @@ struct AnalysisOptions {
   Frameworks Libraries;
   /// Make a summary for the Project, also of a file with no CUDA in it.
   bool Summarizes = false;
+  /// The summary is all that is wanted of the file.
+  bool OnlySummarizes = false;
   /// The values of other files. With them, no site is proved.
   std::shared_ptr<OtherFiles> Others;
 };

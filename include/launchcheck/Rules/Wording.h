@@ -38,6 +38,8 @@ std::string shortenName(std::string_view Demangled);
 /// Demangles a C++ symbol, less what relocatable device code adds to an
 /// internal one. Any other name comes back unchanged.
 std::string demangle(const std::string &Symbol);
+/// nvcc adds a prefix, and Clang a suffix.
+std::string_view mangledPart(std::string_view Symbol);
 
 /// Whether the symbol's name is sure to be short. Each reference to an earlier
 /// part of a symbol can double its name.

@@ -55,7 +55,7 @@ std::optional<Exporter::Reference> Exporter::referenceOf(const Term *T) {
     return Reference{Node::Global, Names.of(U->variable()) + '/'};
   if (U->is(Origin::Input) && U->type() == AddressType && !U->source() &&
       !U->arguments())
-    return Reference{Node::Parameter, "this/"};
+    return Reference{Node::Parameter, StepToThis};
 
   const auto *Projected = dyn_cast_or_null<PairTerm>(U->arguments());
   const Term *Key = Projected ? Projected->rest() : nullptr;

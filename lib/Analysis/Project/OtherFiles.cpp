@@ -207,7 +207,7 @@ static std::unique_ptr<Run> interpretChain(FileContext &File,
           return nullptr;
         QualType Type =
             Parameter ? Parameter->getType() : Method->getThisType();
-        std::string Path = Parameter ? stepTo(Parameter) : "this/";
+        std::string Path = Parameter ? stepTo(Parameter) : StepToThis;
         // A guard is known by the name that it tests.
         const Expr *Source = new (Env.AST) OpaqueValueExpr(
             Parameter ? Parameter->getLocation() : Root->getLocation(),

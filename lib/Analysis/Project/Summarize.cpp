@@ -112,7 +112,7 @@ private:
     if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
         This && Method && Method->isInstance() && !Constructs)
       New.Arguments.push_back(
-          {"this/", This,
+          {StepToThis, This,
            Pointee(This, Method->getFunctionObjectParameterType()),
            capturesOf(Env, This, Method->getFunctionObjectParameterType())});
     for (auto [Parameter, Value] : llvm::zip(Callee->parameters(), Values)) {

@@ -29,6 +29,7 @@ private:
 
 /// The step of a path that leads to a parameter, a field or a base class.
 std::string stepTo(const clang::NamedDecl *Part);
+inline constexpr const char *StepToThis = "this/";
 
 /// Whether the project, and not a library, would define it.
 bool belongsToProject(const clang::NamedDecl *D);
