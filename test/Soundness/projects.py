@@ -104,8 +104,8 @@ def table(seeds: range, *, only_callers: bool) -> str:
             "byGlobal@",
             *entries,
             "byValue@",
-            "[](int a, int b, int n) { byRecord@(a, b, {n, 1}); byRecord@(a, b, {1, n}); byRecord@(a, b, {n, n}); }",
-            "[](int a, int b, int n) { Setup@ s(1); for (int m : {1, n}) for (int l : {1, n})"
+            "[](int a, int b, int n) { for (int m : {0, 1, n}) for (int l : {0, 1, n}) byRecord@(a, b, {m, l}); }",
+            "[](int a, int b, int n) { Setup@ s(1); for (int m : {0, 1, n}) for (int l : {0, 1, n})"
             " s.block = m, s.rows = l, s.run(a, b); }",
         ]
     items = "".join(f"{entry},\n".replace("@", str(seed)) for seed in seeds for entry in entries)
