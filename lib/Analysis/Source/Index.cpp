@@ -33,6 +33,21 @@ static bool maySetClusters(const CallExpr *Call, StringRef Name) {
          !llvm::is_contained(Harmless, Result.Val.getInt().getExtValue());
 }
 
+/// Such as the Bessel functions, which <cmath> instantiates in every file. They
+/// are half of a small file's code, too long to follow, and call none of the
+/// program's.
+static bool isSpecialMathFunction(const FunctionDecl *F) {
+  const TemplateArgumentList *List = F->getTemplateSpecializationArgs();
+  const auto *Home = dyn_cast<NamespaceDecl>(F->getDeclContext());
+  return List && Home && !F->isInlined() && Home->isInStdNamespace() &&
+         llvm::all_of(List->asArray(),
+                      [](const TemplateArgument &Each) {
+                        return Each.getKind() == TemplateArgument::Type &&
+                               Each.getAsType()->isRealFloatingType();
+                      }) &&
+         isInLibrary(F);
+}
+
 namespace {
 class Indexer : public DynamicRecursiveASTVisitor {
 public:
@@ -74,6 +89,10 @@ public:
     if ((!F->isUsed() && F->isInlined() && isInLibrary(F)) ||
         !cudaName(F).empty() || !Seen.insert(F).second)
       return true;
+    if (isSpecialMathFunction(F)) {
+      Out.Functions[F->getCanonicalDecl()].Size = UINT16_MAX;
+      return true;
+    }
     llvm::SaveAndRestore InFunction(
         Current, static_cast<const FunctionDecl *>(F->getCanonicalDecl()));
     llvm::SaveAndRestore Counting(Size, 0U);
