@@ -10,10 +10,7 @@
 using namespace launchcheck;
 
 bool launchcheck::isTwinSymbol(std::string_view Symbol) {
-  for (std::string_view Generation : suffix::Generations)
-    if (contains(Symbol, std::string(Generation) + '_'))
-      return true;
-  return false;
+  return contains(Symbol, concat(suffix::Generation, '_'));
 }
 
 static uint64_t divideCeil(uint64_t A, uint64_t B) {

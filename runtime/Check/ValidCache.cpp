@@ -105,7 +105,7 @@ static void *kernelToAsk(const Request &R, const Facts &F) {
   void *Kernel = nullptr;
   constexpr int Cuda13 = 13000;
   int Version = 0;
-  if (Owner.Version < 3 || once<linksSetter>() ||
+  if (once<linksSetter>() ||
       reinterpret_cast<int (*)(int *)>(Owner.RuntimeGetVersion)(&Version) ||
       Version < Cuda13 ||
       reinterpret_cast<int (*)(void **, const void *)>(Owner.GetKernel)(

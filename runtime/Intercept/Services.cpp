@@ -35,6 +35,13 @@ static int peekAtLastError(const Request &R) {
 
 static void addModule(abi::Module &M) {
   static std::atomic<uint64_t> Count;
+  if (M.Version != abi::Version) {
+    std::fprintf(stderr,
+                 "launchcheck: error: '%s' has code that another release of "
+                 "LaunchCheck instrumented; rebuild it\n",
+                 fileAt(&M)->name());
+    std::_Exit(2);
+  }
   M.Id = ++Count;
   if (!Session::get().options().ProfilePath.empty() &&
       !Session::isProfiling() && !std::getenv(environment::Injected))
@@ -114,7 +121,7 @@ static constexpr Services Own = {addModule,  before,    after,
                                  beforeStub, afterStub, mayAccessNode};
 
 /// Names the layouts of Services and Request.
-static constexpr const char *Version = "3";
+static constexpr const char *Version = "4";
 
 /// Null for a version that this copy does not know.
 extern "C" __attribute__((visibility("default"))) const Services *

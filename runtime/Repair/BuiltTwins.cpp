@@ -49,11 +49,8 @@ public:
     return CanSplit;
   }
 
-  Waiting waiting(const Facts &Twin) override {
-    if (isMarked(Twin, suffix::Independent))
-      return Waiting::Never;
-    return isMarked(Twin, suffix::Waiting) ? Waiting::Perhaps
-                                           : Waiting::NotRecorded;
+  bool waits(const Facts &Twin) override {
+    return !isMarked(Twin, suffix::Independent);
   }
 
   bool asserts(const Facts &Twin) override {
@@ -89,20 +86,14 @@ private:
                          std::string(Function.Symbol).append(Suffix).c_str());
   }
 
-  /// Finds the plain twin, and with it the generation of the others.
   void open() {
     if (std::exchange(IsOpen, true) ||
         driver()->cuFuncGetModule(&Module, Original.Function))
       return;
-    for (std::string_view Each : suffix::Generations) {
-      Generation = Each;
-      Plain = load(suffix::Splittable);
-      CanSplit = Plain.has_value();
-      if (!Plain)
-        Plain = load(suffix::Whole);
-      if (Plain)
-        break;
-    }
+    Plain = load(suffix::Splittable);
+    CanSplit = Plain.has_value();
+    if (!Plain)
+      Plain = load(suffix::Whole);
     // The kernel's limit may be a __launch_bounds__ that sizes its arrays, and
     // that its twin could not be given. Such a kernel has no capped twin.
     if (Plain)
@@ -112,7 +103,7 @@ private:
   std::optional<Facts> load(std::string_view Suffix) const {
     CUfunction Function;
     std::string Symbol = Original.Symbol;
-    Symbol.append(Generation).append(Suffix);
+    Symbol.append(suffix::Generation).append(Suffix);
     if (driver()->cuModuleGetFunction(&Function, Module, Symbol.c_str()))
       return std::nullopt;
     return queryFacts(Function);
@@ -121,7 +112,6 @@ private:
   Facts Original;
   bool IsOpen = false;
   CUmodule Module = nullptr;
-  std::string_view Generation;
   std::optional<Facts> Plain;
   bool CanSplit = false;
 };

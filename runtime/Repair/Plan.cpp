@@ -177,21 +177,14 @@ Correction launchcheck::planForcedTwin(const Request &R, const Facts &F,
   return Choose.best(Limits);
 }
 
-bool launchcheck::keepsResidency(const Launch &L, const Facts &F, Waiting Waits,
+bool launchcheck::keepsResidency(const Launch &L, const Facts &F,
                                  uint32_t OfKernel, uint32_t OfTwin,
                                  uint32_t Multiprocessors) {
   const Device &D = *F.Target;
-  auto HoldsGrid = [&](uint64_t Blocks) {
-    return volume(L.Grid) <= Blocks * Multiprocessors;
-  };
-  // An older object does not say whether its blocks wait. It keeps its
-  // corrections, but for a grid that its kernel would have held all at once.
-  if (Waits == Waiting::Never ||
-      (Waits == Waiting::NotRecorded && !HoldsGrid(OfKernel)))
-    return true;
   // A kernel that cannot run this block sets no bound but the device's.
   if (!OfKernel)
     OfKernel = residentBlocks(L, {0, F.Resources.StaticShared}, D)
                    .value_or(UINT32_MAX);
-  return OfTwin >= OfKernel || HoldsGrid(OfTwin);
+  return OfTwin >= OfKernel ||
+         volume(L.Grid) <= uint64_t(OfTwin) * Multiprocessors;
 }

@@ -69,9 +69,8 @@ Correction planForcedTwin(const Request &R, const Facts &F, ForcedTwin Shape,
 /// Whether as many blocks of a twin run at once as the program can have counted
 /// on. The counts are for one of the context's \p Multiprocessors, and 0 if the
 /// block does not fit.
-bool keepsResidency(const Launch &L, const Facts &F, Waiting Waits,
-                    uint32_t OfKernel, uint32_t OfTwin,
-                    uint32_t Multiprocessors);
+bool keepsResidency(const Launch &L, const Facts &F, uint32_t OfKernel,
+                    uint32_t OfTwin, uint32_t Multiprocessors);
 
 } // namespace launchcheck
 

@@ -61,7 +61,7 @@ static std::optional<Refusal> launchTwin(const Request &R, const Facts &F,
   const Facts &Twin = Planned.Twin;
   if (!copyAttributes(R.Shape, F, Twin))
     return Refusal{"the twin's shared memory does not fit"};
-  if (!Twins.canSplit() && !hasResidencyFor(R, F, Twin, Twins.waiting(Twin)))
+  if (!Twins.canSplit() && Twins.waits(Twin) && !hasResidencyFor(R, F, Twin))
     return Refusal{"the kernel's blocks may wait for each other, and fewer of "
                    "a twin's would run at once"};
   if (const char *Reason = whyNoStack(F, Twin))

@@ -15,7 +15,7 @@
 using namespace launchcheck;
 
 bool launchcheck::hasResidencyFor(const Request &R, const Facts &Kernel,
-                                  const Facts &Twin, Waiting Waits) {
+                                  const Facts &Twin) {
   const Launch &L = R.Shape;
   auto Resident = [&](const Facts &F) {
     int Blocks = 0;
@@ -24,8 +24,7 @@ bool launchcheck::hasResidencyFor(const Request &R, const Facts &Kernel,
           &Blocks, F.Function, volume(L.Block), L.DynamicShared);
     return uint32_t(Blocks);
   };
-  return Waits == Waiting::Never ||
-         keepsResidency(L, Kernel, Waits, Resident(Kernel), Resident(Twin),
+  return keepsResidency(L, Kernel, Resident(Kernel), Resident(Twin),
                         multiprocessorsOf(R.driverStream()));
 }
 

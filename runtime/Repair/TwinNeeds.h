@@ -17,8 +17,7 @@
 namespace launchcheck {
 
 /// Asks the driver for what keepsResidency needs. The twin has its opt-ins.
-bool hasResidencyFor(const Request &R, const Facts &Kernel, const Facts &Twin,
-                     Waiting Waits);
+bool hasResidencyFor(const Request &R, const Facts &Kernel, const Facts &Twin);
 
 /// Null if the twin gets its stack without a wait that the kernel would not
 /// have had.

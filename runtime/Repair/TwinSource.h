@@ -23,9 +23,6 @@ enum class TwinKind {
   Capped
 };
 
-/// Whether a twin's threads may wait for other blocks.
-enum class Waiting { Never, Perhaps, NotRecorded };
-
 /// The twins of one kernel. A source does no work until it is asked, and its
 /// answers do not change.
 class TwinSource {
@@ -36,7 +33,8 @@ public:
   virtual std::optional<Facts> find(TwinKind Kind) = 0;
   /// Whether there can be a plain twin, and its threads never meet.
   virtual bool canSplit() = 0;
-  virtual Waiting waiting(const Facts &Twin) = 0;
+  /// Whether its threads may wait for other blocks.
+  virtual bool waits(const Facts &Twin) = 0;
   virtual bool asserts(const Facts &Twin) = 0;
   /// Why there is no twin, or none that can be split. This may be slow.
   virtual std::string whyMissing() = 0;

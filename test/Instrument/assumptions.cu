@@ -1,6 +1,6 @@
 // No spelling of an assumption reaches a twin. Each would fold the shift away.
 // RUN: %clang -std=c++23 -fplugin=%plugin %option-repair -O3 -w --offload-arch=sm_90 --cuda-device-only -S -emit-llvm %s -o - \
-// RUN:   | sed -n '/^define.*__lc2_/,/^}/p' | FileCheck %s
+// RUN:   | sed -n '/^define.*__lc3_/,/^}/p' | FileCheck %s
 #define KERNEL(name, ...) extern "C" __global__ void name(unsigned *p) { unsigned y = blockIdx.y; __VA_ARGS__; *p = y >> 19; }
 [[noreturn]] __device__ void impossible() { __builtin_unreachable(); }
 [[noreturn]] __device__ void empty() {}
@@ -22,5 +22,5 @@ KERNEL(prints, if (y > 65535) { __syncwarp(); printf("never"); impossible(); })
 
 // A check is no assumption.
 KERNEL(traps, if (y > 65535) { __trap(); __builtin_unreachable(); })
-// CHECK: @traps__lc2_split
+// CHECK: @traps__lc3_split
 // CHECK: call void {{.*}}trap

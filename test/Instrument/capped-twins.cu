@@ -1,11 +1,11 @@
 // Which block sizes a kernel gets twins with fewer registers for.
 // RUN: %clang -fplugin=%plugin %option-repair -O2 --offload-arch=sm_90 --cuda-device-only -S %s -o - \
 // RUN:   | sed '/^.visible .entry .*[^(]$/d' | grep -oE 'entry \w+_capped\w*|maxntid [0-9]+' | paste - - | sort | FileCheck %s --implicit-check-not=entry
-// CHECK: entry heavy__lc2_capped maxntid 1024
-// CHECK: entry heavy__lc2_capped_to_fit maxntid 512
-// CHECK: entry known__lc2_capped maxntid 1024
-// CHECK: entry known__lc2_capped_to_fit maxntid 384
-// CHECK: entry light__lc2_capped maxntid 1024
+// CHECK: entry heavy__lc3_capped maxntid 1024
+// CHECK: entry heavy__lc3_capped_to_fit maxntid 512
+// CHECK: entry known__lc3_capped maxntid 1024
+// CHECK: entry known__lc3_capped_to_fit maxntid 384
+// CHECK: entry light__lc3_capped maxntid 1024
 
 template <int N> __device__ __forceinline__ void hold(float *p) {
   float values[N];

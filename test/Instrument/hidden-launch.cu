@@ -1,5 +1,5 @@
 // A launch that only the host side sees still needs a twin.
-// RUN: %clang -fplugin=%plugin %option-repair --offload-arch=sm_90 --cuda-device-only -S %s -o - | grep __lc2_split
+// RUN: %clang -fplugin=%plugin %option-repair --offload-arch=sm_90 --cuda-device-only -S %s -o - | grep __lc3_split
 static __global__ void k() {}
 void proved() { k<<<1, 32>>>(); }
 #ifndef __CUDA_ARCH__

@@ -1,11 +1,11 @@
 // Assembly, tables and C++ mean the same shared variable in a twin, and the twin fits.
 // RUN: %clang -fplugin=%plugin %option-repair -O2 --offload-arch=sm_90 --cuda-device-only -c %s -o %t.o
 // RUN: %clang -fplugin=%plugin %option-repair -O2 --offload-arch=sm_90 --cuda-device-only -S -emit-llvm %s -o - \
-// RUN:   | FileCheck %s --implicit-check-not='{{@(tile|front|back)__lc2}}'
-// CHECK-DAG: define {{.*}} @named__lc2_whole(
-// CHECK-DAG: define {{.*}} @buffered__lc2_whole(
-// CHECK-DAG: @inner__lc1_reason = {{.*}} c"has PTX that names an internal shared variable
-// CHECK-DAG: @larger__lc1_reason = {{.*}} c"would need more shared memory as a twin
+// RUN:   | FileCheck %s --implicit-check-not='{{@(tile|front|back)__lc3}}'
+// CHECK-DAG: define {{.*}} @named__lc3_whole(
+// CHECK-DAG: define {{.*}} @buffered__lc3_whole(
+// CHECK-DAG: @inner__lc3_reason = {{.*}} c"has PTX that names an internal shared variable
+// CHECK-DAG: @larger__lc3_reason = {{.*}} c"would need more shared memory as a twin
 
 __device__ __forceinline__ int exchange(int *through, int value) {
   through[threadIdx.x] = value;

@@ -2,7 +2,7 @@
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: sed -nE 's/^WAITS.(\w+).*/\1 waiting/p; s/^ENDS.(\w+).*/\1 independent/p' %s | sort > wanted
 // DEFINE: %{built} = -fplugin=%plugin %option-repair --offload-arch=sm_90 --cuda-device-only -S -emit-llvm %s -o - \
-// DEFINE:   | sed -nE 's/^@(\w+)__lc2_(split|whole)_(waiting|independent) .*/\1 \3/p' | sort
+// DEFINE:   | sed -nE 's/^@(\w+)__lc3_(split|whole)_(waiting|independent) .*/\1 \3/p' | sort
 // RUN: %clang -O3 %{built} | diff - wanted
 // Without optimisation atomicAdd is a call, whose result could be anything.
 // RUN: %clang -O0 %{built} | diff - <(sed '/^queue /s/independent/waiting/' wanted)

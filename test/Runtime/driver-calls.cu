@@ -55,7 +55,7 @@ int main(int argc, char **) {
     cuGetProcAddress("cuLaunchKernelEx", &found, 14000, 0, nullptr);
     return cuGetProcAddress("cuLaunchKernel", &found, 14000, 0, nullptr);
   }
-  // CHECK: compiled k__lc2_from_ptx
+  // CHECK: compiled k__lc3_from_ptx
   // CHECK: argument 0x1234
   // CHECK: driver-calls.cu:[[#@LINE+1]]: warning: grid.y is 70001
   cuLaunchKernel(k, 1, 70001, 1, 1, 1, 1, 0, nullptr, nullptr, extra);
@@ -98,8 +98,8 @@ int main(int argc, char **) {
   // CHECK: driver-calls.cu:[[#@LINE+1]]: error: the cluster has 16 blocks
   cuGraphInstantiateWithFlags(nullptr, graph, 0);
 
-  // CHECK: unloaded k__lc2_from_ptx
-  // CHECK-NEXT: compiled k__lc2_from_ptx
+  // CHECK: unloaded k__lc3_from_ptx
+  // CHECK-NEXT: compiled k__lc3_from_ptx
   cuModuleUnload(module);
   cuLaunchKernel(load(module, true), 1, 70005, 1, 1, 1, 1, 0, nullptr, arguments, nullptr);
 }

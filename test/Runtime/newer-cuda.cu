@@ -47,5 +47,5 @@ int main() {
   fprintf(stderr, "the kernel's node gave %d\n", readNodeOf(k));
   // CHECK: error: this graph node holds a corrected launch
   // CHECK: the twin's node gave 1
-  fprintf(stderr, "the twin's node gave %d\n", readNodeOf(load("k__lc2_from_ptx")));
+  fprintf(stderr, "the twin's node gave %d\n", readNodeOf(load("k__lc3_from_ptx")));
 }

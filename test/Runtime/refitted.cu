@@ -8,8 +8,8 @@ extern "C" __global__ void heavyRegs200(int *p) {
 }
 
 int main() {
-  // CHECK: ran heavyRegs200__lc2_capped_to_fit <<<(1, 1, 1), (1000,
+  // CHECK: ran heavyRegs200__lc3_capped_to_fit <<<(1, 1, 1), (1000,
   heavyRegs200<<<1, 1000>>>(nullptr);
-  // CHECK: ran heavyRegs200__lc2_capped__lc2_from_ptx <<<(1, 1, 1), (512,
+  // CHECK: ran heavyRegs200__lc3_capped__lc3_from_ptx <<<(1, 1, 1), (512,
   heavyRegs200<<<1, 512>>>(nullptr);
 }

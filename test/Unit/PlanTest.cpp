@@ -21,7 +21,7 @@ struct ListedTwins : TwinSource {
     return Twin;
   }
   bool canSplit() override { return Splits; }
-  Waiting waiting(const Facts &) override { return Waiting::Never; }
+  bool waits(const Facts &) override { return false; }
   bool asserts(const Facts &) override { return false; }
   std::string whyMissing() override { return ""; }
 
@@ -164,17 +164,13 @@ TEST_F(Planner, ForcesEachKindOfTwin) {
 }
 
 TEST_F(Planner, BlocksThatMayWaitKeepTheirResidency) {
-  auto Keeps = [&](uint32_t Blocks, Waiting Waits, uint32_t OfKernel,
-                   uint32_t OfTwin) {
-    return keepsResidency({{Blocks, 1, 1}, {512, 1, 1}}, F, Waits, OfKernel,
-                          OfTwin, Target.Multiprocessors);
+  auto Keeps = [&](uint32_t Blocks, uint32_t OfKernel, uint32_t OfTwin) {
+    return keepsResidency({{Blocks, 1, 1}, {512, 1, 1}}, F, OfKernel, OfTwin,
+                          Target.Multiprocessors);
   };
-  EXPECT_TRUE(Keeps(400, Waiting::Never, 4, 2));
-  EXPECT_FALSE(Keeps(201, Waiting::Perhaps, 4, 2));
-  EXPECT_TRUE(Keeps(200, Waiting::Perhaps, 4, 2));
-  EXPECT_TRUE(Keeps(9999, Waiting::Perhaps, 2, 2));
-  EXPECT_FALSE(Keeps(9999, Waiting::Perhaps, 0, 2));
-  EXPECT_TRUE(Keeps(9999, Waiting::Perhaps, 0, 4));
-  EXPECT_FALSE(Keeps(400, Waiting::NotRecorded, 4, 2));
-  EXPECT_TRUE(Keeps(401, Waiting::NotRecorded, 4, 2));
+  EXPECT_FALSE(Keeps(201, 4, 2));
+  EXPECT_TRUE(Keeps(200, 4, 2));
+  EXPECT_TRUE(Keeps(9999, 2, 2));
+  EXPECT_FALSE(Keeps(9999, 0, 2));
+  EXPECT_TRUE(Keeps(9999, 0, 4));
 }

@@ -7,7 +7,7 @@
 // A twin is a clone of a kernel that computes blockIdx, gridDim, threadIdx and
 // blockDim from one extra parameter. This is the contract between the pass
 // that makes twins and the runtime that launches them. A change to it needs
-// a new generation, since objects outlive the release that built them.
+// a new generation, so that the twins of an earlier release are never found.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,10 +20,7 @@ namespace launchcheck {
 
 /// A twin's symbol is its kernel's, then a generation, then its kind.
 namespace suffix {
-/// The newest first. An older twin's parameter is the start of today's, and its
-/// physical shape is the same.
-inline constexpr std::string_view Generations[] = {"__lc2", "__lc1"};
-inline constexpr std::string_view Newest = Generations[0];
+inline constexpr std::string_view Generation = "__lc3";
 /// A twin whose threads never meet, so that its blocks may be split.
 inline constexpr std::string_view Splittable = "_split";
 /// A twin whose blocks must stay whole.
@@ -35,7 +32,7 @@ inline constexpr std::string_view Fitted = "_capped_to_fit";
 /// A twin of any kind that the runtime made from its kernel's PTX.
 inline constexpr std::string_view FromPtx = "_from_ptx";
 /// After a twin's symbol, one of these names a pointer to it. The second says
-/// that no thread waits for another block. Older objects have neither.
+/// that no thread waits for another block.
 inline constexpr std::string_view Waiting = "_waiting";
 inline constexpr std::string_view Independent = "_independent";
 /// This one is there too unless the twin has an assert. The driver is slow to
@@ -43,9 +40,9 @@ inline constexpr std::string_view Independent = "_independent";
 inline constexpr std::string_view NoAssert = "_no_assert";
 /// Directly after a kernel's symbol: a string that says why there is no
 /// splittable twin.
-inline constexpr std::string_view Reason = "__lc1_reason";
+inline constexpr std::string_view Reason = "__lc3_reason";
 /// The same, of a fixed size, for a kernel that several files may define.
-inline constexpr std::string_view MergedReason = "__lc2_reason";
+inline constexpr std::string_view MergedReason = "__lc3_merged_reason";
 } // namespace suffix
 
 bool isTwinSymbol(std::string_view Symbol);

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The contract between the host pass and the runtime. Objects outlive the
-// release that built them, so fields and entry points are only ever added.
+// The contract between the host pass and the runtime. A change to it, or to
+// Rules/TwinShape.h, needs a new version. The runtime refuses any but its own.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,7 +16,7 @@
 
 namespace launchcheck::abi {
 
-inline constexpr uint32_t Version = 3;
+inline constexpr uint32_t Version = 4;
 
 /// One for each instrumented file.
 struct Module {
@@ -29,9 +29,7 @@ struct Module {
   void *GetFuncBySymbol;
   void *FuncSetAttribute;
   void *PeekAtLastError;
-  /// Since version 2.
   void *GetKernel;
-  /// Since version 3.
   void *RuntimeGetVersion;
 };
 

@@ -56,7 +56,7 @@ public:
       Copy = new GlobalVariable(
           *Shared->getParent(), Shared->getValueType(), Shared->isConstant(),
           GlobalValue::InternalLinkage, Shared->getInitializer(),
-          Shared->getName() + StringRef(suffix::Newest), nullptr,
+          Shared->getName() + StringRef(suffix::Generation), nullptr,
           GlobalValue::NotThreadLocal, Shared->getAddressSpace());
       Copy->setAlignment(Shared->getAlign());
       Copy->addAttribute(CopyAttribute);
@@ -118,7 +118,7 @@ private:
     Function *Copy = Function::Create(
         FunctionType::get(F.getReturnType(), Parameters, false),
         GlobalValue::ExternalLinkage, F.getAddressSpace(),
-        F.getName() + StringRef(suffix::Newest), F.getParent());
+        F.getName() + StringRef(suffix::Generation), F.getParent());
     ValueToValueMapTy Map;
     for (Argument &A : F.args())
       Map[&A] = Copy->getArg(A.getArgNo());

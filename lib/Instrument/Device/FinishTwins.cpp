@@ -60,7 +60,7 @@ static bool mayNeedManyRegisters(Function &Kernel) {
 }
 
 static std::string twinName(const Function &Kernel, StringRef Kind) {
-  return (Kernel.getName() + StringRef(suffix::Newest) + Kind).str();
+  return (Kernel.getName() + StringRef(suffix::Generation) + Kind).str();
 }
 
 /// Adds to \p Twins copies of the first, compiled for fewer registers.

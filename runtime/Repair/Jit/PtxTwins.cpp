@@ -49,10 +49,7 @@ public:
     return open() && Known->Code.Verdict.Meeting.empty();
   }
 
-  Waiting waiting(const Facts &) override {
-    return Known->Code.Verdict.Waits ? Waiting::Perhaps : Waiting::Never;
-  }
-
+  bool waits(const Facts &) override { return Known->Code.Verdict.Waits; }
   bool asserts(const Facts &) override { return Known->Code.Verdict.Asserts; }
 
   std::string whyMissing() override {
@@ -99,7 +96,7 @@ private:
     constexpr uint32_t Step = 8, Fewest = 24, Most = 255;
     const ptx::Kernel &Original = Known->Code;
     ptx::TwinRecipe Recipe{
-        concat(Kernel.Symbol, suffix::Newest, suffix::FromPtx)};
+        concat(Kernel.Symbol, suffix::Generation, suffix::FromPtx)};
     Recipe.HasShape = HasShape;
     if (Threads)
       Recipe.MaxThreads = Threads;
@@ -164,8 +161,8 @@ public:
   }
 
   bool canSplit() override { return chosen().canSplit(); }
-  Waiting waiting(const Facts &Twin) override {
-    return chosen().waiting(RefittedFrom.value_or(Twin));
+  bool waits(const Facts &Twin) override {
+    return chosen().waits(RefittedFrom.value_or(Twin));
   }
   bool asserts(const Facts &Twin) override {
     return chosen().asserts(RefittedFrom.value_or(Twin));
