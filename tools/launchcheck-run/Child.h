@@ -1,4 +1,4 @@
-//===- Child.h - Running a program transparently --------------------------===//
+//===- Child.h - Runs a program as if we were not there -------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -16,11 +16,12 @@ class ChildRunner {
 public:
   ChildRunner();
 
-  /// Runs a program, passes signals on to it, and returns its wait status.
+  /// Runs a program and returns its wait status. The program gets our timers,
+  /// and each signal once.
   int run(char **Arguments);
 
 private:
-  sigset_t Watched, Before;
+  sigset_t All, Before;
 };
 
 /// Ends this process as the signal ended the child.
