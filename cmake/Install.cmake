@@ -14,9 +14,10 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 # The folders are fixed, since each program finds the rest from its own path.
-install(TARGETS launchcheck-run launchcheck_rt_shared launchcheck_audit
+install(TARGETS launchcheck-run launchcheck_rt_shared
   RUNTIME DESTINATION bin COMPONENT runtime
   LIBRARY DESTINATION lib COMPONENT runtime)
+install(TARGETS launchcheck_shim LIBRARY DESTINATION lib/launchcheck COMPONENT runtime)
 install(FILES LICENSE DESTINATION share/doc/launchcheck COMPONENT runtime)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME tools)

@@ -4,6 +4,7 @@
 foreach(program launchcheck-run launchcheck-report)
   target_link_options(${program} PRIVATE -static-libstdc++)
 endforeach()
-install(TARGETS launchcheck-run launchcheck-report launchcheck_rt_shared launchcheck_audit
+install(TARGETS launchcheck-run launchcheck-report launchcheck_rt_shared
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(TARGETS launchcheck_shim LIBRARY DESTINATION lib/launchcheck)
 install(DIRECTORY docs/rules DESTINATION share/launchcheck)

@@ -26,6 +26,12 @@ if Path(f"{config.build}/test/Fuzz/OptionsFuzzer").exists():
 deps = tests.parent / ".deps"
 if any(Path(config.build).glob("wheel/*.whl")) and (deps / "python-3.9").exists():
     config.available_features.add("wheel")
+if (deps / "julia").exists():
+    config.available_features.add("julia")
+if Path("/lib/ld-linux.so.2").exists():
+    config.available_features.add("i386")
+if os.geteuid() == 0:
+    config.available_features.add("root")
 
 flags = f"-std=c++17 --cuda-path={config.cuda} -Wno-unknown-cuda-version -Wno-unused-value"
 config.substitutions += [
@@ -46,6 +52,7 @@ config.substitutions += [
     ("%run", f"env LD_LIBRARY_PATH={stand_in}"),
     ("%write-twins", f"{config.build}/test/write-twins"),
     ("%python", f"{deps}/python-3.13/bin/python"),
+    ("%julia", f"{deps}/julia/bin/julia --startup-file=no"),
     ("%oldest-python", f"{deps}/python-3.9/bin/python"),
     ("%wheel-tools", f"{deps}/wheel-tools"),
     ("%build", config.build),

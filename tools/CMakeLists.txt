@@ -1,7 +1,7 @@
 launchcheck_sources(launchcheck-run)
 add_executable(launchcheck-run ${sources})
 target_link_libraries(launchcheck-run PRIVATE LaunchCheckSetup LaunchCheckSupport)
-add_dependencies(launchcheck-run launchcheck_rt_shared launchcheck_audit)
+add_dependencies(launchcheck-run launchcheck_shim)
 
 launchcheck_sources(report)
 list(REMOVE_ITEM sources report/Main.cpp)

@@ -147,6 +147,14 @@ Failure launchcheck::replaceFile(const std::string &Path,
   return Result;
 }
 
+Failure launchcheck::createFile(const std::string &Path) {
+  // A pipe's reader would take our close for the end.
+  if (!access(Path.c_str(), F_OK))
+    return std::nullopt;
+  Descriptor File(Path, O_WRONLY | O_CREAT);
+  return File.Number < 0 ? cannot("write", Path) : Failure();
+}
+
 Failure launchcheck::appendLine(const std::string &Path, std::string Line) {
   Descriptor File(Path, O_RDWR | O_CREAT | O_APPEND);
   if (File.Number < 0 || !File.lock())

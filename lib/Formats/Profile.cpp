@@ -56,6 +56,8 @@ void Profile::add(const KernelProfile &K) {
     if (Same != Sum.Configurations.end()) {
       Same->Launches += C.Launches;
       Same->Refused += C.Refused;
+      if (Same->Where.File.empty())
+        Same->Where = C.Where;
     } else if (Sum.Configurations.size() < KernelProfile::MaxConfigurations) {
       Sum.Configurations.push_back(C);
     }
@@ -70,7 +72,7 @@ void Profile::addLaunch(KernelProfile K, const Launch &L, bool Refused,
   for (int I = 0; I < peak::Count; ++I)
     if (K.Largest.sizes()[I] > 1)
       K.PeakPlaces[I] = Where;
-  K.Configurations = {{L, K.Launches, K.Refused}};
+  K.Configurations = {{L, K.Launches, K.Refused, Where}};
   add(K);
 }
 
@@ -83,6 +85,8 @@ static JSON write(const Configuration &C) {
                 {"refused", C.Refused}};
   if (C.Shape.Cluster)
     Value["cluster"] = *C.Shape.Cluster;
+  if (!C.Where.File.empty())
+    Value["location"] = writePlace(C.Where);
   return Value;
 }
 
@@ -170,7 +174,9 @@ static KernelProfile readKernel(const ParsedJSON &Value) {
              Count(C, "dynamic_shared"), C.at("cooperative"), std::nullopt};
     if (C.contains("cluster"))
       L.Cluster = readExtent(C.at("cluster"));
-    K.Configurations.push_back({L, Count(C, "launches"), Count(C, "refused")});
+    K.Configurations.push_back(
+        {L, Count(C, "launches"), Count(C, "refused"),
+         C.contains("location") ? readPlace(C.at("location")) : Place()});
   }
   if (K.Configurations.size() > KernelProfile::MaxConfigurations)
     throw std::runtime_error(concat("a kernel has more than ",

@@ -1,17 +1,19 @@
-"""Tells when a test expects an exception, and when it gets one. None of the ways to do so has a hook."""
+"""Tells when a test expects an exception or gets one, and when a subtest begins. None of that has a hook."""
 
 from __future__ import annotations
 
+import contextlib
 import doctest
 import functools
 import unittest
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from typing import Any
 
 import pytest
 
-Expect = Callable[[], Callable[[], None]]
-"""It is called as an expectation begins, and its result once that is met."""
+Expect = Callable[[], Callable[[BaseException], None]]
+"""It is called as an expectation begins, and its result with the exception that meets it."""
 
 
 def watch(patches: pytest.MonkeyPatch, expect: Expect) -> None:
@@ -31,12 +33,12 @@ def _watch_blocks(patches: pytest.MonkeyPatch, expect: Expect, context: type[Any
         block._launchcheck_on_met = expect()
         return enter(block)
 
-    def on_exit(block: Any, *exception: object) -> Any:
+    def on_exit(block: Any, *exception: Any) -> Any:
         __tracebackhide__ = True
         on_met = vars(block).pop("_launchcheck_on_met", None)
         is_met = leave(block, *exception)
         if is_met and on_met:
-            on_met()
+            on_met(exception[1])
         return is_met
 
     patches.setattr(context, "__enter__", on_enter)
@@ -53,7 +55,7 @@ def _watch_calls(patches: pytest.MonkeyPatch, expect: Expect) -> None:
         on_met = expect()
         result = raises(*arguments, **keywords)
         if isinstance(result, pytest.ExceptionInfo):
-            on_met()
+            on_met(result.value)
         return result
 
     patches.setattr(pytest, "raises", on_call)
@@ -68,8 +70,27 @@ def _watch_doctests(patches: pytest.MonkeyPatch, expect: Expect) -> None:
 
     def on_success(runner: Any, out: Any, test: doctest.DocTest, example: doctest.Example, got: str) -> None:
         if example.exc_msg is not None:
-            runner._launchcheck_on_met()
+            runner._launchcheck_on_met(Exception(example.exc_msg))
         succeed(runner, out, test, example, got)
 
     patches.setattr(doctest.DocTestRunner, "report_start", on_start)
     patches.setattr(doctest.DocTestRunner, "report_success", on_success)
+
+
+def watch_subtests(patches: pytest.MonkeyPatch, apart: Callable[[], AbstractContextManager[None]]) -> None:
+    """From pytest 9 on, a subtest has a report of its own. Each then runs within apart()."""
+
+    def wrap(owner: type[Any], name: str) -> None:
+        begin = getattr(owner, name)
+
+        @contextlib.contextmanager
+        def subtest(*arguments: object, **keywords: object) -> Iterator[Any]:
+            __tracebackhide__ = True
+            with apart(), begin(*arguments, **keywords) as entered:
+                yield entered
+
+        patches.setattr(owner, name, functools.wraps(begin)(subtest))
+
+    if hasattr(pytest, "Subtests"):
+        wrap(pytest.Subtests, "test")
+        wrap(unittest.TestCase, "subTest")

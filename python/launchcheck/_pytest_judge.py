@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import collections
-import tempfile
-from collections.abc import Callable, Generator
-from pathlib import Path
+import contextlib
+import dataclasses
+import time
+from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
 import pytest
 
-from . import _pytest_expectations, _runtime
+from . import _children, _pytest_expectations, _runtime, _tracebacks
 from ._finding import Finding
+from ._runtime import Event
 
 _allowed_rules = pytest.StashKey[set[str]]()
 
@@ -23,47 +25,72 @@ class Judge:
         self.unchecked = collections.Counter[str]()
         """Tests, by what kept them from being checked."""
         self.counts = collections.Counter[str]()
-        self._new: list[Finding] = []
+        self._new: list[Event] = []
         self._expected: list[Finding] = []
         self._patches = pytest.MonkeyPatch()
 
+        self._children = _children.Channel("LAUNCHCHECK_JUDGE")
         self.set_options({})
-        self._folder = tempfile.TemporaryDirectory(prefix="launchcheck-")
-        log = Path(self._folder.name, "children.log")
-        log.touch()
-        self._patches.setenv("LAUNCHCHECK_JUDGE", str(log))
         _pytest_expectations.watch(self._patches, self._expect)
+        _pytest_expectations.watch_subtests(self._patches, self._apart)
 
     def set_options(self, options: dict[str, object]) -> None:
         try:
-            _runtime.set_judge(_runtime.Judge(self._receive, options))
+            _runtime.set_judge(_runtime.Judge(self._receive, options, self._children))
         except (RuntimeError, ValueError) as error:
+            self._children.close()
             raise pytest.UsageError(f"launchcheck: {error}") from None
 
     def stop(self) -> None:
         self._set_aside_strays()
         self._patches.undo()
         _runtime.set_judge(None)
-        self._folder.cleanup()
+        self._children.close()
 
-    def _receive(self, event: _runtime.Event) -> None:
-        self._new.append(event.finding)
+    def _receive(self, event: Event) -> None:
+        self._new.append(event)
 
     def _take(self) -> list[Finding]:
         _runtime.collect()
         taken, self._new = self._new, []
-        return taken
+        return [event.finding for event in taken]
 
-    def _expect(self) -> Callable[[], None]:
+    def _expect(self) -> Callable[[BaseException], None]:
         _runtime.collect()
-        findings, start = self._new, len(self._new)
+        start = time.monotonic()
 
-        def excuse() -> None:
+        def excuse(error: BaseException) -> None:
             _runtime.collect()
-            self._expected += findings[start:]
-            del findings[start:]
+            for each in _leaves(error):
+                self._excuse_cause(each, start)
 
         return excuse
+
+    def _excuse_cause(self, error: BaseException, start: float) -> None:
+        """Only one launch has raised it: the last that may have."""
+        causes = [
+            event
+            for event in self._new
+            if event.time > start and not event.finding.corrected and _tracebacks.may_have_caused(event, error)
+        ]
+        last = max((event.time for event in causes), default=None)
+        for event in causes:
+            if event.time == last:
+                self._expected.append(event.finding)
+                self._new.remove(event)
+                if (others := event.finding.launches - 1) > 0:
+                    rest = dataclasses.replace(event.finding, launches=others, text=event.text_before)
+                    self._new.append(event._replace(finding=rest))
+
+    @contextlib.contextmanager
+    def _apart(self) -> Iterator[None]:
+        """Keeps what has happened so far out of the reports that are made meanwhile."""
+        _runtime.collect()
+        new, expected, self._new, self._expected = self._new, self._expected, [], []
+        try:
+            yield
+        finally:
+            self._new[:0], self._expected[:0] = new, expected
 
     def _set_aside_strays(self) -> None:
         self.strays += [finding.text for finding in self._take() if not finding.corrected]
@@ -108,6 +135,12 @@ class Judge:
                 report.sections.append((f"Captured launchcheck {kind} {report.when}", text))
         if faults := "\n".join(text for kind, text in judged if kind == "unexpected"):
             _blame(item, report, faults)
+
+
+def _leaves(error: BaseException) -> list[BaseException]:
+    """The members of an exception group, or else the exception."""
+    members = getattr(error, "exceptions", None)
+    return [leaf for each in members for leaf in _leaves(each)] if isinstance(members, tuple) else [error]
 
 
 def _blame(item: pytest.Item, report: pytest.TestReport, faults: str) -> None:

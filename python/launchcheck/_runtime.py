@@ -1,4 +1,4 @@
-"""The binding to runtime/Intercept/Python/Entry.cpp."""
+"""The binding to runtime/Intercept/PythonEntry.cpp."""
 
 from __future__ import annotations
 
@@ -6,13 +6,18 @@ import ctypes
 import dataclasses
 import functools
 import os
-import sys
-import time
 from collections.abc import Callable
+from time import monotonic
 from typing import Any, NamedTuple, cast
 
-from . import _files, _notebook
+from . import _children, _files, _notebook, _profilers
 from ._finding import Finding, parse
+
+
+# The contract with the runtime, as include/launchcheck/Runtime/Interface.h numbers it.
+_VERSION = 4
+# What the package does with findings, as runtime/Report/Inbox.h numbers it.
+_LISTS, _SHOWS, _JUDGES = 1, 2, 3
 
 
 class Event(NamedTuple):
@@ -20,9 +25,13 @@ class Event(NamedTuple):
 
     finding: Finding
     call: tuple[str, int]
-    """The user's Python line, which an exception from the launch passes."""
+    """The user's Python line, which an exception from the launch passes. It is empty if that is not known."""
     time: float
-    """Of the last launch, as time.monotonic() counts."""
+    """Of the last launch, as time.monotonic() counts. Other findings of that launch have the same."""
+    text_before: str = ""
+    """The explanation of the launch before the last."""
+    is_abridged: bool = False
+    """Whether the runtime has printed only one line of it."""
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -35,6 +44,7 @@ class Judge(NamedTuple):
 
     receiver: Callable[[Event], None]
     options: dict[str, object]
+    children: _children.Channel
 
 
 found: dict[tuple[object, ...], Finding] = {}
@@ -45,6 +55,7 @@ judge: Judge | None = None
 # These are the user's.
 _options: dict[str, object] = {}
 _receiver: Callable[[Event], None] | None = None
+_outcomes: _children.Channel | None = None
 
 
 @functools.cache
@@ -54,12 +65,10 @@ def _library() -> ctypes.CDLL:
     path = os.environ.get("LAUNCHCHECK_INJECTED") or str(_files.HOME / "lib/liblaunchcheck_rt.so")
     # An extension that was built with our checks finds the runtime in the global scope.
     library = ctypes.CDLL(path, ctypes.RTLD_GLOBAL)
-    if not hasattr(library, "__launchcheck_python_attach"):
-        raise RuntimeError(f"{path} is older than this package; use the launchcheck-run that came with the package")
-    for function in "configure", "attach", "check_rule":
-        getattr(library, f"__launchcheck_python_{function}").restype = ctypes.c_char_p
-    library.__launchcheck_python_saw_cuda.restype = ctypes.c_bool
-    library.__launchcheck_python_has_findings.restype = ctypes.c_void_p
+    if getattr(library, "__launchcheck_py_version", lambda: 0)() != _VERSION:
+        raise RuntimeError(f"{path} is of another release; use the launchcheck-run that came with this package")
+    library.__launchcheck_py_saw_cuda.restype = ctypes.c_bool
+    library.__launchcheck_py_has_findings.restype = ctypes.c_void_p
     return library
 
 
@@ -71,8 +80,17 @@ def _explanation(raw: bytes) -> str:
     return _notebook.name_cells(_text(raw)).rstrip("\n")
 
 
-_FindingReader = ctypes.CFUNCTYPE(None, *[ctypes.c_char_p] * 3, ctypes.c_uint, ctypes.c_uint64, ctypes.c_double)
+_FindingReader = ctypes.CFUNCTYPE(
+    None, *[ctypes.c_char_p] * 4, ctypes.c_uint, ctypes.c_uint64, ctypes.c_double, ctypes.c_bool
+)
 _TextReader = ctypes.CFUNCTYPE(None, ctypes.c_char_p)
+
+
+def _attempt(function: str, argument: object) -> str | None:
+    """Returns the message of a failure."""
+    messages: list[bytes] = []
+    getattr(_library(), f"__launchcheck_py_{function}")(_TextReader(messages.append), argument)
+    return _text(messages[0]) if messages else None
 
 
 def collect() -> None:
@@ -83,42 +101,30 @@ def collect() -> None:
     # ctypes drops an exception that its callback raises, such as KeyboardInterrupt, so they do little.
     items: list[Any] = []
     messages: list[bytes] = []
-    _library().__launchcheck_python_take(_FindingReader(lambda *item: items.append(item)), _TextReader(messages.append))
+    _library().__launchcheck_py_take(_FindingReader(lambda *item: items.append(item)), _TextReader(messages.append))
     warnings.extend(map(_text, messages))
-    for log_line, text, file, line, launches, age in items:
-        event = Event(parse(log_line, _explanation(text), launches), (os.fsdecode(file), line), time.monotonic() - age)
-        before = found.get(event.key)
-        found[event.key] = dataclasses.replace(event.finding, launches=launches + (before.launches if before else 0))
+    events = [
+        Event(parse(log_line, _explanation(text), launches), (os.fsdecode(file), line), time, _explanation(before), cut)
+        for log_line, text, before, file, line, launches, time, cut in items
+    ]
+    events.sort(key=lambda event: event.time)
+    # A child's findings do not say which launch they share.
+    now = monotonic()
+    for record in judge.children.read(b"\0\n") if judge else []:
+        log_line, text = record.split(b"\n", 1)
+        events.append(Event(parse(log_line, _explanation(text), 1), ("", 0), now))
+    for event in events:
+        launches = event.finding.launches + (found[event.key].launches if event.key in found else 0)
+        found[event.key] = dataclasses.replace(event.finding, launches=launches)
         receiver(event)
 
 
 def findings_flag() -> ctypes.c_bool:
     """It is true while collect() has something to get."""
-    return ctypes.c_bool.from_address(_library().__launchcheck_python_has_findings())
+    return ctypes.c_bool.from_address(_library().__launchcheck_py_has_findings())
 
 
-def take_unprinted() -> list[str]:
-    """The findings that the runtime was about to print."""
-    texts: list[bytes] = []
-    _library().__launchcheck_python_take_unprinted(_TextReader(texts.append))
-    return list(map(_explanation, texts))
-
-
-class _ImportWatch:
-    """Finds no module. An import is the sign that a library with a profiler may have been loaded."""
-
-    def find_spec(self, fullname: str, path: object = None, target: object = None) -> None:
-        _yield_to_profilers()
-
-    def invalidate_caches(self) -> None:
-        pass
-
-
-def _yield_to_profilers() -> None:
-    _library().__launchcheck_python_yield_to_profilers()
-
-
-_imports = _ImportWatch()
+_profiler_watch = _profilers.Watch(lambda: _library().__launchcheck_py_yield())
 
 
 def _apply(options: dict[str, object]) -> None:
@@ -126,8 +132,8 @@ def _apply(options: dict[str, object]) -> None:
     for name, value in options.items():
         for each in value if isinstance(value, (list, tuple)) else [value]:
             items += name.encode(), os.fsencode(str(each) if name == "exitcode" else cast(str, each))
-    if problem := _library().__launchcheck_python_configure((ctypes.c_char_p * (len(items) + 1))(*items)):
-        raise ValueError(_text(problem))
+    if problem := _attempt("configure", (ctypes.c_char_p * (len(items) + 1))(*items)):
+        raise ValueError(problem)
 
 
 def configure(options: dict[str, object]) -> None:
@@ -139,35 +145,38 @@ def configure(options: dict[str, object]) -> None:
 
 def watch() -> str | None:
     """Starts or resumes the checks. Returns why nothing can be checked, if that is so."""
-    obstacle = _library().__launchcheck_python_attach(judge is not None)
-    _yield_to_profilers()
-    if _imports not in sys.meta_path:
-        sys.meta_path.insert(0, _imports)
-    return _text(obstacle) if obstacle else None
+    _profiler_watch.install()
+    # A worker's tracebacks go to its pool, which may drop them.
+    return _attempt("attach", _JUDGES if judge else _LISTS if _children.is_worker() else _SHOWS)
 
 
 def _stop_watching() -> None:
-    _library().__launchcheck_python_detach()
+    _library().__launchcheck_py_detach()
     collect()
-    if _imports in sys.meta_path:
-        sys.meta_path.remove(_imports)
+    _profiler_watch.uninstall()
 
 
 def attach(receiver: Callable[[Event], None]) -> str | None:
     """As watch(), for the user."""
-    global _receiver
+    global _outcomes, _receiver
     _receiver = receiver
+    if not judge and "LAUNCHCHECK_STATUS" not in os.environ and not _children.is_worker():
+        _outcomes = _children.Channel("LAUNCHCHECK_STATUS")
     return watch()
 
 
 def detach() -> None:
     """Ends the user's part. With no judge the options stay, since one of them gives the exit status."""
-    global _options, _receiver
+    global _options, _outcomes, _receiver
+    if _outcomes:
+        if b"failed" in _outcomes.read(b"\n"):
+            _library().__launchcheck_py_fail()
+        _outcomes.close()
     if judge:
         configure({})
     elif _receiver:
         _stop_watching()
-    _options, _receiver = {}, None
+    _options, _outcomes, _receiver = {}, None, None
 
 
 def set_judge(new: Judge | None) -> None:
@@ -183,11 +192,11 @@ def set_judge(new: Judge | None) -> None:
 
 
 def saw_cuda() -> bool:
-    return bool(_library().__launchcheck_python_saw_cuda())
+    return bool(_library().__launchcheck_py_saw_cuda())
 
 
 def rule_name(rule: str) -> str:
     """The name without its prefix. Raises ValueError if there is no such rule."""
-    if problem := _library().__launchcheck_python_check_rule(rule.encode()):
-        raise ValueError(_text(problem))
+    if problem := _attempt("check_rule", rule.encode()):
+        raise ValueError(problem)
     return rule.removeprefix("launchcheck-")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import functools
+import os
 import re
 import sys
 import threading
@@ -21,14 +22,20 @@ _LIFETIME = 10.0
 # CUDA's runtime library keeps a launch's error for whichever call asks next, and CUB renames it.
 _LATE_ERROR = re.compile(r"cuda.*(invalid (argument|configuration|device ordinal)|too many resources)", re.I)
 
+_ABOUT_LAUNCH = re.compile(r"cuda|launch|kernel|invalid (argument|configuration)|too many resources", re.I)
+
 _NAME = "launchcheck"
 
 _unclaimed: dict[object, Event] = {}
+# The runtime has printed one line of each of these.
+_unshown: dict[object, str] = {}
 
 
 def hold(event: Event) -> None:
     if not event.finding.corrected:
         _unclaimed[event.key] = event
+    if event.is_abridged or event.key in _unshown:
+        _unshown[event.key] = event.finding.text
 
 
 def forget() -> None:
@@ -42,8 +49,19 @@ def _describe(error: BaseException) -> str:
         return ""
 
 
+def _lines_of(error: BaseException) -> set[tuple[str, int]]:
+    return {(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)}
+
+
+def may_have_caused(event: Event, error: BaseException) -> bool:
+    """Whether the exception, or one that led to it, passed the launch's line or speaks of CUDA."""
+    return not event.call[1] or any(
+        event.call in _lines_of(each) or _ABOUT_LAUNCH.search(_describe(each)) for each in _shown_with(error)
+    )
+
+
 def _annotate(error: BaseException, *, may_be_late: bool = False) -> None:
-    lines = {(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)}
+    lines = _lines_of(error)
     for key, event in list(_unclaimed.items()):
         if time.monotonic() - event.time > _LIFETIME:
             _unclaimed.pop(key, None)
@@ -77,8 +95,9 @@ def _notes_of(errors: list[BaseException]) -> list[str]:
 
 
 def _print_all_but(shown: list[str]) -> None:
-    for text in _runtime.take_unprinted():
-        if text not in shown:
+    _runtime.collect()
+    for key in list(_unshown):
+        if (text := _unshown.pop(key, None)) and text not in shown:
             print(text, file=sys.stderr)
 
 
@@ -119,6 +138,7 @@ def _hook_ipython(shell: Any) -> None:
 @functools.cache
 def _hook_tracebacks() -> None:
     """The hooks stay, since others may wrap them. With no finding they change nothing."""
+    os.register_at_fork(after_in_child=_unshown.clear)
     main_hook, thread_hook = sys.excepthook, threading.excepthook
 
     def on_exception(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

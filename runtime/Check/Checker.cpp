@@ -1,4 +1,4 @@
-//===- Checker.cpp - One checker for every source of launches -------------===//
+//===- Checker.cpp - From a request to a verdict --------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -8,28 +8,15 @@
 #include "Check/OtherTargets.h"
 #include "Check/Profiling.h"
 #include "Check/Reports.h"
+#include "Check/ValidCache.h"
 #include "Driver/Context.h"
 #include "Driver/Libraries.h"
 #include "Repair/LaunchedTwins.h"
 #include "Repair/Repair.h"
 #include "Report/Session.h"
 #include "launchcheck/Rules/Text.h"
-#include <utility>
 
 using namespace launchcheck;
-
-namespace {
-/// A launch that is expected to be refused.
-struct Foreseen {
-  const void *Handle;
-  /// Unset if no correction was asked for.
-  std::optional<Refusal> NotCorrected;
-};
-} // namespace
-
-// A thread's destructors run before static ones, which may still launch.
-static_assert(std::is_trivially_destructible_v<Foreseen>);
-static thread_local std::optional<Foreseen> InHand;
 
 /// Whether the launch must not go on to the driver. After a twin that failed it
 /// does, and so gets that error as the kernel's own launch would have.
@@ -38,57 +25,61 @@ static bool replacesLaunch(const Correction &C) {
   return Twin ? !Twin->HasFailed : std::holds_alternative<SkipLaunch>(C);
 }
 
-static bool handleValid(const Request &R, const Facts &F) {
+static void handleValid(const Request &R, const Facts &F, Foresight &Out) {
   Session &S = Session::get();
-  // These options have work to do for a valid launch too.
-  if (S.options().Forced == ForcedTwin::None &&
-      S.options().OtherTargets.empty())
-    rememberLimits(R, F, S.mode(R.Site) == Mode::Repair);
+  if (!Hot.JudgesValid)
+    return rememberLimits(R, F, S.mode(R.Site) == Mode::Repair);
   checkOtherTargets(R, F);
   if (S.options().Forced == ForcedTwin::None || R.NoTwinBecause)
-    return false;
+    return;
   Correction C = forceTwin(R, F, S.options().Forced);
-  bool Launched = std::holds_alternative<TwinLaunch>(C);
-  S.countForcedTwin(Launched ? "through a twin"
-                             : "as they were: " + describeCorrection(C, R, F));
-  return replacesLaunch(C);
+  Out.IsDone = replacesLaunch(C);
+  S.countForcedTwin(std::holds_alternative<TwinLaunch>(C)
+                        ? "through a twin"
+                        : "as they were: " + describeCorrection(C, R, F));
 }
 
-static bool handleFaulty(const Request &R, const Facts &F,
-                         const std::vector<Fault> &Faults) {
+static void handleFaulty(const Request &R, const Facts &F,
+                         const std::vector<Fault> &Faults, Foresight &Out) {
   Session &S = Session::get();
+  Out.IsFaulty = true;
   // The driver accepts this size, cut to 32 bits, so no refusal may follow.
   if (R.Shape.DynamicShared > UINT32_MAX) {
-    reportFaults(R, F, Faults, std::nullopt);
-    InHand = {R.Handle, std::nullopt};
-    return false;
+    Out.IsReported = true;
+    return reportFaults(R, F, Faults, std::nullopt);
   }
   std::optional<Correction> C;
   if (S.options().SkipEmpty && isSkippable(R, Faults))
     C = SkipLaunch();
   else if (S.mode(R.Site) == Mode::Repair)
     C = correct(R, F, Faults);
-
+  // The driver has the last word, so the report waits for its refusal.
   if (!C || std::holds_alternative<Refusal>(*C)) {
-    // The driver has the last word, so the report waits for its refusal.
-    InHand = {R.Handle,
-              C ? std::optional(std::get<Refusal>(*C)) : std::nullopt};
-    return false;
+    Out.NotCorrected = C;
+    return;
   }
-  // The profile has no other way to see a launch that is never made.
-  if (!std::holds_alternative<RaiseAllowance>(*C) && Session::isProfiling())
-    recordRefused(F.profile(), R);
+  Out.IsDone = replacesLaunch(*C);
+  if (!std::holds_alternative<RaiseAllowance>(*C))
+    recordUnmadeLaunch(R);
   reportFaults(R, F, Faults, C);
-  return replacesLaunch(*C);
 }
 
-bool launchcheck::judgeLaunch(const Request &R) {
+void launchcheck::judgeLaunch(const Request &R, Foresight &Out) {
   ContextScope Scope(R);
+  if (std::optional<Facts> F = queryFacts(R)) {
+    std::vector<Fault> Faults = F->check(R.Shape);
+    Faults.empty() ? handleValid(R, *F, Out) : handleFaulty(R, *F, Faults, Out);
+  }
+}
+
+void launchcheck::judgeSharedSize(const Request &R) {
   std::optional<Facts> F = queryFacts(R);
-  if (!F)
-    return false;
-  std::vector<Fault> Faults = F->check(R.Shape);
-  return Faults.empty() ? handleValid(R, *F) : handleFaulty(R, *F, Faults);
+  std::vector<Fault> Faults = F ? F->check(R.Shape) : std::vector<Fault>();
+  Foresight Unused;
+  if (Faults.size() == 1 && Faults[0].Id == Rule::SharedOptIn)
+    handleFaulty(R, *F, Faults, Unused);
+  else if (F && Faults.empty() && !Hot.JudgesValid)
+    handleValid(R, *F, Unused);
 }
 
 bool launchcheck::breaksRule(const Request &R) {
@@ -97,133 +88,95 @@ bool launchcheck::breaksRule(const Request &R) {
   return F && !F->check(R.Shape).empty();
 }
 
-/// The runtime API's codes for a machine that cannot run any launch.
-static bool isNoDevice(int Result) {
-  constexpr int InsufficientDriver = 35;
-  return Result == CUDA_ERROR_NO_DEVICE || Result == CUDA_ERROR_STUB_LIBRARY ||
-         Result == InsufficientDriver;
-}
-
-/// The driver gives one limit for registers and launch bounds. Where both
-/// could be its cause, the error tells: only registers are "out of resources".
-static void settleLaunchBound(const Request &R, int Result, Facts &F) {
-  std::vector<Fault> Faults = F.check(R.Shape);
-  if (Faults.size() == 1 && Faults[0].Id == Rule::Registers &&
-      Result == CUDA_ERROR_INVALID_VALUE)
-    F.Resources.LaunchBound = F.MaxThreads;
-}
-
-Answers launchcheck::askAboutRefusal(const Request &R, int Result) {
-  Answers Said{currentDevice(), errorName(Result)};
-  // A question to CUDA's runtime library would then set its last error.
-  if (!Said.Target || isSticky(Result) || isNoDevice(Result) ||
-      Result == CUDA_ERROR_NO_BINARY_FOR_GPU)
-    return Said;
-  Said.Kernel = queryFacts(R);
-  if (Said.Kernel)
-    settleLaunchBound(R, Result, *Said.Kernel);
-  return Said;
-}
-
-bool launchcheck::reportCircumstance(const Request &R, int Result,
-                                     const Answers &Said) {
-  Session &S = Session::get();
+/// Empty if the launch itself may be the cause of \p Result.
+static std::string describeCircumstance(int Result) {
   if (!driver())
-    S.warnOnce(concat(NoDriver, ", so launches are not checked"));
-  else if (isNoDevice(Result))
-    S.warnOnce("there is no usable CUDA device, so launches are not checked");
-  else if (isSticky(Result))
-    S.warnOnce(concat("an earlier kernel failed with ", Said.ErrorName,
-                      ", so the driver refuses every launch"));
-  else if (Result == CUDA_ERROR_NO_BINARY_FOR_GPU)
-    reportMissingImage(R.Site, "", Said.Target);
-  else
-    return false;
-  return true;
+    return concat(NoDriver, ", so launches are not checked");
+  if (Result == CUDA_ERROR_NO_DEVICE || Result == CUDA_ERROR_STUB_LIBRARY ||
+      Result == cudaErrorInsufficientDriver)
+    return "there is no usable CUDA device, so launches are not checked";
+  return isSticky(Result)
+             ? concat("an earlier kernel failed with ", errorName(Result),
+                      ", so the driver refuses every launch")
+             : "";
 }
 
 /// Reports the rules that a refused launch broke. Returns false if none. The
 /// error cannot tell which: CUDA 13 has one for most, and CUDA 12 has another.
-static bool reportBrokenRules(const Request &R, const Facts &F,
+static bool reportBrokenRules(const Request &R, Facts F, int Result,
                               std::optional<Correction> Outcome) {
   std::vector<Fault> Faults = F.check(R.Shape);
   if (Faults.empty())
     return false;
+  // The driver gives one limit for registers and launch bounds. Where both
+  // could be its cause, the error tells: only registers are "out of resources".
+  if (Faults.size() == 1 && Faults[0].Id == Rule::Registers &&
+      Result == CUDA_ERROR_INVALID_VALUE) {
+    F.Resources.LaunchBound = F.MaxThreads;
+    Faults = F.check(R.Shape);
+  }
   // A launch that was not seen beforehand had no chance of a correction.
   Session &S = Session::get();
   if (!Outcome && R.NoTwinBecause && Faults[0].Id != Rule::SharedOptIn &&
       (S.mode(R.Site) == Mode::Repair ||
        (S.options().SkipEmpty && Faults[0].Id == Rule::EmptyLaunch)))
     Outcome = planCorrection(R, F, Faults, *builtTwinsOf(F));
-  // Instrumented code has reported a size that the driver would cut.
-  if (R.Shape.DynamicShared <= UINT32_MAX || !R.Site)
-    reportFaults(R, F, Faults, Outcome);
+  reportFaults(R, F, Faults, Outcome);
   return true;
 }
 
-static void explain(const Request &R, const Answers &Said,
-                    const std::optional<Correction> &Outcome) {
-  if (!Said.Kernel || !reportBrokenRules(R, *Said.Kernel, Outcome))
-    reportUnexplained(R, Said.Kernel ? Said.Kernel->Symbol : "", "the driver",
-                      Said.ErrorName, Said.Log);
-}
-
 void launchcheck::explainRefusal(const Request &R, int Result,
-                                 const Answers &Said) {
-  if (!reportCircumstance(R, Result, Said))
-    explain(R, Said, std::nullopt);
-}
-
-void launchcheck::afterRefusal(const Request &R, int Result,
-                               std::optional<std::string> DriverSays) {
-  std::optional<Foreseen> Expected = std::exchange(InHand, std::nullopt);
+                                 const Foresight &Seen) {
   forgetLimits(R);
-  if (Expected && Expected->Handle != R.Handle)
-    Expected.reset();
-  // Our own questions to the driver can add to its log. Reading it is slow, and
-  // a refusal that was foreseen, or that an earlier kernel caused, needs none.
-  if (!DriverSays)
-    DriverSays = Expected || isSticky(Result) ? "" : lastDriverMessage();
-  ContextScope Scope(R);
-  Answers Said = askAboutRefusal(R, Result);
-  Said.Log = *DriverSays;
-  // A size that the driver would cut was reported when it was judged.
-  if (!reportCircumstance(R, Result, Said) &&
-      (!Expected || R.Shape.DynamicShared <= UINT32_MAX))
-    explain(R, Said, Expected ? Expected->NotCorrected : std::nullopt);
+  std::string Circumstance, Log, Error = concat("error ", Result);
+  Facts F{nullptr, R.Symbol ? R.Symbol : ""};
+  askDriver(R, [&, Caller = pthread_self()] {
+    Circumstance = describeCircumstance(Result);
+    if (!Circumstance.empty())
+      return;
+    // Our own questions can add to the log. Reading it is slow, and a refusal
+    // that was foreseen needs none.
+    if (!R.IsRefusedByCudart && !Seen.IsFaulty)
+      Log = lastDriverMessage(Caller);
+    if (!R.IsRefusedByCudart)
+      Error = errorName(Result);
+    F.Target = currentDevice();
+    // A question to CUDA's runtime library would set its last error.
+    if (F.Target && Result != CUDA_ERROR_NO_BINARY_FOR_GPU)
+      F = queryFacts(R).value_or(F);
+  });
+  if (!Circumstance.empty())
+    return Session::get().warnOnce(Circumstance);
+  if (Result == CUDA_ERROR_NO_BINARY_FOR_GPU)
+    return reportMissingImage(R.Site, "", F.Target);
+  // The driver has no such error, so it never saw the launch.
+  if (Result == cudaErrorInvalidConfiguration ||
+      (Result && R.IsRefusedByCudart))
+    recordUnmadeLaunch(R);
+  // The device's limits hold for a kernel that only CUPTI has named.
+  bool HasFacts =
+      F.Function || (F.Target && R.IsInCallback && R.IsRefusedByCudart);
+  if (!Seen.IsReported &&
+      !(HasFacts && reportBrokenRules(R, F, Result, Seen.NotCorrected)))
+    reportUnexplained(R, F, Error, Log);
 }
 
-void launchcheck::afterRuntimeRefusal(const Request &R, int Result) {
-  if (!reportCircumstance(R, Result, {currentDevice(), errorName(Result)}))
-    explainRuntimeRefusal(R, Facts(), Result);
-}
-
-void launchcheck::explainRuntimeRefusal(const Request &R, const Facts &F,
-                                        int Result) {
-  if (isSticky(Result))
-    Session::get().warnOnce(concat("an earlier kernel failed with error ",
-                                   Result, ", so CUDA refuses every launch"));
-  else if (!F.Target || !reportBrokenRules(R, F, std::nullopt))
-    reportUnexplained(R, F.Symbol, "CUDA's runtime library",
-                      concat("error ", Result), "");
-}
-
-Request launchcheck::optInRequest(const void *Handle, int Bytes) {
-  Request R;
-  R.Handle = Handle;
+void launchcheck::explainRefusedOptIn(Request R, int Bytes) {
   R.Shape.DynamicShared = int64_t(Bytes);
-  return R;
-}
-
-void launchcheck::explainRefusedOptIn(const Request &R, const Facts &F) {
-  for (const Fault &Each : F.check(R.Shape))
+  std::optional<Facts> F;
+  askDriver(R, [&] { F = queryFacts(R); });
+  for (const Fault &Each : F ? F->check(R.Shape) : std::vector<Fault>())
     if (Each.Part == Operand::Shared && Each.Id != Rule::SharedOptIn)
-      reportRefusedOptIn(R, F, Each);
+      reportFault(R, *F, Each, "the driver refused this opt-in for ", "");
 }
 
 bool launchcheck::mayAccessNode(const abi::Site *Site, CUgraphNode Node) {
-  std::optional<Rule> Cause = correctedNodeRule(Node);
-  if (Cause)
-    reportNodeAccess(Site, *Cause);
+  std::optional<Rule> Cause;
+  if (HasLaunchedTwin)
+    slowPath([&] {
+      Cause = correctedNodeRule(Node);
+      if (Cause)
+        reportNodeAccess(Site, *Cause);
+    });
   return !Cause;
 }

@@ -7,34 +7,26 @@
 #include "Check/OtherTargets.h"
 #include "Check/Reports.h"
 #include "Driver/Libraries.h"
-#include "Driver/Lock.h"
-#include "Report/Frames.h"
+#include "Frames/Frame.h"
+#include "Host/SlowPath.h"
 #include "Report/Session.h"
 #include "launchcheck/Rules/Text.h"
 
 using namespace launchcheck;
 
-/// By symbol, which is the same in every context. The Lock guards it.
+/// By symbol, which is the same in every context.
 static std::set<std::string> &queriedKernels() {
   static auto &All = *new std::set<std::string>;
   return All;
 }
 
 void launchcheck::noteLimitQuery(const void *Handle) {
-  if (Session::get().options().OtherTargets.empty())
-    return;
-  Request R;
-  R.Handle = Handle;
-  const char *Symbol;
-  if (driver()->cuFuncGetName(&Symbol, resolveFunction(R)))
-    return;
-  Lock Guard;
-  queriedKernels().insert(Symbol);
-}
-
-static bool wasQueried(const Facts &F) {
-  Lock Guard;
-  return queriedKernels().count(F.Symbol);
+  if (Hot.JudgesValid)
+    slowPath([&] {
+      if (const char *Symbol;
+          !driver()->cuFuncGetName(&Symbol, resolveFunction({nullptr, Handle})))
+        queriedKernels().insert(Symbol);
+    });
 }
 
 /// Whether a library would launch another kernel on \p Other. NVIDIA's choose
@@ -45,7 +37,7 @@ static bool isChosenForDevice(const Request &R, const Facts &F,
     for (const char *Prefix : {"sm", "sm_", "Sm", "SM"})
       if (contains(F.Symbol, concat(Prefix, F.Target->Capability)))
         return true;
-  return !R.Site && nativeStack("").WithinVendorLibrary;
+  return !R.Site && nativeStack().WithinVendorLibrary;
 }
 
 /// The kernel's registers on \p Other if they are too many for the launch, or
@@ -62,7 +54,7 @@ static uint32_t excessRegisters(const Request &R, const Facts &Here,
   uint32_t Registers = Find ? Find(Here, Other.Capability) : 0;
   if (Registers && Fits(Registers))
     return 0;
-  if (Registers && !wasQueried(Here))
+  if (Registers && !queriedKernels().count(Here.Symbol))
     return Registers;
   Session::get().warnOnce(
       !Find       ? "arch= covers registers only under launchcheck-run"
@@ -78,7 +70,8 @@ void launchcheck::checkOtherTargets(const Request &R, const Facts &Here) {
   Facts F = Here;
   // An opt-in belongs to this device.
   F.Resources.SharedAllowance.reset();
-  for (const Device &Other : Session::get().options().OtherTargets) {
+  for (const Device &Other :
+       std::vector(Session::get().options().OtherTargets)) {
     F.Target = &Other;
     F.Resources.Registers = excessRegisters(R, Here, Other);
     std::vector<Fault> Faults = F.check(R.Shape);
@@ -88,6 +81,8 @@ void launchcheck::checkOtherTargets(const Request &R, const Facts &Here) {
       continue;
     }
     for (const Fault &Each : Faults)
-      reportElsewhere(R, F, Each);
+      reportFault(R, F, Each, "",
+                  concat(" runs on this device with ", formatLaunch(R.Shape),
+                         ", and would fail on ", Other.Name));
   }
 }

@@ -13,7 +13,7 @@
 namespace launchcheck {
 
 /// Gives a kernel's registers in the program's machine code for that
-/// capability, or 0 if it has none. Null unless the loader sees the program's
+/// capability, or 0 if it has none. Null unless the hooks see the program's
 /// code.
 inline std::atomic<uint32_t (*)(const Facts &, unsigned)> FindRegisters;
 

@@ -1,4 +1,4 @@
-//===- Profiling.cpp - Counting a launch in the profile -------------------===//
+//===- Profiling.cpp - Counts launches for the profile --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -6,97 +6,96 @@
 
 #include "Check/Profiling.h"
 #include "Driver/Context.h"
-#include "Driver/Lock.h"
-#include "Report/Origin.h"
+#include "Driver/Facts.h"
+#include "Frames/Origin.h"
+#include "Report/Journal.h"
 #include "Report/Session.h"
-#include "Report/ThreadState.h"
 #include "launchcheck/Rules/TwinShape.h"
-#include <utility>
 
 using namespace launchcheck;
 
 namespace {
 struct KnownKernel {
   KernelProfile Resources;
-  /// The Lock guards it.
   Peaks Largest;
-};
-
-/// Null for a twin, since a corrected launch is recorded as it was asked for.
-using Entry = std::shared_ptr<KnownKernel>;
-
-struct KnownKernels {
-  uint64_t UnloadsSeen = 0;
-  std::map<std::pair<const void *, uint64_t>, Entry> ByHandle;
+  /// The keys of as many shapes as a profile lists.
+  std::set<uint64_t> Shapes;
 };
 } // namespace
 
-/// The Lock guards it.
-static KnownKernels &knownKernels() {
-  static auto &Instance = *new KnownKernels;
-  return Instance;
+/// By the key of the handle.
+static std::map<uint64_t, KnownKernel> &knownKernels() {
+  static auto &All = *new std::map<uint64_t, KnownKernel>;
+  return All;
 }
 
-void launchcheck::forgetLargestLaunches() {
-  Lock Guard;
-  knownKernels().ByHandle.clear();
-}
+void launchcheck::forgetKnownLaunches() { knownKernels().clear(); }
 
-static Place placeOfLaunch(const Request &R, const std::string &Symbol) {
-  UserCode &Users = Session::get().userCode();
-  // Native frames would need the symbols of a library such as PyTorch.
-  if (std::optional<Place> Line =
-          pythonPlace([&](const Frame &F) { return Users.holds(F); }))
-    return *Line;
-  return Origin(R.Site ? R.Site : threadState().Site, Symbol, Users).place();
-}
-
-void launchcheck::recordRefused(const KernelProfile &Kernel, const Request &R) {
-  Session::get().recordLaunch(Kernel, R.Shape, /*Refused=*/true,
-                              placeOfLaunch(R, Kernel.Symbol));
-}
-
-void launchcheck::recordInProfile(
-    const Request &R, uint64_t Context, bool Refused,
-    const std::function<std::optional<KernelProfile>()> &Query) {
-  KnownKernels &Known = knownKernels();
-  std::optional<Entry> Kernel;
-  // A place is costly, so only a launch that sets a record gets one.
-  bool IsLargest = true;
-  {
-    Lock Guard;
-    if (uint64_t Now = Unloads; std::exchange(Known.UnloadsSeen, Now) != Now)
-      Known.ByHandle.clear();
-    if (auto It = Known.ByHandle.find({R.Handle, Context});
-        It != Known.ByHandle.end()) {
-      Kernel = It->second;
-      IsLargest = *Kernel && (*Kernel)->Largest.raise(Peaks::of(R.Shape));
-    }
+static uint64_t mix(uint64_t Key, std::initializer_list<uint64_t> Words) {
+  for (uint64_t Word : Words) {
+    __uint128_t Product = __uint128_t(Key ^ Word) * 0x9E3779B97F4A7C15;
+    Key = uint64_t(Product >> 64) ^ uint64_t(Product);
   }
-  if (!Kernel) {
-    std::optional<KernelProfile> New = Query();
+  return Key;
+}
+
+static void recordNew(const Request &R, uint64_t OfKernel, uint64_t OfLaunch,
+                      bool Refused) {
+  static uint64_t UnloadsSeen;
+  if (uint64_t Now = Unloads; std::exchange(UnloadsSeen, Now) != Now)
+    forgetKnownLaunches();
+  if (!knownKernels().count(OfKernel)) {
+    std::optional<KernelProfile> New;
+    askDriver(R, [&] {
+      if (std::optional<Facts> F = queryFacts(R))
+        New = F->profile();
+    });
     if (!New)
       return;
-    Kernel = isTwinSymbol(New->Symbol)
-                 ? nullptr
-                 : std::make_shared<KnownKernel>(
-                       KnownKernel{std::move(*New), Peaks::of(R.Shape)});
-    Lock Guard;
-    Known.ByHandle[{R.Handle, Context}] = *Kernel;
+    knownKernels().emplace(OfKernel, KnownKernel{*New});
   }
-  if (!*Kernel)
+  auto &[Resources, Largest, Shapes] = knownKernels()[OfKernel];
+  // A corrected launch is recorded as it was asked for.
+  if (isTwinSymbol(Resources.Symbol))
     return;
-  const KernelProfile &K = (*Kernel)->Resources;
-  Session::get().recordLaunch(K, R.Shape, Refused,
-                              IsLargest ? placeOfLaunch(R, K.Symbol) : Place());
+  // A place is costly, so a launch gets none unless the profile would keep it.
+  bool IsListed = Shapes.size() < KernelProfile::MaxConfigurations &&
+                  Shapes.insert(OfLaunch).second;
+  bool IsLargest = Largest.raise(Peaks::of(R.Shape));
+  KernelProfile K = Resources;
+  Session &S = Session::get();
+  Place Where;
+  if (IsListed || IsLargest)
+    Where = Origin(InHand ? InHand->Site : R.Site, K.Symbol, S.userCode())
+                .quickPlace();
+  S.hookExit();
+  if (Hot.Profiles)
+    S.warnOnce(journal::add(expandPath(S.options().ProfilePath), OfLaunch, K,
+                            R.Shape, Refused, Where));
 }
 
-std::optional<KernelProfile> launchcheck::queryProfile(const Request &R) {
-  ContextScope Scope(R);
-  std::optional<Facts> F = queryFacts(R);
-  return F ? std::optional(F->profile()) : std::nullopt;
+[[gnu::hot]] void launchcheck::recordLaunch(const Request &R, uint64_t Context,
+                                            bool Refused) {
+  const Launch &L = R.Shape;
+  auto Pair = [](uint32_t High, uint32_t Low) {
+    return uint64_t(High) << 32 | Low;
+  };
+  Extent Cluster = L.Cluster.value_or(Extent());
+  uint64_t OfKernel =
+      mix(0, {reinterpret_cast<uintptr_t>(R.Handle), Context, Unloads});
+  uint64_t OfLaunch =
+      mix(OfKernel, {Pair(L.Grid[0], L.Grid[1]), Pair(L.Grid[2], L.Block[0]),
+                     Pair(L.Block[1], L.Block[2]), L.DynamicShared,
+                     Pair(Cluster[0], Cluster[1]),
+                     Pair(Cluster[2], L.Cooperative * 2 + Refused)});
+  if (!journal::countAgain(OfLaunch))
+    slowPath([&] { recordNew(R, OfKernel, OfLaunch, Refused); });
 }
 
-void launchcheck::recordInProfile(const Request &R, bool Refused) {
-  recordInProfile(R, contextId(R), Refused, [&] { return queryProfile(R); });
+void launchcheck::recordUnmadeLaunch(const Request &R) {
+  uint64_t Context = NoContext;
+  if (!Hot.Profiles)
+    return;
+  askDriver(R, [&] { Context = currentContextId(); });
+  recordLaunch(R, Context, /*Refused=*/true);
 }

@@ -1,4 +1,4 @@
-//===- Profiling.h - Counting a launch in the profile ---------------------===//
+//===- Profiling.h - Counts launches for the profile ----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,28 +7,19 @@
 #ifndef LAUNCHCHECK_RUNTIME_CHECK_PROFILING_H
 #define LAUNCHCHECK_RUNTIME_CHECK_PROFILING_H
 
-#include "Driver/Facts.h"
-#include <functional>
+#include "Driver/Request.h"
 
 namespace launchcheck {
 
-/// \p Context tells the contexts apart. \p Query is called only for a function
-/// that is new there.
-void recordInProfile(
-    const Request &R, uint64_t Context, bool Refused,
-    const std::function<std::optional<KernelProfile>()> &Query);
+/// For a launch that the driver has answered. \p Context tells the contexts
+/// apart. This takes the slow path only for a new kernel or shape.
+void recordLaunch(const Request &R, uint64_t Context, bool Refused);
 
-/// The same, for a caller that may call the driver.
-void recordInProfile(const Request &R, bool Refused);
+/// For a faulty launch that the driver never sees, if there is a profile.
+void recordUnmadeLaunch(const Request &R);
 
-/// For a new profile, which needs the places of those launches again.
-void forgetLargestLaunches();
-
-/// For a faulty launch that the driver never sees.
-void recordRefused(const KernelProfile &Kernel, const Request &R);
-
-/// What the profile says of the launch's kernel, if the driver knows it.
-std::optional<KernelProfile> queryProfile(const Request &R);
+/// For a new profile, which needs the places of the launches again.
+void forgetKnownLaunches();
 
 } // namespace launchcheck
 

@@ -1,4 +1,4 @@
-//===- Reports.cpp - What the runtime says of each kind of finding --------===//
+//===- Reports.cpp - What is said of each kind of finding -----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,124 +7,95 @@
 #include "Check/Reports.h"
 #include "Repair/Repair.h"
 #include "Report/Reporter.h"
-#include "Report/Session.h"
 #include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 
 using namespace launchcheck;
 
-static void abortIfAsked(const abi::Site *Site, bool Reported) {
-  if (!Reported || Session::get().mode(Site) != Mode::Abort)
-    return;
-  Session::get().flushProfile();
-  std::abort();
+static std::string nameOf(const Facts &F) {
+  return *F.Symbol ? kernelTitle(demangle(F.Symbol)) : "the kernel";
 }
 
-static void reportOrAbort(const Occurrence &Of, const Describer &Describe) {
-  abortIfAsked(Of.Site, report(Of, Describe));
+static std::string quotedName(const Facts &F) {
+  return *F.Symbol ? concat("'", nameOf(F), "'") : nameOf(F);
 }
 
-/// \p Subject gets the kernel's name, in quotes.
-template <typename Phrase>
+static std::string launchedWith(const Request &R, const Facts &F) {
+  return concat(quotedName(F), " was launched with ", formatLaunch(R.Shape));
+}
+
 static Report describe(const Request &R, const Facts &F, const Fault &Broken,
-                       const PythonLibrary &Library, Phrase Subject) {
-  std::string Name = *F.Symbol ? F.kernelName() : "the kernel";
-  Wording W =
-      describeFault(Broken, R.Shape, F.Resources, *F.Target, Name, Library);
-  Report Text{W.Message, Subject(concat("'", Name, "'")), W.Advice};
+                       const PythonLibrary &Library, std::string Subject) {
+  Wording W = describeFault(Broken, R.Shape, F.Resources, *F.Target, nameOf(F),
+                            Library);
+  Report Text{W.Message, std::move(Subject), W.Advice};
   Text.Tile = tileOfBlock(demangle(F.Symbol), R.Shape.Block);
   return Text;
-}
-
-static std::string launchedWith(const std::string &Name, const Request &R) {
-  return concat(Name, " was launched with ", formatLaunch(R.Shape));
 }
 
 void launchcheck::reportFaults(const Request &R, const Facts &F,
                                const std::vector<Fault> &Faults,
                                const std::optional<Correction> &Outcome) {
-  bool Corrected = Outcome && !std::holds_alternative<Refusal>(*Outcome);
-  bool Reported = false;
+  Occurrence Of{R.Site,
+                F.Symbol,
+                {},
+                Outcome && !std::holds_alternative<Refusal>(*Outcome)};
   for (const Fault &Each : Faults)
-    Reported |= report({R.Site, F.Symbol, Each.Id, Corrected},
-                       [&](const PythonLibrary &Library) {
-                         Report Text = describe(R, F, Each, Library,
-                                                [&](const std::string &Name) {
-                                                  return launchedWith(Name, R);
-                                                });
-                         if (Outcome)
-                           Text.Outcome = describeCorrection(*Outcome, R, F);
-                         return Text;
-                       });
-  abortIfAsked(R.Site, Reported);
+    Of.Broken.push_back(Each.Id);
+  report(Of, [&](size_t Index, const PythonLibrary &Library) {
+    Report Text = describe(R, F, Faults[Index], Library, launchedWith(R, F));
+    if (Outcome)
+      Text.Outcome = describeCorrection(*Outcome, R, F);
+    return Text;
+  });
 }
 
-void launchcheck::reportElsewhere(const Request &R, const Facts &There,
-                                  const Fault &Broken) {
-  reportOrAbort(
-      {R.Site, There.Symbol, Broken.Id}, [&](const PythonLibrary &Library) {
-        return describe(
-            R, There, Broken, Library, [&](const std::string &Name) {
-              return concat(Name, " runs on this device with ",
-                            formatLaunch(R.Shape), ", and would fail on ",
-                            There.Target->Name);
-            });
-      });
-}
-
-void launchcheck::reportRefusedOptIn(const Request &R, const Facts &F,
-                                     const Fault &Broken) {
-  reportOrAbort(
-      {R.Site, F.Symbol, Broken.Id}, [&](const PythonLibrary &Library) {
-        return describe(R, F, Broken, Library, [](const std::string &Name) {
-          return "the driver refused this opt-in for " + Name;
-        });
-      });
+void launchcheck::reportFault(const Request &R, const Facts &F,
+                              const Fault &Broken, const std::string &Before,
+                              const std::string &After) {
+  report({R.Site, F.Symbol, {Broken.Id}}, [&](size_t,
+                                              const PythonLibrary &Library) {
+    return describe(R, F, Broken, Library, Before + quotedName(F) + After);
+  });
 }
 
 void launchcheck::reportMissingImage(const abi::Site *Site,
                                      const std::string &Symbol,
                                      const Device *Target) {
-  reportOrAbort(
-      {Site, Symbol, Rule::KernelImage}, [&](const PythonLibrary &Library) {
-        Report Text{std::string(ruleInfo(Rule::KernelImage).Summary)};
-        if (const Device *D = Target) {
-          Text.Message = concat("the binary has no code for ", D->Name, " (sm_",
-                                D->Capability, ')');
-          Text.Advice =
-              Library.Kind == PythonLibrary::Closed
-                  ? concat("install a build of ", Library.Name,
-                           " that supports sm_", D->Capability)
-                  : concat("build with --offload-arch=sm_", D->Capability,
-                           ", or nvcc's -arch=sm_", D->Capability);
-        }
-        return Text;
-      });
+  auto Describe = [&](size_t, const PythonLibrary &Library) -> Report {
+    if (!Target)
+      return {std::string(ruleInfo(Rule::KernelImage).Summary)};
+    std::string Arch = concat("sm_", Target->Capability);
+    return {
+        concat("the binary has no code for ", Target->Name, " (", Arch, ')'),
+        "",
+        Library.Kind == PythonLibrary::Closed
+            ? concat("install a build of ", Library.Name, " that supports ",
+                     Arch)
+            : concat("build with --offload-arch=", Arch,
+                     ", or nvcc's -arch=", Arch)};
+  };
+  report({Site, Symbol, {Rule::KernelImage}}, Describe);
 }
 
-void launchcheck::reportUnexplained(const Request &R, const char *Symbol,
-                                    const char *Refuser,
-                                    const std::string &Result,
+void launchcheck::reportUnexplained(const Request &R, const Facts &F,
+                                    const std::string &Error,
                                     const std::string &DriverSays) {
-  reportOrAbort(
-      {R.Site, Symbol, Rule::DriverRefused}, [&](const PythonLibrary &) {
-        Report Text{concat(Refuser, " refused the launch with ", Result)};
-        Text.Subject = launchedWith(
-            *Symbol ? concat("'", kernelTitle(demangle(Symbol)), "'")
-                    : "the kernel",
-            R);
-        Text.DriverSays = DriverSays;
-        return Text;
-      });
+  const char *Refuser =
+      R.IsRefusedByCudart ? "CUDA's runtime library" : "the driver";
+  report({R.Site, F.Symbol, {Rule::DriverRefused}}, [&](size_t, const auto &) {
+    return Report{concat(Refuser, " refused the launch with ", Error),
+                  launchedWith(R, F), "", "", DriverSays};
+  });
 }
 
 void launchcheck::reportNodeAccess(const abi::Site *Site, Rule Cause) {
-  report({Site, "", Cause}, [](const PythonLibrary &) {
-    Report Text{"this graph node holds a corrected launch, so it cannot be "
-                "read or edited"};
-    Text.Advice = "the call fails, since it would see the twin; fix the launch "
-                  "that was captured";
-    return Text;
+  report({Site, "", {Cause}}, [](size_t, const auto &) {
+    return Report{"this graph node holds a corrected launch, so it cannot be "
+                  "read or edited",
+                  "",
+                  "the call fails, since it would see the twin; fix the launch "
+                  "that was captured"};
   });
 }

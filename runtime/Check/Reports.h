@@ -1,10 +1,6 @@
-//===- Reports.h - What the runtime says of each kind of finding ----------===//
+//===- Reports.h - What is said of each kind of finding -------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-//
-//===----------------------------------------------------------------------===//
-//
-// With mode=abort, a report that is not suppressed ends the program.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,22 +16,20 @@ void reportFaults(const Request &R, const Facts &F,
                   const std::vector<Fault> &Faults,
                   const std::optional<Correction> &Outcome);
 
-/// The launch runs here, and would fail on the target of \p There.
-void reportElsewhere(const Request &R, const Facts &There, const Fault &Broken);
-
-void reportRefusedOptIn(const Request &R, const Facts &F, const Fault &Broken);
+/// For what is no refused launch. A note has the kernel's name between
+/// \p Before and \p After.
+void reportFault(const Request &R, const Facts &F, const Fault &Broken,
+                 const std::string &Before, const std::string &After);
 
 /// The kernel has no code for the device, which may be null.
 void reportMissingImage(const abi::Site *Site, const std::string &Symbol,
                         const Device *Target);
 
-/// \p Refuser refused a launch that breaks no rule, with the error \p Result.
-void reportUnexplained(const Request &R, const char *Symbol,
-                       const char *Refuser, const std::string &Result,
-                       const std::string &DriverSays);
+/// A launch that breaks no rule was refused with \p Error.
+void reportUnexplained(const Request &R, const Facts &F,
+                       const std::string &Error, const std::string &DriverSays);
 
-/// The program wants a graph node that holds a correction of \p Cause. This one
-/// never ends the program.
+/// The program wants a graph node that holds a correction of \p Cause.
 void reportNodeAccess(const abi::Site *Site, Rule Cause);
 
 } // namespace launchcheck

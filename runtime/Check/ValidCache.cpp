@@ -7,10 +7,9 @@
 #include "Check/ValidCache.h"
 #include "Driver/Context.h"
 #include "Driver/Libraries.h"
-#include "Driver/LoadedFiles.h"
-#include "Driver/Once.h"
+#include "Host/LoadedFiles.h"
 #include "launchcheck/Rules/Check.h"
-#include <dlfcn.h>
+#include <pthread.h>
 
 using namespace launchcheck;
 
@@ -37,20 +36,26 @@ struct alignas(64) Entry {
 };
 } // namespace
 
+static constexpr unsigned Bits = 8;
+/// They are on the heap, since a thread's own storage comes out of its stack.
+static thread_local Entry *Entries;
+
 static Entry &slot(const void *Handle) {
-  constexpr unsigned Bits = 8;
-  static thread_local Entry Entries[1 << Bits];
   return Entries[hashOfHandle(Handle, Bits)];
+}
+
+static void allocateEntries() {
+  // Unlike a destructor, this leaves them for a launch in a later one.
+  static pthread_key_t Key;
+  static bool HasKey = !pthread_key_create(
+      &Key, [](void *) { delete[] std::exchange(Entries, nullptr); });
+  Entries = new Entry[1 << Bits]();
+  if (HasKey)
+    pthread_setspecific(Key, Entries);
 }
 
 static uint64_t moduleId(const Request &R) {
   return R.Site ? R.Site->Owner->Id : ~Unloads.load(std::memory_order_relaxed);
-}
-
-template <typename Limits>
-static bool within(const Extent &Size, const Limits &Max) {
-  // An axis of 0 wraps around, and fails too.
-  return Size[0] - 1 < Max[0] && Size[1] - 1 < Max[1] && Size[2] - 1 < Max[2];
 }
 
 /// With one device. A CUkernel outlives contexts, which saves asking for
@@ -63,11 +68,13 @@ static int kernelAllowance(void *Kernel) {
 }
 
 [[gnu::hot]] bool launchcheck::isKnownValid(const Request &R) {
+  if (!Entries)
+    return false;
   const Entry &E = slot(R.Handle);
   const Launch &L = R.Shape;
   Ask Source = L.DynamicShared ? E.Source : Ask::Nobody;
   if (E.Handle != R.Handle || E.ModuleId != moduleId(R) ||
-      !within(L.Grid, E.MaxGrid) || !within(L.Block, E.MaxBlock) ||
+      !isWithin(L.Grid, E.MaxGrid) || !isWithin(L.Block, E.MaxBlock) ||
       L.Block[0] * L.Block[1] * L.Block[2] > E.MaxThreads ||
       L.DynamicShared > E.Allowance ||
       ((Source == Ask::Function || !E.OneDevice) &&
@@ -94,7 +101,10 @@ static bool inSameObject(const void *A, const void *B) {
   return File && File == fileAt(B);
 }
 
-static bool linksSetter() { return dlsym(RTLD_DEFAULT, "cuFuncSetAttribute"); }
+static bool linksSetter() {
+  void *Setter;
+  return resolve(RTLD_DEFAULT, "cuFuncSetAttribute", Setter);
+}
 
 /// The CUkernel of a runtime launch, if its allowance is the one that counts.
 /// One that cuFuncSetAttribute sets hides it, so a program that links that
@@ -105,7 +115,7 @@ static void *kernelToAsk(const Request &R, const Facts &F) {
   void *Kernel = nullptr;
   constexpr int Cuda13 = 13000;
   int Version = 0;
-  if (once<linksSetter>() ||
+  if (linksSetter() ||
       reinterpret_cast<int (*)(int *)>(Owner.RuntimeGetVersion)(&Version) ||
       Version < Cuda13 ||
       reinterpret_cast<int (*)(void **, const void *)>(Owner.GetKernel)(
@@ -120,6 +130,8 @@ void launchcheck::rememberLimits(const Request &R, const Facts &F,
   int Devices = 0;
   driver()->cuDeviceGetCount(&Devices);
   auto [X, Y, Z] = F.Target->MaxBlock;
+  if (!Entries)
+    allocateEntries();
   Entry &E = slot(R.Handle);
   E = {R.Handle,
        contextId(R),
@@ -131,12 +143,16 @@ void launchcheck::rememberLimits(const Request &R, const Facts &F,
        uint32_t(*F.Resources.SharedAllowance),
        Devices == 1 && R.usesRuntimeApi(),
        LiveAllowance ? Ask::Function : Ask::Nobody};
-  if (void *Kernel = LiveAllowance && E.OneDevice && E.Subject
-                         ? kernelToAsk(R, F)
-                         : nullptr) {
+  void *Kernel = nullptr;
+  if (LiveAllowance && E.OneDevice && E.Subject)
+    stepAside([&] { Kernel = kernelToAsk(R, F); });
+  if (Kernel) {
     E.Subject = Kernel;
     E.Source = Ask::Kernel;
   }
 }
 
-void launchcheck::forgetLimits(const Request &R) { slot(R.Handle) = {}; }
+void launchcheck::forgetLimits(const Request &R) {
+  if (Entries)
+    slot(R.Handle) = {};
+}

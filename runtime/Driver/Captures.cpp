@@ -6,10 +6,10 @@
 
 #include "Driver/Captures.h"
 #include "Driver/Libraries.h"
-#include "Driver/LoadedFiles.h"
+#include "Host/LoadedFiles.h"
 #include "launchcheck/Rules/Text.h"
 #include <cstring>
-#include <link.h>
+#include <utility>
 
 using namespace launchcheck;
 
@@ -21,35 +21,31 @@ bool launchcheck::isCapturing(CUstream Stream) {
 
 /// To call a function of the driver, a file needs its name: as an import, or as
 /// a string to look up. An interpreter can call any, through libffi.
-static int namesCapture(dl_phdr_info *File, size_t, void *) {
-  if (containsAny(File->dlpi_name, {"/libcuda.so", "/libcudart.so",
-                                    "/libcupti.so", "/libnvidia-"}))
+static bool namesCapture(const dl_phdr_info &File) {
+  if (containsAny(File.dlpi_name, {"/libcuda.so", "/libcudart.so",
+                                   "/libcupti.so", "/libnvidia-"}))
     return false;
   // Spelt out, the name would be found in our own file.
   std::string Name = concat("StreamBegin", "Capture");
-  for (int I = 0; I < File->dlpi_phnum; ++I) {
-    const auto &Segment = File->dlpi_phdr[I];
+  for (int I = 0; I < File.dlpi_phnum; ++I) {
+    const auto &Segment = File.dlpi_phdr[I];
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    auto *Start = reinterpret_cast<char *>(File->dlpi_addr + Segment.p_vaddr);
+    auto *Start = reinterpret_cast<char *>(File.dlpi_addr + Segment.p_vaddr);
     if (Segment.p_type == PT_LOAD &&
         (Segment.p_flags & (PF_R | PF_W)) == PF_R &&
         memmem(Start, Segment.p_filesz, Name.data(), Name.size()))
       return true;
   }
-  return contains(File->dlpi_name, "/libffi");
+  return contains(File.dlpi_name, "/libffi");
 }
 
 bool launchcheck::mayCaptureUnseen() {
-  static std::atomic<uint64_t> Searched;
-  static std::atomic<bool> IsNamed;
+  static uint64_t Searched;
+  static bool IsNamed;
   if (CountsCaptures)
     return false;
-  if (uint64_t Generation = loaderGeneration();
-      !IsNamed && Searched != Generation) {
-    if (dl_iterate_phdr(namesCapture, nullptr))
-      IsNamed = true;
-    Searched = Generation;
-  }
+  if (uint64_t Now = loaderGeneration(); std::exchange(Searched, Now) != Now)
+    IsNamed = IsNamed || anyLoadedFile(namesCapture);
   return IsNamed;
 }
 

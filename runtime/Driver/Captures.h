@@ -15,21 +15,18 @@
 
 #include <atomic>
 #include <cuda.h>
-#include <mutex>
 
 namespace launchcheck {
 
 /// Also true if the driver does not say.
 bool isCapturing(CUstream Stream);
 
-/// The captures that have begun and not ended. Only the loader counts them.
+/// The captures that have begun and not ended. Only the hooks count them,
+/// and the count rises only in the slow path.
 /// \{
 inline std::atomic<int> Captures;
 inline std::atomic<bool> CountsCaptures;
 /// \}
-
-/// While this is held, \c Captures does not rise.
-inline std::mutex CaptureGate;
 
 /// Whether a capture may be under way that is not counted. This may be slow.
 bool mayCaptureUnseen();

@@ -6,6 +6,7 @@
 
 #include "Driver/Context.h"
 #include "Driver/Libraries.h"
+#include <thread>
 
 using namespace launchcheck;
 
@@ -53,4 +54,15 @@ ContextScope::ContextScope(const Request &R) {
 ContextScope::~ContextScope() {
   if (CUcontext Popped; HasPushed)
     driver()->cuCtxPopCurrent(&Popped);
+}
+
+void launchcheck::askDriver(const Request &R, Callback<void> Ask) {
+  auto InContext = [&] {
+    ContextScope Scope(R);
+    Ask();
+  };
+  if (R.IsInCallback)
+    stepAside([&] { std::thread([&] { slowPath(InContext); }).join(); });
+  else
+    InContext();
 }

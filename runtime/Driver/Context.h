@@ -8,6 +8,7 @@
 #define LAUNCHCHECK_RUNTIME_DRIVER_CONTEXT_H
 
 #include "Driver/Request.h"
+#include "Host/SlowPath.h"
 #include <atomic>
 
 namespace launchcheck {
@@ -30,11 +31,15 @@ private:
   bool HasPushed = false;
 };
 
+/// Runs \p Ask in the launch's context, for the slow path. CUPTI is not ready
+/// for a callback to enter the driver, so another thread asks for that one.
+void askDriver(const Request &R, Callback<void> Ask);
+
 /// Counts the unloading of modules, after which a handle may name another
 /// function.
 inline std::atomic<uint64_t> Unloads;
 
-/// Whether the loader has seen CUDA start, or CUPTI has shown a launch.
+/// Whether a hook has seen CUDA start, or CUPTI has shown a launch.
 inline std::atomic<bool> SawCuda;
 
 /// How many a launch on \p Stream can use, or 0 if the driver does not say. A

@@ -6,17 +6,14 @@
 
 #include "Driver/Facts.h"
 #include "Driver/Libraries.h"
-#include "Driver/LoadedFiles.h"
-#include "launchcheck/Rules/KernelNames.h"
+#include "Host/LoadedFiles.h"
 #include "launchcheck/Rules/Text.h"
-#include "launchcheck/Rules/Wording.h"
-#include <atomic>
-#include <memory>
+#include <map>
 #include <utility>
 
 using namespace launchcheck;
 
-static std::unique_ptr<Device> queryDevice(CUdevice Ordinal) {
+static std::optional<Device> queryDevice(CUdevice Ordinal) {
   bool Complete = true;
   auto Get = [&](CUdevice_attribute Attribute) {
     int Value = 0;
@@ -25,7 +22,7 @@ static std::unique_ptr<Device> queryDevice(CUdevice Ordinal) {
   };
   char Name[256] = "";
   driver()->cuDeviceGetName(Name, sizeof(Name), Ordinal);
-  auto D = std::make_unique<Device>();
+  auto D = std::make_optional<Device>();
   D->Name = Name;
   D->Known = true;
   D->Capability = Get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) * 10 +
@@ -52,34 +49,18 @@ static std::unique_ptr<Device> queryDevice(CUdevice Ordinal) {
       Get(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
   D->ReservedSharedPerBlock =
       Get(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK);
-  return Complete ? std::move(D) : nullptr;
+  return Complete ? D : std::nullopt;
 }
 
-namespace {
-struct KnownDevice {
-  CUdevice Ordinal;
-  std::unique_ptr<Device> Limits;
-  const KnownDevice *Next;
-};
-} // namespace
-
 const Device *launchcheck::currentDevice() {
-  // Entries are never removed, so readers need no lock. Two threads may both
-  // add a device, which is harmless.
-  static std::atomic<const KnownDevice *> Devices;
+  static auto &Devices = *new std::map<CUdevice, std::optional<Device>>;
   CUdevice Ordinal;
   if (!driver() || driver()->cuCtxGetDevice(&Ordinal))
     return nullptr;
-  for (const KnownDevice *D = Devices; D; D = D->Next)
-    if (D->Ordinal == Ordinal)
-      return D->Limits.get();
-  std::unique_ptr<Device> Limits = queryDevice(Ordinal);
-  if (!Limits)
-    return nullptr;
-  auto *New = new KnownDevice{Ordinal, std::move(Limits), Devices};
-  while (!Devices.compare_exchange_weak(New->Next, New))
-    continue;
-  return New->Limits.get();
+  std::optional<Device> &Known = Devices[Ordinal];
+  if (!Known)
+    Known = queryDevice(Ordinal);
+  return Known ? &*Known : nullptr;
 }
 
 CUfunction launchcheck::resolveFunction(const Request &R) {
@@ -91,7 +72,9 @@ CUfunction launchcheck::resolveFunction(const Request &R) {
   if (R.usesRuntimeApi() && fileAt(R.Handle)) {
     auto Get = reinterpret_cast<int (*)(CUfunction *, const void *)>(
         R.Site->Owner->GetFuncBySymbol);
-    return Get && !Get(&Function, R.Handle) ? Function : nullptr;
+    bool IsFound = false;
+    stepAside([&] { IsFound = Get && !Get(&Function, R.Handle); });
+    return IsFound ? Function : nullptr;
   }
   // CUDA's runtime passes a CUkernel and CuPy a CUfunction, and the getters of
   // each fail on the other.
@@ -140,8 +123,6 @@ std::optional<Facts> launchcheck::queryFacts(CUfunction Function,
   return F;
 }
 
-std::string Facts::kernelName() const { return kernelTitle(demangle(Symbol)); }
-
 KernelProfile Facts::profile() const {
   KernelProfile P;
   P.Symbol = Symbol;
@@ -172,6 +153,9 @@ std::string launchcheck::lastDriverMessage(pthread_t Caller) {
     Line.remove_prefix(Start + 2);
     if (!startsWith(Line, "Returning "))
       Pending += concat(Pending.empty() ? "" : " ", Line);
+    // Those are our own questions.
+    else if (containsAny(Line, {"cuFuncGet", "cuKernelGet", "cuModuleGet"}))
+      Pending.clear();
     else
       Last = std::exchange(Pending, "");
   }

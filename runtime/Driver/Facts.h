@@ -35,7 +35,6 @@ struct Facts {
   std::vector<Fault> check(const Launch &L) const {
     return checkLaunch(L, Resources, *Target);
   }
-  std::string kernelName() const;
   KernelProfile profile() const;
 };
 
@@ -56,7 +55,7 @@ int functionAttribute(CUfunction Function, CUfunction_attribute Attribute);
 
 /// What the driver logged for that thread's last failed call. It gives
 /// values and limits, but no kernel, and no reason for a lack of registers.
-std::string lastDriverMessage(pthread_t Caller = pthread_self());
+std::string lastDriverMessage(pthread_t Caller);
 
 /// For example "CUDA_ERROR_INVALID_VALUE".
 std::string errorName(int Result);

@@ -5,8 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Driver/Libraries.h"
-#include "Driver/LoadedFiles.h"
-#include "Driver/Once.h"
+#include "Host/LoadedFiles.h"
 #include "launchcheck/Rules/Text.h"
 #include <cstdlib>
 #include <dlfcn.h>
@@ -22,6 +21,8 @@ using namespace launchcheck;
   void *Library = dlopen("libcuda.so.1", RTLD_LAZY);
   if (!Library)
     return nullptr;
+  if (!loadedPaths(RealDriver).empty())
+    Library = dlopen(RealDriver, RTLD_LAZY);
   bool Complete = true;
   LAUNCHCHECK_DRIVER_FUNCTIONS(RESOLVE)
   resolve(Library, "cuCtxRecordEvent", Table.cuCtxRecordEvent);
@@ -70,10 +71,11 @@ static const Cupti *loadCupti() {
     return nullptr;
   bool Complete = true;
   LAUNCHCHECK_CUPTI_FUNCTIONS(RESOLVE)
-  resolve(Library, "cuptiSubscribe_v2", Table.cuptiSubscribe_v2);
   return Complete ? new Cupti(Table) : nullptr;
 }
 
-[[gnu::hot]] const Driver *launchcheck::driver() { return once<loadDriver>(); }
+[[gnu::hot]] const Driver *launchcheck::driver() {
+  return findOnce<loadDriver>();
+}
 
-const Cupti *launchcheck::cupti() { return once<loadCupti>(); }
+const Cupti *launchcheck::cupti() { return findOnce<loadCupti>(); }

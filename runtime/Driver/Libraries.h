@@ -86,9 +86,6 @@ struct Driver {
 
 struct Cupti {
   LAUNCHCHECK_CUPTI_FUNCTIONS(LAUNCHCHECK_MEMBER)
-  /// Null before CUDA 13.
-  CUptiResult (*cuptiSubscribe_v2)(CUpti_SubscriberHandle *, CUpti_CallbackFunc,
-                                   void *, void *);
 };
 #undef LAUNCHCHECK_MEMBER
 // NOLINTEND(readability-identifier-naming,bugprone-macro-parentheses)
@@ -96,6 +93,10 @@ struct Cupti {
 /// Each is null if the library is missing or too old.
 const Driver *driver();
 const Cupti *cupti();
+
+/// The link through which the libcuda.so.1 of launchcheck-run has the driver.
+/// Tools find the driver by the start of its name.
+inline constexpr const char *RealDriver = "libcuda.so.real";
 
 inline constexpr const char *NoDriver =
     "cannot load libcuda.so.1 from a driver for CUDA 12.4 or later";

@@ -7,18 +7,20 @@
 #ifndef LAUNCHCHECK_RUNTIME_DRIVER_REQUEST_H
 #define LAUNCHCHECK_RUNTIME_DRIVER_REQUEST_H
 
+#include "launchcheck/Rules/Device.h"
 #include "launchcheck/Rules/Launch.h"
 #include "launchcheck/Runtime/Interface.h"
 #include <cstring>
 #include <cuda.h>
 #include <driver_types.h>
 #include <type_traits>
+#include <utility>
 #include <vector_types.h>
 
 namespace launchcheck {
 
 /// Copies of the runtime hand these to each other, so a change needs a new
-/// version in Services.cpp.
+/// version in Interface.h.
 struct Request {
   /// Null for a launch that is not in instrumented code.
   const abi::Site *Site = nullptr;
@@ -35,6 +37,11 @@ struct Request {
   void **Extra = nullptr;
   /// Null unless a graph node names its context.
   CUcontext Context = nullptr;
+  /// CUPTI shows it, so its thread may not call the driver.
+  bool IsInCallback = false;
+  bool IsRefusedByCudart = false;
+  /// CUPTI's name for the kernel, or null.
+  const char *Symbol = nullptr;
 
   bool usesRuntimeApi() const {
     return Site && !(Site->Flags & abi::DriverApi);
@@ -67,6 +74,19 @@ struct Request {
         NoTwinBecause = "its graph node can be edited from the device";
     }
   }
+};
+
+/// The launch that this thread is making, if some way in has taken it in hand.
+inline thread_local const Request *InHand;
+
+class InHandScope {
+public:
+  explicit InHandScope(const Request &R) : Outer(std::exchange(InHand, &R)) {}
+  InHandScope(const InHandScope &) = delete;
+  ~InHandScope() { InHand = Outer; }
+
+private:
+  const Request *Outer;
 };
 
 /// An index into a table of 2 to the power of \p Bits.
@@ -129,6 +149,45 @@ template <typename Parameters> Request makeNodeRequest(const Parameters &P) {
   }
   R.NoTwinBecause = BuiltAsNode;
   return R;
+}
+
+template <typename Limits>
+bool isWithin(const Extent &Size, const Limits &Max) {
+  // An axis of 0 wraps around, and fails too.
+  return Size[0] - 1 < Max[0] && Size[1] - 1 < Max[1] && Size[2] - 1 < Max[2];
+}
+
+/// These limits are the same on every device. Constants keep a valid launch
+/// from touching more memory.
+inline bool fitsAnyDevice(const Launch &L) {
+  return isWithin(L.Grid, MaxGridOfAll) && isWithin(L.Block, MaxBlockOfAll) &&
+         L.Block[0] * L.Block[1] * L.Block[2] <= MaxThreadsOfAll &&
+         L.DynamicShared <= UINT32_MAX;
+}
+
+/// CUDA 12's cudaLaunchParams, which CUDA 13's headers lack.
+struct DeviceLaunch {
+  const void *Kernel;
+  dim3 Grid, Block;
+  void **Arguments;
+  size_t Shared;
+  cudaStream_t Stream;
+};
+
+inline constexpr const char *OneOfSeveral =
+    "it is one launch of several that wait for each other";
+
+/// The first of \p Launches that no device accepts, or else the first.
+inline Request likelyRefused(const DeviceLaunch *Launches, unsigned Count) {
+  Request Chosen;
+  for (unsigned I = 0; Launches && I < Count; ++I) {
+    const DeviceLaunch &L = Launches[I];
+    Request R = makeRequest(L.Kernel, L.Grid, L.Block, L.Shared, L.Stream);
+    if (!I || (fitsAnyDevice(Chosen.Shape) && !fitsAnyDevice(R.Shape)))
+      Chosen = R;
+  }
+  Chosen.NoTwinBecause = OneOfSeveral;
+  return Chosen;
 }
 
 } // namespace launchcheck

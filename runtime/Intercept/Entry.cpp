@@ -23,13 +23,10 @@ launch(Request R, void **Arguments, const abi::Site *Site, void *Real,
   R.Site = Site;
   R.Arguments = Arguments;
   R.Shape.Cooperative |= bool(Site->Flags & abi::Cooperative);
-  const Services &S = services();
-  if (Real) {
-    if (S.Before(R))
-      return 0;
-    Result = reinterpret_cast<int (*)(Ts...)>(Real)(Values...);
-  }
-  S.After(R, Result);
+  if (Real)
+    return services().Launch(
+        R, [&] { return reinterpret_cast<int (*)(Ts...)>(Real)(Values...); });
+  services().AfterRefusal(R, Result);
   return Result;
 }
 
@@ -114,7 +111,7 @@ ENTRY void __launchcheck_node_refused(const void *Parameters,
                         nullptr);
   R.Site = Site;
   R.NoTwinBecause = BuiltAsNode;
-  services().After(R, Result);
+  services().AfterRefusal(R, Result);
 }
 
 /// Returns the node, or null to make the call that reads or edits it fail.

@@ -1,4 +1,4 @@
-//===- Services.cpp - What serves instrumented code -----------------------===//
+//===- Services.cpp - What instrumented code asks of us -------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -6,32 +6,20 @@
 
 #include "Intercept/Services.h"
 #include "Check/Checker.h"
-#include "Check/Profiling.h"
-#include "Driver/LoadedFiles.h"
-#include "Driver/Once.h"
-#include "Intercept/Callbacks.h"
-#include "Report/Session.h"
-#include "Report/ThreadState.h"
-#include <cstring>
-#include <dlfcn.h>
-#include <utility>
+#include "Check/Passage.h"
+#include "Check/ValidCache.h"
+#include "Host/Environment.h"
+#include "Host/LoadedFiles.h"
+#include "Intercept/Watch.h"
 
 using namespace launchcheck;
 
-namespace {
-/// A launch whose stub is being called.
-struct StubCall {
+/// A launch whose stub is being called. It has no site once it is dealt with.
+static thread_local struct {
   Request Asked;
-  int ErrorBefore = 0;
-  bool Active = false;
-};
-} // namespace
-
-static thread_local StubCall Pending;
-
-static int peekAtLastError(const Request &R) {
-  return reinterpret_cast<int (*)()>(R.Site->Owner->PeekAtLastError)();
-}
+  int ErrorBefore;
+  uint64_t RefusalsBefore;
+} Stub;
 
 static void addModule(abi::Module &M) {
   static std::atomic<uint64_t> Count;
@@ -43,99 +31,72 @@ static void addModule(abi::Module &M) {
     std::_Exit(2);
   }
   M.Id = ++Count;
-  if (!Session::get().options().ProfilePath.empty() &&
-      !Session::isProfiling() && !std::getenv(environment::Injected))
-    profileThroughCupti();
+  slowPath([] {
+    Session &S = Session::get();
+    if (Hot.Profiles && environment::get(environment::Injected).empty())
+      if (Failure F = startWatch(Watched::Profile))
+        S.warnOnce(*F + ", so no profile is recorded");
+  });
 }
 
 /// A stub does not know its caller's place, which the caller left for it.
-static const Request &withCallerSite(const Request &R, Request &Storage,
-                                     abi::Site &Site) {
-  if (R.Site->File || !Pending.Asked.Site || Pending.Asked.Handle != R.Handle)
-    return R; // NOLINT(bugprone-return-const-ref-from-parameter)
-  Pending.Active = false;
-  Site = *Pending.Asked.Site;
-  Site.Owner = R.Site->Owner;
-  Site.Flags = R.Site->Flags;
-  Storage = R;
-  Storage.Site = &Site;
-  return Storage;
-}
-
-[[gnu::noinline]] static bool beforeLaunchInStub(const Request &R) {
-  Request Storage;
-  abi::Site Site;
-  return beforeLaunch(withCallerSite(R, Storage, Site));
-}
-
-// What a valid launch runs is marked hot, so that it shares one page.
-[[gnu::hot]] static bool before(const Request &R) {
-  threadState() = {R.Site, /*Claimed=*/true};
-  if (!(R.Site->File ? beforeLaunch(R) : beforeLaunchInStub(R)))
-    return false;
-  threadState() = {};
-  return true;
-}
-
-[[gnu::hot]] static void after(const Request &R, int Result) {
-  ThreadState &State = threadState();
-  // CUDA 12's runtime library refuses some launches before the driver sees
-  // them.
-  if (Result == cudaErrorInvalidConfiguration && !State.Recorded &&
-      Session::isProfiling())
-    if (std::optional<KernelProfile> Kernel = queryProfile(R))
-      recordRefused(*Kernel, R);
-  if (Result && !State.Explained) {
-    Request Storage;
-    abi::Site Site;
-    afterRefusal(withCallerSite(R, Storage, Site), Result);
+[[gnu::noinline]] static int launchInStub(Request R, Callback<int> Make) {
+  abi::Site Site = *R.Site;
+  if (Stub.Asked.Site && Stub.Asked.Handle == R.Handle) {
+    Site = *std::exchange(Stub.Asked.Site, nullptr);
+    Site.Owner = R.Site->Owner;
+    Site.Flags = R.Site->Flags;
   }
-  State = {};
+  R.Site = &Site;
+  return checkedLaunch(R, Make);
+}
+
+[[gnu::hot]] static int launch(const Request &R, Callback<int> Make) {
+  return R.Site->File ? checkedLaunch(R, Make) : launchInStub(R, Make);
+}
+
+static int peekAtLastError(const Request &R) {
+  return reinterpret_cast<int (*)()>(R.Site->Owner->PeekAtLastError)();
 }
 
 static void beforeStub(const Request &R) {
+  Stub = {R, peekAtLastError(R), Hot.Refusals};
+  // An instrumented stub does the rest.
+  if (R.Shape.DynamicShared && !isKnownValid(R)) {
+    InHandScope Scope(R);
+    slowPath([&] { judgeSharedSize(R); });
+  }
   // launchcheck-run can correct the launch of a stub that is not instrumented.
-  static const bool LoaderCorrects =
-      std::getenv(environment::Injected) &&
-      Session::get().mode(nullptr) == Mode::Repair;
-  // Only an opt-in can be made here. An instrumented stub does the rest.
-  if (R.Shape.DynamicShared && R.Shape.DynamicShared <= UINT32_MAX &&
-      Session::get().mode(R.Site) == Mode::Repair)
-    before(R);
-  threadState() = {R.Site, /*Claimed=*/!LoaderCorrects};
-  Pending = {R, peekAtLastError(R), /*Active=*/true};
+  InHand = Hot.Corrects ? nullptr : &Stub.Asked;
 }
 
 static void afterStub() {
-  StubCall Call = std::exchange(Pending, {});
-  if (!Call.Active)
-    return;
+  InHand = nullptr;
+  Request R = std::exchange(Stub.Asked, {});
   // The stub drops the result. An error that was there before tells nothing.
-  int Error = peekAtLastError(Call.Asked);
-  after(Call.Asked,
-        Error && (Error != Call.ErrorBefore || breaksRule(Call.Asked)) ? Error
-                                                                       : 0);
+  int Error = R.Site ? peekAtLastError(R) : 0;
+  bool IsRefused = Error != 0;
+  if (Error && Error == Stub.ErrorBefore)
+    slowPath([&] { IsRefused = breaksRule(R); });
+  if (IsRefused)
+    afterRefusal(R, Error, Stub.RefusalsBefore);
 }
 
-static constexpr Services Own = {addModule,  before,    after,
+static constexpr Services Own = {addModule,  launch,    afterUnseenRefusal,
                                  beforeStub, afterStub, mayAccessNode};
 
-/// Names the layouts of Services and Request.
-static constexpr const char *Version = "4";
-
-/// Null for a version that this copy does not know.
+/// Null unless the caller is of the same release.
 extern "C" __attribute__((visibility("default"))) const Services *
-__launchcheck_services(const char *Wanted) {
-  return std::strcmp(Wanted, Version) ? nullptr : &Own;
+__launchcheck_services(const char *Version) {
+  return Version == std::to_string(abi::Version) ? &Own : nullptr;
 }
 
 static const Services *servicesOf(const char *Path) {
   void *Library = dlopen(Path, RTLD_LAZY);
-  if (!Library)
-    return nullptr;
-  auto Get = reinterpret_cast<decltype(&__launchcheck_services)>(
-      dlsym(Library, "__launchcheck_services"));
-  return Get ? Get(Version) : nullptr;
+  decltype(&__launchcheck_services) Get;
+  return Library && resolve(Library, "__launchcheck_services", Get)
+             ? Get(std::to_string(abi::Version).c_str())
+             : nullptr;
 }
 
 [[gnu::noinline]] static const Services *findServices() {
@@ -152,5 +113,9 @@ static const Services *servicesOf(const char *Path) {
 }
 
 [[gnu::hot]] const Services &launchcheck::services() {
-  return *once<findServices>();
+  // A library's constructor must not wait for another thread's search.
+  static std::atomic<const Services *> Found;
+  if (!Found)
+    Found = findServices();
+  return *Found;
 }

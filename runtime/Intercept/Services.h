@@ -1,4 +1,4 @@
-//===- Services.h - What serves instrumented code -------------------------===//
+//===- Services.h - What instrumented code asks of the runtime ------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -15,15 +15,15 @@
 #define LAUNCHCHECK_RUNTIME_INTERCEPT_SERVICES_H
 
 #include "Driver/Request.h"
+#include "Host/SlowPath.h"
 
 namespace launchcheck {
 
 struct Services {
   void (*AddModule)(abi::Module &);
-  /// Returns true if the launch has been dealt with. If not, the caller makes
-  /// it and calls \c After.
-  bool (*Before)(const Request &);
-  void (*After)(const Request &, int Result);
+  int (*Launch)(const Request &, Callback<int> Make);
+  /// For a launch that was proved, or a graph's node.
+  void (*AfterRefusal)(const Request &, int Result);
   /// Brackets a call to a host stub that may or may not be instrumented.
   void (*BeforeStub)(const Request &);
   void (*AfterStub)();

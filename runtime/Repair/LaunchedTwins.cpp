@@ -6,13 +6,10 @@
 
 #include "Repair/LaunchedTwins.h"
 #include "Driver/Libraries.h"
-#include "Driver/Lock.h"
 #include "launchcheck/Rules/Text.h"
-#include <atomic>
+#include <map>
 
 using namespace launchcheck;
-
-static std::atomic<bool> AnyTwinLaunched;
 
 namespace {
 struct LaunchedTwin {
@@ -30,12 +27,9 @@ static std::map<std::string, LaunchedTwin, std::less<>> &launchedTwins() {
 
 size_t launchcheck::countParameters(const Facts &Twin) {
   // A mangled name fixes the number, in whichever module.
-  if (startsWith(Twin.Symbol, "_Z")) {
-    Lock Guard;
-    if (auto It = launchedTwins().find(std::string_view(Twin.Symbol));
-        It != launchedTwins().end())
-      return It->second.Parameters;
-  }
+  if (auto It = launchedTwins().find(std::string_view(Twin.Symbol));
+      It != launchedTwins().end() && startsWith(Twin.Symbol, "_Z"))
+    return It->second.Parameters;
   // The driver has no call for this, and is slow to refuse an index.
   size_t Count = 0;
   for (size_t Offset, Size;
@@ -46,22 +40,20 @@ size_t launchcheck::countParameters(const Facts &Twin) {
 
 void launchcheck::noteTwinLaunch(const Facts &Twin, Rule Cause,
                                  size_t Parameters) {
-  Lock Guard;
   if (!launchedTwins().count(std::string_view(Twin.Symbol)))
     launchedTwins().emplace(Twin.Symbol, LaunchedTwin{Cause, Parameters});
-  AnyTwinLaunched = true;
+  HasLaunchedTwin = true;
 }
 
 std::optional<Rule> launchcheck::correctedNodeRule(CUgraphNode Node) {
   CUDA_KERNEL_NODE_PARAMS Parameters = {};
   const char *Symbol;
   CUgraphNodeType Type;
-  if (!AnyTwinLaunched || !Node || driver()->cuGraphNodeGetType(Node, &Type) ||
+  if (!Node || driver()->cuGraphNodeGetType(Node, &Type) ||
       Type != CU_GRAPH_NODE_TYPE_KERNEL ||
       driver()->cuGraphKernelNodeGetParams(Node, &Parameters) ||
       driver()->cuFuncGetName(&Symbol, Parameters.func))
     return std::nullopt;
-  Lock Guard;
   auto It = launchedTwins().find(Symbol);
   return It == launchedTwins().end() ? std::nullopt
                                      : std::optional(It->second.Cause);

@@ -9,6 +9,7 @@
 
 #include "Driver/Facts.h"
 #include "launchcheck/Rules/Rule.h"
+#include <atomic>
 
 namespace launchcheck {
 
@@ -17,6 +18,8 @@ size_t countParameters(const Facts &Twin);
 
 /// \p Cause is the rule that it corrects.
 void noteTwinLaunch(const Facts &Twin, Rule Cause, size_t Parameters);
+
+inline std::atomic<bool> HasLaunchedTwin;
 
 /// The rule that a graph node's launch broke, if the node runs a twin.
 std::optional<Rule> correctedNodeRule(CUgraphNode Node);

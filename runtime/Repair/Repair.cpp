@@ -6,30 +6,32 @@
 
 #include "Repair/Repair.h"
 #include "Driver/Libraries.h"
+#include "Host/SlowPath.h"
 #include "Repair/Arguments.h"
 #include "Repair/LaunchedTwins.h"
 #include "Repair/TwinNeeds.h"
 #include "launchcheck/Rules/Text.h"
 #include <cassert>
-#include <mutex>
 
 using namespace launchcheck;
 
 /// Raises the allowance the way that the program would have, since one set on
 /// the CUfunction would hide the program's own later calls.
 static bool raiseAllowance(const Request &R, CUfunction Function, int Bytes) {
-  // Two threads must not undo each other. This is not the Lock, which the
-  // loader's hooks take from within CUDA's runtime library.
-  static std::mutex Raising;
-  std::lock_guard Guard(Raising);
+  // Two threads must not undo each other.
+  static pid_t Raising;
+  Turn Own(Raising);
   auto IsEnough = [&] {
     return functionAttribute(Function, AllowanceAttribute) >= Bytes;
   };
   if (!IsEnough() && R.Handle != Function) {
     CUdevice Ordinal;
     if (R.usesRuntimeApi())
-      reinterpret_cast<int (*)(const void *, int, int)>(
-          R.Site->Owner->FuncSetAttribute)(R.Handle, AllowanceAttribute, Bytes);
+      stepAside([&] {
+        reinterpret_cast<int (*)(const void *, int, int)>(
+            R.Site->Owner->FuncSetAttribute)(R.Handle, AllowanceAttribute,
+                                             Bytes);
+      });
     else if (!driver()->cuCtxGetDevice(&Ordinal))
       driver()->cuKernelSetAttribute(
           AllowanceAttribute, Bytes,
@@ -47,10 +49,9 @@ static bool copyAttributes(const Launch &L, const Facts &Kernel,
   if (int Wanted = functionAttribute(Kernel.Function, Carveout);
       Wanted != functionAttribute(Twin.Function, Carveout))
     driver()->cuFuncSetAttribute(Twin.Function, Carveout, Wanted);
-  Request OfTwin;
-  OfTwin.Handle = Twin.Function;
   return L.DynamicShared <= Twin.Resources.SharedAllowance ||
-         raiseAllowance(OfTwin, Twin.Function, L.DynamicShared);
+         raiseAllowance({nullptr, Twin.Function}, Twin.Function,
+                        L.DynamicShared);
 }
 
 /// Makes the launch, unless the state of the device is against it.
@@ -83,8 +84,11 @@ static std::optional<Refusal> launchTwin(const Request &R, const Facts &F,
   noteTwinLaunch(Twin, Cause, Arguments.size());
   // Once the twin has failed, the driver answers no question.
   Planned.Asserts = Twins.asserts(Twin);
-  CUresult Result = driver()->cuLaunchKernelEx(&Config, Twin.Function,
-                                               Arguments.data(), nullptr);
+  CUresult Result;
+  asProgram([&] {
+    Result = driver()->cuLaunchKernelEx(&Config, Twin.Function,
+                                        Arguments.data(), nullptr);
+  });
   Planned.HasFailed = isSticky(Result);
   if (Result && !Planned.HasFailed)
     return Refusal{"the driver refused the twin too", Result};

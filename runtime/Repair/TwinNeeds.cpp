@@ -34,7 +34,7 @@ static bool holdsWithin(std::chrono::milliseconds Patience, Test Holds) {
   while (!Holds()) {
     if (std::chrono::steady_clock::now() > Deadline)
       return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    nap();
   }
   return true;
 }
@@ -45,7 +45,7 @@ static constexpr std::chrono::milliseconds Moment(100);
 static bool synchronizesWithin(std::chrono::milliseconds Patience,
                                CUcontext Context) {
   // For each context, one thread at most is left waiting for a kernel that does
-  // not end. The CaptureGate guards this.
+  // not end.
   static auto &Waiting = *new std::map<CUcontext, std::shared_future<bool>>;
   std::shared_future<bool> &Last = Waiting[Context];
   auto Ends = [&] {
@@ -66,10 +66,9 @@ namespace {
 enum class Activity { Idle, Busy, Capturing };
 } // namespace
 
-/// It opens \p Gate once a new capture can take no harm.
+/// It steps aside only once a new capture can take no harm.
 static Activity awaitContext(CUcontext Context,
-                             std::chrono::milliseconds Patience,
-                             std::unique_lock<std::mutex> &Gate) {
+                             std::chrono::milliseconds Patience) {
   const Driver &D = *driver();
   CUevent Done;
   bool IsIdle = false;
@@ -77,7 +76,6 @@ static Activity awaitContext(CUcontext Context,
     IsIdle = synchronizesWithin(Patience, Context);
   } else if (!D.cuEventCreate(&Done, CU_EVENT_DISABLE_TIMING)) {
     CUresult Result = D.cuCtxRecordEvent(Context, Done);
-    Gate.unlock();
     IsIdle =
         !Result && holdsWithin(Patience, [&] { return !D.cuEventQuery(Done); });
     D.cuEventDestroy(Done);
@@ -89,7 +87,6 @@ static Activity awaitContext(CUcontext Context,
 /// end in time may be waiting for the launch in hand.
 static Activity awaitDevice(std::chrono::milliseconds Patience) {
   const Driver &D = *driver();
-  std::unique_lock Gate(CaptureGate);
   if (Captures > 0)
     return Activity::Capturing;
   CUcontext Context;
@@ -98,14 +95,14 @@ static Activity awaitDevice(std::chrono::milliseconds Patience) {
   D.cuStreamGetGreenCtx(nullptr, &Green);
   if (!Green)
     return D.cuCtxGetCurrent(&Context) ? Activity::Busy
-                                       : awaitContext(Context, Patience, Gate);
+                                       : awaitContext(Context, Patience);
   // A green context shares its modules and stacks with the primary one.
   if (D.cuCtxGetDevice(&Ordinal) ||
       D.cuDevicePrimaryCtxRetain(&Context, Ordinal))
     return Activity::Busy;
   Activity Found = Activity::Busy;
   if (CUcontext Popped; !D.cuCtxPushCurrent(Context)) {
-    Found = awaitContext(Context, Patience, Gate);
+    Found = awaitContext(Context, Patience);
     D.cuCtxPopCurrent(&Popped);
   }
   D.cuDevicePrimaryCtxRelease(Ordinal);
@@ -137,7 +134,7 @@ const char *launchcheck::whyNoStack(const Facts &Kernel, const Facts &Twin) {
 
 bool launchcheck::mayLoadModule(CUstream Stream) {
   // Beside a kernel that never ends, only the first launch waits for long.
-  static std::atomic<bool> StreamStayedBusy, ContextStayedBusy;
+  static bool StreamStayedBusy, ContextStayedBusy;
   auto Patience = [](bool StayedBusy,
                      int Seconds) -> std::chrono::milliseconds {
     return StayedBusy ? Moment : std::chrono::seconds(Seconds);
@@ -146,7 +143,6 @@ bool launchcheck::mayLoadModule(CUstream Stream) {
   // The stream's own work comes before the launch, so it cannot be waiting for
   // it, however long it takes. It could still be waiting for this thread.
   auto HasDrained = [&] {
-    std::lock_guard Gate(CaptureGate);
     return Captures > 0 ||
            driver()->cuStreamQuery(Stream) != CUDA_ERROR_NOT_READY;
   };

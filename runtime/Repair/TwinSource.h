@@ -51,7 +51,7 @@ inline std::unique_ptr<TwinSource> onlyBuiltTwinsOf(const Request &,
   return builtTwinsOf(Kernel);
 }
 
-/// The loader replaces this, since it also knows each kernel's PTX.
+/// The hooks replace this, since they also know each kernel's PTX.
 inline std::atomic<decltype(&onlyBuiltTwinsOf)> FindTwins = onlyBuiltTwinsOf;
 
 } // namespace launchcheck

@@ -1,4 +1,4 @@
-//===- Journal.h - Launch counts that outlive their process ---------------===//
+//===- Journal.h - The launches that are not in the profile yet -----------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -14,44 +14,32 @@
 #define LAUNCHCHECK_RUNTIME_REPORT_JOURNAL_H
 
 #include "launchcheck/Formats/Profile.h"
-#include <memory>
-#include <unordered_map>
 
-namespace launchcheck {
+namespace launchcheck::journal {
 
-class Journal {
-public:
-  /// Makes a file whose name starts with \p Prefix. Null on failure.
-  static std::unique_ptr<Journal> create(const std::string &Prefix,
-                                         const std::string &ProfilePath);
-  /// Adds what the file at \p Path still holds to its profile.
-  [[nodiscard]] static Failure recover(const std::string &Path);
+/// Counts one more of the launches that were added under \p Key, if there are
+/// any. This alone needs no slow path.
+bool countAgain(uint64_t Key);
 
-  Journal(std::string Path, char *Memory)
-      : Path(std::move(Path)), Memory(Memory) {}
-  Journal(const Journal &) = delete;
-  ~Journal();
+/// Counts a launch for the profile at \p ProfilePath.
+[[nodiscard]] Failure add(const std::string &ProfilePath, uint64_t Key,
+                          const KernelProfile &K, const Launch &L, bool Refused,
+                          const Place &Where);
 
-  /// Returns false if there is no room.
-  bool add(const KernelProfile &K, const Launch &L, bool Refused,
-           const Place &Where);
-  /// With \p Take, the counts become 0.
-  void addCountsTo(Profile &Out, bool Take);
-  /// Removes the file, once its counts are in the profile.
-  void discard() const;
+/// Moves the counts to the profile at \p ProfilePath.
+[[nodiscard]] Failure flush(const std::string &ProfilePath);
 
-private:
-  struct Record;
+bool isUsed();
+/// Whether launchcheck-run would find the counts if this process died.
+bool outlivesProcess();
+/// For the end of the process, once the counts are flushed.
+void removeFile();
+/// For a forked child, which must leave its parent's counts alone.
+void startAnew();
 
-  std::string Path;
-  /// The profile's path, then records, each followed by its symbol and file.
-  char *Memory;
-  size_t Used = 0;
-  std::unordered_map<std::string, Record *> Known;
-  /// The record in hand. Keeping its room saves each launch an allocation.
-  std::string Bytes;
-};
+/// Adds what another process has left at \p Path to its profile.
+[[nodiscard]] Failure recover(const std::string &Path);
 
-} // namespace launchcheck
+} // namespace launchcheck::journal
 
 #endif // LAUNCHCHECK_RUNTIME_REPORT_JOURNAL_H

@@ -7,7 +7,6 @@
 #ifndef LAUNCHCHECK_RUNTIME_REPORT_OPTIONS_H
 #define LAUNCHCHECK_RUNTIME_REPORT_OPTIONS_H
 
-#include "Report/Environment.h"
 #include "launchcheck/Rules/Device.h"
 #include "launchcheck/Rules/Frameworks.h"
 

@@ -1,4 +1,4 @@
-//===- Reporter.h - Places a finding and reports it once ------------------===//
+//===- Reporter.h - Makes a finding of a faulty launch --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,25 +7,26 @@
 #ifndef LAUNCHCHECK_RUNTIME_REPORT_REPORTER_H
 #define LAUNCHCHECK_RUNTIME_REPORT_REPORTER_H
 
-#include "Driver/Request.h"
 #include "launchcheck/Rules/PythonLibrary.h"
 #include "launchcheck/Rules/Rule.h"
+#include "launchcheck/Runtime/Interface.h"
 #include <functional>
+#include <vector>
 
 namespace launchcheck {
 
-/// One launch that broke one rule.
+/// One launch that broke some rules.
 struct Occurrence {
   /// Null if the stack has to tell the place.
   const abi::Site *Site;
   /// The kernel's, or empty.
   std::string Symbol;
-  Rule Id;
+  std::vector<Rule> Broken;
   bool Corrected = false;
 };
 
-/// What is said of it. Each part after the message is a note, unless it is
-/// empty.
+/// What is said of one rule. Each part after the message is a note, unless it
+/// is empty.
 struct Report {
   std::string Message;
   /// Which kernel was launched, and how.
@@ -38,12 +39,13 @@ struct Report {
   std::vector<uint64_t> Tile;
 };
 
-using Describer = std::function<Report(const PythonLibrary &)>;
-
-/// Counts a finding at the launch's place, and prints it if it is new there.
-/// \p Describe is called only then, or for the Python package. Returns false if
-/// the finding is suppressed.
-bool report(const Occurrence &Of, const Describer &Describe);
+/// Counts a finding for each rule at the launch's place, and prints it if it is
+/// new there. \p Describe gets the rule's index, and is called only then, or
+/// for the Python package. With mode=abort, a finding that is neither corrected
+/// nor suppressed ends the program.
+void report(
+    const Occurrence &Of,
+    const std::function<Report(size_t, const PythonLibrary &)> &Describe);
 
 } // namespace launchcheck
 

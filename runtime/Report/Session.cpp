@@ -1,11 +1,13 @@
-//===- Session.cpp - The state of one checked process ---------------------===//
+//===- Session.cpp - The options and findings of one process --------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "Report/Session.h"
-#include "Driver/Lock.h"
+#include "Host/Environment.h"
+#include "Host/SlowPath.h"
+#include "Report/Journal.h"
 #include "launchcheck/Formats/Results.h"
 #include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/Text.h"
@@ -16,186 +18,175 @@
 
 using namespace launchcheck;
 
-static void print(const std::string &Text) { std::fputs(Text.c_str(), stderr); }
-
-Session &Session::get() {
-  static Session &Instance = *new Session;
-  return Instance;
+/// Another thread may hold the stream, or be its reader.
+static void print(const std::string &Text) {
+  stepAside([&] { std::fputs(Text.c_str(), stderr); });
 }
 
-std::vector<std::string> Session::Setup::readSuppressions() {
-  const std::string &Path = Settings.SuppressionsPath;
+Session &Session::get() {
+  static Session *Instance;
+  if (!Instance)
+    (Instance = new Session)->start();
+  return *Instance;
+}
+
+/// Returns a message for each line that it had to ignore.
+static std::vector<std::string> readSuppressions(const Options &Chosen,
+                                                 Suppressions &Out) {
+  const std::string &Path = Chosen.SuppressionsPath;
   std::string Lines;
   if (Failure F = Path.empty() ? Failure() : readFile(Path, Lines))
     return {*F};
-  return Waived.parse(Lines, Path);
+  return Out.parse(Lines, Path);
 }
 
-Session::Session() : Current(new Setup) {
-  Options &Settings = Current.load()->Settings;
-  const char *Text = environment::get(environment::Options);
-  for (const std::string &Message : Settings.parse(Text ? Text : ""))
+void Session::apply(const Options &Chosen) {
+  Settings = Chosen;
+  Users = UserCode(Chosen.Libraries);
+  bool HasHooks = !environment::get(environment::Injected).empty();
+  Hot.JudgesValid =
+      !Chosen.OtherTargets.empty() || Chosen.Forced != ForcedTwin::None;
+  Hot.Corrects =
+      HasHooks && (Chosen.ChosenMode == Mode::Repair || Chosen.SkipEmpty);
+  Hot.Profiles = !Chosen.ProfilePath.empty();
+  // A clean run has a log too.
+  if (!Chosen.LogPath.empty())
+    warnOnce(createFile(expandPath(Chosen.LogPath)));
+}
+
+void Session::start() {
+  hookExit();
+  pthread_atfork(nullptr, nullptr, [] {
+    Inbox &Python = get().ForPython;
+    Python.OpenedBy = std::min(Python.OpenedBy, Inbox::Reader::Lists);
+    Python.Items.clear();
+    get().Seen = {};
+    journal::startAnew();
+  });
+  Options Chosen;
+  std::vector<std::string> BadItems =
+      Chosen.parse(environment::get(environment::Options));
+  std::vector<std::string> BadLines = readSuppressions(Chosen, Waived);
+  apply(Chosen);
+  for (const std::string &Message : BadItems)
     warnOnce(concat(Message, "; see ", environment::Options,
                     ", where help=1 lists the options"));
-  if (Settings.Help)
+  if (Chosen.Help)
     print(concat(environment::Options,
                  " is a list of these, with colons between:\n",
                  Options::help("")));
-  for (const Device &D : Settings.OtherTargets)
+  for (const Device &D : Chosen.OtherTargets)
     if (!D.Known)
       warnOnce(unknownArchitectureMessage(D));
-  for (const std::string &Message : Current.load()->readSuppressions())
+  for (const std::string &Message : BadLines)
     warnOnce(Message);
-  hookExit();
-  pthread_atfork([] { Lock::Mutex.lock(); }, [] { Lock::Mutex.unlock(); },
-                 [] {
-                   get().Seen = {};
-                   get().ForPython.afterFork();
-                   Lock::Mutex.unlock();
-                 });
 }
 
 Failure Session::reconfigure(const Options &Chosen) {
-  std::unique_ptr<Setup> New(new Setup{Chosen});
-  if (std::vector<std::string> Messages = New->readSuppressions();
-      !Messages.empty())
-    return Messages.front();
+  Suppressions New;
+  if (std::vector<std::string> Bad = readSuppressions(Chosen, New);
+      !Bad.empty())
+    return Bad.front();
   flushProfile();
-  Current = New.release();
-  Profiling = !Chosen.ProfilePath.empty();
+  Waived = New;
+  apply(Chosen);
   return std::nullopt;
 }
 
-/// Also called for what happens after the hook has run, in a late destructor.
+Mode Session::mode(const abi::Site *Site) const {
+  // A test runner fails the test, and goes on.
+  if (Settings.ChosenMode == Mode::Abort && isJudged())
+    return Mode::Report;
+  return Settings.ChosenMode.value_or(
+      Site && Site->Owner->BuiltForRepair ? Mode::Repair : Mode::Report);
+}
+
 void Session::hookExit() {
-  if (!std::exchange(ExitHooked, true))
-    on_exit([](int Status, void *) { get().finish(Status); }, nullptr);
+  if (std::exchange(IsExitHooked, true))
+    return;
+  on_exit(
+      [](int Status, void *) {
+        int Wanted = Status;
+        slowPath([&] { Wanted = get().finish(Status); });
+        // glibc lets a handler call exit again, and still runs the others.
+        if (Wanted != Status)
+          std::exit(Wanted);
+      },
+      nullptr);
+}
+
+/// Empty unless a process above this one judges its findings.
+static std::string judgesLog() {
+  std::string Path = environment::get(environment::Judge);
+  // The file is gone if the process has outlived its judge.
+  return access(Path.c_str(), F_OK) ? "" : Path;
 }
 
 Tally Session::count(const std::string &Where, const std::string &Symbol,
                      Rule Id, bool Corrected) {
-  Tally Before;
-  {
-    Lock Guard;
-    hookExit();
-    Tally &T = Seen.Tallies[{Where, Id, Symbol}];
-    Before = T;
-    ++(Corrected ? T.Corrected : T.Uncorrected);
-  }
-  if (!Corrected && !Before.Uncorrected && !ForPython.parentsLog())
+  hookExit();
+  Tally &T = Seen.Tallies[{Where, Id, Symbol}], Before = T;
+  ++(Corrected ? T.Corrected : T.Uncorrected);
+  if (!Corrected && !Before.Uncorrected && judgesLog().empty())
     markFailed();
   return Before;
 }
 
-void Session::countForcedTwin(const std::string &Outcome) {
-  Lock Guard;
-  ++Seen.ForcedTwins[Outcome];
-}
-
-void Session::tellRunner(const char *Status) {
-  // launchcheck-run learns of it even if this process's status is ignored. The
-  // file is gone if the process has outlived launchcheck-run.
-  if (const char *Path = environment::get(environment::Status);
-      Path && !access(Path, F_OK))
-    if (Failure F = appendLine(Path, Status))
-      warnOnce(*F);
-}
-
 void Session::markFailed() {
   tellRunner(status::Failed);
-  Lock Guard;
   Seen.Failed = true;
-  hookExit();
 }
 
-void Session::emit(const Finding &F, bool Prints) {
-  if (Prints)
-    print(formatFinding(F, wantsColour(STDERR_FILENO)));
-  const char *ParentsLog = ForPython.parentsLog();
-  for (const std::string &Log : {expandPath(options().LogPath),
-                                 std::string(ParentsLog ? ParentsLog : "")})
-    if (Failure Error =
-            Log.empty() ? Failure() : appendLine(Log, toLogLine(F, getpid())))
-      warnOnce(*Error);
+void Session::emit(const Finding &F, const std::string &Text) {
+  std::string Line = toLogLine(F, getpid());
+  if (!Settings.LogPath.empty())
+    warnOnce(appendLine(expandPath(Settings.LogPath), Line));
+  if (std::string Log = isJudged() ? "" : judgesLog(); !Log.empty())
+    warnOnce(appendLine(
+        Log, concat(Line, '\n', formatFinding(F, /*Colour=*/false), '\0')));
   // The program may be about to die of this finding.
-  flushProfile();
+  if (!journal::outlivesProcess())
+    flushProfile();
+  print(Text);
 }
 
-void Session::warnOnce(const std::string &Message) {
-  if (Lock Guard; !Warnings.insert(Message).second)
+void Session::warnOnce(const Failure &Message) {
+  if (!Message || !Warnings.insert(*Message).second)
     return;
-  if (ForPython.isJudged())
-    ForPython.addWarning(Message);
+  if (isJudged())
+    ForPython.Warnings.push_back(*Message);
   else
-    print(concat("launchcheck: warning: ", printable(Message), '\n'));
+    print(concat("launchcheck: warning: ", printable(*Message), '\n'));
 }
 
 void Session::warnUnchecked(const std::string &Message) {
+  if (!Warnings.count(Message))
+    tellRunner(status::Unchecked);
   warnOnce(Message);
-  tellRunner(status::Unchecked);
-}
-
-void Session::recordLaunch(const KernelProfile &K, const Launch &L,
-                           bool Refused, const Place &Where) {
-  {
-    Lock Guard;
-    hookExit();
-    if (!Seen.Counts) {
-      const char *Status = environment::get(environment::Status);
-      Seen.Counts =
-          Status ? Journal::create(Status, expandPath(options().ProfilePath))
-                 : nullptr;
-    }
-    Journal *Counts = Seen.Counts->get();
-    if (Counts && Counts->add(K, L, Refused, Where))
-      return;
-    Seen.Kernels.addLaunch(K, L, Refused, Where);
-    if (!Counts)
-      return;
-  }
-  flushProfile();
 }
 
 void Session::flushProfile() {
-  if (!Profiling)
-    return;
-  Profile Kernels;
-  std::unique_ptr<Journal> Counts;
-  {
-    Lock Guard;
-    std::swap(Kernels, Seen.Kernels);
-    Counts = std::exchange(Seen.Counts, std::nullopt).value_or(nullptr);
-  }
-  // The journal stays until the merge is done, which may wait for a lock.
-  if (Counts)
-    Counts->addCountsTo(Kernels, /*Take=*/false);
-  if (Failure F = Kernels.mergeInto(expandPath(options().ProfilePath)))
-    warnOnce(*F);
-  if (Counts)
-    Counts->discard();
+  // A process with no launch adds no file of its own.
+  if (Hot.Profiles &&
+      (journal::isUsed() || !contains(Settings.ProfilePath, "%p")))
+    warnOnce(journal::flush(expandPath(Settings.ProfilePath)));
 }
 
-void Session::finish(int Status) {
-  ForPython.printNow();
+int Session::finish(int Status) {
   flushProfile();
-  History Final;
-  {
-    Lock Guard;
-    std::swap(Final, Seen);
-    ExitHooked = false;
-  }
+  journal::removeFile();
+  IsExitHooked = false;
+  auto Final = std::exchange(Seen, {});
   for (const auto &[Key, T] : Final.Tallies) {
     const auto &[Where, Id, Symbol] = Key;
     std::string Kernel =
         Symbol.empty() ? "" : concat(" (", kernelTitle(demangle(Symbol)), ')');
     print(concat("launchcheck: ", printable(Where + Kernel), ": ",
-                 ruleInfo(Id).Name, " in ", T.Corrected + T.Uncorrected,
-                 T.Corrected + T.Uncorrected == 1 ? " launch, " : " launches, ",
+                 ruleInfo(Id).Name, " in ",
+                 counted(T.Corrected + T.Uncorrected, "launch", "es"), ", ",
                  T.Corrected, " corrected\n"));
   }
   for (const auto &[Outcome, Count] : Final.ForcedTwins)
     print(concat("launchcheck: force_twin: ", Count, ' ', Outcome, '\n'));
-  // glibc lets a handler call exit again, and still runs the other handlers.
-  if (Final.Failed && !Status && options().ExitCode)
-    std::exit(options().ExitCode);
+  return Final.Failed && !Status ? Settings.ExitCode : Status;
 }

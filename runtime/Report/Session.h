@@ -1,4 +1,4 @@
-//===- Session.h - The state of one checked process -----------------------===//
+//===- Session.h - The options and findings of one process ----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,101 +7,88 @@
 #ifndef LAUNCHCHECK_RUNTIME_REPORT_SESSION_H
 #define LAUNCHCHECK_RUNTIME_REPORT_SESSION_H
 
+#include "Frames/UserCode.h"
 #include "Report/Inbox.h"
-#include "Report/Journal.h"
 #include "Report/Options.h"
 #include "Report/Suppressions.h"
-#include "Report/UserCode.h"
-#include "launchcheck/Formats/Profile.h"
+#include "launchcheck/Formats/File.h"
 #include "launchcheck/Runtime/Interface.h"
-#include <atomic>
 #include <set>
 
 namespace launchcheck {
+
+/// What a valid launch reads, in one cache line: the driver's work evicts ours
+/// between launches.
+struct alignas(16) HotState {
+  /// launchcheck-run has work for valid launches, or may correct one.
+  std::atomic<bool> JudgesValid, Corrects;
+  std::atomic<bool> Profiles;
+  /// How many refusals all threads have explained.
+  std::atomic<uint64_t> Refusals;
+};
+inline HotState Hot;
 
 struct Tally {
   uint64_t Corrected = 0;
   uint64_t Uncorrected = 0;
 };
 
-/// Never destroyed, since static destructors may launch kernels. The Lock
-/// guards every member that changes after construction.
+/// It is for the slow path. A forked child inherits the options, and no
+/// finding.
 class Session {
 public:
+  /// Never destroyed, since static destructors may launch kernels.
   static Session &get();
 
-  const Options &options() const { return Current.load()->Settings; }
-  const Suppressions &suppressions() const { return Current.load()->Waived; }
-  UserCode &userCode() { return Current.load()->Users; }
+  const Options &options() const { return Settings; }
+  const Suppressions &suppressions() const { return Waived; }
+  UserCode &userCode() { return Users; }
   Inbox &inbox() { return ForPython; }
+  bool isJudged() const { return ForPython.OpenedBy == Inbox::Reader::Judges; }
+  Mode mode(const abi::Site *Site) const;
 
   /// Replaces the options, unless their suppressions cannot be read whole.
   [[nodiscard]] Failure reconfigure(const Options &Chosen);
-
-  Mode mode(const abi::Site *Site) const {
-    // A test runner fails the test, and goes on.
-    if (options().ChosenMode == Mode::Abort && ForPython.isJudged())
-      return Mode::Report;
-    return options().ChosenMode.value_or(
-        Site && Site->Owner->BuiltForRepair ? Mode::Repair : Mode::Report);
-  }
 
   /// Counts one launch against a place and rule. Returns the counts before it.
   /// \p Symbol is empty unless each kernel there is counted by itself.
   Tally count(const std::string &Where, const std::string &Symbol, Rule Id,
               bool Corrected);
-  void countForcedTwin(const std::string &Outcome);
+  void countForcedTwin(const std::string &Outcome) {
+    ++Seen.ForcedTwins[Outcome];
+  }
+  /// Keeps the process from ending with status 0.
+  void markFailed();
 
-  /// Logs a finding, and prints it if \p Prints.
-  void emit(const Finding &F, bool Prints);
+  /// Logs a finding, and prints \p Text.
+  void emit(const Finding &F, const std::string &Text);
   /// Prints a message about the runtime itself, unless it was printed before.
-  void warnOnce(const std::string &Message);
+  void warnOnce(const Failure &Message);
   /// The same, for a run that must not pass as clean.
   void warnUnchecked(const std::string &Message);
-  /// Adds a line to launchcheck-run's status file, if there is one.
-  void tellRunner(const char *Status);
 
-  /// These are static, since every valid launch asks.
-  /// \{
-  static void setProfiling(bool IsOn) { Profiling = IsOn; }
-  static bool isProfiling() { return Profiling; }
-  /// \}
-  /// \p Where may be empty, unless the launch is its kernel's largest so far.
-  void recordLaunch(const KernelProfile &K, const Launch &L, bool Refused,
-                    const Place &Where);
   /// Moves the launches recorded so far to the profile file.
   void flushProfile();
+  /// Also for what happens after the hook has run, in a late destructor.
+  void hookExit();
 
 private:
-  Session();
-  void markFailed();
-  void hookExit();
-  void finish(int Status);
+  void start();
+  void apply(const Options &Chosen);
+  /// Returns the status that the process is to end with.
+  int finish(int Status);
 
-  struct Setup {
-    Options Settings;
-    Suppressions Waived = {};
-    UserCode Users{Settings.Libraries};
-
-    /// Returns a message for each line that it had to ignore.
-    std::vector<std::string> readSuppressions();
-  };
-  /// One that is replaced stays, since another thread may be reading it.
-  std::atomic<Setup *> Current;
+  Options Settings;
+  Suppressions Waived;
+  UserCode Users;
   Inbox ForPython;
-  static inline std::atomic<bool> Profiling;
-
-  /// What a forked child does not inherit.
-  struct History {
+  struct {
     std::map<std::tuple<std::string, Rule, std::string>, Tally> Tallies;
     std::map<std::string, uint64_t> ForcedTwins;
-    Profile Kernels;
-    /// Unset until the first launch, and null without launchcheck-run.
-    std::optional<std::unique_ptr<Journal>> Counts;
     bool Failed = false;
   } Seen;
   std::set<std::string> Warnings;
-  bool ExitHooked = false;
+  bool IsExitHooked = false;
 };
 
 } // namespace launchcheck

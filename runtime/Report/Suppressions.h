@@ -7,7 +7,7 @@
 #ifndef LAUNCHCHECK_RUNTIME_REPORT_SUPPRESSIONS_H
 #define LAUNCHCHECK_RUNTIME_REPORT_SUPPRESSIONS_H
 
-#include "Report/Frames.h"
+#include "Frames/Frame.h"
 
 namespace launchcheck {
 

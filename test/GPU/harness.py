@@ -41,7 +41,7 @@ def shell(command: str, folder: Path, variables: dict[str, str]) -> tuple[int, s
 
 
 def pack(build: Path, cuda: Path, arch: str, out: Path, sources: list[Path]) -> bool:
-    for part in "bin/launchcheck-run", "lib/liblaunchcheck_rt.so", "lib/liblaunchcheck_audit.so":
+    for part in "bin/launchcheck-run", "lib/liblaunchcheck_rt.so", "lib/launchcheck/libcuda.so.1":
         (out / part).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(build / part, out / part)
     shutil.copy(__file__, out / "run")

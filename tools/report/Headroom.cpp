@@ -35,7 +35,7 @@ static bool isInLibrary(const Place &Where) {
 
 /// These libraries fit the block and its shared memory to the device, and cap
 /// an axis that they loop over.
-static bool fitsItself(const KernelProfile &K, int Size) {
+static bool fitsItself(const KernelProfile &K, const Place &Where) {
   std::string Title = kernelTitle(K.name());
   // torch.compile writes the last four.
   for (const char *Library :
@@ -43,7 +43,7 @@ static bool fitsItself(const KernelProfile &K, int Size) {
         "triton_poi_", "triton_red_", "triton_tem_"})
     if (startsWith(Title, Library))
       return true;
-  return isInLibrary(K.PeakPlaces[Size]);
+  return isInLibrary(Where);
 }
 
 /// The higher limit holds only once a launch has shown that there is an opt-in.
@@ -63,24 +63,42 @@ static uint64_t sharedLimit(const KernelProfile &K, const Device &D) {
   return Whole - std::min(K.StaticShared, Whole);
 }
 
+/// The first is that of the largest launch, and has those with no line too.
+static std::vector<Headroom> rangesByLine(const KernelProfile &K, int Size,
+                                          uint64_t Limit) {
+  uint64_t Peak = K.Largest.sizes()[Size];
+  std::vector<Headroom> Lines{{Size, Peak, Peak, Limit, K.PeakPlaces[Size]}};
+  for (const Configuration &C : K.Configurations) {
+    uint64_t Value = Peaks::of(C.Shape).sizes()[Size];
+    auto Line =
+        std::find_if(Lines.begin(), Lines.end(), [&](const Headroom &H) {
+          return !C.Where.Line || !H.Where.Line ||
+                 (H.Where.Line == C.Where.Line && H.Where.File == C.Where.File);
+        });
+    if (Line == Lines.end()) {
+      Lines.push_back({Size, Value, Value, Limit, C.Where});
+    } else {
+      Line->Least = std::min(Line->Least, Value);
+      Line->Largest = std::max(Line->Largest, Value);
+    }
+  }
+  return Lines;
+}
+
 std::vector<Headroom> launchcheck::headroomOf(const KernelProfile &K) {
   Device D = architecture(K.Capability);
   const uint64_t Limits[peak::Count] = {D.MaxGrid[0],   D.MaxGrid[1],
                                         D.MaxGrid[2],   D.MaxBlock[2],
                                         K.LargestBlock, sharedLimit(K, D)};
   std::vector<Headroom> All;
-  for (int Size = 0; Size < peak::Count; ++Size) {
-    uint64_t Largest = K.Largest.sizes()[Size];
-    Headroom H{Size, Largest, Largest, Limits[Size]};
-    for (const Configuration &C : K.Configurations)
-      H.Least = std::min(H.Least, Peaks::of(C.Shape).sizes()[Size]);
-    if (!H.Limit || Largest <= 1)
-      continue;
-    bool IsOpenAxis = Size <= peak::GridZ && Largest != H.Limit;
-    if (Largest > H.Limit || IsOpenAxis ||
-        (H.isUrgent() && !fitsItself(K, Size)))
-      All.push_back(H);
-  }
+  for (int Size = 0; Size < peak::Count; ++Size)
+    for (const Headroom &H : rangesByLine(K, Size, Limits[Size])) {
+      bool IsOpenAxis = Size <= peak::GridZ && H.Largest != H.Limit;
+      if (H.Limit && H.Largest > 1 &&
+          (H.Largest > H.Limit || IsOpenAxis ||
+           (H.isUrgent() && !fitsItself(K, H.Where))))
+        All.push_back(H);
+    }
   std::sort(All.begin(), All.end());
   return All;
 }
@@ -122,7 +140,7 @@ std::string launchcheck::formatHeadroom(const Profile &Kernels, size_t MostRows,
   // The variants of a kernel look alike, so the nearest stands for them all.
   std::set<std::tuple<int, std::string, std::string>> Shown;
   for (const auto &[H, K] : Ranked) {
-    Place Where = K->PeakPlaces[H.Size];
+    Place Where = H.Where;
     if (isInLibrary(Where))
       Where.File = std::filesystem::path(Where.File).filename();
     shortenPath(Where.File);

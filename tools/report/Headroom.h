@@ -11,11 +11,13 @@
 
 namespace launchcheck {
 
-/// A size of one kernel that may grow with the program's input.
+/// A size that one line gives one kernel, and that may grow with the program's
+/// input.
 struct Headroom {
   /// One of the sizes in namespace peak.
   int Size;
   uint64_t Least, Largest, Limit;
+  Place Where;
 
   double factor() const { return double(Limit) / Largest; }
   /// If not, it is a grid's axis, which tends to follow the input all the same.

@@ -28,6 +28,9 @@ using Failure = std::optional<std::string>;
 [[nodiscard]] Failure replaceFile(const std::string &Path,
                                   std::string_view Text);
 
+/// Makes an empty file, unless there is one.
+[[nodiscard]] Failure createFile(const std::string &Path);
+
 /// Appends a line under a lock that also holds on a shared file system.
 [[nodiscard]] Failure appendLine(const std::string &Path, std::string Line);
 

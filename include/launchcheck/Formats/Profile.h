@@ -21,6 +21,8 @@ struct Configuration {
   uint64_t Launches = 0;
   /// How many of the launches were not valid as asked for.
   uint64_t Refused = 0;
+  /// The user's line that made the first of them, if that is known.
+  Place Where;
 };
 
 /// The sizes of a launch that have limits of their own.

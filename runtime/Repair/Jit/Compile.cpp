@@ -7,6 +7,7 @@
 #include "Repair/Jit/Compile.h"
 #include "Driver/Captures.h"
 #include "Driver/Libraries.h"
+#include "Host/SlowPath.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 #include <cstring>
@@ -126,5 +127,8 @@ Image::Twin launchcheck::compileTwin(const Facts &Kernel,
     return T;
   }
   Recipe.NewestVersion = newestPtxOfDriver();
-  return load(Code.writeTwin(Recipe), Recipe.Name, Code.Options);
+  std::string Text = Code.writeTwin(Recipe);
+  // The driver loads its compiler.
+  stepAside([&] { T = load(Text, Recipe.Name, Code.Options); });
+  return T;
 }

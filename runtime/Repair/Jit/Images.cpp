@@ -7,7 +7,6 @@
 #include "Repair/Jit/Images.h"
 #include "Driver/Context.h"
 #include "Driver/Libraries.h"
-#include "Driver/Lock.h"
 
 using namespace launchcheck;
 
@@ -25,11 +24,10 @@ struct LoadedLibrary {
 struct Loaded {
   /// Also those of libraries, once a twin has needed them.
   std::map<const void *, LoadedModule> Modules;
-  std::map<const void *, LoadedLibrary> Libraries;
+  std::map<CUlibrary, LoadedLibrary> Libraries;
 };
 } // namespace
 
-/// The Lock guards it.
 static Loaded &loaded() {
   static auto &All = *new Loaded;
   return All;
@@ -37,7 +35,6 @@ static Loaded &loaded() {
 
 void launchcheck::noteModule(CUmodule Module, std::shared_ptr<Image> Code) {
   uint64_t Context = currentContextId();
-  Lock Guard;
   if (Code)
     loaded().Modules[Module] = {Context, std::move(Code)};
   else
@@ -45,24 +42,21 @@ void launchcheck::noteModule(CUmodule Module, std::shared_ptr<Image> Code) {
 }
 
 void launchcheck::noteLibrary(CUlibrary Library, std::shared_ptr<Image> Code) {
-  Lock Guard;
   if (Code)
     loaded().Libraries[Library] = {std::move(Code)};
 }
 
 void launchcheck::noteLibraryUse(CUlibrary Library) {
-  Lock Guard;
   if (auto It = loaded().Libraries.find(Library);
       It != loaded().Libraries.end())
     It->second.IsUsed = true;
 }
 
-static std::shared_ptr<Image> forget(const void *Handle) {
-  Lock Guard;
+static std::shared_ptr<Image> forget(void *Handle) {
   auto &[Modules, Libraries] = loaded();
   if (auto Module = Modules.extract(Handle))
     return Module.mapped().Code;
-  auto Library = Libraries.extract(Handle);
+  auto Library = Libraries.extract(static_cast<CUlibrary>(Handle));
   if (!Library)
     return nullptr;
   for (auto It = Modules.begin(); It != Modules.end();)
@@ -71,17 +65,19 @@ static std::shared_ptr<Image> forget(const void *Handle) {
   return Library.mapped().Code;
 }
 
-void launchcheck::noteUnload(const void *Handle) {
+void launchcheck::noteUnload(void *Handle) {
   std::shared_ptr<Image> Code = forget(Handle);
   if (!Code)
     return;
-  std::lock_guard Guard(Code->Mutex);
   // Another context may be gone, and its twins with it. If not, they go when it
   // does.
+  std::vector<CUmodule> Twins;
   for (const auto &[Key, Kernel] : Code->Kernels)
     for (const auto &[Threads, Twin] : Kernel.Twins)
       if (Twin.Module && Key.first == currentContextId())
-        driver()->cuModuleUnload(Twin.Module);
+        Twins.push_back(Twin.Module);
+  for (CUmodule Each : Twins)
+    stepAside([&] { driver()->cuModuleUnload(Each); });
 }
 
 std::shared_ptr<Image> launchcheck::imageOf(const Facts &Kernel) {
@@ -89,25 +85,19 @@ std::shared_ptr<Image> launchcheck::imageOf(const Facts &Kernel) {
   if (driver()->cuFuncGetModule(&Module, Kernel.Function))
     return nullptr;
   uint64_t Context = currentContextId();
-  std::vector<std::pair<CUlibrary, std::shared_ptr<Image>>> Candidates;
-  {
-    Lock Guard;
-    if (auto It = loaded().Modules.find(Module);
-        It != loaded().Modules.end() && It->second.ContextId == Context)
-      return It->second.Code;
-    for (const auto &[Handle, Library] : loaded().Libraries)
-      if (Library.IsUsed)
-        Candidates.emplace_back(
-            static_cast<CUlibrary>(const_cast<void *>(Handle)), Library.Code);
-  }
-  // Asking for a library's module loads it, so the name has to match first.
-  for (const auto &[Library, Code] : Candidates) {
+  if (auto It = loaded().Modules.find(Module);
+      It != loaded().Modules.end() && It->second.ContextId == Context)
+    return It->second.Code;
+  // No library can go meanwhile, since noteUnload comes first. Asking for a
+  // library's module loads it, so the name has to match.
+  for (const auto &[Handle, Library] : loaded().Libraries) {
     CUkernel Named;
     CUmodule Own;
-    if (!driver()->cuLibraryGetKernel(&Named, Library, Kernel.Symbol) &&
-        !driver()->cuLibraryGetModule(&Own, Library) && Own == Module) {
-      noteModule(Module, Code);
-      return Code;
+    if (Library.IsUsed &&
+        !driver()->cuLibraryGetKernel(&Named, Handle, Kernel.Symbol) &&
+        !driver()->cuLibraryGetModule(&Own, Handle) && Own == Module) {
+      noteModule(Module, Library.Code);
+      return Library.Code;
     }
   }
   return nullptr;
@@ -117,7 +107,6 @@ uint32_t launchcheck::registersOn(const Facts &Kernel, unsigned Capability) {
   std::shared_ptr<Image> Code = imageOf(Kernel);
   if (!Code || Code->Parts.empty())
     return 0;
-  std::lock_guard Guard(Code->Mutex);
   auto [Counts, IsNew] = Code->Registers.try_emplace(Capability);
   if (IsNew)
     Counts->second = ptx::countRegisters(Code->Parts.front(), Capability);

@@ -16,7 +16,7 @@
 #include "launchcheck/Ptx/Program.h"
 #include <list>
 #include <map>
-#include <mutex>
+#include <memory>
 
 namespace launchcheck {
 
@@ -53,8 +53,8 @@ struct Image {
     Failure ShapeRefusal;
   };
 
-  /// Guards the members below. It is held while a twin is compiled.
-  std::mutex Mutex;
+  /// The Turn to compile a twin.
+  pid_t Compiling = 0;
   /// By the device's capability, and then the code's.
   std::map<std::pair<unsigned, unsigned>, ptx::Program> Programs;
   /// By a capability, and then the symbol.
@@ -70,7 +70,7 @@ void noteLibrary(CUlibrary Library, std::shared_ptr<Image> Code);
 /// The program has asked a library for a kernel or a module.
 void noteLibraryUse(CUlibrary Library);
 /// Forgets a module or a library that is gone, and unloads its twins.
-void noteUnload(const void *Handle);
+void noteUnload(void *Handle);
 
 /// Null if its module was not seen to load.
 std::shared_ptr<Image> imageOf(const Facts &Kernel);

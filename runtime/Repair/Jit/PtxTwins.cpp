@@ -55,7 +55,6 @@ public:
   std::string whyMissing() override {
     if (!open())
       return *Obstacle;
-    std::lock_guard Guard(Code->Mutex);
     if (!Known->Setback.empty())
       return Known->Setback;
     return "the block cannot be split, since the kernel " +
@@ -68,7 +67,6 @@ private:
     if (Known)
       return !Obstacle;
     uint64_t Context = currentContextId();
-    std::lock_guard Guard(Code->Mutex);
     Known = &Code->Kernels[{Context, Kernel.Symbol}];
     if (!std::exchange(Known->IsRead, true))
       Known->Refusal = Code->Obstacle ? Code->Obstacle : read(Known->Code);
@@ -110,25 +108,23 @@ private:
   }
 
   std::optional<Facts> load(uint32_t Threads) {
-    std::unique_lock Guard(Code->Mutex);
     if (!Known->Twins.count(Threads)) {
       // The work that this waits for may need another thread's twin.
-      Guard.unlock();
-      WasBusy = WasBusy || !mayLoadModule(R.driverStream());
-      Guard.lock();
-      if (WasBusy) {
+      if ((WasBusy = WasBusy || !mayLoadModule(R.driverStream()))) {
         Known->Setback =
             "loading a twin waits for all running kernels, and one that may "
             "be waiting for this launch has not ended; synchronize before the "
             "first such launch";
         return std::nullopt;
       }
+      Turn Own(Code->Compiling);
+      if (!Known->Twins.count(Threads))
+        Known->Twins.emplace(
+            Threads, compileTwin(Kernel, Known->Code, recipeFor(Threads)));
     }
-    auto [It, IsNew] = Known->Twins.try_emplace(Threads);
-    if (IsNew)
-      It->second = compileTwin(Kernel, Known->Code, recipeFor(Threads));
-    Known->Setback = It->second.Problem;
-    return queryFacts(It->second.Function);
+    const Image::Twin &Twin = Known->Twins[Threads];
+    Known->Setback = Twin.Problem;
+    return queryFacts(Twin.Function);
   }
 
   const Request &R;
@@ -188,7 +184,6 @@ private:
     Code = imageOf(Kernel);
     if (Code) {
       uint64_t Context = currentContextId();
-      std::lock_guard Guard(Code->Mutex);
       std::optional<bool> &Answer =
           Code->Kernels[{Context, Kernel.Symbol}].IsBuiltForRepair;
       if (!Answer)

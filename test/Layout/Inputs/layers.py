@@ -10,7 +10,7 @@ from pathlib import Path
 LAYERS = {
     "lib/Analysis": ["Source", "Values", "Memory", "Engine", "Models", "Verdicts", "Checks", "Project"],
     "lib/Instrument": ["Host", "Device"],
-    "runtime": ["Driver", "Report", "Repair", "Check", "Intercept"],
+    "runtime": ["Host", "Driver", "Frames", "Report", "Repair", "Check", "Intercept"],
 }
 # A file that matches the first pattern may not reach a header that matches the second.
 BARRIERS = [

@@ -26,7 +26,17 @@ static CUresult harmCapture() {
   return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
 }
 
-API cuInit(unsigned) { return CUDA_SUCCESS; }
+API cuInit(unsigned) {
+  static std::atomic<bool> HasStarted;
+  if (const char *Tool = std::getenv("CUDA_INJECTION64_PATH");
+      !HasStarted.exchange(true) && Tool)
+    if (void *Library = dlopen(Tool, RTLD_LAZY))
+      return reinterpret_cast<int (*)()>(
+                 dlsym(Library, "InitializeInjection"))()
+                 ? CUDA_SUCCESS
+                 : CUDA_ERROR_UNKNOWN;
+  return CUDA_SUCCESS;
+}
 API cuGetExportTable(const void **, const CUuuid *) { return CUDA_SUCCESS; }
 API cuDriverGetVersion(int *Out) {
   const char *Version = std::getenv("STANDIN_DRIVER");
@@ -36,7 +46,11 @@ API cuDriverGetVersion(int *Out) {
 /// From CUDA 14 on, it has another cuLaunchKernel.
 API cuGetProcAddress(const char *Name, void **Out, int Version, cuuint64_t,
                      CUdriverProcAddressQueryResult *) {
-  static void *const Self = dlopen("libcuda.so.1", RTLD_NOW);
+  static void *const Self = [] {
+    Dl_info Own;
+    dladdr(&IsCapturing, &Own);
+    return dlopen(Own.dli_fname, RTLD_NOW);
+  }();
   std::string Symbol = Name;
   if (Symbol == "cuLaunchKernel" && Version >= 14000)
     Symbol = "cuLaunchKernelEx";

@@ -7,6 +7,7 @@
 #include "StandIn.h"
 #include <algorithm>
 #include <cstring>
+#include <cupti.h>
 #include <sstream>
 
 using namespace standin;
@@ -118,8 +119,11 @@ API cuModuleUnload(CUmodule Module) {
 
 API cuModuleGetFunction(CUfunction *Out, CUmodule Module, const char *Name) {
   auto It = Module->Functions.find(Name);
-  return It == Module->Functions.end() ? CUDA_ERROR_NOT_FOUND
-                                       : give(Out, &It->second);
+  return traced(CUPTI_DRIVER_TRACE_CBID_cuModuleGetFunction,
+                cuModuleGetFunction_params{Out, Module, Name}, [&] {
+                  return It == Module->Functions.end() ? CUDA_ERROR_NOT_FOUND
+                                                       : give(Out, &It->second);
+                });
 }
 
 API cuModuleGetGlobal(CUdeviceptr *Address, size_t *Size, CUmodule Module,

@@ -1,0 +1,178 @@
+//===- Launches.cpp - The driver's ways to launch -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Check/Checker.h"
+#include "Intercept/Hooks/Hook.h"
+#include <algorithm>
+#include <cudaTypedefs.h>
+#include <map>
+
+using namespace launchcheck;
+
+/// Whether the driver did no more than look at the launch's configuration, so
+/// that the launch can be made again.
+static bool isRejection(CUresult Result) {
+  return Result == CUDA_ERROR_INVALID_VALUE ||
+         Result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES ||
+         Result == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE ||
+         Result == CUDA_ERROR_INVALID_CLUSTER_SIZE;
+}
+
+CUresult launchcheck::passSlowly(const Request &R, Callback<CUresult> Make,
+                                 std::optional<CUresult> Result) {
+  if (Result && (InHand || !Hot.Corrects || !isRejection(*Result)))
+    return refused(R, *Result);
+  auto Made = [&] { return record(R, Make()); };
+  return InHand ? Made() : CUresult(checkedLaunch(R, Made));
+}
+
+template <bool PerThread>
+[[gnu::hot]] static CUresult
+launchKernel(PFN_cuLaunchKernel_v4000 Real, CUfunction F, unsigned GridX,
+             unsigned GridY, unsigned GridZ, unsigned X, unsigned Y, unsigned Z,
+             unsigned Bytes, CUstream Stream, void **Arguments, void **Extra) {
+  return pass(
+      F,
+      [&] {
+        Request R = makeRequest(F, {GridX, GridY, GridZ}, {X, Y, Z}, Bytes,
+                                streamFor<PerThread>(Stream));
+        R.Arguments = Arguments;
+        R.Extra = Extra;
+        return R;
+      },
+      [&] {
+        return Real(F, GridX, GridY, GridZ, X, Y, Z, Bytes, Stream, Arguments,
+                    Extra);
+      });
+}
+
+template <bool PerThread>
+static CUresult launchKernelEx(PFN_cuLaunchKernelEx_v11060 Real,
+                               const CUlaunchConfig *Config, CUfunction F,
+                               void **Arguments, void **Extra) {
+  return pass(
+      F,
+      [&] {
+        Request R = Config ? makeRequest(*Config, F) : Request();
+        R.Stream = streamFor<PerThread>(R.Stream);
+        R.Arguments = Arguments;
+        R.Extra = Extra;
+        return R;
+      },
+      [&] { return Real(Config, F, Arguments, Extra); });
+}
+
+template <bool PerThread>
+static CUresult launchCooperative(PFN_cuLaunchCooperativeKernel_v9000 Real,
+                                  CUfunction F, unsigned GridX, unsigned GridY,
+                                  unsigned GridZ, unsigned X, unsigned Y,
+                                  unsigned Z, unsigned Bytes, CUstream Stream,
+                                  void **Arguments) {
+  return pass(
+      F,
+      [&] {
+        Request R = makeRequest(F, {GridX, GridY, GridZ}, {X, Y, Z}, Bytes,
+                                streamFor<PerThread>(Stream));
+        R.Shape.Cooperative = true;
+        return R;
+      },
+      [&] {
+        return Real(F, GridX, GridY, GridZ, X, Y, Z, Bytes, Stream, Arguments);
+      });
+}
+
+static CUresult
+launchOnDevices(PFN_cuLaunchCooperativeKernelMultiDevice_v9000 Real,
+                CUDA_LAUNCH_PARAMS *Launches, unsigned Count, unsigned Flags) {
+  CUresult Result = Real(Launches, Count, Flags);
+  std::vector<Request> All;
+  for (unsigned I = 0; Launches && I < Count; ++I) {
+    Request &R =
+        All.emplace_back(makeRequest(Launches[I].function, Launches[I]));
+    R.Stream = Launches[I].hStream;
+    R.Shape.Cooperative = true;
+    R.NoTwinBecause = OneOfSeveral;
+  }
+  if (!Result) {
+    for (const Request &R : All)
+      record(R, Result);
+    return Result;
+  }
+  Request Faulty = All.empty() ? Request() : All[0];
+  slowPath([&] {
+    if (auto It = std::find_if(All.begin(), All.end(), breaksRule);
+        It != All.end())
+      Faulty = *It;
+  });
+  return refused(Faulty, Result);
+}
+
+/// The oldest calls launch with what was last set on the function.
+static Launch &presetOf(CUfunction F) {
+  static auto &All = *new std::map<CUfunction, Launch>;
+  return All[F];
+}
+
+static CUresult setBlockShape(PFN_cuFuncSetBlockShape_v2000 Real, CUfunction F,
+                              int X, int Y, int Z) {
+  Request R = makeRequest(F, 1, dim3(X, Y, Z), 0, nullptr);
+  if (CUresult Result = Real(F, X, Y, Z))
+    return refused(R, Result);
+  slowPath([&] { presetOf(F).Block = R.Shape.Block; });
+  return CUDA_SUCCESS;
+}
+
+static CUresult setSharedSize(PFN_cuFuncSetSharedSize_v2000 Real, CUfunction F,
+                              unsigned Bytes) {
+  if (CUresult Result = Real(F, Bytes))
+    return refused(makeRequest(F, 1, 1, Bytes, nullptr), Result);
+  slowPath([&] { presetOf(F).DynamicShared = Bytes; });
+  return CUDA_SUCCESS;
+}
+
+static Request presetRequest(CUfunction F, int Width = 1, int Height = 1,
+                             CUstream Stream = nullptr) {
+  Request R{nullptr, F, {}, Stream};
+  R.NoTwinBecause = "cuLaunchGrid does not show its arguments; use "
+                    "cuLaunchKernel";
+  slowPath([&] { R.Shape = presetOf(F); });
+  R.Shape.Grid = {uint32_t(Width), uint32_t(Height), 1};
+  return R;
+}
+
+template <typename... Ts>
+static CUresult launchPreset(CUresult (*Real)(CUfunction, Ts...), CUfunction F,
+                             Ts... Grid) {
+  return pass(
+      F, [&] { return presetRequest(F, Grid...); },
+      [&] { return Real(F, Grid...); });
+}
+
+static CUresult setFunctionAttribute(PFN_cuFuncSetAttribute_v9000 Real,
+                                     CUfunction F,
+                                     CUfunction_attribute Attribute,
+                                     int Value) {
+  CUresult Result = Real(F, Attribute, Value);
+  if (Result)
+    afterRefusedAttribute({nullptr, F}, Attribute, Value);
+  return Result;
+}
+
+static CUresult setKernelAttribute(PFN_cuKernelSetAttribute_v12000 Real,
+                                   CUfunction_attribute Attribute, int Value,
+                                   CUkernel Kernel, CUdevice Ordinal) {
+  CUresult Result = Real(Attribute, Value, Kernel, Ordinal);
+  if (Result)
+    afterRefusedAttribute({nullptr, Kernel}, Attribute, Value);
+  return Result;
+}
+
+std::vector<Hook> launchcheck::launchHooks() {
+  return {
+#define LAUNCH_HOOK LAUNCHCHECK_HOOK
+#include "Intercept/Hooks/Hooks.def"
+  };
+}
