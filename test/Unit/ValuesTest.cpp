@@ -38,6 +38,31 @@ TEST_F(Values, FoldingKeepsTheValue) {
   }
 }
 
+TEST_F(Values, EachVersionOfAMapKeepsItsEntries) {
+  using Reference = std::map<const Term *, const Term *>;
+  llvm::BumpPtrAllocator Arena;
+  std::vector<std::pair<TermMap<Term>, Reference>> Versions(1);
+  for (int Step = 0; Step < 400; ++Step) {
+    auto [Map, Expected] = Versions[Step - Step % 3];
+    const Term *Key = number(Step * Step % 257),
+               *Value = Step % 7 ? number(-Step) : nullptr;
+    Map.set(Key, Value, Arena);
+    Expected[Key] = Value;
+    Versions.emplace_back(Map, Expected);
+  }
+  for (const auto &[Map, Expected] : Versions) {
+    Reference Found, Walked;
+    for (int Each = 0; Each < 257; ++Each)
+      if (const Term *const *Value = Map.find(number(Each)))
+        Found[number(Each)] = *Value;
+    Map.forEach([&](const Term *Key, const Term *Value) {
+      EXPECT_TRUE(Walked.emplace(Key, Value).second);
+    });
+    ASSERT_EQ(Found, Expected);
+    ASSERT_EQ(Walked, Expected);
+  }
+}
+
 TEST_F(Values, EqualTermsShareACanonicalForm) {
   const Term *Sum = compare(number(2), BO_Add, 3);
   EXPECT_EQ(textOf(*Sum), "(2 + 3)");

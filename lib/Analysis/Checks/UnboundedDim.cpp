@@ -32,7 +32,7 @@ static bool isBoundByItsType(const Term *Size, const Path *Reached) {
   };
   uint64_t Bound = Largest(Reached->ranges(Fuel));
   return Bound > INT32_MAX && Bound <= UINT32_MAX &&
-         Largest(Ranges(FactMap(nullptr), Fuel)) > UINT32_MAX;
+         Largest(Ranges(FactMap(), Fuel)) > UINT32_MAX;
 }
 
 /// The most that \p Size can be. An upper bound leaves a signed size negative,

@@ -23,35 +23,48 @@ Arguments launchcheck::evaluateArguments(Machine &M,
   return Values;
 }
 
-static const FunctionDecl *bodyToFollow(Machine &M,
-                                        const FunctionDecl *Callee) {
-  const FunctionDecl *Definition = nullptr;
-  if (!Callee || !Callee->hasBody(Definition) || Definition->isInvalidDecl() ||
+static bool isWorthFollowing(Machine &M, const FunctionDecl *Callee,
+                             const FunctionDecl *Definition) {
+  FunctionTraits Traits = M.File.Models.traits(Callee);
+  const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
+  if (Definition->isInvalidDecl() ||
       effectOfAttributes(Definition) == AttributeEffect::Unknown ||
-      Definition->isDependentContext() ||
-      M.File.Models.traits(Callee).IsNeverFollowed ||
-      M.File.CostlyHelpers.contains(Definition) ||
-      M.Current->Trace->Depth >= budget::CallDepth ||
-      M.variesByTarget(Definition->getSourceRange()))
-    return nullptr;
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
-      Method && Method->isLambdaStaticInvoker())
-    return nullptr;
-  if (M.File.Calls.info(Callee).Relevant) {
-    for (const CallFrame *Active = M.Current->Trace; Active;
-         Active = Active->Caller)
-      if (Active->Function == Definition)
-        return nullptr;
-    return Definition;
-  }
+      Definition->isDependentContext() || Traits.IsNeverFollowed ||
+      M.variesByTarget(Definition->getSourceRange()) ||
+      (Method && Method->isLambdaStaticInvoker()))
+    return false;
+  const FunctionInfo &Info = M.File.Calls.info(Callee);
+  if (Info.Relevant)
+    return true;
   // Of a library, what computes sizes is constexpr, or as small as it.
   constexpr unsigned SmallBody = 24;
-  FunctionTraits Traits = M.File.Models.traits(Callee);
-  if (Callee->isNoReturn() || Traits.IsDriverInterface || Traits.IsOpaque ||
-      (isInLibrary(Definition) && !Definition->isConstexpr() &&
-       !Traits.CarriesValues && M.File.Calls.info(Callee).Size > SmallBody))
-    return nullptr;
-  return Definition;
+  return !Callee->isNoReturn() && !Traits.IsDriverInterface &&
+         !Traits.IsOpaque &&
+         (!isInLibrary(Definition) || Definition->isConstexpr() ||
+          Traits.CarriesValues || Info.Size <= SmallBody);
+}
+
+static CalleeFacts factsOf(Machine &M, const FunctionDecl *Callee) {
+  auto [It, IsNew] = M.File.Callees.try_emplace(Callee);
+  if (const FunctionDecl *Definition = nullptr;
+      IsNew && Callee->hasBody(Definition) &&
+      isWorthFollowing(M, Callee, Definition))
+    It->second = {Definition, !M.File.Calls.info(Callee).Relevant,
+                  isInLibrary(Definition), Callee->isNoReturn()};
+  return It->second;
+}
+
+static bool canFollow(Machine &M, const CalleeFacts &Callee) {
+  if (!M.S || !Callee.Definition ||
+      M.File.CostlyHelpers.contains(Callee.Definition) ||
+      M.Current->Trace->Depth >= budget::CallDepth)
+    return false;
+  if (!Callee.IsHelper)
+    for (const CallFrame *Active = M.Current->Trace; Active;
+         Active = Active->Caller)
+      if (Active->Function == Callee.Definition)
+        return false;
+  return true;
 }
 
 /// An input is named by the user's call, not by what the callee calls it.
@@ -78,15 +91,17 @@ static const Term *call(Machine &M, const Expr *Call,
                         ArrayRef<const Expr *> Sources,
                         const Arguments &Values) {
   const Term *Foreseen =
-      M.S ? M.File.Models.ask(&Model::foresee, M, Call, Callee, This, Values)
+      M.S ? M.File.Models.about(Callee).ask(&Model::foresee, M, Call, Callee,
+                                            This, Values)
           : nullptr;
   if (Foreseen && isa<CXXConstructorDecl>(Callee)) {
     M.Unseen.call({Call, Callee, nullptr, Values});
     M.store(This, Foreseen);
     return Foreseen;
   }
-  const FunctionDecl *Definition = M.S ? bodyToFollow(M, Callee) : nullptr;
-  if (!Definition ||
+  CalleeFacts Facts = factsOf(M, Callee);
+  const FunctionDecl *Definition = Facts.Definition;
+  if (!canFollow(M, Facts) ||
       (Definition->isVariadic() ? Definition->getNumParams() > Values.size()
                                 : Definition->getNumParams() != Values.size()))
     return M.Unseen.call({Call, Callee, This, Values, nullptr, Foreseen});
@@ -103,10 +118,9 @@ static const Term *call(Machine &M, const Expr *Call,
             ? Value
             : M.newObject(M.named(Value, Parameter, Source));
 
-  bool IsHelper = !M.File.Calls.info(Callee).Relevant;
   size_t Visits = M.Out.Visits.size();
   uint64_t Start = M.Spent.Steps, OuterLimit = M.Spent.StepLimit;
-  if (IsHelper)
+  if (Facts.IsHelper)
     M.Spent.StepLimit =
         std::min(M.Spent.StepLimit, M.Spent.Steps + budget::StepsPerHelper);
   const Term *Result = runBody(M, Definition, Call, New);
@@ -114,22 +128,22 @@ static const Term *call(Machine &M, const Expr *Call,
   if (!M.Spent.Exhausted) {
     M.Out.FollowedCalls.insert(Call);
     // What a library requires of its arguments holds in any ordinary run.
-    if (IsHelper && isInLibrary(Definition)) {
+    if (Facts.IsHelper && Facts.IsInLibrary) {
       M.markIncidental(Before.Reached);
       Result = libraryResult(M, Result, Call, Callee);
     } else if (const auto *Getter = dyn_cast<CXXMethodDecl>(Callee);
                Getter && Getter->isConst()) {
       Result = namedByCall(M, Result, Call, Callee);
     }
-    if (Callee->isNoReturn())
+    if (Facts.IsNoReturn)
       M.kill();
     return Result;
   }
   if (M.Spent.Steps > M.Spent.StepLimit || M.Terms.lostAddress())
     return Result;
   // The callee alone was too much, so the caller goes on without it.
-  if (IsHelper && (M.Spent.Steps - Start >= budget::StepsPerHelper ||
-                   M.Spent.Nesting < budget::Nesting / 2))
+  if (Facts.IsHelper && (M.Spent.Steps - Start >= budget::StepsPerHelper ||
+                         M.Spent.Nesting < budget::Nesting / 2))
     M.File.CostlyHelpers.insert(Definition);
   M.Spent.Exhausted = false;
   M.Out.Visits.resize(Visits);
@@ -159,9 +173,10 @@ static const Term *callThrough(Machine &M, const CallExpr *Call,
 }
 
 const Term *launchcheck::evaluateCall(Machine &M, const CallExpr *Call) {
-  if (const Term *Result = M.File.Models.ask(&Model::intercept, M, Call))
-    return Result;
   const FunctionDecl *Callee = Call->getDirectCallee();
+  const ModelList &Models = M.File.Models.about(Callee);
+  if (const Term *Result = Models.ask(&Model::intercept, M, Call))
+    return Result;
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
   const auto *Member =
       dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParenImpCasts());
@@ -205,8 +220,8 @@ const Term *launchcheck::evaluateCall(Machine &M, const CallExpr *Call) {
   }
   if (M.S && Call->getDirectCallee())
     if (const Term *Result =
-            This ? M.File.Models.ask(&Model::callMethod, M, Call, This, Values)
-                 : M.File.Models.ask(&Model::call, M, Call, Values))
+            This ? Models.ask(&Model::callMethod, M, Call, This, Values)
+                 : Models.ask(&Model::call, M, Call, Values))
       return Result;
   if (!Callee)
     return callThrough(M, Call, Target, Sources, Values);
@@ -228,7 +243,7 @@ void launchcheck::construct(Machine &M, const Term *Address,
       M.store(Address, read(M, E->getArg(0), evaluate(M, E->getArg(0))));
     return;
   }
-  if (M.File.Models.ask(&Model::construct, M, Address, E))
+  if (M.File.Models.about(Constructor).ask(&Model::construct, M, Address, E))
     return;
   ArrayRef<const Expr *> Sources = argumentsOf(E);
   Arguments Values = evaluateArguments(M, Sources);
@@ -244,10 +259,11 @@ void launchcheck::construct(Machine &M, const Term *Address,
 void launchcheck::constructInherited(Machine &M, const Term *Address,
                                      const CXXInheritedCtorInitExpr *E) {
   const FunctionDecl *Own = M.Current->Trace->Function;
-  const FunctionDecl *Definition = bodyToFollow(M, E->getConstructor());
+  CalleeFacts Facts = factsOf(M, E->getConstructor());
+  const FunctionDecl *Definition = Facts.Definition;
   // The index has no such call, so a launch behind it would go unaccounted.
-  if (!Definition || E->inheritedFromVBase() || Definition->isVariadic() ||
-      M.File.Calls.info(Definition).Relevant ||
+  if (!canFollow(M, Facts) || !Facts.IsHelper || E->inheritedFromVBase() ||
+      Definition->isVariadic() ||
       Definition->getNumParams() != Own->getNumParams())
     return M.giveUp();
   Frame New;

@@ -10,8 +10,8 @@
 using namespace clang;
 using namespace launchcheck;
 
-TermType Environment::typeOf(QualType Type) const {
-  if (Type.isNull() || Type->isDependentType() || Type->isIncompleteType())
+static TermType classify(QualType Type, const ASTContext &AST) {
+  if (Type->isDependentType() || Type->isIncompleteType())
     return AggregateType;
   if (Type->isPointerType() || Type->isReferenceType() || Type->isNullPtrType())
     return AddressType;
@@ -23,6 +23,14 @@ TermType Environment::typeOf(QualType Type) const {
       Type->isSpecificBuiltinType(BuiltinType::Double))
     return {TermType::Float, uint8_t(AST.getTypeSize(Type))};
   return AggregateType;
+}
+
+TermType Environment::typeOf(QualType Type) const {
+  if (Type.isNull())
+    return AggregateType;
+  if (auto It = File.Types.find(Type.getTypePtr()); It != File.Types.end())
+    return It->second;
+  return File.Types[Type.getTypePtr()] = classify(Type, AST);
 }
 
 void Environment::bound(const Term *Value, const llvm::ConstantRange &Range) {

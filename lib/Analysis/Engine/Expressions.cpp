@@ -226,7 +226,8 @@ static const Term *dispatch(Machine &M, const Expr *E) {
   case Stmt::PseudoObjectExprClass:
     if (const auto *Getter = dyn_cast_or_null<CallExpr>(
             cast<PseudoObjectExpr>(E)->getResultExpr()))
-      if (const Term *Value = M.File.Models.ask(&Model::intercept, M, Getter))
+      if (const Term *Value = M.File.Models.about(Getter->getDirectCallee())
+                                  .ask(&Model::intercept, M, Getter))
         return Value;
     return evaluateOther(M, E);
   case Stmt::CXXNewExprClass:

@@ -74,6 +74,11 @@ class Model {
 public:
   virtual ~Model() = default;
 
+  /// Whether it may know a call of that function. If not, it is asked about
+  /// none, which saves most of a call's cost.
+  virtual bool concerns(const clang::FunctionDecl *) const { return true; }
+  virtual bool concernsIndirectCalls() const { return false; }
+
   /// The result of a direct call. \p Values has the arguments, each glvalue and
   /// record by its address. The model must apply every write that the call
   /// makes, and let each address escape that the callee keeps.
@@ -126,18 +131,39 @@ public:
                              ClassTraits &) const {}
 };
 
-class ModelSet {
-public:
-  void add(std::unique_ptr<Model> New) { Models.push_back(std::move(New)); }
-
+struct ModelList {
   /// Calls \p Method of each model in turn, until one answers.
   template <typename Result, typename... Parameters, typename... Arguments>
   Result ask(Result (Model::*Method)(Parameters...) const,
              Arguments &&...Each) const {
-    for (const std::unique_ptr<Model> &Asked : Models)
-      if (Result Answer = (*Asked.*Method)(Each...))
+    for (const Model *Asked : Members)
+      if (Result Answer = (Asked->*Method)(Each...))
         return Answer;
     return {};
+  }
+
+  llvm::SmallVector<const Model *> Members;
+};
+
+class ModelSet : public ModelList {
+public:
+  /// All are added before any is asked.
+  void add(std::unique_ptr<Model> New) {
+    Members.push_back(Models.emplace_back(std::move(New)).get());
+  }
+
+  /// Those that \p Callee concerns. It is null for a call through a pointer.
+  const ModelList &about(const clang::FunctionDecl *Callee) {
+    std::unique_ptr<ModelList> &List = Concerned[Callee];
+    if (!List) {
+      List = std::make_unique<ModelList>();
+      llvm::copy_if(Members, std::back_inserter(List->Members),
+                    [&](const Model *Each) {
+                      return Callee ? Each->concerns(Callee)
+                                    : Each->concernsIndirectCalls();
+                    });
+    }
+    return *List;
   }
 
   /// Null has the default traits.
@@ -164,6 +190,8 @@ private:
   }
 
   llvm::SmallVector<std::unique_ptr<Model>, 16> Models;
+  llvm::DenseMap<const clang::FunctionDecl *, std::unique_ptr<ModelList>>
+      Concerned;
   llvm::DenseMap<const clang::FunctionDecl *, FunctionTraits> Functions;
   llvm::DenseMap<const clang::CXXRecordDecl *, ClassTraits> Classes;
 };

@@ -115,6 +115,16 @@ struct Run {
 
 class ModelSet;
 
+/// What holds of every call to a function.
+struct CalleeFacts {
+  /// Null if no call is followed.
+  const clang::FunctionDecl *Definition = nullptr;
+  /// It leads to no launch.
+  bool IsHelper = false;
+  bool IsInLibrary = false;
+  bool IsNoReturn = false;
+};
+
 /// What the runs of one file share.
 struct FileContext {
   clang::ASTContext &AST;
@@ -125,6 +135,11 @@ struct FileContext {
   llvm::DenseSet<const clang::FunctionDecl *> CostlyHelpers;
   /// The answers of asksOutside.
   llvm::DenseMap<const clang::Stmt *, bool> AsksOutside{};
+  /// Clang works these out anew each time that it is asked.
+  /// \{
+  llvm::DenseMap<const clang::Type *, TermType> Types{};
+  llvm::DenseMap<const clang::FunctionDecl *, CalleeFacts> Callees{};
+  /// \}
 };
 
 } // namespace launchcheck

@@ -27,7 +27,7 @@ State Memory::assume(State S, const Term *Condition, bool Truth) {
 
 void Memory::set(State &S, const Term *Object, const Term *Value) {
   assert(isa<ObjectTerm>(Object));
-  S.Certain.Values = Maps.add(S.Certain.Values, Object, Value);
+  S.Certain.Values.set(Object, Value, Arena);
   Log.record(S, Object, Value);
 }
 

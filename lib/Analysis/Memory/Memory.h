@@ -64,8 +64,7 @@ private:
   PathBuilder &Paths;
   WriteLog Log;
   Presumptions Presuming{Terms, Log};
-  llvm::ImmutableMap<const Term *, const Term *>::Factory Maps{
-      /*canonicalize=*/false};
+  llvm::BumpPtrAllocator Arena;
   llvm::SmallPtrSet<const Term *, 8> Exposed, Allocated;
   llvm::SmallPtrSet<const clang::FunctionDecl *, 8> EscapedFunctions;
   llvm::DenseMap<const Term *, uint64_t> Lengths;

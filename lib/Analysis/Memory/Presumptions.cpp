@@ -158,7 +158,7 @@ static const Term *flatten(TermBuilder &Terms, const Term *Value) {
 }
 
 void Presumptions::adopt(State &S, const Term *Object, const Term *Content) {
-  S.Presumed.Values = Maps.add(S.Presumed.Values, Object, Content);
+  S.Presumed.Values.set(Object, Content, Arena);
 }
 
 void Presumptions::store(State &S, const Term *Address, const Term *Value) {
@@ -195,18 +195,17 @@ void Presumptions::invalidateAll(State &S) {
     adopt(S, Address, Lost);
     Log.record(S, Address, nullptr);
   };
-  const PresumedState Before = S.Presumed;
-  for (const auto &[Address, Value] : Before.Values) {
+  S.Presumed.Values.forEach([&](const Term *Address, const Term *Value) {
     ++Sweeps;
     // Nothing is lost where nothing was known.
     if (isa<UnknownTerm>(Value))
-      continue;
+      return;
     // A store would invalidate the base too, and a stray base start another
     // sweep.
     Forget(Address);
     if (baseOf(Address) != Address)
       Forget(baseOf(Address));
-  }
+  });
 }
 
 void Presumptions::invalidatePointees(State &S, const Term *Address) {

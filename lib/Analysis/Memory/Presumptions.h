@@ -88,8 +88,7 @@ private:
 
   TermBuilder &Terms;
   WriteLog &Log;
-  llvm::ImmutableMap<const Term *, const Term *>::Factory Maps{
-      /*canonicalize=*/false};
+  llvm::BumpPtrAllocator Arena;
   /// What each outside address held when it was first read.
   llvm::DenseMap<const Term *, const Term *> FirstSeen;
   llvm::SmallPtrSet<const Term *, 4> Strong, Writable;

@@ -9,16 +9,18 @@
 using namespace launchcheck;
 
 void CertainState::print(llvm::raw_ostream &OS) const {
-  for (const auto &[Object, Value] : Values)
+  Values.forEach([&](const Term *Object, const Term *Value) {
     if (Value)
       OS << *Object << " holds " << *Value << '\n';
     else
       OS << *Object << " has escaped\n";
+  });
 }
 
 void PresumedState::print(llvm::raw_ostream &OS) const {
-  for (const auto &[Address, Value] : Values)
+  Values.forEach([&](const Term *Address, const Term *Value) {
     OS << *Address << " presumably holds " << *Value << '\n';
+  });
 }
 
 void State::print(llvm::raw_ostream &OS) const {

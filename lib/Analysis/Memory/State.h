@@ -14,16 +14,15 @@ namespace launchcheck {
 /// What holds in every run that reaches the point. Only Memory changes it.
 class CertainState {
 public:
-  bool contains(const Term *Object) const { return Values.contains(Object); }
+  bool contains(const Term *Object) const { return Values.find(Object); }
   /// Null unless the object exists and has not escaped.
   const Term *valueOf(const Term *Object) const {
-    const Term *const *Value = Values.lookup(Object);
-    return Value ? *Value : nullptr;
+    return Values.lookup(Object);
   }
   /// Whether its address has reached unseen code, which makes the object part
   /// of the outside memory.
   bool hasEscaped(const Term *Object) const {
-    const Term *const *Value = Values.lookup(Object);
+    const Term *const *Value = Values.find(Object);
     return Value && !*Value;
   }
   /// All memory that unseen code may reach, as an aggregate keyed by address.
@@ -33,7 +32,7 @@ public:
 
 private:
   friend class Memory;
-  llvm::ImmutableMap<const Term *, const Term *> Values{nullptr};
+  TermMap<Term> Values;
   const Term *Outside = nullptr;
 };
 
@@ -46,11 +45,10 @@ public:
 private:
   friend class Presumptions;
   const Term *lookup(const Term *Address) const {
-    const Term *const *Value = Values.lookup(Address);
-    return Value ? *Value : nullptr;
+    return Values.lookup(Address);
   }
 
-  llvm::ImmutableMap<const Term *, const Term *> Values{nullptr};
+  TermMap<Term> Values;
 };
 
 /// The addresses written so far, newest first, so that a merge need not look at

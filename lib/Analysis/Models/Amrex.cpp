@@ -43,6 +43,10 @@ static bool requireCells(FrameworkLoop &Loop) {
 
 namespace {
 class AmrexModel : public Model {
+  bool concerns(const FunctionDecl *F) const override {
+    return isInFramework(F, "amrex", Loops);
+  }
+
   const Term *call(Environment &Env, const CallExpr *Call,
                    ArrayRef<const Term *> Values) const override {
     std::optional<FrameworkLoop> Loop =

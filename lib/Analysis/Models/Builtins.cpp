@@ -12,6 +12,10 @@ using namespace launchcheck;
 
 namespace {
 class BuiltinsModel : public Model {
+  bool concerns(const FunctionDecl *F) const override {
+    return F->getBuiltinID();
+  }
+
   /// These do not evaluate their arguments.
   const Term *intercept(Environment &Env, const CallExpr *Call) const override {
     return Call->isUnevaluatedBuiltinCall(Env.AST) ||

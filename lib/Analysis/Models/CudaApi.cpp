@@ -18,6 +18,10 @@ static bool isStatus(QualType Type) {
 
 namespace {
 class CudaApiModel : public Model {
+  bool concerns(const FunctionDecl *F) const override {
+    return !cudaName(F).empty();
+  }
+
   const Term *call(Environment &Env, const CallExpr *Call,
                    ArrayRef<const Term *> Values) const override {
     StringRef Name = cudaName(Call->getDirectCallee());

@@ -77,10 +77,14 @@ struct Query {
 };
 
 class DeviceQueriesModel : public Model {
+  bool concerns(const FunctionDecl *F) const override {
+    return !cudaName(F).empty();
+  }
+
   const Term *call(Environment &Env, const CallExpr *Call,
                    ArrayRef<const Term *> Values) const override {
     StringRef Name = cudaName(Call->getDirectCallee());
-    if (Name.empty() || Values.empty())
+    if (Values.empty())
       return nullptr;
     Query Q{Env, Call};
     const RecordDecl *Record = Call->getArg(0)

@@ -308,6 +308,10 @@ static StringRef recordTiledLoop(FrameworkLoop &Loop, unsigned Policy,
 
 namespace {
 class KokkosModel : public Model {
+  bool concerns(const FunctionDecl *F) const override {
+    return isInFramework(F, "Kokkos");
+  }
+
   const Term *call(Environment &Env, const CallExpr *Call,
                    ArrayRef<const Term *> Values) const override {
     std::optional<FrameworkLoop> Loop = FrameworkLoop::recognise(

@@ -144,6 +144,8 @@ static const Term *evaluateLaunch(Environment &Env, const LaunchSite &Site) {
 
 namespace {
 class LaunchesModel : public Model {
+  bool concernsIndirectCalls() const override { return true; }
+
   const Term *intercept(Environment &Env, const CallExpr *Call) const override {
     const auto &Sites = Env.File.Calls.Sites;
     const auto *Site = Sites.find(Call);

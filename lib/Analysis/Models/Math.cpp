@@ -147,6 +147,10 @@ struct MathCall {
 };
 
 class MathModel : public Model {
+  bool concerns(const FunctionDecl *F) const override {
+    return !standardName(F).empty();
+  }
+
   const Term *call(Environment &Env, const CallExpr *Call,
                    ArrayRef<const Term *> Values) const override {
     StringRef Name = standardName(Call->getDirectCallee());
@@ -154,7 +158,7 @@ class MathModel : public Model {
       return E->isPRValue() && E->getType()->isArithmeticType() &&
              Env.typeOf(E) != AggregateType;
     };
-    if (Name.empty() || Values.empty() || !IsNumber(Call) ||
+    if (Values.empty() || !IsNumber(Call) ||
         !llvm::all_of(Call->arguments(), IsNumber))
       return nullptr;
     MathCall Math{Env, Call, Values};

@@ -14,16 +14,23 @@
 using namespace clang;
 using namespace launchcheck;
 
+static bool createsHandle(const FunctionDecl *F) {
+  return llvm::is_contained({"cudaMalloc", "cudaMallocManaged",
+                             "cudaMallocHost", "cudaHostAlloc",
+                             "cudaStreamCreate", "cudaStreamCreateWithFlags",
+                             "cudaEventCreate", "cudaEventCreateWithFlags"},
+                            cudaName(F));
+}
+
 namespace {
 class OutputCallsModel : public Model {
+  bool concerns(const FunctionDecl *F) const override {
+    return createsHandle(F) || standardName(F) == "memset";
+  }
+
   const Term *intercept(Environment &Env, const CallExpr *Call) const override {
-    const FunctionDecl *Callee = Call->getDirectCallee();
-    bool Creates = llvm::is_contained(
-        {"cudaMalloc", "cudaMallocManaged", "cudaMallocHost", "cudaHostAlloc",
-         "cudaStreamCreate", "cudaStreamCreateWithFlags", "cudaEventCreate",
-         "cudaEventCreateWithFlags"},
-        cudaName(Callee));
-    if ((!Creates && standardName(Callee) != "memset") || !Call->getNumArgs())
+    bool Creates = createsHandle(Call->getDirectCallee());
+    if (!Call->getNumArgs())
       return nullptr;
     const auto *Address =
         dyn_cast<UnaryOperator>(Call->getArg(0)->IgnoreParenCasts());

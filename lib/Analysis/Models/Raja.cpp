@@ -101,6 +101,10 @@ static void recordLaunch(FrameworkLoop &Loop) {
 
 namespace {
 class RajaModel : public Model {
+  bool concerns(const FunctionDecl *F) const override {
+    return isInFramework(F, "RAJA", Loops);
+  }
+
   const Term *call(Environment &Env, const CallExpr *Call,
                    ArrayRef<const Term *> Values) const override {
     std::optional<FrameworkLoop> Loop =

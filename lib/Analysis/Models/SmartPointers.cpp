@@ -34,6 +34,10 @@ static QualType ownedBy(const CXXRecordDecl *Class) {
   return Owned->isArrayType() ? QualType() : Owned;
 }
 
+static bool isFactory(const FunctionDecl *F) {
+  return llvm::is_contained({"make_unique", "make_shared"}, standardName(F));
+}
+
 namespace {
 /// The library's own expression that constructs an object from the arguments.
 struct Construction {
@@ -121,6 +125,12 @@ private:
 };
 
 class SmartPointersModel : public Model {
+  bool concerns(const FunctionDecl *F) const override {
+    return isFactory(F) ||
+           standardClassName(dyn_cast<CXXRecordDecl>(F->getDeclContext()))
+               .contains("_ptr");
+  }
+
   /// Null unless the smart pointer at \p Address owns an object that is being
   /// followed.
   static const Term *heldBy(Environment &Env, const Term *Address,
@@ -133,8 +143,7 @@ class SmartPointersModel : public Model {
 
   const Term *call(Environment &Env, const CallExpr *Call,
                    ArrayRef<const Term *> Values) const override {
-    if (!llvm::is_contained({"make_unique", "make_shared"},
-                            standardName(Call->getDirectCallee())))
+    if (!isFactory(Call->getDirectCallee()))
       return nullptr;
     QualType Owned = ownedBy(Call->getType()->getAsCXXRecordDecl());
     const CXXRecordDecl *Class =
@@ -156,9 +165,7 @@ class SmartPointersModel : public Model {
   const Term *callMethod(Environment &Env, const CallExpr *Call,
                          const Term *This,
                          ArrayRef<const Term *>) const override {
-    const auto *Method = dyn_cast<CXXMethodDecl>(Call->getDirectCallee());
-    if (!Method || !standardClassName(Method->getParent()).contains("_ptr"))
-      return nullptr;
+    const auto *Method = cast<CXXMethodDecl>(Call->getDirectCallee());
     bool GivesPointer = llvm::is_contained({OO_Arrow, OO_Star},
                                            Method->getOverloadedOperator()) ||
                         (Method->getIdentifier() && Method->getName() == "get");

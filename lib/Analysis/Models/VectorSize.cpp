@@ -72,11 +72,14 @@ struct Vector {
 };
 
 class VectorSizeModel : public Model {
+  bool concerns(const FunctionDecl *F) const override {
+    return isPlainVector(dyn_cast<CXXRecordDecl>(F->getDeclContext()));
+  }
+
   bool construct(Environment &Env, const Term *Address,
                  const CXXConstructExpr *E) const override {
     const CXXRecordDecl *Class = E->getConstructor()->getParent();
-    if (!Address->hasAddress() || E->getType()->isArrayType() ||
-        !isPlainVector(Class))
+    if (!Address->hasAddress() || E->getType()->isArrayType())
       return false;
     const Expr *First = E->getNumArgs() ? E->getArg(0) : nullptr;
     const auto *List = dyn_cast_or_null<CXXStdInitializerListExpr>(First);
@@ -99,9 +102,8 @@ class VectorSizeModel : public Model {
   const Term *callMethod(Environment &Env, const CallExpr *Call,
                          const Term *This,
                          ArrayRef<const Term *> Values) const override {
-    const auto *Method = dyn_cast<CXXMethodDecl>(Call->getDirectCallee());
-    if (!Method || !Method->getIdentifier() ||
-        !isPlainVector(Method->getParent()))
+    const auto *Method = cast<CXXMethodDecl>(Call->getDirectCallee());
+    if (!Method->getIdentifier())
       return nullptr;
     Vector V{Env, This, Method->getParent()};
     const Term *Size = V.size(), *Zero = Env.Terms.constant(0, SizeType);

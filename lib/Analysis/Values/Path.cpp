@@ -30,8 +30,7 @@ Path *PathBuilder::extend(const Path *P, const Term *Condition, bool Incidental,
   Path &New = Paths.emplace_back(Path{P, P->significant(), P->Length + 1,
                                       Condition, Incidental, P->Facts});
   for (const auto &[Subject, Range] : Facts)
-    New.Facts =
-        FactMaps.add(New.Facts, Subject, &RangeStorage.emplace_back(Range));
+    New.Facts.set(Subject, &RangeStorage.emplace_back(Range), Arena);
   return &New;
 }
 

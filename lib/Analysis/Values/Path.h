@@ -23,7 +23,7 @@ struct Path {
   const Term *Condition = nullptr;
   /// Holds in any ordinary run: a CUDA call succeeded, or a loop ended.
   bool Incidental = true;
-  FactMap Facts{nullptr};
+  FactMap Facts{};
   /// What a witness must meet: the condition, less its incidental parts.
   const Term *Ordinarily = Condition;
 
@@ -78,7 +78,7 @@ private:
                llvm::ArrayRef<Ranges::Fact> Facts);
 
   TermBuilder &Terms;
-  FactMap::Factory FactMaps{/*canonicalize=*/false};
+  llvm::BumpPtrAllocator Arena;
   std::deque<llvm::ConstantRange> RangeStorage;
   std::deque<Path> Paths;
 };

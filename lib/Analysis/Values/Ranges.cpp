@@ -52,8 +52,8 @@ ConstantRange Ranges::recorded(const Term *T) const {
   for (const Fact &F : llvm::reverse(Assumed))
     if (F.first == T)
       return F.second;
-  const ConstantRange *const *Range = Known.lookup(T);
-  return Range ? **Range : full(T);
+  const ConstantRange *Range = Known.lookup(T);
+  return Range ? *Range : full(T);
 }
 
 ConstantRange Ranges::of(const Term *T) {

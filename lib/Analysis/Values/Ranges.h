@@ -8,13 +8,13 @@
 #define LAUNCHCHECK_LIB_ANALYSIS_VALUES_RANGES_H
 
 #include "Values/Term.h"
-#include "llvm/ADT/ImmutableMap.h"
+#include "Values/TermMap.h"
 #include "llvm/IR/ConstantRange.h"
 
 namespace launchcheck {
 
 /// Bounds that hold for canonical terms on some path.
-using FactMap = llvm::ImmutableMap<const Term *, const llvm::ConstantRange *>;
+using FactMap = TermMap<llvm::ConstantRange>;
 
 /// Answers soundly whatever its fuel: without any, every range is full.
 /// Arithmetic wraps, so that no proof rests on the absence of overflow.
@@ -22,7 +22,7 @@ class Ranges {
 public:
   using Fact = std::pair<const Term *, llvm::ConstantRange>;
 
-  Ranges(FactMap Known, unsigned Fuel) : Known(std::move(Known)), Fuel(Fuel) {}
+  Ranges(FactMap Known, unsigned Fuel) : Known(Known), Fuel(Fuel) {}
 
   /// \p T is an integer.
   llvm::ConstantRange of(const Term *T);

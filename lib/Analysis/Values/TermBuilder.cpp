@@ -11,6 +11,15 @@
 using namespace clang;
 using namespace launchcheck;
 
+unsigned TermBuilder::IdentityInfo::getHashValue(const Identity &Id) {
+  constexpr uint64_t GoldenRatio = 0x9e3779b97f4a7c15;
+  auto [Kind, A, B, C, Detail] = Id;
+  uint64_t Sum = Detail;
+  for (const Term *Operand : {A, B, C})
+    Sum = Sum * GoldenRatio + reinterpret_cast<uintptr_t>(Operand);
+  return llvm::DenseMapInfo<uint64_t>::getHashValue(Sum * GoldenRatio + Kind);
+}
+
 template <typename Kind> const Term *TermBuilder::make(Kind T) {
   // What an unknown was computed from is no part of its value.
   if (!isa<UnknownTerm, PairTerm>(static_cast<Term *>(&T))) {

@@ -90,11 +90,16 @@ private:
   const Term *projectUncached(const Term *Aggregate, const Term *Key,
                               TermType Type, const clang::Expr *Source);
 
+  /// The kind and type, the operands and the detail of a canonical term.
+  using Identity =
+      std::tuple<unsigned, const Term *, const Term *, const Term *, uint64_t>;
+  /// A tuple's own hash mixes after each member, at several times the cost.
+  struct IdentityInfo : llvm::DenseMapInfo<Identity> {
+    static unsigned getHashValue(const Identity &Id);
+  };
+
   llvm::BumpPtrAllocator Arena;
-  llvm::DenseMap<
-      std::tuple<unsigned, const Term *, const Term *, const Term *, uint64_t>,
-      const Term *>
-      Unique;
+  llvm::DenseMap<Identity, const Term *, IdentityInfo> Unique;
   llvm::DenseMap<std::tuple<const Term *, const Term *, unsigned>, const Term *>
       Projections;
   llvm::DenseMap<std::pair<const Term *, const Term *>, const Term *> Presuming;
