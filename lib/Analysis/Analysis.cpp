@@ -102,7 +102,7 @@ private:
     VisitContext Context{File, Options, Kernels, R, Kind};
     for (const Visit &V : R.Visits) {
       bool IsProved = false;
-      if (!V.Modelled) {
+      if (!V.Modelled && !V.IsInKeptLambda) {
         if (!Sites.admit(V))
           continue;
         Proof P = prove(V, Kernels, Options.Targets);

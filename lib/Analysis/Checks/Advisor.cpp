@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checks/Advisor.h"
+#include "Source/Callees.h"
 #include "Values/ForFindings.h"
 #include "Verdicts/Cause.h"
 #include "Verdicts/Explain.h"
@@ -28,13 +29,21 @@ Advisor::Advisor(const FileContext &File, const AnalysisOptions &Options,
       Rules.push_back(Info.Id);
 }
 
+/// Whether its function's parameters stand in for what callers pass.
+static bool isStandIn(const Visit &V, RootKind Root) {
+  return Root > (V.IsInKeptLambda ? RootKind::Indirect : RootKind::Entry);
+}
+
+/// A bound on what is lost is taken to be meant for it, unless it is a capture
+/// that has changed.
 static bool hasLostSize(const Visit &V) {
   return llvm::any_of(
       std::array{Operand::Grid, Operand::Block}, [&](auto Part) {
         return llvm::any_of(ForFindings::unknownsOf(V.sizes(Part)),
                             [&](const UnknownTerm *U) {
                               return U->isLost() && U->type().isInteger() &&
-                                     V.Reached->ranges(1).of(U).isFullSet();
+                                     (V.IsInKeptLambda ||
+                                      V.Reached->ranges(1).of(U).isFullSet());
                             });
       });
 }
@@ -43,9 +52,8 @@ static bool hasLostSize(const Visit &V) {
 static SmallVector<OptIn, 1> optInsBefore(const Visit &V, const Run &R) {
   SmallVector<OptIn, 1> Found;
   Unknowns OfSize = ForFindings::unknownsOf(V.Shared);
-  for (const AttributeChange &Change : R.Changes) {
-    if (!Change.Bytes || Change.Kernel->canonical() != V.Kernel->canonical() ||
-        Change.VisitsBefore > size_t(&V - R.Visits.data()))
+  for (const AttributeChange &Change : R.optInsBefore(V)) {
+    if (Change.Kernel->canonical() != V.Kernel->canonical())
       continue;
     OptIn &New = Found.emplace_back(OptIn{Change.Bytes, {}, Change.Status});
     // Any other condition may ask whether an earlier call has opted in.
@@ -92,12 +100,14 @@ void Advisor::examine(const Visit &V, const VisitContext &Context,
     return;
   UsersLaunch Own = usersLaunch(V, File);
   Progress &Launch = Launches[Own];
-  Launch.WasReached |= Context.Root == RootKind::Entry;
-  Launch.WasLost |= V.Stack->Depth && hasLostSize(V);
+  Coverage &Covered = V.IsInKeptLambda ? Launch.Kept : Launch.Direct;
+  Covered.WasReached |= !isStandIn(V, Context.Root);
+  Covered.WasLost |= V.Stack->Depth && hasLostSize(V);
   auto IsConstant = [](const Term *T) { return T->constant(); };
   if ((llvm::all_of(V.Grid, IsConstant) && llvm::all_of(V.Block, IsConstant) &&
        IsConstant(V.Shared)) ||
-      (Context.Root == RootKind::ProofOnly && !Launch.WasLost) ||
+      (Context.Root == RootKind::ProofOnly && !Launch.Direct.WasLost &&
+       !Launch.Kept.WasLost) ||
       ++SearchesByRoot[{Own, Context.Whole.Frames.front().Function}] >
           MostSearchesPerRoot ||
       ++Launch.Searches > MostSearchesPerLaunch)
@@ -215,9 +225,8 @@ void Advisor::add(Rule Id, const InputFault &F, const InputSearch &Search,
   A.Capability = Search.Target.Capability;
   A.Depth = V.Stack->Depth;
   A.IsPassedOn = PassesOn;
-  Instances.push_back({std::move(A),
-                       {usersLaunch(V, File), Root},
-                       Context.Root != RootKind::Entry});
+  Instances.push_back(
+      {std::move(A), {usersLaunch(V, File), Root}, isStandIn(V, Context.Root)});
 }
 
 AdviceList Advisor::finish(std::vector<Source> &Sources) {
@@ -226,7 +235,8 @@ AdviceList Advisor::finish(std::vector<Source> &Sources) {
     const Progress &Launch = Launches[Each.From.first];
     if (llvm::any_of(Launch.Faults,
                      [&](Rule Id) { return supersedes(Id, Each.Found); }) ||
-        (Each.IsStandIn && Launch.WasReached && !Launch.WasLost))
+        (Each.IsStandIn &&
+         (Launch.Direct.needsNoStandIn() || Launch.Kept.needsNoStandIn())))
       continue;
     List.Items.push_back(std::move(Each.Found));
     Sources.push_back(Each.From);

@@ -56,9 +56,15 @@ private:
   std::vector<Instance> Instances;
   std::vector<Guard> Guards;
 
-  struct Progress {
-    /// A run from an entry has reached it, or has but lost a size on the way.
+  struct Coverage {
+    /// A run has reached it, or has but lost a size on the way.
     bool WasReached = false, WasLost = false;
+
+    bool needsNoStandIn() const { return WasReached && !WasLost; }
+  };
+  struct Progress {
+    /// By the runs from entries, and by those of kept lambdas.
+    Coverage Direct, Kept;
     unsigned Searches = 0;
     llvm::SmallVector<Rule, 1> Faults;
   };

@@ -28,6 +28,7 @@ inline constexpr unsigned UncertainIterations = 12;
 inline constexpr unsigned ScalingIterations = 32;
 inline constexpr unsigned WideningRounds = 10;
 inline constexpr unsigned ArrayElements = 64;
+inline constexpr unsigned KeptLambdas = 64;
 } // namespace budget
 
 /// What a run has used.

@@ -44,7 +44,7 @@ static bool isWorthFollowing(Machine &M, const FunctionDecl *Callee,
           Traits.CarriesValues || Info.Size <= SmallBody);
 }
 
-static CalleeFacts factsOf(Machine &M, const FunctionDecl *Callee) {
+CalleeFacts launchcheck::factsOf(Machine &M, const FunctionDecl *Callee) {
   auto [It, IsNew] = M.File.Callees.try_emplace(Callee);
   if (const FunctionDecl *Definition = nullptr;
       IsNew && Callee->hasBody(Definition) &&
@@ -54,7 +54,7 @@ static CalleeFacts factsOf(Machine &M, const FunctionDecl *Callee) {
   return It->second;
 }
 
-static bool canFollow(Machine &M, const CalleeFacts &Callee) {
+bool launchcheck::canFollow(Machine &M, const CalleeFacts &Callee) {
   if (!M.S || !Callee.Definition ||
       M.File.CostlyHelpers.contains(Callee.Definition) ||
       M.Current->Trace->Depth >= budget::CallDepth)
@@ -86,10 +86,10 @@ static const Term *libraryResult(Machine &M, const Term *Result,
   return namedByCall(M, Result, Call, Callee);
 }
 
-static const Term *call(Machine &M, const Expr *Call,
-                        const FunctionDecl *Callee, const Term *This,
-                        ArrayRef<const Expr *> Sources,
-                        const Arguments &Values) {
+static const Term *makeCall(Machine &M, const Expr *Call,
+                            const FunctionDecl *Callee, const Term *This,
+                            ArrayRef<const Expr *> Sources,
+                            const Arguments &Values) {
   const Term *Foreseen =
       M.S ? M.File.Models.about(Callee).ask(&Model::foresee, M, Call, Callee,
                                             This, Values)
@@ -118,13 +118,16 @@ static const Term *call(Machine &M, const Expr *Call,
             ? Value
             : M.newObject(M.named(Value, Parameter, Source));
 
-  size_t Visits = M.Out.Visits.size();
+  bool IsKept = M.Lambdas.noteCall(Definition, New);
+  size_t Visits = M.Out.Visits.size(), Calls = M.Out.DirectCalls.size();
   uint64_t Start = M.Spent.Steps, OuterLimit = M.Spent.StepLimit;
   if (Facts.IsHelper)
     M.Spent.StepLimit =
         std::min(M.Spent.StepLimit, M.Spent.Steps + budget::StepsPerHelper);
   const Term *Result = runBody(M, Definition, Call, New);
   M.Spent.StepLimit = OuterLimit;
+  if (IsKept)
+    M.Out.DirectCalls.resize(Calls);
   if (!M.Spent.Exhausted) {
     M.Out.FollowedCalls.insert(Call);
     // What a library requires of its arguments holds in any ordinary run.
@@ -149,6 +152,21 @@ static const Term *call(Machine &M, const Expr *Call,
   M.Out.Visits.resize(Visits);
   M.S = Before;
   return M.Unseen.call({Call, Callee, This, Values});
+}
+
+static const Term *call(Machine &M, const Expr *Call,
+                        const FunctionDecl *Callee, const Term *This,
+                        ArrayRef<const Expr *> Sources,
+                        const Arguments &Values) {
+  KeptLambdas::Handover Given{Call, M.S, M.Out.Frames.size()};
+  const Term *Result = makeCall(M, Call, Callee, This, Sources, Values);
+  // The program's own code is followed to where it runs a lambda or hands it
+  // on.
+  if (M.S &&
+      (M.Out.Frames.size() == Given.Frames || factsOf(M, Callee).IsInLibrary))
+    for (auto [Source, Value] : llvm::zip(Sources, Values))
+      M.Lambdas.keep(Given, Value, Source->getType()->getAsCXXRecordDecl());
+  return Result;
 }
 
 /// Follows each function that \p Target may be, as with a table of them.
@@ -327,5 +345,31 @@ const Term *launchcheck::runBody(Machine &M, const FunctionDecl *Function,
   // Whichever way it takes, it returns once its loops end.
   else if (M.aborts() == AbortsAtEntry)
     M.markIncidental(Entry);
+  return Result;
+}
+
+const Term *launchcheck::runOnInputs(Machine &M, const FunctionDecl *Function,
+                                     const Expr *Call, ArgumentSource Given) {
+  auto Argument = [&](const ParmVarDecl *Parameter, TermType Type) {
+    const Term *Value = Given ? Given(M, Parameter) : nullptr;
+    return Value ? Value
+                 : M.Terms.unknown(Type, Origin::Input, nullptr, nullptr,
+                                   Parameter);
+  };
+  Frame New;
+  const Term *This = New.This = Argument(nullptr, AddressType);
+  for (const ParmVarDecl *Parameter : Function->parameters()) {
+    const Term *Value = Argument(Parameter, M.typeOf(Parameter->getType()));
+    New.Variables[Parameter] =
+        Parameter->getType()->isReferenceType() ? Value : M.newObject(Value);
+    if (Function->isMain() && Parameter == Function->getParamDecl(0) &&
+        Value->type() == IntType && isa<UnknownTerm>(Value))
+      M.bound(Value, {llvm::APInt(32, 1), llvm::APInt::getSignedMinValue(32)});
+  }
+  const Term *Returned = runBody(M, Function, Call, New);
+  const Term *Result = isa<CXXConstructorDecl>(Function) && This->hasAddress()
+                           ? M.load(This, AggregateType)
+                           : Returned;
+  M.escape(Returned);
   return Result;
 }

@@ -33,6 +33,15 @@ void constructInherited(Machine &M, const Term *Address,
 const Term *runBody(Machine &M, const clang::FunctionDecl *Function,
                     const clang::Expr *Call, Frame &New);
 
+/// Runs \p Function for all the inputs that \p Given leaves open. The result is
+/// what it returns or constructs.
+const Term *runOnInputs(Machine &M, const clang::FunctionDecl *Function,
+                        const clang::Expr *Call, ArgumentSource Given);
+
+CalleeFacts factsOf(Machine &M, const clang::FunctionDecl *Callee);
+/// Whether a call from the current point would be followed.
+bool canFollow(Machine &M, const CalleeFacts &Callee);
+
 } // namespace launchcheck
 
 #endif // LAUNCHCHECK_LIB_ANALYSIS_ENGINE_CALLS_H

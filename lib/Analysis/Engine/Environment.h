@@ -95,8 +95,9 @@ public:
     S.Reached = Out.Paths.require(S.Reached, Condition, IsIncidental);
   }
 
-  /// Adds to Run::DirectCalls, if this is the outermost function or the call is
-  /// through a pointer, which only this run may be able to resolve.
+  /// Adds to Run::DirectCalls, if this is the outermost function or a lambda in
+  /// it, or the call is through a pointer, which only this run may be able to
+  /// resolve.
   virtual void noteCall(size_t Number, bool IsIndirect) = 0;
   /// Records that a launch is reached here, and completes \p V.
   virtual void visit(Visit V) = 0;
@@ -132,6 +133,10 @@ protected:
   size_t Kills = 0;
   bool InConstant = false;
 };
+
+/// Gives the value of a parameter, or with null that of "this". Null means any.
+using ArgumentSource =
+    llvm::function_ref<const Term *(Environment &, const clang::ParmVarDecl *)>;
 
 } // namespace launchcheck
 

@@ -19,6 +19,7 @@ interpret(FileContext &File, llvm::function_ref<void(Machine &)> Body) {
   Body(M);
   Result->Complete = !M.Spent.Exhausted && !M.Terms.lostAddress();
   Result->Escaped = M.Store.escapedFunctions();
+  M.Lambdas.run();
   return Result;
 }
 
@@ -29,31 +30,9 @@ std::unique_ptr<Run> launchcheck::interpretFunction(FileContext &File,
     M.Spent.StepLimit += budget::StepsPerNode * File.Calls.info(Root).Size;
     if (!Root->hasBody(Root) || M.variesByTarget(Root->getSourceRange()))
       return M.giveUp();
-    Frame First;
-    auto Argument = [&](const ParmVarDecl *Parameter, TermType Type,
-                        const NamedDecl *Name) {
-      const Term *Value = Given ? Given(M, Parameter) : nullptr;
-      return Value
-                 ? Value
-                 : M.Terms.unknown(Type, Origin::Input, nullptr, nullptr, Name);
-    };
-    const Term *This = First.This = Argument(nullptr, AddressType, nullptr);
-    for (const ParmVarDecl *Parameter : Root->parameters()) {
-      const Term *Value =
-          Argument(Parameter, M.typeOf(Parameter->getType()), Parameter);
-      First.Variables[Parameter] =
-          Parameter->getType()->isReferenceType() ? Value : M.newObject(Value);
-      if (Root->isMain() && Parameter == Root->getParamDecl(0) &&
-          Value->type() == IntType && isa<UnknownTerm>(Value))
-        M.bound(Value,
-                {llvm::APInt(32, 1), llvm::APInt::getSignedMinValue(32)});
-    }
-    const Term *Returned = runBody(M, Root, nullptr, First);
+    const Term *Result = runOnInputs(M, Root, nullptr, Given);
     if (M.S)
-      M.Out.Result = isa<CXXConstructorDecl>(Root) && This->hasAddress()
-                         ? M.load(This, AggregateType)
-                         : Returned;
-    M.escape(Returned);
+      M.Out.Result = Result;
   });
 }
 

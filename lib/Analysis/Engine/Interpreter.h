@@ -12,15 +12,9 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_ENGINE_INTERPRETER_H
 #define LAUNCHCHECK_LIB_ANALYSIS_ENGINE_INTERPRETER_H
 
-#include "Engine/Run.h"
+#include "Engine/Environment.h"
 
 namespace launchcheck {
-
-class Environment;
-
-/// Gives the value of a parameter, or with null that of "this". Null means any.
-using ArgumentSource =
-    llvm::function_ref<const Term *(Environment &, const clang::ParmVarDecl *)>;
 
 /// Interprets \p Root for all the inputs that \p Given leaves open.
 std::unique_ptr<Run> interpretFunction(FileContext &File,

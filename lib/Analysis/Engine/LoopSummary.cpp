@@ -231,7 +231,8 @@ void Summarizer::run() {
     M.S = Skipped;
     return;
   }
-  size_t Visits = M.Out.Visits.size(), Calls = M.Out.DirectCalls.size();
+  size_t Visits = M.Out.Visits.size(), Calls = M.Out.DirectCalls.size(),
+         Lambdas = M.Lambdas.size();
   Frame::JumpCount Jumps = M.Current->farJumps();
   Age = M.Terms.nextAge();
   for (unsigned Round = 0; Round < budget::WideningRounds && !M.Spent.Exhausted;
@@ -268,6 +269,7 @@ void Summarizer::run() {
     // That round may have started from a state that no run is in.
     M.Out.Visits.resize(Visits);
     M.Out.DirectCalls.resize(Calls);
+    M.Lambdas.truncate(Lambdas);
     M.Current->dropFarJumps(Jumps);
     M.S = Entry;
   }

@@ -124,6 +124,17 @@ void Machine::rejoin(const States &Others, const Path *Entry,
     S.Reached = Entry;
 }
 
+void Machine::noteCall(size_t Number, bool IsIndirect) {
+  const FunctionDecl *Root = Out.Frames.front().Function;
+  const FunctionDecl *Owner = Current->Trace->Function;
+  // Only a run of its owner knows which of a lambda's captures are aliases.
+  do
+    Owner = ownerOfLambda(Owner);
+  while (Owner && Owner != Root);
+  if (!Current->Trace->Caller || IsIndirect || Owner)
+    Out.DirectCalls.push_back(Number);
+}
+
 void Machine::visit(Visit V) {
   V.InLoop = Loops.isInLoop();
   V.Reached = S.Reached;

@@ -10,6 +10,7 @@
 #include "Engine/Budget.h"
 #include "Engine/Destructors.h"
 #include "Engine/Globals.h"
+#include "Engine/KeptLambdas.h"
 #include "Engine/Loops.h"
 #include "Engine/Model.h"
 #include "Engine/UnseenCalls.h"
@@ -54,6 +55,7 @@ public:
   Frame *Current = nullptr;
   Budget Spent;
   GlobalTable Globals{*this};
+  KeptLambdas Lambdas{*this};
   LoopRunner Loops{*this};
   UnseenCalls Unseen{*this};
 
@@ -103,10 +105,7 @@ public:
 
 private:
   bool isLikelyFatal(const Term *Condition, size_t Jumps, size_t Returns) const;
-  void noteCall(size_t Number, bool IsIndirect) override {
-    if (!Current->Trace->Caller || IsIndirect)
-      Out.DirectCalls.push_back(Number);
-  }
+  void noteCall(size_t Number, bool IsIndirect) override;
   void visit(Visit V) override;
   const Term *callUnseen(const clang::CallExpr *Call,
                          const Arguments &Values) override {

@@ -57,6 +57,9 @@ struct Visit {
   /// What the kernel is given, constants aside.
   llvm::SmallVector<const Term *, 0> Arguments{};
   bool InLoop = false;
+  /// It is reached if unseen code runs a lambda that it was handed. No proof or
+  /// warning may rest on that.
+  bool IsInKeptLambda = false;
   const Path *Reached = nullptr;
   const CallFrame *Stack = nullptr;
   /// Set if a model gave the sizes, so that no proof may rest on them.
@@ -96,9 +99,13 @@ struct Run {
   std::vector<std::pair<const clang::Expr *, llvm::StringRef>> Loops;
   /// The tests of statuses alone whose failure ends the program.
   std::vector<const Term *> FatalChecks;
-  /// The numbers that a model gave to calls in the outermost function, and to
-  /// calls through pointers.
+  /// The numbers that a model gave to calls in the outermost function and its
+  /// lambdas, and to calls through pointers.
   std::vector<size_t> DirectCalls;
+  /// How many of those come before the ones in kept lambdas.
+  size_t CertainCalls = 0;
+  /// Whether each was run to its end, every time.
+  llvm::DenseMap<const clang::FunctionDecl *, bool> KeptLambdas;
   /// What the outermost function returns or constructs. It may be null.
   const Term *Result = nullptr;
   /// The addresses that it gives to functions of other files, the driver's
@@ -111,6 +118,16 @@ struct Run {
   bool Complete = true;
   llvm::SmallSetVector<const clang::FunctionDecl *, 4> Skipped;
   llvm::SmallPtrSet<const clang::Expr *, 8> FollowedCalls;
+
+  /// \p V is one of its own visits.
+  size_t positionOf(const Visit &V) const { return &V - Visits.data(); }
+  /// The changes before \p V that are known to set a dynamic shared size.
+  auto optInsBefore(const Visit &V) const {
+    return llvm::make_filter_range(
+        Changes, [Position = positionOf(V)](const AttributeChange &Change) {
+          return Change.Bytes && Change.VisitsBefore <= Position;
+        });
+  }
 };
 
 class ModelSet;
@@ -133,6 +150,8 @@ struct FileContext {
   ModelSet &Models;
   /// Helpers that ran out of budget once, and are not tried again.
   llvm::DenseSet<const clang::FunctionDecl *> CostlyHelpers;
+  /// If these are kept they are run too, though they launch nothing.
+  llvm::DenseSet<const clang::FunctionDecl *> WantedLambdas{};
   /// The answers of asksOutside.
   llvm::DenseMap<const clang::Stmt *, bool> AsksOutside{};
   /// Clang works these out anew each time that it is asked.

@@ -113,7 +113,7 @@ static void presumeEffects(Machine &M, const UnseenCall &C, Origin From) {
     if (GoesDeeper)
       M.Presume.invalidatePointees(M.S, Address);
     if (IsWritable)
-      M.Presume.handOver(M.S, Address, From, C.Call);
+      M.Store.handOver(M.S, Address, From, C.Call);
   };
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
   if (C.This)

@@ -111,6 +111,7 @@ void Memory::store(State &S, const Term *Address, const Term *Value) {
         S, Part->base(),
         Terms.update(load(S, Part->base(), AggregateType), Part->key(), Value));
   } else if (isFollowed(S, Address)) {
+    Targets.push_back(Address);
     set(S, Address, Value);
     if (Exposed.contains(Address))
       escape(S, Value);
@@ -119,8 +120,23 @@ void Memory::store(State &S, const Term *Address, const Term *Value) {
     escape(S, Value);
     forgetOutside(S);
     S.Certain.Outside = Terms.update(S.Certain.Outside, Address, Value);
+    Targets.push_back(Presuming.rootOf(Address));
     Presuming.store(S, Address, Value);
   }
+}
+
+void Memory::handOver(State &S, const Term *Address, Origin From,
+                      const Expr *Call) {
+  Targets.push_back(Presuming.rootOf(Address));
+  Presuming.handOver(S, Address, From, Call);
+}
+
+void Memory::loseContent(State &S, const Term *Address) {
+  if (const Term *Content = S.Certain.valueOf(Address))
+    set(S, Address, Terms.lost(Content->type()));
+  else if (S.Certain.hasEscaped(Address) ||
+           (isa<UnknownTerm>(Address) && !Address->isLost()))
+    Presuming.invalidate(S, Address);
 }
 
 void Memory::exposeContents(State &S, const Term *Address, bool IsOwner) {

@@ -52,6 +52,14 @@ public:
   /// had \p LogStart entries.
   [[nodiscard]] State forgetWrites(State Entry, size_t LogStart);
 
+  /// Neither a proof nor a finding knows what is at \p Address any more.
+  void loseContent(State &S, const Term *Address);
+  /// Unseen code may have written to \p Address.
+  void handOver(State &S, const Term *Address, Origin From,
+                const clang::Expr *Call);
+  /// What the program has stored to or handed over, on any path and in order.
+  llvm::ArrayRef<const Term *> targets() const { return Targets; }
+
   const WriteLog &log() const { return Log; }
   Presumptions &presumptions() { return Presuming; }
   const auto &escapedFunctions() const { return EscapedFunctions; }
@@ -63,6 +71,7 @@ private:
   TermBuilder &Terms;
   PathBuilder &Paths;
   WriteLog Log;
+  std::vector<const Term *> Targets;
   Presumptions Presuming{Terms, Log};
   llvm::BumpPtrAllocator Arena;
   llvm::SmallPtrSet<const Term *, 8> Exposed, Allocated;

@@ -76,6 +76,13 @@ const Term *Presumptions::addressOf(const Term *Pointer, unsigned Depth) {
                                  : Inner;
 }
 
+const Term *Presumptions::rootOf(const Term *Pointer) {
+  const Term *Root = addressOf(Pointer);
+  while (const auto *Part = dyn_cast<MemberTerm>(Root))
+    Root = addressOf(Part->base());
+  return Root;
+}
+
 bool Presumptions::isFreePointer(const Term *Pointer) {
   return isFree(addressOf(Pointer));
 }
@@ -227,9 +234,7 @@ void Presumptions::handOver(State &S, const Term *Address, Origin From,
   Address = addressOf(Address);
   if (const Term *Original = beforeCast(Address))
     Address = Original->canonical();
-  const Term *Root = Address;
-  while (const auto *Part = dyn_cast<MemberTerm>(Root))
-    Root = addressOf(Part->base());
+  const Term *Root = rootOf(Address);
   bool IsGlobal =
       Root->is(Origin::Opaque) && cast<UnknownTerm>(Root)->variable();
   // The checks that were made of a caller's memory are taken to hold still.

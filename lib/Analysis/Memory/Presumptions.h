@@ -69,6 +69,8 @@ public:
 
   /// The same for values that are presumed to be equal.
   const void *identityOf(const Term *Value) { return addressOf(Value); }
+  /// The address of the whole that \p Pointer is presumed to lead into.
+  const Term *rootOf(const Term *Pointer);
   /// Whether the pointer, or the memory that it leads to, came from outside.
   /// \{
   bool isFreePointer(const Term *Pointer);

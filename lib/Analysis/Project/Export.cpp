@@ -17,8 +17,8 @@ using summary::Node;
 using summary::NodeId;
 
 Exporter::Exporter(summary::File &Out, const FileContext &File, Symbols &Names,
-                   ArrayRef<PendingCall> Calls)
-    : Out(Out), File(File), Names(Names), Calls(Calls) {
+                   const FunctionDecl *Root, ArrayRef<PendingCall> Calls)
+    : Out(Out), File(File), Names(Names), Root(Root), Calls(Calls) {
   for (auto [Position, Each] : llvm::enumerate(Calls))
     if (Each.Inputs)
       CallsByInputs[Each.Inputs] = Position;
@@ -48,8 +48,11 @@ std::optional<Exporter::Reference> Exporter::referenceOf(const Term *T) {
   const auto *U = cast<UnknownTerm>(T);
   if (auto It = CallsByInputs.find(U->arguments()); It != CallsByInputs.end())
     return Reference{Node::Result, "", It->second};
+  // Those of a kept lambda get nothing from the callers.
   if (const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(U->variable()))
-    return Reference{Node::Parameter, stepTo(Parameter)};
+    return Root && llvm::is_contained(Root->parameters(), Parameter)
+               ? std::optional(Reference{Node::Parameter, stepTo(Parameter)})
+               : std::nullopt;
   // A global's address has no arguments.
   if (isa_and_nonnull<VarDecl>(U->variable()) && U->arguments())
     return Reference{Node::Global, Names.of(U->variable()) + '/'};
@@ -200,22 +203,12 @@ uint32_t Exporter::call(size_t Position) {
     return It->second;
   NodeId All = 0;
   bool HasLowerBound = false;
-  for (const auto &[Step, Value, Pointee, Captures] :
-       Calls[Position].Arguments) {
+  for (const auto &[Step, Value, Pointee] : Calls[Position].Arguments) {
     const Path *Reached = Calls[Position].Reached;
     HasLowerBound |= hasLowerBound(Value, Reached);
-    auto Pointing = [&](NodeId Address, NodeId To) {
-      return add({Node::Update, AddressType, 0, "*/", {Address, To}});
-    };
     NodeId Own = argument(Pointee ? Pointee : Value, Reached);
-    for (const auto &[Field, Referent] : Captures)
-      Own = add({Node::Update,
-                 AggregateType,
-                 0,
-                 Field,
-                 {Own, Pointing(0, argument(Referent, Reached))}});
     if (Pointee)
-      Own = Pointing(node(Value), Own);
+      Own = add({Node::Update, AddressType, 0, "*/", {node(Value), Own}});
     All = add({Node::Update, AggregateType, 0, Step, {All, Own}});
   }
   Out.Calls.push_back({Names.of(Calls[Position].Callee), All, HasLowerBound});

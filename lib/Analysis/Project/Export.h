@@ -21,8 +21,6 @@ struct PendingCall {
     std::string Step;
     /// The pointee is null if there is none, or another argument may share it.
     const Term *Value, *Pointee;
-    /// For a closure, the step to each reference and what that refers to.
-    llvm::SmallVector<std::pair<std::string, const Term *>, 0> Captures{};
   };
   llvm::SmallVector<Argument, 4> Arguments;
   const Path *Reached;
@@ -34,7 +32,8 @@ struct PendingCall {
 class Exporter {
 public:
   Exporter(summary::File &Out, const FileContext &File, Symbols &Names,
-           llvm::ArrayRef<PendingCall> Calls);
+           const clang::FunctionDecl *Root = nullptr,
+           llvm::ArrayRef<PendingCall> Calls = {});
 
   summary::NodeId node(const Term *T);
   summary::NodeId node(const Path *P);
@@ -61,6 +60,7 @@ private:
   summary::File &Out;
   const FileContext &File;
   Symbols &Names;
+  const clang::FunctionDecl *Root;
   llvm::ArrayRef<PendingCall> Calls;
   /// The value that is being exported, as it was written, which names its
   /// inputs.

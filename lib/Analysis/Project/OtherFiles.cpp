@@ -245,8 +245,13 @@ void OtherFiles::interpretCalled(
                                            "' from '", Caller, "'")});
       Callee = Caller;
     }
-    if (Root && !Chain.empty() && Done.insert(Calls).second)
-      Consume(*interpretChain(File, Root, Chain, Others), Notes,
-              Chain.back()->Silenced);
+    if (!Root || Chain.empty() || !Done.insert(Calls).second)
+      continue;
+    std::unique_ptr<Run> R = interpretChain(File, Root, Chain, Others);
+    for (Visit &V : R->Visits)
+      V.IsInKeptLambda |= llvm::any_of(Calls, [](const summary::Call *Each) {
+        return Each->IsInKeptLambda;
+      });
+    Consume(*R, Notes, Chain.back()->Silenced);
   }
 }

@@ -75,22 +75,13 @@ private:
     });
   }
 
-  /// The last call, or the one within a lambda that it dispatches to.
-  static InFile<summary::Call> writtenCall(const CallChain &Chain) {
-    return *std::find_if(Chain.begin(), Chain.end() - 1,
-                         [&](InFile<summary::Call> Call) {
-                           return Call.File->Functions[Call->Caller].IsLambda &&
-                                  Call->Where.File == Chain.back()->Where.File;
-                         });
-  }
-
   /// \p Chooser is the first call so far that does more than hand a dim3 on.
   void findOrigins(Ascent &Way, std::optional<InFile<summary::Call>> Chooser,
                    Origins &Out) {
     Instance Here(V, Way.chain(), Others, /*TrustsPresumptions=*/true);
     ArrayRef<const Term *> Sizes = Here.V.sizes(Own.Part, Own.Axis);
     if (!Chooser && !Way.chain().empty() && !isWholeShape(Sizes))
-      Chooser = writtenCall(Way.chain());
+      Chooser = Way.chain().back();
     Links::Callers Callers =
         Here.dependsOnCallers(Sizes) ? Way.callers() : Links::Callers{{}, true};
     Out.AreAll &=
@@ -107,9 +98,9 @@ private:
     Out.AreAll &= Callers.Calls.empty();
     if (Way.chain().empty() || (!Callers.Calls.empty() && !Own.IsPassedOn))
       return;
-    InFile<summary::Call> Call =
-        Own.IsPassedOn ? Chooser.value_or(writtenCall(Way.chain()))
-                       : Way.chain().back();
+    InFile<summary::Call> Call = Own.IsPassedOn
+                                     ? Chooser.value_or(Way.chain().back())
+                                     : Way.chain().back();
     Here.assumeConditions();
     std::optional<std::vector<Requirement>> Required =
         Here.V.Reached ? requirementsOf(Here.V.Reached) : std::nullopt;

@@ -10,6 +10,7 @@
 #include "Models/Models.h"
 #include "Project/Export.h"
 #include "Source/Attributes.h"
+#include "Source/Callees.h"
 #include "Source/KnownFunctions.h"
 #include "Verdicts/Guards.h"
 #include "Verdicts/KernelTable.h"
@@ -17,7 +18,6 @@
 #include "launchcheck/Analysis/Conversion.h"
 #include "launchcheck/Analysis/Sides.h"
 #include "launchcheck/Formats/Packing.h"
-#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -66,18 +66,9 @@ static bool isSharedGlobal(const VarDecl *Variable) {
          !Variable->hasAttr<CUDADeviceAttr>() && belongsToProject(Variable);
 }
 
-/// A dispatch macro's lambda finds its sizes through these.
-static auto capturesOf(Environment &Env, const Term *Closure, QualType Type) {
-  decltype(PendingCall::Argument::Captures) Found;
-  if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-      Class && Class->isLambda())
-    for (const FieldDecl *Field : Class->fields())
-      if (Field->getType()->isReferenceType())
-        Found.emplace_back(
-            stepTo(Field),
-            Env.load(Env.load(Env.fieldOf(Closure, Field), AddressType),
-                     Env.typeOf(Field->getType()->getPointeeType())));
-  return Found;
+static unsigned lambdaDepth(const FunctionDecl *F) {
+  const FunctionDecl *Owner = ownerOfLambda(F);
+  return Owner ? lambdaDepth(Owner) + 1 : 0;
 }
 
 /// Whether it is given a grid and a block.
@@ -113,15 +104,13 @@ private:
         This && Method && Method->isInstance() && !Constructs)
       New.Arguments.push_back(
           {StepToThis, This,
-           Pointee(This, Method->getFunctionObjectParameterType()),
-           capturesOf(Env, This, Method->getFunctionObjectParameterType())});
+           Pointee(This, Method->getFunctionObjectParameterType())});
     for (auto [Parameter, Value] : llvm::zip(Callee->parameters(), Values)) {
       QualType Type = Parameter->getType();
       New.Arguments.push_back(
           {stepTo(Parameter),
            Type->isRecordType() ? Env.load(Value, AggregateType) : Value,
-           Pointee(Value, Type->getPointeeType()),
-           capturesOf(Env, Value, Type.getNonReferenceType())});
+           Pointee(Value, Type->getPointeeType())});
     }
     Env.noteCall(Calls.size(), isa<CallExpr>(Call) &&
                                    !cast<CallExpr>(Call)->getDirectCallee());
@@ -168,10 +157,15 @@ public:
     for (const auto &[F, Info] : File.Calls.Functions)
       if (Info.Relevant && F->isDefined())
         Shallow.CostlyHelpers.insert(F->getDefinition());
-    for (const auto &[F, Info] : File.Calls.Functions)
+    // Owners come first, since their runs may account for their lambdas.
+    std::multimap<unsigned, const FunctionDecl *> Own;
+    for (const FunctionDecl *F : File.Calls.Functions.keys())
       if (F->isDefined() && runsOnHost(F->getDefinition()) &&
           belongsToProject(F))
-        addFunction(F, Info);
+        Own.emplace(lambdaDepth(F), F);
+    for (const FunctionDecl *F : llvm::make_second_range(Own))
+      if (!Accounted.contains(F))
+        addFunction(F, File.Calls.info(F));
     for (const VarDecl *Variable : File.Calls.Globals)
       if (isSharedGlobal(Variable) && !Variable->isInline() &&
           !isTemplateInstantiation(Variable->getTemplateSpecializationKind()))
@@ -189,11 +183,34 @@ private:
     for (const auto &[F, Info] : File.Calls.Functions)
       if (isDefinedElsewhere(F) || (Info.Relevant && belongsToProject(F)))
         Leading.insert(F);
-    for (size_t Next = 0; Next < Leading.size(); ++Next)
-      for (const auto &[Call, Caller] : File.Calls.info(Leading[Next]).Calls)
-        if (Caller && File.Calls.Users.holds(Caller->getLocation()) &&
-            belongsToProject(Caller))
-          Leading.insert(Caller);
+    auto Add = [&](const FunctionDecl *F) {
+      if (F && File.Calls.Users.holds(F->getLocation()) && belongsToProject(F))
+        Leading.insert(F->getCanonicalDecl());
+    };
+    for (size_t Next = 0; Next < Leading.size(); ++Next) {
+      const FunctionDecl *F = Leading[Next];
+      for (const auto &[Call, Caller] : File.Calls.info(F).Calls)
+        Add(Caller);
+      if (ownerOfLambda(F))
+        File.WantedLambdas.insert(F);
+      for (const FunctionDecl *Owner = F; (Owner = ownerOfLambda(Owner));) {
+        Add(Owner);
+        Lambdas[Owner->getCanonicalDecl()].push_back(F);
+      }
+    }
+  }
+
+  /// Whether \p R, a whole run of its owner, has all the calls that \p Lambda
+  /// makes.
+  bool covers(const Run &R, const FunctionDecl *Lambda) const {
+    const FunctionInfo &Info = File.Calls.info(Lambda);
+    return R.KeptLambdas.lookup_or(
+        Lambda, !Info.AddressTaken && !Info.Calls.empty() &&
+                    !R.Skipped.contains(Lambda) &&
+                    !File.CostlyHelpers.contains(Lambda) &&
+                    llvm::all_of(Info.Calls, [&](auto Call) {
+                      return R.FollowedCalls.contains(Call.first);
+                    }));
   }
 
   summary::Definition &addDefinition(const NamedDecl *D) {
@@ -218,7 +235,7 @@ private:
     Pending.clear();
     std::optional<RootKind> Kind = rootKindOf(F, Info);
     std::unique_ptr<Run> R = interpretFunction(
-        Kind ? File : Shallow, F,
+        Kind || Lambdas.contains(F) ? File : Shallow, F,
         [&](Environment &Env, const ParmVarDecl *Parameter) {
           return Constructs && !Parameter
                      ? Env.newObject(Env.Terms.lost(AggregateType))
@@ -226,23 +243,27 @@ private:
         });
     if (Kind)
       Kernels.note(*R, /*IsMain=*/false);
-    Exporter Export(Out, File, Names, Pending);
+    Exporter Export(Out, File, Names, F->getDefinition(), Pending);
     Escaped.insert_range(R->Escaped);
-    if (R->Complete)
+    if (R->Complete) {
       Accounted.insert(F);
+      for (const FunctionDecl *Lambda : Lambdas.lookup(F))
+        if (covers(*R, Lambda))
+          Accounted.insert(Lambda);
+    }
     if (GivesValue && R->Complete && R->Result)
       Out.Definitions.back().Value = Export.node(R->Result);
 
     uint32_t Position = Out.Functions.size();
     bool IsEntry = Kind == RootKind::Entry;
     Out.Functions.push_back({Names.of(F), kernelName(F), IsEntry,
-                             F->isExternallyVisible() && !isOnlyDefinition(F),
-                             isLambdaCallOperator(F)});
-    for (size_t Each : R->DirectCalls) {
+                             F->isExternallyVisible() && !isOnlyDefinition(F)});
+    for (auto [Order, Each] : llvm::enumerate(R->DirectCalls)) {
       summary::NodeId Reached = Export.node(Pending[Each].Reached);
       uint32_t Exported = Export.call(Each);
       summary::Call &Call = Out.Calls[Exported];
       Call.IsDirect = true;
+      Call.IsInKeptLambda = Order >= R->CertainCalls;
       Call.Caller = Position;
       Call.Reached = Reached;
       SourceLocation Loc = Pending[Each].Call->getBeginLoc();
@@ -284,7 +305,7 @@ private:
   void addGlobal(const VarDecl *Variable) {
     std::unique_ptr<Run> R = interpretInitializer(File, Variable);
     summary::Definition &New = addDefinition(Variable);
-    New.Value = R->Result ? Exporter(Out, File, Names, {}).node(R->Result) : 0;
+    New.Value = R->Result ? Exporter(Out, File, Names).node(R->Result) : 0;
     New.IsMutable = !Variable->getType().isConstant(File.AST);
   }
 
@@ -333,6 +354,9 @@ private:
 
   const AnalysisOptions &Options;
   FunctionSet Leading;
+  /// Those of them that are lambdas, by each function that they are within.
+  llvm::DenseMap<const FunctionDecl *, SmallVector<const FunctionDecl *, 1>>
+      Lambdas;
   std::vector<PendingCall> Pending;
   ModelSet Models = createModels();
   FileContext File;

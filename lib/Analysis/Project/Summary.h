@@ -70,11 +70,8 @@ struct Function {
   bool IsEntry = false;
   /// Any number of files may define it alike.
   bool IsMerged = false;
-  bool IsLambda = false;
 
-  auto fields() {
-    return std::tie(Symbol, DisplayName, IsEntry, IsMerged, IsLambda);
-  }
+  auto fields() { return std::tie(Symbol, DisplayName, IsEntry, IsMerged); }
 };
 
 /// Of a function or a global that no other file may define.
@@ -93,8 +90,8 @@ struct Call {
   NodeId Arguments = 0;
   /// Its path may keep an argument too large, whatever the input.
   bool HasLowerBound = false;
-  /// The caller's own code makes it, or resolves its pointer. Only then are the
-  /// members below set.
+  /// The caller's own code or one of its lambdas makes it, or it resolves its
+  /// pointer. Only then are the members below set.
   bool IsDirect = false;
   /// A position in File::Functions.
   uint32_t Caller = 0;
@@ -104,10 +101,12 @@ struct Call {
   RuleSet Silenced{};
   /// It gives a grid and a block to a function in another file.
   bool HandsOnLaunch = false;
+  /// As for a visit.
+  bool IsInKeptLambda = false;
 
   auto fields() {
     return std::tie(Callee, Arguments, HasLowerBound, IsDirect, Caller, Reached,
-                    Where, Silenced, HandsOnLaunch);
+                    Where, Silenced, HandsOnLaunch, IsInKeptLambda);
   }
 };
 

@@ -6,6 +6,7 @@
 
 #include "Source/Callees.h"
 #include "Source/Libraries.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -26,6 +27,17 @@ bool launchcheck::isDispatched(const Expr *E, const FunctionDecl *Callee) {
   return Method->isVirtual() && !Method->hasAttr<FinalAttr>() &&
          !Method->getParent()->hasAttr<FinalAttr>() &&
          !(Member && Member->hasQualifier());
+}
+
+const FunctionDecl *launchcheck::ownerOfLambda(const FunctionDecl *F) {
+  return F && isLambdaCallOperator(F)
+             ? dyn_cast<FunctionDecl>(F->getParent()->getParent())
+             : nullptr;
+}
+
+const FunctionDecl *launchcheck::outsideLambdas(const FunctionDecl *F) {
+  const FunctionDecl *Owner = ownerOfLambda(F);
+  return Owner ? outsideLambdas(Owner) : F;
 }
 
 static bool mayLeave(const Stmt *S, bool Always, unsigned Depth) {

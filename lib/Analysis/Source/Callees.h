@@ -22,6 +22,11 @@ bool isDispatched(const clang::Expr *E, const clang::FunctionDecl *Callee);
 bool mayNotReturn(const clang::FunctionDecl *F, bool Always,
                   unsigned Depth = 0);
 
+/// The function that \p F is a lambda in. Null if it is in none, or is null.
+const clang::FunctionDecl *ownerOfLambda(const clang::FunctionDecl *F);
+/// \p F, or the outermost such function.
+const clang::FunctionDecl *outsideLambdas(const clang::FunctionDecl *F);
+
 } // namespace launchcheck
 
 #endif // LAUNCHCHECK_LIB_ANALYSIS_SOURCE_CALLEES_H

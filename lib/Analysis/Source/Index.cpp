@@ -6,6 +6,7 @@
 
 #include "Source/Index.h"
 #include "Source/Attributes.h"
+#include "Source/Callees.h"
 #include "Source/KnownFunctions.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
@@ -239,6 +240,9 @@ Index::Index(ASTContext &Context, Frameworks Libraries)
         ArrayRef(info(Work.back()).Namers));
     llvm::append_range(Callers,
                        llvm::make_second_range(info(Work.back()).Calls));
+    // Only its owner knows what a lambda captures.
+    if (const FunctionDecl *Owner = ownerOfLambda(Work.back()))
+      Callers.push_back(Owner->getCanonicalDecl());
     Work.pop_back();
     for (const FunctionDecl *Caller : Callers)
       if (Caller && !std::exchange(Functions[Caller].Relevant, true))

@@ -32,7 +32,7 @@ struct FunctionInfo {
   bool NamedByGlobal = false;
   /// It launches a kernel or passes one on.
   bool UsesKernel = false;
-  /// It, or something that it calls or names, does.
+  /// It, or something that it calls, names or has as a lambda, does.
   bool Relevant = false;
 };
 

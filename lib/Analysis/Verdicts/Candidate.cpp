@@ -147,6 +147,9 @@ std::string Candidate::findCaveat(const Fault &F,
                                   ArrayRef<Requirement> Required,
                                   const Unknowns &Deciding,
                                   const Circumstances &Given, Witness &Inputs) {
+  if (V.IsInKeptLambda)
+    return "this takes the lambda to be run, with the values that it had when "
+           "it was handed over";
   const FileContext *File = &Context.File;
   auto MayTestDevice = [&](const UnknownTerm *U) {
     InputKind Kind = kindOf(U, File);

@@ -117,7 +117,7 @@ std::optional<uint64_t> KernelTable::largestOptIn(const FunctionDecl *Kernel,
                                          : std::nullopt;
   const FunctionDecl *Root = R.Frames.front().Function;
   size_t Position =
-      Root && Root->isMain() && !V.InLoop ? &V - R.Visits.data() : SIZE_MAX;
+      Root && Root->isMain() && !V.InLoop ? R.positionOf(V) : SIZE_MAX;
   uint64_t Largest = 0;
   if (auto It = OptIns.find(Kernel); It != OptIns.end())
     for (const OptIn &Each : It->second)

@@ -163,11 +163,8 @@ private:
   /// another way then. If it ends instead, the launch is still at fault.
   bool handlesRefusedOptIn(const Device &Target) const {
     return llvm::any_of(
-        Context.Whole.Changes, [&](const AttributeChange &Change) {
-          return Change.Bytes &&
-                 Change.VisitsBefore <=
-                     size_t(&V - Context.Whole.Visits.data()) &&
-                 C.valueOf(Change.Bytes).value_or(0) + Facts.LeastStaticShared >
+        Context.Whole.optInsBefore(V), [&](const AttributeChange &Change) {
+          return C.valueOf(Change.Bytes).value_or(0) + Facts.LeastStaticShared >
                      Target.MaxSharedPerBlock &&
                  handlesFailure(V, Change, Context.Whole);
         });

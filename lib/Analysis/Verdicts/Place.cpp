@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Verdicts/Place.h"
+#include "Source/Callees.h"
 #include "Source/KernelFacts.h"
 #include "Source/Libraries.h"
 #include "launchcheck/Rules/Text.h"
@@ -63,13 +64,6 @@ Diagnosis launchcheck::placeDiagnosis(Rule Id, const Visit &V, Operand Part,
       {Launch, concat("launched here, ", Calls, Calls == 1 ? " call" : " calls",
                       " down, in '", kernelName(Within), "'")});
   return D;
-}
-
-const FunctionDecl *launchcheck::outsideLambdas(const FunctionDecl *F) {
-  const auto *Outer = isLambdaCallOperator(F)
-                          ? dyn_cast<FunctionDecl>(F->getParent()->getParent())
-                          : nullptr;
-  return Outer ? outsideLambdas(Outer) : F;
 }
 
 static std::string describeFunction(const FunctionDecl *F) {

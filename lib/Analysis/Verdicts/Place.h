@@ -21,9 +21,6 @@ UsersLaunch usersLaunch(const Visit &V, const FileContext &File);
 Diagnosis placeDiagnosis(Rule Id, const Visit &V, Operand Part, int Axis,
                          const FileContext &File);
 
-/// \p F, or the function that it is a lambda in.
-const clang::FunctionDecl *outsideLambdas(const clang::FunctionDecl *F);
-
 /// Adds the calls and the instantiation that led to the launch.
 void addContextNotes(Diagnosis &D, const Visit &V, const FileContext &File);
 
