@@ -35,3 +35,16 @@ void inItems(int bins) {
   if (cudaFuncSetAttribute(k<7>, Bytes, bins) != cudaSuccess) return;
   k<7><<<1, 64, bins * sizeof(int)>>>(); // expected-warning {{'bins' > 0}}
 }
+void unrelated(int n, int m) {
+  cudaFuncSetAttribute(k<8>, Bytes, n);
+  k<8><<<1, 64, m>>>(); // expected-warning {{fails when m > n [}}
+  // CHECK: note: when 'm' is 2 and 'n' is 1,
+}
+void fewerRows(int rows, int columns, int most) {
+  cudaFuncSetAttribute(k<9>, Bytes, most * columns * 4);
+  k<9><<<1, 64, rows * columns * 4>>>(); // expected-warning {{fails when rows * columns * 4 > most * columns * 4 [}}
+}
+void withinIt(unsigned short n, unsigned short m) {
+  cudaFuncSetAttribute(k<10>, Bytes, n);
+  if (m <= n) k<10><<<1, 64, m>>>();
+}

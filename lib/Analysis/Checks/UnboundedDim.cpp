@@ -139,8 +139,10 @@ private:
   }
 
   /// An opt-in allows the bytes that it names, unless the device has fewer.
-  /// Nothing if its failure keeps the program from the launch.
-  std::optional<Kernel> kernelOf(Witness &Values) const {
+  /// Nothing if its failure keeps the program from the launch. \p Allowed gets
+  /// the bytes of the one that holds.
+  std::optional<Kernel> kernelOf(Witness &Values,
+                                 const Term **Allowed = nullptr) const {
     Kernel K = Search.K;
     for (const OptIn &Each : Search.OptIns) {
       if (llvm::any_of(Each.Conditions,
@@ -148,10 +150,13 @@ private:
         continue;
       std::optional<uint64_t> Bytes = Values.evaluate(Each.Bytes);
       if (!Bytes || !Search.Target.Known ||
-          *Bytes + K.StaticShared <= Search.Target.MaxSharedPerBlock)
+          *Bytes + K.StaticShared <= Search.Target.MaxSharedPerBlock) {
         K.SharedAllowance = Bytes;
-      else if (stopsOnFailure(Each, Values))
+        if (Allowed)
+          *Allowed = Each.Bytes;
+      } else if (stopsOnFailure(Each, Values)) {
         return std::nullopt;
+      }
     }
     return K;
   }
@@ -172,6 +177,30 @@ private:
     return std::nullopt;
   }
 
+  /// If other inputs set the allowance, no value of the size's own is too large
+  /// by itself.
+  std::optional<InputFault> compareWithOptIn(const UnknownTerm *Input,
+                                             uint64_t Least, const Fault &F,
+                                             Witness &Values) const {
+    const Term *Allowed = nullptr;
+    if (F.Id != Rule::SharedOptIn || !kernelOf(Values, &Allowed) || !Allowed)
+      return std::nullopt;
+    Unknowns All = Inputs;
+    for (const UnknownTerm *Each : Search.inputsOf(Allowed, Part))
+      if (!llvm::is_contained(All, Each))
+        All.push_back(Each);
+    if (All.size() == Inputs.size())
+      return std::nullopt;
+    std::string Asked = formulaOf(V.Shared, Search.File),
+                Given = formulaOf(Allowed, Search.File);
+    return describe(Input,
+                    {Asked.empty() || Given.empty()
+                         ? "it is more than the opt-in allows"
+                         : concat(Asked, " > ", Given),
+                     Least - 1, /*IsJoint=*/true},
+                    F, Values, All);
+  }
+
   std::optional<InputFault> vary(InputSearch::Varied Varied) const {
     auto Fails = [&](Witness &Values) { return faultOf(Values).has_value(); };
     std::optional<uint64_t> Least = Search.leastFailing(Varied, Fails);
@@ -186,6 +215,9 @@ private:
                             Search.Target.MaxThreadsPerBlock;
                })))
       return std::nullopt;
+    if (std::optional<InputFault> Found =
+            compareWithOptIn(Varied.front(), *Least, *F, *Values))
+      return Found;
     Threshold Limit =
         findThreshold(Search, Sizes, *F, Varied, *Least, *Values, Fails);
     // A product is best shown with factors that are each plausible.
@@ -280,8 +312,10 @@ private:
                        Bytes.empty() ? "<the launch's size>" : Bytes);
   }
 
+  /// \p Shown are the inputs of the example, if those of the size are too few.
   InputFault describe(const UnknownTerm *Input, const Threshold &Limit,
-                      const Fault &F, Witness &Values) const {
+                      const Fault &F, Witness &Values,
+                      Unknowns Shown = {}) const {
     const auto *Cause = llvm::find_if(
         Sizes, [&](const Term *T) { return flowsInto(Input, T); });
     InputFault Found{Part,
@@ -302,9 +336,9 @@ private:
     Launch L = launchOf(Values);
     Wording W = describeFault(F, L, kernelOf(Values).value_or(Search.K),
                               Search.Target, Search.KernelName);
-    if (std::string Example = describeValues(
-            Search, llvm::is_contained(Operands, Input) ? Operands : Inputs,
-            Values);
+    if (Shown.empty())
+      Shown = llvm::is_contained(Operands, Input) ? Operands : Inputs;
+    if (std::string Example = describeValues(Search, Shown, Values);
         !Example.empty())
       Found.Example = concat("when ", Example, ", ", W.Message);
     Found.Notes = describeBranches(Search, Sizes, Inputs, Values);
