@@ -113,8 +113,8 @@ void Memory::store(State &S, const Term *Address, const Term *Value) {
   } else if (isFollowed(S, Address)) {
     Targets.push_back(Address);
     set(S, Address, Value);
-    if (Exposed.contains(Address))
-      escape(S, Value);
+    if (auto It = Exposed.find(Address); It != Exposed.end())
+      expose(S, Value, It->second);
   } else {
     // Any other outside address may be an alias of this one.
     escape(S, Value);
@@ -143,12 +143,15 @@ void Memory::exposeContents(State &S, const Term *Address, bool IsOwner) {
   Address = Address->canonical();
   if (!isa<ObjectTerm>(Address))
     return escape(S, Address);
-  Exposed.insert(Address);
-  const Term *Content = load(S, Address, AggregateType);
+  Exposed.try_emplace(Address, IsOwner).first->second &= IsOwner;
+  expose(S, load(S, Address, AggregateType), IsOwner);
+}
+
+void Memory::expose(State &S, const Term *Content, bool IsOwner) {
   if (!IsOwner)
     return escape(S, Content);
   forEachAddress(Content, [&](const Term *Owned) {
-    Exposed.insert(Owned);
+    Exposed[Owned] = false;
     escapeCopy(S, Owned, /*Levels=*/1);
   });
 }

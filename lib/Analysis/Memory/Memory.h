@@ -66,6 +66,7 @@ public:
 
 private:
   void set(State &S, const Term *Object, const Term *Value);
+  void expose(State &S, const Term *Content, bool IsOwner);
   bool isUntracked(const State &S, const Term *Address) const;
 
   TermBuilder &Terms;
@@ -74,7 +75,10 @@ private:
   std::vector<const Term *> Targets;
   Presumptions Presuming{Terms, Log};
   llvm::BumpPtrAllocator Arena;
-  llvm::SmallPtrSet<const Term *, 8> Exposed, Allocated;
+  /// The objects that a destructor will look into, and whether each is an
+  /// owner.
+  llvm::SmallDenseMap<const Term *, bool, 8> Exposed;
+  llvm::SmallPtrSet<const Term *, 8> Allocated;
   llvm::SmallPtrSet<const clang::FunctionDecl *, 8> EscapedFunctions;
   llvm::DenseMap<const Term *, uint64_t> Lengths;
 };

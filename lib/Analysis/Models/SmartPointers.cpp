@@ -34,6 +34,12 @@ static QualType ownedBy(const CXXRecordDecl *Class) {
   return Owned->isArrayType() ? QualType() : Owned;
 }
 
+/// A base may have its own operator new, or keep a pointer to the object.
+static bool hasBases(QualType Owned) {
+  const CXXRecordDecl *Class = Owned->getAsCXXRecordDecl();
+  return Class && (!Class->hasDefinition() || Class->getNumBases());
+}
+
 static bool isFactory(const FunctionDecl *F) {
   return llvm::is_contained({"make_unique", "make_shared"}, standardName(F));
 }
@@ -146,11 +152,8 @@ class SmartPointersModel : public Model {
     if (!isFactory(Call->getDirectCallee()))
       return nullptr;
     QualType Owned = ownedBy(Call->getType()->getAsCXXRecordDecl());
-    const CXXRecordDecl *Class =
-        Owned.isNull() ? nullptr : Owned->getAsCXXRecordDecl();
     Slot Own(Call->getType()->getAsCXXRecordDecl());
-    // A base may have its own operator new, or keep a pointer to the object.
-    if (Own.Steps.empty() || (Class && Class->getNumBases()))
+    if (Own.Steps.empty() || hasBases(Owned))
       return nullptr;
     Construction Found;
     unsigned Fuel = 32;
@@ -162,16 +165,10 @@ class SmartPointersModel : public Model {
     return Own.holding(Env, Env.allocate(Found.New, Found.Within, Values));
   }
 
-  const Term *callMethod(Environment &Env, const CallExpr *Call,
-                         const Term *This,
-                         ArrayRef<const Term *>) const override {
-    const auto *Method = cast<CXXMethodDecl>(Call->getDirectCallee());
-    bool GivesPointer = llvm::is_contained({OO_Arrow, OO_Star},
-                                           Method->getOverloadedOperator()) ||
-                        (Method->getIdentifier() && Method->getName() == "get");
-    if (!GivesPointer && !isa<CXXConversionDecl>(Method))
-      return nullptr;
-    // shared_ptr's accessors are those of its bases.
+  /// The whole smart pointer, since shared_ptr's members are those of its
+  /// bases. Null if \p This does not lead back to it.
+  static const CXXRecordDecl *findWhole(const CallExpr *Call,
+                                        const Term *&This) {
     const auto *Member = dyn_cast<CXXMemberCallExpr>(Call);
     const Expr *Whole =
         Member ? Member->getImplicitObjectArgument() : Call->getArg(0);
@@ -183,19 +180,83 @@ class SmartPointersModel : public Model {
           return nullptr;
         This = cast<MemberTerm>(This)->base();
       }
-    const Term *Pointer =
-        heldBy(Env, This, Slot(Whole->getBestDynamicClassType()));
-    return !Pointer || GivesPointer ? Pointer : Env.Terms.truth(Pointer);
+    return Whole->getBestDynamicClassType();
+  }
+
+  /// Whether a smart pointer does no more with \p E than to hold it.
+  static bool isPlainPointerFor(const CXXRecordDecl *Class, const Expr *E) {
+    QualType Owned = ownedBy(Class);
+    return E->isPRValue() && E->getType()->isPointerType() && !Owned.isNull() &&
+           ASTContext::hasSameType(E->getType()->getPointeeType(), Owned) &&
+           !hasBases(Owned);
+  }
+
+  static void replace(Environment &Env, const Term *Address,
+                      const CXXRecordDecl *Class, const Term *Pointer) {
+    Slot Own(Class);
+    const Term *Old = Env.load(Own.in(Env, Address), AddressType);
+    Env.escape(Env.load(Address, AggregateType));
+    Env.store(Address, Own.holding(Env, Pointer));
+    // The old object's destructor is not followed, nor is a shared_ptr's
+    // deleter.
+    Env.forgetOutside();
+    if (Old->constant() != 0 && (ownedBy(Class).isDestructedType() ||
+                                 standardClassName(Class) == "shared_ptr"))
+      Env.invalidateAll();
+  }
+
+  const Term *callMethod(Environment &Env, const CallExpr *Call,
+                         const Term *This,
+                         ArrayRef<const Term *> Values) const override {
+    const auto *Method = cast<CXXMethodDecl>(Call->getDirectCallee());
+    StringRef Name = Method->getIdentifier() ? Method->getName() : "";
+    const CXXRecordDecl *Class =
+        Method->isInstance() ? findWhole(Call, This) : nullptr;
+    Slot Own(Class);
+    if (Own.Steps.empty())
+      return nullptr;
+    if (Name == "get" || llvm::is_contained({OO_Arrow, OO_Star},
+                                            Method->getOverloadedOperator()))
+      return heldBy(Env, This, Own);
+    if (isa<CXXConversionDecl>(Method)) {
+      const Term *Pointer = heldBy(Env, This, Own);
+      return Pointer ? Env.Terms.truth(Pointer) : nullptr;
+    }
+    if (!This->hasAddress() || Values.size() != 1)
+      return nullptr;
+    if (Name == "reset" && Values[0]->hasAddress() &&
+        isPlainPointerFor(Class, Call->getArg(0))) {
+      replace(Env, This, Class, Values[0]);
+      return Env.unknown(Call);
+    }
+    const Term *Moved =
+        Method->isMoveAssignmentOperator() && Method->getParent() == Class
+            ? heldBy(Env, Values[0], Own)
+            : nullptr;
+    if (!Moved)
+      return nullptr;
+    Env.store(Values[0], Own.holding(Env, Env.Terms.constant(0, AddressType)));
+    replace(Env, This, Class, Moved);
+    return This;
   }
 
   bool construct(Environment &Env, const Term *Address,
                  const CXXConstructExpr *E) const override {
+    const CXXRecordDecl *Class = E->getConstructor()->getParent();
+    Slot Own(E->getNumArgs() == 1 ? Class : nullptr);
+    if (Own.Steps.empty())
+      return false;
+    if (isa<CXXNewExpr>(E->getArg(0)->IgnoreParens()) &&
+        isPlainPointerFor(Class, E->getArg(0))) {
+      Env.store(Address, Own.holding(Env, Env.evaluate(E->getArg(0))));
+      Env.forgetOutside();
+      return true;
+    }
     const auto *Copied =
         E->getConstructor()->isCopyConstructor()
             ? dyn_cast<DeclRefExpr>(E->getArg(0)->IgnoreImpCasts())
             : nullptr;
-    Slot Own(Copied ? E->getConstructor()->getParent() : nullptr);
-    if (Own.Steps.empty() ||
+    if (!Copied ||
         !ASTContext::hasSameUnqualifiedType(Copied->getType(), E->getType()))
       return false;
     // To evaluate a name does nothing, so the call can still be left to the
