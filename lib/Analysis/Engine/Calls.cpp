@@ -86,10 +86,10 @@ static const Term *libraryResult(Machine &M, const Term *Result,
   return namedByCall(M, Result, Call, Callee);
 }
 
-static const Term *makeCall(Machine &M, const Expr *Call,
-                            const FunctionDecl *Callee, const Term *This,
-                            ArrayRef<const Expr *> Sources,
-                            const Arguments &Values) {
+static const Term *followOrSkip(Machine &M, const Expr *Call,
+                                const FunctionDecl *Callee, const Term *This,
+                                ArrayRef<const Expr *> Sources,
+                                ArrayRef<const Term *> Values) {
   const Term *Foreseen =
       M.S ? M.File.Models.about(Callee).ask(&Model::foresee, M, Call, Callee,
                                             This, Values)
@@ -154,12 +154,12 @@ static const Term *makeCall(Machine &M, const Expr *Call,
   return M.Unseen.call({Call, Callee, This, Values});
 }
 
-static const Term *call(Machine &M, const Expr *Call,
-                        const FunctionDecl *Callee, const Term *This,
-                        ArrayRef<const Expr *> Sources,
-                        const Arguments &Values) {
+const Term *launchcheck::call(Machine &M, const Expr *Call,
+                              const FunctionDecl *Callee, const Term *This,
+                              ArrayRef<const Expr *> Sources,
+                              ArrayRef<const Term *> Values) {
   KeptLambdas::Handover Given{Call, M.S, M.Out.Frames.size()};
-  const Term *Result = makeCall(M, Call, Callee, This, Sources, Values);
+  const Term *Result = followOrSkip(M, Call, Callee, This, Sources, Values);
   // The program's own code is followed to where it runs a lambda or hands it
   // on.
   if (M.S &&

@@ -23,6 +23,12 @@ inline bool isPassedByAddress(const clang::Expr *Argument) {
 Arguments evaluateArguments(Machine &M,
                             llvm::ArrayRef<const clang::Expr *> Expressions);
 
+/// \p Values are those of \p Sources, the arguments. \p Callee is not virtual.
+const Term *call(Machine &M, const clang::Expr *Call,
+                 const clang::FunctionDecl *Callee, const Term *This,
+                 llvm::ArrayRef<const clang::Expr *> Sources,
+                 llvm::ArrayRef<const Term *> Values);
+
 const Term *evaluateCall(Machine &M, const clang::CallExpr *Call);
 void construct(Machine &M, const Term *Address,
                const clang::CXXConstructExpr *E);

@@ -75,6 +75,17 @@ public:
   /// It was the program's own code, so findings presume nothing of that either.
   void invalidateAll() { Presume.invalidateAll(S); }
 
+  /// As in Presumptions.
+  /// \{
+  void annotate(const Term *Address, const Term *Note) {
+    Presume.annotate(S, Address, Note);
+  }
+  const Term *recall(const Term *Address, const Term *Key,
+                     const Term *Otherwise) {
+    return Presume.recall(S, Address, Key, Otherwise);
+  }
+  /// \}
+
   /// The compiler evaluates this code, so std::is_constant_evaluated holds.
   bool isConstantEvaluated() const { return InConstant; }
   /// Records a call that sets a kernel's attribute. \p Bytes is null unless
@@ -107,6 +118,10 @@ public:
   /// Makes a direct call without following it.
   virtual const Term *callUnseen(const clang::CallExpr *Call,
                                  const Arguments &Values) = 0;
+
+  /// Makes a call to a member function as if no model had evaluated it.
+  virtual const Term *makeCall(const clang::CallExpr *Call, const Term *This,
+                               llvm::ArrayRef<const Term *> Values) = 0;
 
   /// For the arguments that a model evaluates itself.
   /// \{

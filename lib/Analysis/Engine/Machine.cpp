@@ -147,6 +147,12 @@ void Machine::visit(Visit V) {
     Out.Visits.push_back(V);
 }
 
+const Term *Machine::makeCall(const CallExpr *Call, const Term *This,
+                              ArrayRef<const Term *> Values) {
+  return call(*this, Call, Call->getDirectCallee(), This,
+              argumentsOf(Call).take_back(Values.size()), Values);
+}
+
 const Term *Machine::evaluate(const Expr *E) {
   return launchcheck::evaluate(*this, E);
 }

@@ -111,6 +111,8 @@ private:
                          const Arguments &Values) override {
     return Unseen.call({Call, Call->getDirectCallee(), nullptr, Values});
   }
+  const Term *makeCall(const clang::CallExpr *Call, const Term *This,
+                       llvm::ArrayRef<const Term *> Values) override;
   const Term *evaluate(const clang::Expr *E) override;
   Arguments evaluateArguments(const clang::CallExpr *Call) override;
   const Term *allocate(const clang::CXXNewExpr *E,

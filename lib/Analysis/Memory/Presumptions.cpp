@@ -229,11 +229,56 @@ void Presumptions::invalidatePointees(State &S, const Term *Address) {
     });
 }
 
+bool Presumptions::isWithin(const Term *Part, const Term *Whole) {
+  if (Part == Whole)
+    return true;
+  const MemberTerm *Field = isa<MemberTerm>(Part) ? cast<MemberTerm>(Part)
+                                                  : standsFor<MemberTerm>(Part);
+  return Field && isWithin(addressOf(Field->base()), Whole);
+}
+
+void Presumptions::annotate(State &S, const Term *Address, const Term *Note) {
+  Address = addressOf(Address);
+  if (!S || Address->isLost())
+    return;
+  const Term *&Place = Notes[Address];
+  if (!Place)
+    Place = Terms.unknown(AddressType, Origin::Opaque);
+  store(S, Place, Note);
+}
+
+static const Term *partOf(TermBuilder &Terms, const Term *Note, const Term *Key,
+                          const Term *Otherwise) {
+  if (const auto *Choice = dyn_cast<SelectTerm>(Note);
+      Choice && !hasManyArms(Choice))
+    return Terms.select(Choice->condition(),
+                        partOf(Terms, Choice->arm(true), Key, Otherwise),
+                        partOf(Terms, Choice->arm(false), Key, Otherwise));
+  const auto *Last = dyn_cast<UpdateTerm>(Note);
+  if (!Last)
+    return Otherwise;
+  return Last->key() == Key && Last->value()->type() == Otherwise->type()
+             ? Terms.presuming(Terms.unknown(Otherwise->type(), Origin::Opaque),
+                               Presumed(Last->value()))
+             : partOf(Terms, Last->base(), Key, Otherwise);
+}
+
+const Term *Presumptions::recall(const State &S, const Term *Address,
+                                 const Term *Key, const Term *Otherwise) {
+  const Term *Place =
+      Notes.empty() ? nullptr : Notes.lookup(addressOf(Address));
+  const Term *Note = Place ? S.Presumed.lookup(Place) : nullptr;
+  return Note ? partOf(Terms, Note, Key, Otherwise) : Otherwise;
+}
+
 void Presumptions::handOver(State &S, const Term *Address, Origin From,
                             const Expr *Call) {
   Address = addressOf(Address);
   if (const Term *Original = beforeCast(Address))
     Address = Original->canonical();
+  for (auto [Object, Place] : Notes)
+    if (S.Presumed.lookup(Place) && isWithin(Object, Address))
+      invalidate(S, Place);
   const Term *Root = rootOf(Address);
   bool IsGlobal =
       Root->is(Origin::Opaque) && cast<UnknownTerm>(Root)->variable();

@@ -15,6 +15,7 @@
 #define LAUNCHCHECK_LIB_ANALYSIS_MEMORY_PRESUMPTIONS_H
 
 #include "Memory/State.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace launchcheck {
@@ -64,6 +65,14 @@ public:
   void invalidatePointees(State &S, const Term *Address);
   void invalidateAll(State &S);
   /// \}
+  /// Keeps what a model presumes of the object at \p Address, apart from its
+  /// content and until it is handed over. \p Note is an aggregate.
+  void annotate(State &S, const Term *Address, const Term *Note);
+  /// An unknown that is presumed to be a part of that note. It is \p Otherwise
+  /// on the paths with no such part.
+  const Term *recall(const State &S, const Term *Address, const Term *Key,
+                     const Term *Otherwise);
+
   /// The work of invalidateAll since the last call, which grows with the state.
   uint64_t takeSweeps() { return std::exchange(Sweeps, 0); }
 
@@ -87,6 +96,8 @@ private:
   const Term *addressOf(const Term *Pointer, unsigned Depth = 0);
   const Term *read(const State &S, const Term *Address, TermType Type,
                    const clang::Expr *Source = nullptr);
+  /// Whether the object at \p Part is within that at \p Whole, or is it.
+  bool isWithin(const Term *Part, const Term *Whole);
 
   TermBuilder &Terms;
   WriteLog &Log;
@@ -94,6 +105,8 @@ private:
   /// What each outside address held when it was first read.
   llvm::DenseMap<const Term *, const Term *> FirstSeen;
   llvm::SmallPtrSet<const Term *, 4> Strong, Writable;
+  /// The address at which each object's note is kept.
+  llvm::SmallMapVector<const Term *, const Term *, 2> Notes;
   uint64_t Sweeps = 0;
   const Term *Lost = Terms.lost(AggregateType);
   const Term *LostPointer = Terms.lost(AddressType);
