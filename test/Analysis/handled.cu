@@ -57,7 +57,14 @@ void Product::run() {
 struct Shape { int block; };
 struct Judge { void load(const Shape &); bool agrees(); };
 void show(const Shape &), ask(const Shape &, bool *), dump(const void *);
-void shown() { Shape s{2048}; show(s); k<<<1, s.block>>>(); } // expected-warning {{block-dim}}
+// Another file may cast const away, unless the object itself is constant. A library does not.
+void shown() { Shape s{2048}; show(s); k<<<1, s.block>>>(); } // expected-remark {{block-dim}}
+void chosenBy() { Shape s{1}; show(s); if (s.block == 1) k<<<1, 2048>>>(); } // expected-remark {{block-dim}}
+struct Tile { int rows; void print() const; };
+void printed() { Tile t{2048}; t.print(); k<<<1, t.rows>>>(); } // expected-remark {{block-dim}}
+void constant(int n) { const Shape s{n ? 2048 : 2048}; show(s); k<<<1, s.block>>>(); } // expected-warning {{block-dim}}
+void unrelated() { Shape s{1}; show(s); k<<<s.block, 2048>>>(); } // expected-warning {{block-dim}}
+void uploaded(void *to) { Shape s{2048}; cudaMemcpy(to, &s, sizeof s, cudaMemcpyDefault); k<<<1, s.block>>>(); } // expected-warning {{block-dim}}
 void asked() { Shape s{2048}; bool fits; ask(s, &fits); if (fits) k<<<1, s.block>>>(); }
 void loaded(Judge &judge) { Shape s{2048}; judge.load(s); if (judge.agrees()) k<<<1, s.block>>>(); }
 struct Base { virtual void tune() const; };

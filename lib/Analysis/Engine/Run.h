@@ -111,6 +111,9 @@ struct Run {
   /// The addresses that it gives to functions of other files, the driver's
   /// aside.
   std::vector<const Term *> HandedOut;
+  /// The objects that the program's unseen code gets as constants, though they
+  /// are none, each with the first such call.
+  llvm::DenseMap<const Term *, const clang::Expr *> Lent;
   /// The functions whose addresses reach any unseen code.
   llvm::SmallPtrSet<const clang::FunctionDecl *, 8> Escaped;
   /// If so, the visits cover every way to reach their sites from the function,

@@ -8,6 +8,7 @@
 #include "Engine/Calls.h"
 #include "Engine/Machine.h"
 #include "Engine/Outside.h"
+#include "Source/Accesses.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -101,6 +102,36 @@ static bool reportsOnOutside(Machine &M, const UnseenCall &C) {
   return C.Callee && C.Call->getType()->isIntegralOrEnumerationType() &&
          !isDispatched(C.Call, C.Callee) &&
          asksOutside(C.Callee->getBody(), M.File);
+}
+
+/// To write to it is undefined, whatever the cast.
+static bool isInConstant(const Expr *Argument, const ASTContext &AST) {
+  bool Indexed = false;
+  const VarDecl *Variable = baseVariable(Argument, AST, Indexed);
+  return Variable && !Variable->getType()->isPointerType() &&
+         Variable->getType().isConstant(AST);
+}
+
+/// A library is trusted not to cast const away. The program's own code may.
+static void noteLent(Machine &M, const UnseenCall &C) {
+  if (C.Callee && !isDispatched(C.Call, C.Callee) &&
+      (C.Callee->hasBody() || C.Callee->getBuiltinID() ||
+       M.File.Models.traits(C.Callee).IsDriverInterface ||
+       isInLibrary(C.Callee->getCanonicalDecl())))
+    return;
+  auto Lend = [&](const Term *Address, const Expr *Source) {
+    if (!Source || !isInConstant(Source, M.AST))
+      forEachAddress(Address, [&](const Term *Object) {
+        M.Out.Lent.try_emplace(Object, C.Call);
+      });
+  };
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
+  const auto *Member = dyn_cast<CXXMemberCallExpr>(C.Call);
+  if (C.This && Method && Method->isConst())
+    Lend(C.This, Member ? Member->getImplicitObjectArgument() : nullptr);
+  for (auto [Source, Value] : pairArguments(C))
+    if (!targetOf(Source).isNull() && !isWritable(Source))
+      Lend(Value, Source);
 }
 
 static void presumeEffects(Machine &M, const UnseenCall &C, Origin From) {
@@ -205,6 +236,7 @@ const Term *UnseenCalls::call(const UnseenCall &C) {
     M.forgetOutside();
   Origin From = originOf(M, C);
   presumeEffects(M, C, From);
+  noteLent(M, C);
   if (Callee && Callee->hasAttr<ReturnsTwiceAttr>())
     M.giveUp();
   if (endsProgram(C))

@@ -188,6 +188,17 @@ std::string Candidate::findCaveat(const Fault &F,
                              isPredetermined));
       }))
     return "this takes a condition to hold that could not be evaluated";
+  std::vector<Requirement> Read = Required;
+  for (const Term *Size : V.sizes(F.Part, F.Axis))
+    Read.emplace_back(Size, true);
+  if (const Expr *Call = nullptr; mentions(Read, [&](const Term *T) {
+        return Call || (Call = borrowerOf(T, Context.Whole));
+      })) {
+    StringRef Text = shortText(Call, Context.AST);
+    return concat("this takes ",
+                  Text.empty() ? "unseen code" : "'" + Text.str() + "'",
+                  " not to cast const away");
+  }
   // The parent's shape is not known, and only its first thread is in every one.
   SmallVector<Binding, 2> FirstThread;
   for (const UnknownTerm *Each :

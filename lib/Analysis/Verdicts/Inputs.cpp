@@ -167,6 +167,21 @@ bool launchcheck::isFromParameter(const UnknownTerm *Unknown) {
   return isa_and_nonnull<ParmVarDecl>(Root(Unknown).Unknown->variable());
 }
 
+const Expr *launchcheck::borrowerOf(const Term *T, const Run &Whole) {
+  const Term *Taken = ForFindings::presumptionOf(T);
+  if (!Taken || isa<UnknownTerm>(Taken->canonical()) ||
+      T->type() == AggregateType)
+    return nullptr;
+  // What unseen code has written anyway could be any value before.
+  if (!ForFindings::isStrong(T) && !ForFindings::freeUnknownsOf(Taken).empty())
+    return nullptr;
+  for (const auto *Part = cast<UnknownTerm>(T); Part && projectionOf(Part);
+       Part = dyn_cast<UnknownTerm>(projectionOf(Part)->first()))
+    if (const Expr *Call = Whole.Lent.lookup(projectionOf(Part)->rest()))
+      return Call;
+  return nullptr;
+}
+
 bool launchcheck::countsAllItems(const UnknownTerm *Unknown,
                                  const FileContext *File) {
   return modelledKind(Unknown, File) == InputKind::Count;

@@ -40,6 +40,10 @@ bool isThreadIndex(const UnknownTerm *Unknown);
 llvm::SmallVector<Binding, 2> bindDevice(llvm::ArrayRef<const Term *> Roots,
                                          const Device &Target);
 
+/// The call that could have changed \p T by casting const away, if a finding
+/// takes it to be as it was. Otherwise null.
+const clang::Expr *borrowerOf(const Term *T, const Run &Whole);
+
 } // namespace launchcheck
 
 #endif // LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_INPUTS_H
