@@ -23,8 +23,9 @@ static bool isLauncher(StringRef Argument) {
          (Argument.contains('=') && !Argument.starts_with("-"));
 }
 
-static std::vector<std::string>
-withoutOutputs(ArrayRef<std::string> Arguments) {
+/// \p Object gets the value of -o, if there is one.
+static std::vector<std::string> withoutOutputs(ArrayRef<std::string> Arguments,
+                                               std::string &Object) {
   constexpr StringLiteral WithValue[] = {"-o",
                                          "--output-file",
                                          "-MF",
@@ -40,24 +41,28 @@ withoutOutputs(ArrayRef<std::string> Arguments) {
   std::vector<std::string> Kept;
   while (!Arguments.empty()) {
     StringRef Flag = Arguments.consume_front();
+    auto [Name, Value] = Flag.split('=');
     if (is_contained(WithValue, Flag) && !Arguments.empty())
-      Arguments.consume_front();
-    else if (!is_contained(Alone, Flag) &&
-             !is_contained(WithValue, Flag.split('=').first))
+      Value = Arguments.consume_front();
+    else if (!is_contained(Alone, Flag) && !is_contained(WithValue, Name))
       Kept.push_back(Flag.str());
+    if (Name == "-o" || Name == "--output-file")
+      Object = Value;
   }
   return Kept;
 }
 
-static std::string objectOf(ArrayRef<std::string> Arguments, StringRef File) {
-  std::string Object = sys::path::stem(File).str() + ".o";
-  for (auto [Position, Argument] : enumerate(Arguments))
-    if (auto [Flag, Value] = StringRef(Argument).split('=');
-        Flag == "-o" || Flag == "--output-file")
-      Object = Value.empty() && Position + 1 < Arguments.size()
-                   ? Arguments[Position + 1]
-                   : Value.str();
-  return Object;
+/// The option has one name, whether it is for nvcc or is passed on to ptxas.
+static uint32_t registerCapOf(ArrayRef<std::string> Options) {
+  SmallVector<StringRef> Words;
+  for (const std::string &Each : Options)
+    SplitString(Each, Words, " ,=\"");
+  uint32_t Cap = MaxRegistersPerThread;
+  for (auto [Name, Value] :
+       zip(Words, ArrayRef(Words).drop_front(!Words.empty())))
+    if (Name == "-maxrregcount" || Name == "--maxrregcount")
+      to_integer(Value, Cap, 10);
+  return Cap;
 }
 
 static bool isSameFile(StringRef A, StringRef B, StringRef Directory) {
@@ -181,8 +186,8 @@ Failure launchcheck::translateCommand(ArrayRef<std::string> Arguments,
   if (Failure F = expandFiles(Expanded, Directory,
                               Out.Compiler == CompilerKind::Nvcc, FilesRead))
     return F;
-  Out.Own = withoutOutputs(Expanded);
-  Out.Object = objectOf(Expanded, File);
+  Out.Object.Path = sys::path::stem(File).str() + ".o";
+  Out.Own = withoutOutputs(Expanded, Out.Object.Path);
   if (Out.Own.empty())
     return "its command names no compiler";
   Out.IsCuda |= Name == "nvcc_wrapper";
@@ -202,13 +207,14 @@ Failure launchcheck::translateCommand(ArrayRef<std::string> Arguments,
     // When the command is run again, no launcher will set these.
     if (any_of(Launchers, [](StringRef L) { return L.starts_with("NVCC_"); })) {
       Out.Own.resize(1);
-      append_range(Out.Own, withoutOutputs(Options));
+      append_range(Out.Own, withoutOutputs(Options, Out.Object.Path));
     }
     if (Failure F = translateNvcc(Options, Cuda.version(), HostCompiler, Out))
       return F;
   }
   if (Out.IsCuda && Cuda.Root.empty())
     return "no CUDA Toolkit was found; set CUDA_HOME";
+  Out.Object.RegisterCap = registerCapOf(Options);
   Out.CudaRoot = Cuda.Root;
   Out.Targets = devicesFor(Out.Images);
   addHeaders(Cuda, CompatFolder, Out);

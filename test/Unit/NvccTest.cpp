@@ -35,6 +35,19 @@ static std::string flags(std::string_view Line) {
   return llvm::join(translate(Line).Flags, " ");
 }
 
+TEST(Nvcc, TheObjectAndItsCap) {
+  EXPECT_EQ(translate("nvcc -c a.cu").Object.Path, "a.o");
+  EXPECT_EQ(translate("nvcc -c a.cu -o b.o -MF b.d").Object.Path, "b.o");
+  EXPECT_EQ(translate("nvcc --output-file=c.o -c a.cu").Object.Path, "c.o");
+  EXPECT_EQ(translate("nvcc -c a.cu").Object.RegisterCap, 255U);
+  for (const char *Line :
+       {"nvcc -maxrregcount=64", "nvcc --maxrregcount 64",
+        "nvcc -Xptxas=-v,-maxrregcount,64",
+        "clang++ -Xcuda-ptxas -maxrregcount=64",
+        "NVCC_APPEND_FLAGS=-maxrregcount=64 nvcc -maxrregcount=32"})
+    EXPECT_EQ(translate(Line).Object.RegisterCap, 64U) << Line;
+}
+
 TEST(Nvcc, EverySpellingOfATarget) {
   EXPECT_EQ(targets("-arch=sm_100f"), "100");
   EXPECT_EQ(targets("-arch sm_90a"), "90");

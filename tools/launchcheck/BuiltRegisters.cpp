@@ -7,10 +7,8 @@
 #include "BuiltRegisters.h"
 #include "launchcheck/Ptx/Image.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace launchcheck;
@@ -34,16 +32,7 @@ static sys::TimePoint<> lastChangeOf(const clang::SourceManager &Read) {
   return Last;
 }
 
-/// A count above the command's cap is from before the cap was added.
-static uint32_t capOf(ArrayRef<std::string> Command) {
-  std::string Whole = join(Command, " ");
-  SmallVector<StringRef, 2> Found;
-  uint32_t Cap = MaxRegistersPerThread;
-  if (Regex("-maxrregcount[= ,]([0-9]+)").match(Whole, &Found))
-    to_integer(Found[1], Cap);
-  return Cap;
-}
-
+/// A count above \p Cap is from before the cap was added.
 static void readObject(const object::ObjectFile &Object,
                        ArrayRef<Device> Targets, uint32_t Cap, Profile &Out) {
   for (const object::SectionRef &Section : Object.sections()) {
@@ -63,14 +52,13 @@ std::string launchcheck::readBuiltRegisters(const Job &J,
                                             const clang::SourceManager &Read,
                                             Profile &Out) {
   std::string Used;
-  for (auto [Path, Command] : zip(J.Objects, J.OwnCommands)) {
+  for (const auto &[Path, Cap] : J.Objects) {
     size_t Before = Out.kernels().size();
     if (sys::fs::is_regular_file(Path) &&
         lastChangeOf(Path) >= lastChangeOf(Read))
       if (auto Object =
               expectedToOptional(object::ObjectFile::createObjectFile(Path)))
-        readObject(*Object->getBinary(), J.Translated.Targets, capOf(Command),
-                   Out);
+        readObject(*Object->getBinary(), J.Translated.Targets, Cap, Out);
     if (Out.kernels().size() > Before)
       Used = Path;
   }

@@ -33,10 +33,6 @@ public:
   void run() {
     if (checkHostSide() && Unseen.any() != Varies::Never)
       checkDeviceSides();
-    for (Finding &F : Out.Findings)
-      if (F.Id == Rule::Registers && !Object.empty())
-        F.Notes.push_back({F.Where, concat("the count is from '", Object,
-                                           "', as it was last built")});
   }
 
   void summarize() {
@@ -49,8 +45,8 @@ private:
     return parseFile(
         J, How, [&](ASTContext &Context, const ArchDependence &Arch) {
           if (Options.Registers.kernels().empty() && !How.SkipsLibraryCode)
-            Object = readBuiltRegisters(J, Context.getSourceManager(),
-                                        Options.Registers);
+            Options.RegistersObject = readBuiltRegisters(
+                J, Context.getSourceManager(), Options.Registers);
           Analysis Result = analyze(Context, Arch, Options);
           Unseen.add(Result.Unseen);
           To.Summary = std::move(Result.Summary);
@@ -146,8 +142,6 @@ private:
   Results &Out = Made.Found;
   ParseOptions How;
   UnseenFacts Unseen;
-  /// The object that gave the register counts, or empty.
-  std::string Object;
 };
 } // namespace
 

@@ -23,7 +23,7 @@ struct Job {
   /// Commands that differ only in their targets share a job.
   std::vector<std::vector<std::string>> OwnCommands;
   /// What they write, from the job's folder.
-  std::vector<std::string> Objects;
+  std::vector<ObjectFile> Objects;
 
   /// A whole command for Clang.
   std::vector<std::string> clangCommand(llvm::ArrayRef<Device> Targets) const;

@@ -44,6 +44,9 @@ struct AnalysisOptions {
   std::vector<Device> Targets;
   /// Register counts. They may be stale, so no proof uses them.
   Profile Registers;
+  /// The object file that they are from, or empty. It does not say which flags
+  /// it was built with, so they give only remarks.
+  std::string RegistersObject;
   Frameworks Libraries;
   /// Make a summary for the Project, also of a file with no CUDA in it.
   bool Summarizes = false;

@@ -14,6 +14,14 @@ namespace launchcheck {
 
 enum class CompilerKind { Nvcc, Clang, Other };
 
+/// What a command writes.
+struct ObjectFile {
+  /// As the command names it.
+  std::string Path;
+  /// The most registers that the command lets a thread have.
+  uint32_t RegisterCap = MaxRegistersPerThread;
+};
+
 struct Command {
   CompilerKind Compiler = CompilerKind::Other;
   bool IsCuda = false;
@@ -28,8 +36,7 @@ struct Command {
   std::vector<std::string> Flags;
   /// The project's own command, less any launcher and the files that it writes.
   std::vector<std::string> Own;
-  /// The object that it writes, as it names it.
-  std::string Object;
+  ObjectFile Object;
 };
 
 /// Translates the command for \p File, which runs in \p Directory.

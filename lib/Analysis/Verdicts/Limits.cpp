@@ -200,6 +200,11 @@ private:
         Function && Function->isExternallyVisible() && !V.Modelled)
       Given.Caveat = "no file that was read opts the kernel in, though they "
                      "are not known to be the whole program";
+    if (const std::string &Object = Context.Options.RegistersObject;
+        F.Id == Rule::Registers && !Object.empty())
+      Given.Caveat = concat("the count is from '", Object,
+                            "', which may have been built with other flags; "
+                            "--registers counts anew");
     SmallVector<StringRef> Alike, Others;
     for (const Device *Each : Failing) {
       std::optional<Fault> There =
