@@ -50,7 +50,7 @@ public:
   }
 
   Analysis run() {
-    if (Options.OnlySummarizes) {
+    if (Options.Wanted == AnalysisOptions::Output::Summary) {
       Result.Summary = summarize(AST, Calls, File.Arch, Options, {}, {});
       return std::move(Result);
     }
@@ -85,7 +85,7 @@ public:
       listKernels();
     std::vector<Advisor::Source> Sources;
     AdviceList Advised = Advice.finish(Sources);
-    if (Options.Summarizes) {
+    if (Options.summarizes()) {
       Result.Summary =
           summarize(AST, Calls, File.Arch, Options, Advised.Items, Sources);
       Result.Advised = std::move(Advised);
@@ -113,7 +113,7 @@ private:
         collectFaults(V, Context, Sites.reportedAt(*V.Site));
       Advice.examine(V, Context, IsProved);
     }
-    if (Options.Summarizes && Kind < RootKind::Unfollowed)
+    if (Options.summarizes() && Kind < RootKind::Unfollowed)
       Loops.note(R);
   }
 
@@ -234,7 +234,7 @@ Analysis launchcheck::analyze(ASTContext &Context, const ArchDependence &Arch,
   llvm::TimeTraceScope Timing("LaunchCheck");
   // Most files of a project have no CUDA in them, and cost a few lookups.
   bool UsesCuda =
-      Options.Summarizes || Context.getLangOpts().CUDA ||
+      Options.summarizes() || Context.getLangOpts().CUDA ||
       llvm::any_of(LaunchApis, [&](const LaunchApi &Api) {
         return Context.Idents.find(Api.Name) != Context.Idents.end();
       });

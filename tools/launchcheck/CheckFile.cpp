@@ -23,6 +23,16 @@ static std::string describe(const ParseErrors &Errors) {
       Errors.Count == 1 ? " error: " : " errors, the first: ", Errors.First);
 }
 
+/// For a parse whose summary and advice nothing would read.
+static AnalysisOptions forFaultsAlone(AnalysisOptions Options) {
+  Options.Wanted = AnalysisOptions::Output::Verdicts;
+  Options.Advised = {};
+  for (const RuleInfo &Info : AllRules)
+    if (RuleSet::advice().contains(Info.Id))
+      Options.Rules.set(Info.Id, false);
+  return Options;
+}
+
 namespace {
 /// Most files take one parse. The results of any others are added to its own.
 class FileChecker {
@@ -41,13 +51,24 @@ public:
   }
 
 private:
-  ParseErrors parseHostSide(Outcome &To) {
+  /// What is kept of a parse that has errors.
+  enum class Salvage { Nothing, Faults, All };
+
+  ParseErrors parseHostSide(Outcome &To, Salvage AfterErrors) {
     return parseFile(
-        J, How, [&](ASTContext &Context, const ArchDependence &Arch) {
+        J, How,
+        [&](ASTContext &Context, const ArchDependence &Arch, bool HasErrors) {
+          Salvage Kept = HasErrors ? AfterErrors : Salvage::All;
+          if (Kept == Salvage::Nothing ||
+              (Kept == Salvage::Faults &&
+               Options.Wanted == AnalysisOptions::Output::Summary))
+            return;
           if (Options.Registers.kernels().empty() && !How.SkipsLibraryCode)
             Options.RegistersObject = readBuiltRegisters(
                 J, Context.getSourceManager(), Options.Registers);
-          Analysis Result = analyze(Context, Arch, Options);
+          Analysis Result =
+              analyze(Context, Arch,
+                      Kept == Salvage::All ? Options : forFaultsAlone(Options));
           Unseen.add(Result.Unseen);
           To.Summary = std::move(Result.Summary);
           To.Advised = std::move(Result.Advised);
@@ -57,7 +78,9 @@ private:
 
   /// Returns whether there was anything to check.
   bool checkHostSide() {
-    ParseErrors Whole = parseHostSide(Made), Errors = Whole;
+    ParseErrors Whole = parseHostSide(
+                    Made, J.Translated.IsCuda ? Salvage::Faults : Salvage::All),
+                Errors = Whole;
     if (Whole.AreFatal) {
       Out.Problems.push_back({J.File, "not checked: " + Whole.First});
       return false;
@@ -65,7 +88,7 @@ private:
     // An error in a kernel can make Clang drop the host's launches of it.
     if (Errors.Count && J.Translated.IsCuda) {
       How.SkipsDeviceCode = true;
-      Errors = parseHostSide(Made);
+      Errors = parseHostSide(Made, Salvage::All);
     }
     if (Errors.Count && !checkWithoutNvccMacro(Errors))
       Out.Problems.push_back(
@@ -83,7 +106,7 @@ private:
       return false;
     Outcome Other;
     How.DefinesNvcc = false;
-    if (parseHostSide(Other).Count) {
+    if (parseHostSide(Other, Salvage::Nothing).Count) {
       How.DefinesNvcc = true;
       return false;
     }
@@ -96,8 +119,7 @@ private:
   }
 
   void checkDeviceSides() {
-    Options.Summarizes = false;
-    Options.Advised = {};
+    Options = forFaultsAlone(Options);
     How.SkipsDeviceCode = Unseen.StaticShared == Varies::Never;
     std::set<std::pair<unsigned, Image::Reach>> Parsed;
     for (const Device &D : Options.Targets) {
@@ -121,7 +143,7 @@ private:
 
   ParseErrors parseDeviceSide() {
     return parseFile(
-        J, How, [&](ASTContext &Context, const ArchDependence &Arch) {
+        J, How, [&](ASTContext &Context, const ArchDependence &Arch, bool) {
           Analysis Result = analyze(Context, Arch, Options);
           // The host side has the last word on all else.
           llvm::erase_if(Result.Findings, [](const Diagnosis &D) {
@@ -175,7 +197,7 @@ static void chooseTargets(const Job &J, AnalysisOptions &Options) {
 
 Outcome launchcheck::summarizeFile(const Job &J, AnalysisOptions Options) {
   Outcome Made;
-  Options.Summarizes = Options.OnlySummarizes = true;
+  Options.Wanted = AnalysisOptions::Output::Summary;
   chooseTargets(J, Options);
   if (enterDirectory(J, Made.Found))
     FileChecker(J, std::move(Options), Made).summarize();

@@ -207,7 +207,8 @@ private:
       Said.Reset(/*soft=*/true);
     HadTree = getCompilerInstance().hasASTContext() && Arch;
     if (HadTree)
-      Use(getCompilerInstance().getASTContext(), *Arch);
+      Use(getCompilerInstance().getASTContext(), *Arch,
+          Errors.result(/*AreFatal=*/false).Count);
   }
 
   const Job &J;
@@ -289,11 +290,12 @@ ParseErrors launchcheck::parseFile(const Job &J, ParseOptions &Options,
   for (unsigned Retries = 0;; ++Retries) {
     ErrorCollector Errors(Options);
     bool HadTree = false, TriesAgain = false;
-    auto UseUnlessMendable = [&](ASTContext &AST, const ArchDependence &Arch) {
+    auto UseUnlessMendable = [&](ASTContext &AST, const ArchDependence &Arch,
+                                 bool HasErrors) {
       TriesAgain = isNvccDialect(J) && Retries < MostRetries &&
                    Errors.Keywords.size() > Options.Keywords.size();
       if (!TriesAgain)
-        Use(AST, Arch);
+        Use(AST, Arch, HasErrors);
     };
     runAction(J, Options,
               std::make_unique<ParseAction>(J, Options, UseUnlessMendable,

@@ -35,8 +35,8 @@ struct ParseErrors {
   bool AreFatal = true;
 };
 
-using TreeUser =
-    llvm::function_ref<void(clang::ASTContext &, const ArchDependence &)>;
+using TreeUser = llvm::function_ref<void(
+    clang::ASTContext &, const ArchDependence &, bool HasErrors)>;
 
 /// Parses the file in the working directory, and gives the tree to \p Use even
 /// after errors.

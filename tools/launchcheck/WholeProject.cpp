@@ -33,7 +33,7 @@ public:
   AdviceList run() {
     Checked = runJobs(Jobs, Parallel, [&](const Job &J) {
       AnalysisOptions Options = optionsFor(J);
-      Options.Summarizes = true;
+      Options.Wanted = AnalysisOptions::Output::Both;
       return checkFile(J, Options, MeasuresRegisters);
     });
     AdviceList Advised;

@@ -48,10 +48,10 @@ struct AnalysisOptions {
   /// it was built with, so they give only remarks.
   std::string RegistersObject;
   Frameworks Libraries;
-  /// Make a summary for the Project, also of a file with no CUDA in it.
-  bool Summarizes = false;
-  /// The summary is all that is wanted of the file.
-  bool OnlySummarizes = false;
+  /// A summary is for the Project, and is also made of a file with no CUDA in
+  /// it.
+  enum class Output { Verdicts, Summary, Both } Wanted = Output::Verdicts;
+  bool summarizes() const { return Wanted != Output::Verdicts; }
   /// The values of other files. With them, no site is proved.
   std::shared_ptr<OtherFiles> Others;
 };

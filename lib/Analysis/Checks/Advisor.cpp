@@ -118,7 +118,7 @@ void Advisor::examine(const Visit &V, const VisitContext &Context,
   std::set<std::tuple<uint64_t, uint32_t, unsigned>> Searched;
   for (const Device &Target : Options.Targets) {
     InputSearch Search(launchOn(Target, V, Context), *Required);
-    if (Searched.empty() && Options.Summarizes && !V.Site->InLibrary)
+    if (Searched.empty() && Options.summarizes() && !V.Site->InLibrary)
       for (Rule Id : Rules)
         for (const UnknownTerm *Input : inputRule(Id)->guarded(Search))
           Guards.push_back({Id, Search.nameOf(Input),
