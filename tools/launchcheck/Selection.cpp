@@ -14,11 +14,8 @@ using namespace launchcheck;
 size_t launchcheck::selectResults(Results &All, AdviceList Advised,
                                   const Settings &Run, SettingsTree &Tree,
                                   Baseline &Accepted) {
-  std::map<std::string, bool> Excluded;
   auto IsExcluded = [&](const auto &Each) {
-    const std::string &File = Each.Where.File;
-    auto [It, IsNew] = Excluded.try_emplace(File);
-    return IsNew ? It->second = Tree.excludes(File) : It->second;
+    return Tree.excludes(Each.Where.File);
   };
   std::map<std::pair<std::string, unsigned>, std::vector<Rule>> Faults;
   for (const Finding &F : All.Findings)

@@ -12,13 +12,12 @@ using namespace llvm;
 using namespace launchcheck;
 
 bool Settings::excludes(StringRef File) const {
-  return any_of(Excluded, [&](const auto &Each) {
-    GlobPattern Pattern = cantFail(GlobPattern::create(Each.second));
+  return any_of(Excluded, [&](const Exclusion &Each) {
     StringRef Below = File;
-    if (!Below.consume_front(Each.first))
+    if (!Below.consume_front(Each.Folder))
       return false;
     for (; !Below.empty(); Below = sys::path::parent_path(Below))
-      if (Pattern.match(Below))
+      if (Each.Pattern.match(Below))
         return true;
     return false;
   });

@@ -15,13 +15,20 @@ namespace launchcheck {
 
 enum class AdviceShown { Likely, All, None };
 
+struct Exclusion {
+  /// The folder that the pattern starts from.
+  std::string Folder;
+  /// The pattern refers to this.
+  std::shared_ptr<const std::string> Text;
+  llvm::GlobPattern Pattern;
+};
+
 struct Settings {
   /// These may differ from one source file to another.
   /// \{
   AnalysisOptions Analysis{RuleSet::defaults(), RuleSet::advice()};
   std::vector<std::string> ExtraFlags;
-  /// Each pattern, after the folder that it starts from.
-  std::vector<std::pair<std::string, std::string>> Excluded;
+  std::vector<Exclusion> Excluded;
   /// \}
 
   OutputFormat Format = OutputFormat::Text;

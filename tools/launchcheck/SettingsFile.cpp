@@ -126,13 +126,12 @@ private:
 
   void readExcluded(yaml::Node &At, yaml::Node *Value) {
     for (const auto &[Text, Line] : itemsOf("exclude", At, Value)) {
-      std::string Pattern =
-          StringRef(fs::path(Text).lexically_normal().string())
-              .rtrim('/')
-              .str();
-      if (Expected<GlobPattern> Glob = GlobPattern::create(Pattern); !Glob)
+      auto Pattern = std::make_shared<std::string>(
+          StringRef(fs::path(Text).lexically_normal().string()).rtrim('/'));
+      if (Expected<GlobPattern> Glob = GlobPattern::create(*Pattern))
+        Out.Excluded.push_back({Folder / "", Pattern, std::move(*Glob)});
+      else
         fail(Line, concat("'", Text, "': ", toString(Glob.takeError())));
-      Out.Excluded.emplace_back(Folder / "", Pattern);
     }
   }
 
@@ -222,7 +221,10 @@ const Settings &SettingsTree::forRun(ArrayRef<std::string> Places) {
 }
 
 const Settings &SettingsTree::forFile(const std::string &File) {
-  return load(findFile(File));
+  const Settings *&Own = OfFile[File];
+  if (!Own)
+    Own = &load(findFile(File));
+  return *Own;
 }
 
 bool SettingsTree::excludes(const std::string &File) {

@@ -36,6 +36,7 @@ private:
   const Settings *OfRun = nullptr;
   /// By the settings file, which is empty for none.
   std::map<std::string, Settings> Known;
+  std::map<std::string, const Settings *> OfFile;
 };
 
 } // namespace launchcheck

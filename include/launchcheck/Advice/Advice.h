@@ -147,11 +147,6 @@ struct AdviceList {
   std::vector<Advice> Items;
   std::vector<Guard> Guards;
 
-  void add(const AdviceList &More) {
-    Items.insert(Items.end(), More.Items.begin(), More.Items.end());
-    Guards.insert(Guards.end(), More.Guards.begin(), More.Guards.end());
-  }
-
   auto fields() { return std::tie(Items, Guards); }
 };
 

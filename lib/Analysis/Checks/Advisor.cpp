@@ -103,9 +103,7 @@ void Advisor::examine(const Visit &V, const VisitContext &Context,
   Coverage &Covered = V.IsInKeptLambda ? Launch.Kept : Launch.Direct;
   Covered.WasReached |= !isStandIn(V, Context.Root);
   Covered.WasLost |= V.Stack->Depth && hasLostSize(V);
-  auto IsConstant = [](const Term *T) { return T->constant(); };
-  if ((llvm::all_of(V.Grid, IsConstant) && llvm::all_of(V.Block, IsConstant) &&
-       IsConstant(V.Shared)) ||
+  if (llvm::all_of(V.sizes(), [](const Term *T) { return T->constant(); }) ||
       (Context.Root == RootKind::ProofOnly && !Launch.Direct.WasLost &&
        !Launch.Kept.WasLost) ||
       ++SearchesByRoot[{Own, Context.Whole.Frames.front().Function}] >
@@ -115,10 +113,22 @@ void Advisor::examine(const Visit &V, const VisitContext &Context,
   std::optional<std::vector<Requirement>> Required = requirementsOf(V.Reached);
   if (!Required)
     return;
+  bool NotesGuards = Options.summarizes() && !V.Site->InLibrary;
+  if (IsProved && !NotesGuards)
+    return;
   std::set<std::tuple<uint64_t, uint32_t, unsigned>> Searched;
   for (const Device &Target : Options.Targets) {
-    InputSearch Search(launchOn(Target, V, Context), *Required);
-    if (Searched.empty() && Options.summarizes() && !V.Site->InLibrary)
+    SymbolicLaunch L = launchOn(Target, V, Context);
+    if (!Searched
+             .emplace(V.Shared->constant() ? 0 : Target.MaxSharedPerBlock,
+                      L.K.Registers,
+                      L.propertiesOfDevice(*Required).empty()
+                          ? 0
+                          : Target.Capability)
+             .second)
+      continue;
+    InputSearch Search(std::move(L), *Required);
+    if (std::exchange(NotesGuards, false))
       for (Rule Id : Rules)
         for (const UnknownTerm *Input : inputRule(Id)->guarded(Search))
           Guards.push_back({Id, Search.nameOf(Input),
@@ -126,12 +136,7 @@ void Advisor::examine(const Visit &V, const VisitContext &Context,
                                     File.AST.getSourceManager())});
     if (IsProved)
       return;
-    if (Searched
-            .emplace(V.Shared->constant() ? 0 : Target.MaxSharedPerBlock,
-                     Search.K.Registers,
-                     Search.testsDevice() ? Target.Capability : 0)
-            .second)
-      search(Search, Context);
+    search(Search, Context);
   }
 }
 

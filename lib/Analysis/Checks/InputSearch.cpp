@@ -37,15 +37,18 @@ llvm::ConstantRange SymbolicLaunch::rangeOf(const Term *T) const {
   return V.Reached->ranges(RangeFuel).of(T);
 }
 
+SmallVector<Binding, 2>
+SymbolicLaunch::propertiesOfDevice(ArrayRef<Requirement> Required) const {
+  auto Terms = llvm::to_vector_of<const Term *>(V.sizes());
+  llvm::append_range(Terms, llvm::make_first_range(Required));
+  for (const OptIn &Each : OptIns)
+    Terms.push_back(Each.Bytes);
+  return bindDevice(Terms, Target);
+}
+
 InputSearch::InputSearch(SymbolicLaunch L, ArrayRef<Requirement> Required)
     : SymbolicLaunch(std::move(L)), Required(Required) {
-  for (Operand Part : {Operand::Grid, Operand::Block, Operand::Shared})
-    llvm::append_range(Sizes, V.sizes(Part));
-  auto Roots = Sizes;
-  llvm::append_range(Roots, llvm::make_first_range(Required));
-  for (const OptIn &Each : OptIns)
-    Roots.push_back(Each.Bytes);
-  OfDevice = bindDevice(Roots, Target);
+  OfDevice = propertiesOfDevice(Required);
   if (!Declared.empty())
     findDeclared();
   findRelevant();

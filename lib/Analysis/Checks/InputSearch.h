@@ -33,6 +33,9 @@ struct SymbolicLaunch {
   llvm::SmallVector<OptIn, 1> OptIns{};
 
   llvm::ConstantRange rangeOf(const Term *T) const;
+  /// Those that the launch or its conditions read, with the target's values.
+  llvm::SmallVector<Binding, 2>
+  propertiesOfDevice(llvm::ArrayRef<Requirement> Required) const;
 };
 
 class InputSearch : public SymbolicLaunch {
@@ -59,8 +62,6 @@ public:
   /// What the path and the user allow an input, less any negative values.
   std::pair<uint64_t, uint64_t> boundsOf(const UnknownTerm *Input) const;
 
-  bool testsDevice() const { return !OfDevice.empty(); }
-
   /// The least that \p Size can be with \p Values, if it grows with what is
   /// lost.
   static std::optional<uint64_t> leastValue(const Term *Size, Witness &Values);
@@ -79,8 +80,7 @@ private:
   void findDeclared();
   void findRelevant();
 
-  /// The grid, the block and the shared size.
-  llvm::SmallVector<const Term *, 7> Sizes;
+  const std::array<const Term *, 7> Sizes = V.sizes();
   llvm::SmallVector<Binding, 2> OfDevice;
   /// The conditions that a witness must meet.
   std::vector<Requirement> Relevant;

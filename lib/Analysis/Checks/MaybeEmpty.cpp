@@ -92,6 +92,8 @@ struct Probe {
   const UnknownTerm *Input;
   const Term *Size = Search.V.sizes(Part, Axis).front();
   std::string Name = Search.nameOf(Input);
+  /// A value that is sure to give work, and overflows nothing.
+  uint64_t Large = llvm::maxIntN(std::min<unsigned>(Input->type().Bits, 24));
 
   uint64_t inputIn(Witness &Values) const {
     return Values.evaluate(Input).value_or(0);
@@ -145,8 +147,7 @@ struct Probe {
     if (!Small || !inputIn(*Small) || Small->evaluate(Size) != 0 ||
         goesNegative(Size, *Small))
       return std::nullopt;
-    uint64_t From = inputIn(*Small),
-             Large = llvm::maxIntN(std::min<unsigned>(Input->type().Bits, 24));
+    uint64_t From = inputIn(*Small);
     if (From >= Large || !hasWorkAt(*Small, Large))
       return std::nullopt;
     uint64_t Works =
@@ -186,9 +187,7 @@ struct Probe {
     std::optional<Witness> Empty = Search.witnessAt(Input, Value);
     if (!Empty || inputIn(*Empty) != Value || Empty->evaluate(Size) != 0 ||
         goesNegative(Size, *Empty) ||
-        !hasWorkAt(*Empty, Value ? Value - 1
-                                 : llvm::maxIntN(std::min<unsigned>(
-                                       Input->type().Bits, 24))))
+        !hasWorkAt(*Empty, Value ? Value - 1 : Large))
       return std::nullopt;
     // A test of all of a tensor's items covers each of its extents.
     if (!Value && (testsEnds(Search, Input) ||

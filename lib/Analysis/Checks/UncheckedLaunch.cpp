@@ -57,11 +57,6 @@ public:
   }
 
 private:
-  static bool readsLastError(const FunctionDecl *F) {
-    return llvm::is_contained({"cudaGetLastError", "cudaPeekAtLastError"},
-                              cudaName(F));
-  }
-
   static bool isUnseenCheck(const FunctionDecl *F) {
     return !F->isDefined() && F->getIdentifier() && cudaName(F).empty() &&
            !isInLibrary(F) && suggests(F->getName(), Hint::ErrorCheck);

@@ -18,8 +18,7 @@ enum class RootKind {
   /// It is called through a pointer or a table, maybe with few values.
   Indirect,
   /// It has a call in this file that could not be followed. What it would do
-  /// for
-  /// any arguments is no fault, and may be advice.
+  /// for any arguments is no fault, and may be advice.
   Unfollowed,
   /// Its faults are those of its calls in this file, so its run serves only for
   /// proofs.

@@ -65,6 +65,10 @@ struct Visit {
   /// Set if a model gave the sizes, so that no proof may rest on them.
   std::shared_ptr<const LoopFacts> Modelled;
 
+  /// The grid, the block, and the shared bytes.
+  std::array<const Term *, 7> sizes() const {
+    return {Grid[0], Grid[1], Grid[2], Block[0], Block[1], Block[2], Shared};
+  }
   /// One axis of a part of the launch, or with a negative axis all of them.
   llvm::ArrayRef<const Term *> sizes(Operand Part, int Axis = -1) const {
     if (Part == Operand::Shared)

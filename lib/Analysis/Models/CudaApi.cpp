@@ -38,8 +38,8 @@ class CudaApiModel : public Model {
             Status);
       return Status;
     }
-    if (!llvm::is_contained({"cudaGetLastError", "cudaPeekAtLastError",
-                             "cudaFuncSetCacheConfig", "cudaEventRecord"},
+    if (!readsLastError(Call->getDirectCallee()) &&
+        !llvm::is_contained({"cudaFuncSetCacheConfig", "cudaEventRecord"},
                             Name))
       return nullptr;
     return Env.unknown(Call, Origin::Status);

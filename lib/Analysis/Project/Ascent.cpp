@@ -44,11 +44,6 @@ bool Instance::dependsOnCallers(ArrayRef<const Term *> Sizes) const {
                       [&](const Term *U) { return Import.isOpen(U); });
 }
 
-llvm::SmallVector<const Term *, 7> Instance::sizes() const {
-  return {V.Grid[0],  V.Grid[1],  V.Grid[2], V.Block[0],
-          V.Block[1], V.Block[2], V.Shared};
-}
-
 bool Ascent::crossesFiles() const { return ::crossesFiles(Chain, V.File); }
 
 InFile<summary::Function> Ascent::outermost() const {

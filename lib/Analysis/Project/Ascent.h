@@ -32,9 +32,6 @@ public:
   /// Whether a value from another file has a part in any size.
   bool isInformed() const { return IsInformed; }
 
-  /// The grid, the block, and the shared bytes.
-  llvm::SmallVector<const Term *, 7> sizes() const;
-
   /// It has no site and no stack.
   Visit V{};
 

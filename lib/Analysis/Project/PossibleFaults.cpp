@@ -41,7 +41,7 @@ static bool mayFail(const Instance &Here, Case &C, const Ascent &Way) {
 static bool mayFail(const Instance &Here, const Ascent &Way) {
   bool Fails = false;
   if (Here.V.Reached)
-    Case::forEach(Here.V.Reached, Here.V.Kernel, Here.sizes(),
+    Case::forEach(Here.V.Reached, Here.V.Kernel, Here.V.sizes(),
                   [&](Case &C) { Fails |= mayFail(Here, C, Way); });
   return Fails;
 }
@@ -59,7 +59,7 @@ static void search(Ascent &Way, std::vector<PossibleFault> &Out) {
     Out.push_back({Way.V.File->Functions[Way.V->Root].Symbol,
                    Way.crossesFiles() ? Way.chain() : CallChain()});
   // The faults of an internal function are those of its calls.
-  else if (Fails || (Here.V.Reached && Here.dependsOnCallers(Here.sizes())))
+  else if (Fails || (Here.V.Reached && Here.dependsOnCallers(Here.V.sizes())))
     Way.allCallers([&] {
       search(Way, Out);
       return true;

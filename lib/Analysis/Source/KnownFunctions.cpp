@@ -86,6 +86,11 @@ bool launchcheck::convertsInput(const FunctionDecl *F) {
                             standardName(F));
 }
 
+bool launchcheck::readsLastError(const FunctionDecl *F) {
+  return llvm::is_contained({"cudaGetLastError", "cudaPeekAtLastError"},
+                            cudaName(F));
+}
+
 bool launchcheck::isDim3(QualType Type) {
   const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
   return Record && Record->getIdentifier() && Record->getName() == "dim3" &&

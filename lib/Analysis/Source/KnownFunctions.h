@@ -32,6 +32,9 @@ llvm::StringRef standardClassName(const clang::CXXRecordDecl *Class);
 /// Whether it gives the program's input, as atoi and getenv do.
 bool convertsInput(const clang::FunctionDecl *F);
 
+/// Whether it gives the error of an earlier CUDA call. \p F may be null.
+bool readsLastError(const clang::FunctionDecl *F);
+
 bool isDim3(clang::QualType Type);
 
 /// The enumerator of \p Type that has \p Value, or null.

@@ -142,6 +142,37 @@ static bool isPredetermined(const UnknownTerm *Unknown) {
   return !HasInput;
 }
 
+namespace {
+/// A likely one rules a finding out, and a possible one makes it a remark.
+enum class DeviceTest { None, Possible, Likely };
+} // namespace
+
+/// Whether a condition on \p U keeps the failing devices from the launch.
+static DeviceTest testOfDevice(const UnknownTerm *U,
+                               const Candidate::Circumstances &Given,
+                               const FileContext &File) {
+  if (!Given.Target)
+    return DeviceTest::None;
+  InputKind Kind = kindOf(U, &File);
+  const Term *Stored = ForFindings::presumptionOf(U);
+  bool IsInput = U->is(Origin::Input);
+  if (Kind == InputKind::Device || (Stored && Stored->is(Origin::Device)) ||
+      isAboutDevice(U) ||
+      (Given.WorksSomewhere && Kind == InputKind::Unseen && !IsInput))
+    return DeviceTest::Likely;
+  // Unseen code may have put anything into memory, a device's property too.
+  // A constructor may have put one into a field.
+  bool MayHoldProperty =
+      Given.WorksSomewhere
+          ? (!IsInput || (!U->variable() && U->arguments())) &&
+                Kind != InputKind::NoSize && Kind < InputKind::Dimension
+          : !IsInput && Kind == InputKind::Unseen && U->type() != BoolType &&
+                !U->isLost() && U->source() &&
+                File.Calls.Users.holds(U->source()->getExprLoc()) &&
+                !U->source()->getType()->isEnumeralType();
+  return MayHoldProperty ? DeviceTest::Possible : DeviceTest::None;
+}
+
 /// Why a fault that has a witness may yet not happen, or empty.
 std::string Candidate::findCaveat(const Fault &F,
                                   ArrayRef<Requirement> Required,
@@ -151,28 +182,13 @@ std::string Candidate::findCaveat(const Fault &F,
     return "this takes the lambda to be run, with the values that it had when "
            "it was handed over";
   const FileContext *File = &Context.File;
-  auto MayTestDevice = [&](const UnknownTerm *U) {
-    InputKind Kind = kindOf(U, File);
-    // Unseen code may have put anything into memory, a device's property too.
-    // A constructor may have put one into a field.
-    return Given.Target &&
-           (!U->is(Origin::Input) ||
-            (Given.WorksSomewhere && !U->variable() && U->arguments())) &&
-           Kind != InputKind::NoSize &&
-           (Given.WorksSomewhere
-                ? Kind < InputKind::Dimension
-                : Kind == InputKind::Unseen && U->type() != BoolType &&
-                      !U->isLost() && U->source() &&
-                      File->Calls.Users.holds(U->source()->getExprLoc()) &&
-                      !U->source()->getType()->isEnumeralType());
-  };
   auto MayBeLimit = [&](const UnknownTerm *U) {
     return (Given.Target && (Given.WorksSomewhere || !U->is(Origin::Input))) ||
            isGuarded(F, Inputs.openRequirements(), /*OnlyInputs=*/true,
                      [&](const UnknownTerm *Divided) { return Divided == U; });
   };
   for (const UnknownTerm *Each : Deciding)
-    if (MayTestDevice(Each) ||
+    if (testOfDevice(Each, Given, *File) != DeviceTest::None ||
         (!isPointerOrStatus(Each) && mayNameDevice(Each, File) &&
          MayBeLimit(Each))) {
       std::string Name = inputName(Each, conditionsOf(Required), File);
@@ -235,14 +251,9 @@ Diagnosis *Candidate::report(const Fault &F, const std::string &Message,
   if (((!C.Choices.empty() ||
         (Context.Options.Others && Given.Caveat.empty())) &&
        !OnlyInputs) ||
-      (Given.Target && Any([&](const UnknownTerm *U) {
-         InputKind Kind = kindOf(U, &Context.File);
-         const Term *Stored = ForFindings::presumptionOf(U);
-         return Kind == InputKind::Device ||
-                (Stored && Stored->is(Origin::Device)) || isAboutDevice(U) ||
-                (Given.WorksSomewhere && Kind == InputKind::Unseen &&
-                 !U->is(Origin::Input));
-       })))
+      Any([&](const UnknownTerm *U) {
+        return testOfDevice(U, Given, Context.File) == DeviceTest::Likely;
+      }))
     return nullptr;
   Witness Inputs(V.Reached, *Required);
   if (!Inputs.solve(Bound) ||

@@ -87,9 +87,7 @@ bool launchcheck::handlesFailure(const Visit &V, const AttributeChange &Change,
               ? dyn_cast_or_null<CallExpr>(cast<UnknownTerm>(T)->source())
               : nullptr;
       if (T == Change.Status ||
-          (Call &&
-           llvm::is_contained({"cudaGetLastError", "cudaPeekAtLastError"},
-                              cudaName(Call->getDirectCallee()))))
+          (Call && readsLastError(Call->getDirectCallee())))
         Found.insert(T);
       return !isa<UnknownTerm>(T);
     });
