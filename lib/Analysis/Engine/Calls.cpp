@@ -49,7 +49,9 @@ CalleeFacts launchcheck::factsOf(Machine &M, const FunctionDecl *Callee) {
   if (const FunctionDecl *Definition = nullptr;
       IsNew && Callee->hasBody(Definition) &&
       isWorthFollowing(M, Callee, Definition))
-    It->second = {Definition, !M.File.Calls.info(Callee).Relevant,
+    It->second = {Definition,
+                  !M.File.Calls.info(Callee).Relevant &&
+                      !M.File.Wanted.contains(Callee->getCanonicalDecl()),
                   isInLibrary(Definition), Callee->isNoReturn()};
   return It->second;
 }

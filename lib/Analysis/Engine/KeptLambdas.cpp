@@ -71,7 +71,7 @@ void KeptLambdas::run(const Kept &Lambda, size_t EndOfStores) {
   Frame Outer;
   Outer.Trace = Lambda.Caller;
   llvm::SaveAndRestore InCaller(M.Current, &Outer);
-  M.Spent = {};
+  M.Spent.Exhausted = false;
   M.S = Lambda.Before;
   if (!canFollow(M, factsOf(M, Lambda.Operator)))
     M.giveUp();
@@ -102,11 +102,12 @@ void KeptLambdas::run(const Kept &Lambda, size_t EndOfStores) {
 void KeptLambdas::run() {
   auto IsWanted = [&](const Kept &Each) {
     return M.File.Calls.info(Each.Operator).Relevant ||
-           M.File.WantedLambdas.contains(Each.Operator);
+           M.File.Wanted.contains(Each.Operator);
   };
   M.Out.CertainCalls = M.Out.DirectCalls.size();
   if (llvm::none_of(All, IsWanted))
     return;
+  M.Spent = {0, budget::StepsForKeptLambdas};
   // These tell which functions need runs of their own, for proofs.
   llvm::SaveAndRestore Followed(M.Out.FollowedCalls);
   llvm::SaveAndRestore Skipped(M.Out.Skipped);

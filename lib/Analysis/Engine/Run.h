@@ -157,8 +157,8 @@ struct FileContext {
   ModelSet &Models;
   /// Helpers that ran out of budget once, and are not tried again.
   llvm::DenseSet<const clang::FunctionDecl *> CostlyHelpers;
-  /// If these are kept they are run too, though they launch nothing.
-  llvm::DenseSet<const clang::FunctionDecl *> WantedLambdas{};
+  /// These are followed as if they led to a launch.
+  llvm::DenseSet<const clang::FunctionDecl *> Wanted{};
   /// The answers of asksOutside.
   llvm::DenseMap<const clang::Stmt *, bool> AsksOutside{};
   /// Clang works these out anew each time that it is asked.

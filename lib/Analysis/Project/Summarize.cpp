@@ -191,8 +191,12 @@ private:
       const FunctionDecl *F = Leading[Next];
       for (const auto &[Call, Caller] : File.Calls.info(F).Calls)
         Add(Caller);
-      if (ownerOfLambda(F))
-        File.WantedLambdas.insert(F);
+      // A dispatch over many types is too long for a helper's budget.
+      if (ownerOfLambda(F)) {
+        File.Wanted.insert(F);
+        File.Wanted.insert_range(
+            llvm::make_second_range(File.Calls.info(F).Calls));
+      }
       for (const FunctionDecl *Owner = F; (Owner = ownerOfLambda(Owner));) {
         Add(Owner);
         Lambdas[Owner->getCanonicalDecl()].push_back(F);
