@@ -9,6 +9,7 @@ import random
 PRELUDE = """\
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <memory>
 #include <numeric>
 #include <optional>
@@ -221,6 +222,11 @@ class Writer:
             "only->threads = *one;",
             "{ auto moved = std::move(only); moved->scale(2); only = std::move(moved); }",
             "only.reset(new Shape($K));",
+            "other.reset(new int($K));",
+            "{ int *raw = new int($E); one.reset(raw); *raw += $K; }",
+            "one = std::shared_ptr<int>(new int($K));",
+            "{ auto spare = one; other = std::move(spare); }",
+            "if ($C) only = std::make_unique<Shape>($K);",
         ]
         return self.pick(
             "{ auto one = std::make_shared<int>($K), other = std::make_shared<int>($E);"
@@ -237,7 +243,10 @@ class Writer:
         kind = self.chance.random()
         if kind < 0.3:
             return self.launch()
-        if kind < 0.34:
+        if kind < 0.31:
+            change = self.pick("", "$V = $K;")
+            return f"{{ std::function<void()> kept = [&] {{\n{self.launch()}\n}}; {change} kept(); }}"
+        if kind < 0.35:
             return self.owner()
         if kind < 0.58 or depth > 2:
             return self.pick(
@@ -285,6 +294,8 @@ class Writer:
                 "items.push_back($E);",
                 "if (!items.empty()) items.pop_back();",
                 "std::vector<int>($K & 4095).swap(items);",
+                "{ std::vector<int> *far = &items; unseen(0); far->assign($K & 4095, 0); far->emplace_back(); }",
+                "{ std::function<void()> kept = [&] { $V = $E; }; if ($C) kept(); }",
                 "{ void *hidden = &$V; *(int *)hidden = $E; }",
                 "REQUIRE(n % $D == 0);",
             )
