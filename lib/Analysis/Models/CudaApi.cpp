@@ -16,33 +16,32 @@ static bool isStatus(QualType Type) {
           Enum->getName() == "cudaError_enum");
 }
 
+static bool setsAttribute(const FunctionDecl *F) {
+  return cudaName(F) == "cudaFuncSetAttribute" && F->getNumParams() == 3;
+}
+
 namespace {
 class CudaApiModel : public Model {
   bool concerns(const FunctionDecl *F) const override {
-    return !cudaName(F).empty();
+    return setsAttribute(F) || readsLastError(F) ||
+           llvm::is_contained({"cudaFuncSetCacheConfig", "cudaEventRecord"},
+                              cudaName(F));
   }
 
   const Term *call(Environment &Env, const CallExpr *Call,
                    ArrayRef<const Term *> Values) const override {
-    StringRef Name = cudaName(Call->getDirectCallee());
-    if (Name == "cudaFuncSetAttribute" && Values.size() == 3) {
-      const Term *Status = Env.unknown(Call, Origin::Status);
-      StringRef Attribute =
-          enumeratorName(Call->getArg(1)->getType(), Values[1]->constant());
-      if (Attribute != "cudaFuncAttributePreferredSharedMemoryCarveout")
-        Env.changeAttribute(
-            Values[0],
-            Attribute == "cudaFuncAttributeMaxDynamicSharedMemorySize"
-                ? Values[2]
-                : nullptr,
-            Status);
+    const Term *Status = Env.unknown(Call, Origin::Status);
+    if (Values.size() != 3 || !setsAttribute(Call->getDirectCallee()))
       return Status;
-    }
-    if (!readsLastError(Call->getDirectCallee()) &&
-        !llvm::is_contained({"cudaFuncSetCacheConfig", "cudaEventRecord"},
-                            Name))
-      return nullptr;
-    return Env.unknown(Call, Origin::Status);
+    StringRef Attribute =
+        enumeratorName(Call->getArg(1)->getType(), Values[1]->constant());
+    if (Attribute != "cudaFuncAttributePreferredSharedMemoryCarveout")
+      Env.changeAttribute(
+          Values[0],
+          Attribute == "cudaFuncAttributeMaxDynamicSharedMemorySize" ? Values[2]
+                                                                     : nullptr,
+          Status);
+    return Status;
   }
 
   void describeFunction(const FunctionDecl *F,

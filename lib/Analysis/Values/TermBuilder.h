@@ -21,7 +21,7 @@ public:
   static constexpr unsigned MaxDepth = 256;
 
   const Term *constant(uint64_t Bits, TermType Type);
-  const Term *boolean(bool Value) { return constant(Value, BoolType); }
+  const Term *boolean(bool Value) { return Value ? True : False; }
   const Term *index(uint64_t Position) { return constant(Position, IndexType); }
   const Term *unknown(TermType Type, Origin From,
                       const clang::Expr *Source = nullptr,
@@ -105,6 +105,7 @@ private:
   llvm::DenseMap<std::pair<const Term *, const Term *>, const Term *> Presuming;
   uint64_t Objects = 0;
   bool LostAddress = false;
+  const Term *True = constant(1, BoolType), *False = constant(0, BoolType);
 };
 
 } // namespace launchcheck
