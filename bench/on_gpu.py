@@ -34,13 +34,15 @@ def processes() -> None:
     for linkage in "shared", "static":
         program = str(HERE / f"plain_launch_{linkage}")
         real = subprocess.check_output(program, text=True)
-        commands = [program, real], [RUNNER, program, real], ["env", program, real]
+        profiler = [RUNNER, f"--profile={HERE}/profile.json"]
+        commands = [program, real], [RUNNER, program, real], [*profiler, program, real], ["env", program, real]
         rounds = [[subprocess.check_output(command).split() for command in commands] for _ in range(ROUNDS)]
         runs = list(zip(*rounds, strict=True))
-        plain, checked, again = (median(float(ratio) for ratio, _ in run) for run in runs)
+        plain, checked, profiled, again = (median(float(ratio) for ratio, _ in run) for run in runs)
         print(f"<<<>>>, {linkage} cudart: {checked / plain:.3f} (plain again: {again / plain:.3f})")
+        print(f"  with --profile: {profiled / plain:.3f}")
         # CUPTI may slow the yardstick too. Noise only adds, so the least times show that.
-        plain, checked, again = (min(float(time) for _, time in run) for run in runs)
+        plain, checked, _, again = (min(float(time) for _, time in run) for run in runs)
         print(
             f"  the yardstick: {checked / plain:.3f} of {plain:.2f} us (plain again: {again / plain:.3f})", flush=True
         )

@@ -16,7 +16,7 @@ from ._finding import Finding, parse
 
 # The contract with the runtime, as include/launchcheck/Runtime/Interface.h numbers it.
 _VERSION = 4
-# What the package does with findings, as runtime/Report/Inbox.h numbers it.
+# What the package does with findings, as runtime/Report/Session.h numbers it.
 _LISTS, _SHOWS, _JUDGES = 1, 2, 3
 
 

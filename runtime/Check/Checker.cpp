@@ -10,13 +10,22 @@
 #include "Check/Reports.h"
 #include "Check/ValidCache.h"
 #include "Driver/Context.h"
-#include "Driver/Libraries.h"
-#include "Repair/LaunchedTwins.h"
 #include "Repair/Repair.h"
-#include "Report/Session.h"
 #include "launchcheck/Rules/Text.h"
 
 using namespace launchcheck;
+
+namespace {
+/// What came of judging a launch before it is made.
+struct Foresight {
+  /// It was corrected or skipped, and must not be made.
+  bool IsDone = false;
+  bool IsFaulty = false;
+  bool IsReported = false;
+  /// Unset if no correction was asked for.
+  std::optional<Correction> NotCorrected;
+};
+} // namespace
 
 /// Whether the launch must not go on to the driver. After a twin that failed it
 /// does, and so gets that error as the kernel's own launch would have.
@@ -32,7 +41,7 @@ static void handleValid(const Request &R, const Facts &F, Foresight &Out) {
   checkOtherTargets(R, F);
   if (S.options().Forced == ForcedTwin::None || R.NoTwinBecause)
     return;
-  Correction C = forceTwin(R, F, S.options().Forced);
+  Correction C = correct(R, F, {}, S.options().Forced);
   Out.IsDone = replacesLaunch(C);
   S.countForcedTwin(std::holds_alternative<TwinLaunch>(C)
                         ? "through a twin"
@@ -62,14 +71,6 @@ static void handleFaulty(const Request &R, const Facts &F,
   if (!std::holds_alternative<RaiseAllowance>(*C))
     recordUnmadeLaunch(R);
   reportFaults(R, F, Faults, C);
-}
-
-void launchcheck::judgeLaunch(const Request &R, Foresight &Out) {
-  ContextScope Scope(R);
-  if (std::optional<Facts> F = queryFacts(R)) {
-    std::vector<Fault> Faults = F->check(R.Shape);
-    Faults.empty() ? handleValid(R, *F, Out) : handleFaulty(R, *F, Faults, Out);
-  }
 }
 
 void launchcheck::judgeSharedSize(const Request &R) {
@@ -120,13 +121,13 @@ static bool reportBrokenRules(const Request &R, Facts F, int Result,
   if (!Outcome && R.NoTwinBecause && Faults[0].Id != Rule::SharedOptIn &&
       (S.mode(R.Site) == Mode::Repair ||
        (S.options().SkipEmpty && Faults[0].Id == Rule::EmptyLaunch)))
-    Outcome = planCorrection(R, F, Faults, *builtTwinsOf(F));
+    Outcome = planCorrection(R, F, Faults, *builtTwinsOf(R, F));
   reportFaults(R, F, Faults, Outcome);
   return true;
 }
 
-void launchcheck::explainRefusal(const Request &R, int Result,
-                                 const Foresight &Seen) {
+static void explainRefusal(const Request &R, int Result,
+                           const Foresight &Seen) {
   forgetLimits(R);
   std::string Circumstance, Log, Error = concat("error ", Result);
   Facts F{nullptr, R.Symbol ? R.Symbol : ""};
@@ -161,13 +162,76 @@ void launchcheck::explainRefusal(const Request &R, int Result,
     reportUnexplained(R, F, Error, Log);
 }
 
-void launchcheck::explainRefusedOptIn(Request R, int Bytes) {
-  R.Shape.DynamicShared = int64_t(Bytes);
-  std::optional<Facts> F;
-  askDriver(R, [&] { F = queryFacts(R); });
-  for (const Fault &Each : F ? F->check(R.Shape) : std::vector<Fault>())
-    if (Each.Part == Operand::Shared && Each.Id != Rule::SharedOptIn)
-      reportFault(R, *F, Each, "the driver refused this opt-in for ", "");
+/// What \c Hot.Refusals became when this thread last added to it.
+static thread_local uint64_t LastRefusal;
+
+void launchcheck::noteRefusal() { LastRefusal = ++Hot.Refusals; }
+
+/// Returns \p Result.
+static int explain(const Request &R, int Result, const Foresight &Seen = {}) {
+  // Instrumented code is the outermost way in.
+  if (!R.Site)
+    noteRefusal();
+  slowPath([&] { explainRefusal(R, Result, Seen); });
+  return Result;
+}
+
+/// A correction comes first, since a refusal would invalidate a stream capture.
+[[gnu::cold, gnu::noinline]] static int judgeAndMake(const Request &R,
+                                                     Callback<int> Make) {
+  Foresight Seen;
+  slowPath([&] {
+    ContextScope Scope(R);
+    if (std::optional<Facts> F = queryFacts(R)) {
+      std::vector<Fault> Faults = F->check(R.Shape);
+      Faults.empty() ? handleValid(R, *F, Seen)
+                     : handleFaulty(R, *F, Faults, Seen);
+    }
+  });
+  if (Seen.IsDone) {
+    lastCorrected(R.Handle) = R.Handle;
+    return 0;
+  }
+  int Result = Make();
+  return Result ? explain(R, Result, Seen) : 0;
+}
+
+// What a valid launch runs is marked hot, so that it shares one page.
+[[gnu::hot]] int launchcheck::checkedLaunch(const Request &R,
+                                            Callback<int> Make) {
+  InHandScope Scope(R);
+  if (!isKnownValid(R))
+    return judgeAndMake(R, Make);
+  int Result = Make();
+  return Result ? explain(R, Result) : 0;
+}
+
+void launchcheck::afterRefusal(const Request &R, int Result, uint64_t Since) {
+  if (InHand || LastRefusal > Since)
+    return;
+  InHandScope Scope(R);
+  explain(R, Result);
+}
+
+void launchcheck::afterUnseenRefusal(const Request &R, int Result) {
+  afterRefusal(R, Result, /*Since=*/0);
+  LastRefusal = 0;
+}
+
+CUresult launchcheck::afterSetAttribute(Request R,
+                                        CUfunction_attribute Attribute,
+                                        int Value, CUresult Result) {
+  if (!Result || Attribute != AllowanceAttribute || InHand)
+    return Result;
+  R.Shape.DynamicShared = int64_t(Value);
+  slowPath([&] {
+    std::optional<Facts> F;
+    askDriver(R, [&] { F = queryFacts(R); });
+    for (const Fault &Each : F ? F->check(R.Shape) : std::vector<Fault>())
+      if (Each.Part == Operand::Shared && Each.Id != Rule::SharedOptIn)
+        reportFault(R, *F, Each, "the driver refused this opt-in for ", "");
+  });
+  return Result;
 }
 
 bool launchcheck::mayAccessNode(const abi::Site *Site, CUgraphNode Node) {

@@ -45,14 +45,19 @@ static void recordNew(const Request &R, uint64_t OfKernel, uint64_t OfLaunch,
   if (uint64_t Now = Unloads; std::exchange(UnloadsSeen, Now) != Now)
     forgetKnownLaunches();
   if (!knownKernels().count(OfKernel)) {
-    std::optional<KernelProfile> New;
+    std::optional<Facts> F;
+    uint64_t Local = 0;
     askDriver(R, [&] {
-      if (std::optional<Facts> F = queryFacts(R))
-        New = F->profile();
+      if ((F = queryFacts(R)))
+        Local = F->localBytes();
     });
-    if (!New)
+    if (!F)
       return;
-    knownKernels().emplace(OfKernel, KnownKernel{*New});
+    const Kernel &K = F->Resources;
+    KernelProfile New{F->Symbol,   F->Target->Capability,
+                      K.Registers, K.StaticShared,
+                      Local,       F->MaxThreads};
+    knownKernels().emplace(OfKernel, KnownKernel{New});
   }
   auto &[Resources, Largest, Shapes] = knownKernels()[OfKernel];
   // A corrected launch is recorded as it was asked for.

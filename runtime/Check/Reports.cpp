@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check/Reports.h"
-#include "Repair/Repair.h"
 #include "Report/Reporter.h"
 #include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/Text.h"
@@ -98,4 +97,30 @@ void launchcheck::reportNodeAccess(const abi::Site *Site, Rule Cause) {
                   "the call fails, since it would see the twin; fix the launch "
                   "that was captured"};
   });
+}
+
+std::string launchcheck::describeCorrection(const Correction &C,
+                                            const Request &R, const Facts &F) {
+  if (const auto *No = std::get_if<Refusal>(&C)) {
+    if (No->DriverError)
+      return concat(No->Reason, ", with ", errorName(No->DriverError));
+    return No->Reason ? No->Reason : FindTwins.load()(R, F)->whyMissing();
+  }
+  if (std::holds_alternative<SkipLaunch>(C))
+    return "skipped the launch, which has no threads";
+  if (const auto *Raise = std::get_if<RaiseAllowance>(&C))
+    return concat("raised the kernel's allowance to ", Raise->Bytes,
+                  " bytes, and launched it as asked");
+  const auto &[Kind, Twin, Shape, Asserts, HasFailed] = std::get<TwinLaunch>(C);
+  std::string Text =
+      concat("launched a twin as grid ", formatExtent(Shape.Grid), ", block ",
+             formatExtent(Shape.Block));
+  if (Shape.Parameter.Parts.Value > 1)
+    Text += concat(", with each block split in ", Shape.Parameter.Parts.Value);
+  if (Kind != TwinKind::Plain)
+    Text += concat(", compiled for ", Twin.Resources.Registers, " registers");
+  Text += "; the kernel sees the shape that was asked for";
+  return Asserts ? concat(Text, ", but a failed assert prints the twin's ",
+                          describePhysicalIndices(R.Shape, Shape))
+                 : Text;
 }

@@ -32,6 +32,10 @@ void reportUnexplained(const Request &R, const Facts &F,
 /// The program wants a graph node that holds a correction of \p Cause.
 void reportNodeAccess(const abi::Site *Site, Rule Cause);
 
+/// What was done, or why nothing was. It may have to ask the device.
+std::string describeCorrection(const Correction &C, const Request &R,
+                               const Facts &F);
+
 } // namespace launchcheck
 
 #endif // LAUNCHCHECK_RUNTIME_CHECK_REPORTS_H

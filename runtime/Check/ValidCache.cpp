@@ -6,7 +6,6 @@
 
 #include "Check/ValidCache.h"
 #include "Driver/Context.h"
-#include "Driver/Libraries.h"
 #include "Host/LoadedFiles.h"
 #include "launchcheck/Rules/Check.h"
 #include <pthread.h>
@@ -101,21 +100,15 @@ static bool inSameObject(const void *A, const void *B) {
   return File && File == fileAt(B);
 }
 
-static bool linksSetter() {
-  void *Setter;
-  return resolve(RTLD_DEFAULT, "cuFuncSetAttribute", Setter);
-}
-
 /// The CUkernel of a runtime launch, if its allowance is the one that counts.
 /// One that cuFuncSetAttribute sets hides it, so a program that links that
 /// function has its CUfunction asked. So has one on CUDA 12, whose runtime
 /// library calls it.
 static void *kernelToAsk(const Request &R, const Facts &F) {
   const abi::Module &Owner = *R.Site->Owner;
-  void *Kernel = nullptr;
-  constexpr int Cuda13 = 13000;
+  void *Kernel = nullptr, *Setter;
   int Version = 0;
-  if (linksSetter() ||
+  if (resolve(RTLD_DEFAULT, "cuFuncSetAttribute", Setter) ||
       reinterpret_cast<int (*)(int *)>(Owner.RuntimeGetVersion)(&Version) ||
       Version < Cuda13 ||
       reinterpret_cast<int (*)(void **, const void *)>(Owner.GetKernel)(

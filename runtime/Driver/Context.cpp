@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Driver/Context.h"
-#include "Driver/Libraries.h"
 #include <thread>
 
 using namespace launchcheck;

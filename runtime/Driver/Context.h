@@ -7,6 +7,7 @@
 #ifndef LAUNCHCHECK_RUNTIME_DRIVER_CONTEXT_H
 #define LAUNCHCHECK_RUNTIME_DRIVER_CONTEXT_H
 
+#include "Driver/Libraries.h"
 #include "Driver/Request.h"
 #include "Host/SlowPath.h"
 #include <atomic>
@@ -30,6 +31,23 @@ public:
 private:
   bool HasPushed = false;
 };
+
+/// While it lives, this thread may allocate and wait, which a capture in global
+/// mode would otherwise take amiss, whichever thread began it.
+class RelaxedCaptureMode {
+public:
+  RelaxedCaptureMode() { driver()->cuThreadExchangeStreamCaptureMode(&Other); }
+  RelaxedCaptureMode(const RelaxedCaptureMode &) = delete;
+  ~RelaxedCaptureMode() { driver()->cuThreadExchangeStreamCaptureMode(&Other); }
+
+private:
+  CUstreamCaptureMode Other = CU_STREAM_CAPTURE_MODE_RELAXED;
+};
+
+/// The captures that have begun and not ended. Only the hooks count them, and
+/// the count rises only in the slow path.
+inline std::atomic<int> Captures;
+inline std::atomic<bool> CountsCaptures;
 
 /// Runs \p Ask in the launch's context, for the slow path. CUPTI is not ready
 /// for a callback to enter the driver, so another thread asks for that one.

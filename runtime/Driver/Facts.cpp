@@ -123,18 +123,6 @@ std::optional<Facts> launchcheck::queryFacts(CUfunction Function,
   return F;
 }
 
-KernelProfile Facts::profile() const {
-  KernelProfile P;
-  P.Symbol = Symbol;
-  P.Capability = Target->Capability;
-  P.Registers = Resources.Registers;
-  P.StaticShared = Resources.StaticShared;
-  P.LocalBytes =
-      functionAttribute(Function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
-  P.LargestBlock = MaxThreads;
-  return P;
-}
-
 std::string launchcheck::lastDriverMessage(pthread_t Caller) {
   constexpr size_t MaxLogBytes = 25600;
   std::string Log(MaxLogBytes, '\0');

@@ -14,7 +14,6 @@
 #define LAUNCHCHECK_RUNTIME_DRIVER_FACTS_H
 
 #include "Driver/Request.h"
-#include "launchcheck/Formats/Profile.h"
 #include "launchcheck/Rules/Check.h"
 #include <pthread.h>
 
@@ -22,6 +21,8 @@ namespace launchcheck {
 
 inline constexpr CUfunction_attribute AllowanceAttribute =
     CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+
+int functionAttribute(CUfunction Function, CUfunction_attribute Attribute);
 
 struct Facts {
   CUfunction Function = nullptr;
@@ -35,7 +36,9 @@ struct Facts {
   std::vector<Fault> check(const Launch &L) const {
     return checkLaunch(L, Resources, *Target);
   }
-  KernelProfile profile() const;
+  size_t localBytes() const {
+    return functionAttribute(Function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+  }
 };
 
 /// The device of the calling thread's context, or null if there is none.
@@ -50,8 +53,6 @@ std::optional<Facts> queryFacts(CUfunction Function, uint32_t BoundHint = 0);
 inline std::optional<Facts> queryFacts(const Request &R) {
   return queryFacts(resolveFunction(R), R.Site ? R.Site->LaunchBound : 0);
 }
-
-int functionAttribute(CUfunction Function, CUfunction_attribute Attribute);
 
 /// What the driver logged for that thread's last failed call. It gives
 /// values and limits, but no kernel, and no reason for a lack of registers.

@@ -27,7 +27,9 @@ using namespace launchcheck;
   LAUNCHCHECK_DRIVER_FUNCTIONS(RESOLVE)
   resolve(Library, "cuCtxRecordEvent", Table.cuCtxRecordEvent);
   resolve(Library, "cuLogsDumpToMemory", Table.cuLogsDumpToMemory);
-  return Complete ? new Driver(Table) : nullptr;
+  return Complete && !Table.cuDriverGetVersion(&Table.Version)
+             ? new Driver(Table)
+             : nullptr;
 }
 
 /// Each ends in a slash, but for an empty one that stands for the library path.
@@ -49,9 +51,7 @@ static std::vector<std::string> cuptiFolders() {
 static void *openCupti() {
   std::vector<const char *> Names = {"libcupti.so.13", "libcupti.so.12"};
   // CUPTI 13 loads with an older driver too, and then cannot start.
-  constexpr int Cuda13 = 13000;
-  if (int Version = 0;
-      driver() && !driver()->cuDriverGetVersion(&Version) && Version < Cuda13)
+  if (driver() && driver()->Version < Cuda13)
     Names.erase(Names.begin());
   // Two copies of CUPTI in one process would not know of each other.
   for (const char *Name : Names)

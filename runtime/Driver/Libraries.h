@@ -78,6 +78,7 @@ namespace launchcheck {
 #define LAUNCHCHECK_MEMBER(Name) decltype(&::Name) Name;
 struct Driver {
   LAUNCHCHECK_DRIVER_FUNCTIONS(LAUNCHCHECK_MEMBER)
+  int Version = 0;
   /// Null in a driver for CUDA 12.4.
   LAUNCHCHECK_MEMBER(cuCtxRecordEvent)
   /// Null in a driver that keeps no log.
@@ -89,6 +90,8 @@ struct Cupti {
 };
 #undef LAUNCHCHECK_MEMBER
 // NOLINTEND(readability-identifier-naming,bugprone-macro-parentheses)
+
+inline constexpr int Cuda13 = 13000;
 
 /// Each is null if the library is missing or too old.
 const Driver *driver();

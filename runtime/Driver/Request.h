@@ -29,12 +29,12 @@ struct Request {
   Launch Shape;
   CUstream Stream = nullptr;
   void **Arguments = nullptr;
+  /// cuLaunchKernel's last argument, which may give the others as one buffer.
+  void **Extra = nullptr;
   CUlaunchAttribute *Attributes = nullptr;
   unsigned NumAttributes = 0;
   /// Why no twin can be launched in its place, if none can.
   const char *NoTwinBecause = nullptr;
-  /// cuLaunchKernel's last argument, which may give the others as one buffer.
-  void **Extra = nullptr;
   /// Null unless a graph node names its context.
   CUcontext Context = nullptr;
   /// CUPTI shows it, so its thread may not call the driver.
@@ -95,44 +95,45 @@ inline size_t hashOfHandle(const void *Handle, unsigned Bits) {
          (64 - Bits);
 }
 
-/// From any of the driver's structures that name their sizes this way.
-template <typename Parameters>
-Request makeRequest(const void *Handle, const Parameters &P) {
-  Request R;
-  R.Handle = Handle;
-  R.Shape.Grid = {P.gridDimX, P.gridDimY, P.gridDimZ};
-  R.Shape.Block = {P.blockDimX, P.blockDimY, P.blockDimZ};
-  R.Shape.DynamicShared = P.sharedMemBytes;
-  return R;
-}
-
-inline Request makeRequest(const CUlaunchConfig &Config, CUfunction Function) {
-  Request R = makeRequest(Function, Config);
-  R.Stream = Config.hStream;
-  R.setAttributes(Config.attrs, Config.numAttrs);
-  return R;
-}
-
 inline Request makeRequest(const void *Handle, dim3 Grid, dim3 Block,
-                           size_t Shared, cudaStream_t Stream) {
-  Request R;
-  R.Handle = Handle;
+                           size_t Shared, cudaStream_t Stream,
+                           void **Arguments = nullptr, void **Extra = nullptr) {
+  Request R{nullptr, Handle, {}, Stream, Arguments, Extra};
   R.Shape.Grid = {Grid.x, Grid.y, Grid.z};
   R.Shape.Block = {Block.x, Block.y, Block.z};
   R.Shape.DynamicShared = Shared;
-  R.Stream = Stream;
   return R;
 }
 
-inline Request makeRequest(const cudaLaunchConfig_t &Config,
-                           const void *Handle) {
+/// From any of the driver's structures that name their sizes this way.
+template <typename Sizes>
+Request requestOfSizes(const void *Handle, const Sizes &P,
+                       CUstream Stream = nullptr, void **Arguments = nullptr,
+                       void **Extra = nullptr) {
+  return makeRequest(Handle, {P.gridDimX, P.gridDimY, P.gridDimZ},
+                     {P.blockDimX, P.blockDimY, P.blockDimZ}, P.sharedMemBytes,
+                     Stream, Arguments, Extra);
+}
+
+inline Request makeRequest(const CUlaunchConfig *C, CUfunction Function,
+                           void **Arguments = nullptr, void **Extra = nullptr) {
+  if (!C)
+    return {};
+  Request R = requestOfSizes(Function, *C, C->hStream, Arguments, Extra);
+  R.setAttributes(C->attrs, C->numAttrs);
+  return R;
+}
+
+inline Request makeRequest(const cudaLaunchConfig_t *C, const void *Handle,
+                           void **Arguments = nullptr) {
   static_assert(sizeof(cudaLaunchAttribute) == sizeof(CUlaunchAttribute) &&
                 int(cudaLaunchAttributeClusterDimension) ==
                     CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION);
-  Request R = makeRequest(Handle, Config.gridDim, Config.blockDim,
-                          Config.dynamicSmemBytes, Config.stream);
-  R.setAttributes(reinterpret_cast<CUlaunchAttribute *>(Config.attrs),
-                  Config.numAttrs);
+  if (!C)
+    return {};
+  Request R = makeRequest(Handle, C->gridDim, C->blockDim, C->dynamicSmemBytes,
+                          C->stream, Arguments);
+  R.setAttributes(reinterpret_cast<CUlaunchAttribute *>(C->attrs), C->numAttrs);
   return R;
 }
 
@@ -140,7 +141,7 @@ inline constexpr const char *BuiltAsNode =
     "it is a graph node that the program built itself";
 
 template <typename Parameters> Request makeNodeRequest(const Parameters &P) {
-  Request R = makeRequest(P.func, P);
+  Request R = requestOfSizes(P.func, P);
   if constexpr (!std::is_same_v<Parameters, CUDA_KERNEL_NODE_PARAMS_v1>) {
     if (!P.func) {
       R.Handle = P.kern;

@@ -8,11 +8,14 @@
 #define LAUNCHCHECK_RUNTIME_FRAMES_FRAME_H
 
 #include "launchcheck/Formats/Finding.h"
+#include "launchcheck/Rules/PythonLibrary.h"
+#include <chrono>
 #include <string_view>
 
 namespace launchcheck {
 
 class Language;
+class UserCode;
 
 struct Frame {
   /// Has no line if there is no debug information.
@@ -54,6 +57,41 @@ std::vector<void *> returnAddresses();
 /// \p Symbol is the kernel's, and identifies the wrapper that nvcc puts around
 /// its stub. \p WithAllLines is for findings alone.
 Stack nativeStack(const std::string &Symbol = "", bool WithAllLines = false);
+
+/// A language that calls CUDA.
+class Language {
+public:
+  /// What a line of the user's has called.
+  struct Call {
+    PythonLibrary Library;
+    /// For example "in aten::cdist, during the backward pass".
+    std::string Work;
+  };
+
+  /// The calls that led this thread here, innermost first. Empty if none is in
+  /// this language, and nothing if its interpreter stayed busy for that long.
+  virtual std::optional<std::vector<Frame>>
+  frames(std::chrono::milliseconds Patience) const = 0;
+
+  /// Leaves only the native frames that those calls have led to.
+  virtual void dropInterpreter(std::vector<Frame> &Native) const = 0;
+
+  /// \p Inner are the frames from a launch up to that line.
+  virtual Call describe(const std::vector<Frame> & /*Inner*/,
+                        std::string_view /*Symbol*/, UserCode &) const {
+    return {};
+  }
+
+  /// For code that is in no file, such as a notebook's cell.
+  virtual std::string sourceLine(const Place &) const { return ""; }
+
+protected:
+  ~Language() = default;
+};
+
+/// Each is null unless it is running in this process.
+const Language *julia();
+const Language *python();
 
 } // namespace launchcheck
 

@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Frames/Language.h"
+#include "Frames/Frame.h"
 #include "Host/LoadedFiles.h"
 #include "launchcheck/Rules/Text.h"
 #include <memory>

@@ -7,7 +7,7 @@
 #ifndef LAUNCHCHECK_RUNTIME_FRAMES_ORIGIN_H
 #define LAUNCHCHECK_RUNTIME_FRAMES_ORIGIN_H
 
-#include "Frames/Language.h"
+#include "Frames/UserCode.h"
 #include "launchcheck/Runtime/Interface.h"
 
 namespace launchcheck {

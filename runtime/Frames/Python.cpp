@@ -8,7 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Frames/Language.h"
+#include "Frames/UserCode.h"
 #include "Host/LoadedFiles.h"
 #include "launchcheck/Rules/Text.h"
 #include <condition_variable>

@@ -27,6 +27,10 @@ inline constexpr const char *Preload = "LAUNCHCHECK_PRELOAD";
 std::string get(const char *Name);
 } // namespace environment
 
+inline bool isUnderRunner() {
+  return !environment::get(environment::Injected).empty();
+}
+
 /// The lines of the status file.
 namespace status {
 inline constexpr const char *Failed = "failed";

@@ -10,7 +10,6 @@
 
 #include "Check/Profiling.h"
 #include "Driver/Context.h"
-#include "Driver/Libraries.h"
 #include "Host/Environment.h"
 #include "Intercept/Watch.h"
 #include "Report/Session.h"
@@ -37,10 +36,6 @@ static void attempt(TextReader *OnFailure, Callback<Failure> Work) {
     OnFailure(Result->c_str());
 }
 
-static bool hasHooks() {
-  return !environment::get(environment::Injected).empty();
-}
-
 /// The first option that acts before a launch, which CUPTI cannot do.
 static const char *optionForHooks(const Options &O) {
   return O.ChosenMode == Mode::Repair   ? "mode='repair'"
@@ -63,7 +58,7 @@ ENTRY void __launchcheck_py_configure(TextReader *OnFailure,
     for (; *Items; Items += 2)
       if (Failure F = Chosen.set(Items[0], Items[1]))
         return F;
-    if (const char *Option = optionForHooks(Chosen); Option && !hasHooks())
+    if (const char *Option = optionForHooks(Chosen); Option && !isUnderRunner())
       return concat(Option,
                     " needs launchcheck-run, which sees a launch before it is "
                     "made: put 'launchcheck-run' before the command that "
@@ -77,15 +72,15 @@ ENTRY void __launchcheck_py_configure(TextReader *OnFailure,
 ENTRY void __launchcheck_py_attach(TextReader *OnFailure, Inbox::Reader Role) {
   attempt(OnFailure, [&] {
     Session::get().inbox().OpenedBy = Role;
-    return !driver()    ? NoDriver
-           : hasHooks() ? Failure()
-                        : startWatch(Watched::All);
+    return !driver()         ? NoDriver
+           : isUnderRunner() ? Failure()
+                             : startWatch(Watched::All);
   });
 }
 
 ENTRY void __launchcheck_py_detach() {
   slowPath([] {
-    if (!hasHooks())
+    if (!isUnderRunner())
       stopWatch();
     Session::get().inbox().OpenedBy = Inbox::Reader::None;
     Session::get().flushProfile();
@@ -95,7 +90,7 @@ ENTRY void __launchcheck_py_detach() {
 /// A profiler is about to subscribe to CUPTI.
 ENTRY void __launchcheck_py_yield() {
   slowPath([] {
-    if (!hasHooks() && stopWatch())
+    if (!isUnderRunner() && stopWatch())
       Session::get().warnOnce("a profiler has taken CUPTI, so later launches "
                               "are not checked; under launchcheck-run both "
                               "work at once");

@@ -5,11 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Intercept/Watch.h"
-#include "Check/Passage.h"
+#include "Check/Checker.h"
 #include "Check/Profiling.h"
 #include "Driver/Context.h"
 #include "Driver/Facts.h"
-#include "Driver/Libraries.h"
 #include "launchcheck/Rules/LaunchApi.h"
 #include "launchcheck/Rules/Text.h"
 #include <cupti.h>
@@ -29,15 +28,13 @@ template <LaunchForm Form, typename T>
 static std::optional<Request> read(const void *Parameters) {
   const T &P = *static_cast<const T *>(Parameters);
   if constexpr (Form == LaunchForm::Driver) {
-    return makeRequest(P.f, P);
+    return requestOfSizes(P.f, P);
   } else if constexpr (Form == LaunchForm::Runtime) {
     return makeRequest(nullptr, P.gridDim, P.blockDim, P.sharedMem, P.stream);
   } else if constexpr (Form == LaunchForm::DriverConfig) {
-    if (P.config)
-      return makeRequest(*P.config, P.f);
+    return makeRequest(P.config, P.f);
   } else if constexpr (Form == LaunchForm::RuntimeConfig) {
-    if (P.config)
-      return makeRequest(*P.config, nullptr);
+    return makeRequest(P.config, nullptr);
   } else if constexpr (Form == LaunchForm::Node) {
     if (P.nodeParams)
       return makeNodeRequest(*P.nodeParams);
@@ -110,19 +107,18 @@ static Request inCallback(Request R, const CUpti_CallbackData &Data) {
 }
 
 static void afterOtherDriverCall(CUpti_CallbackId Id,
-                                 const CUpti_CallbackData &Data, int Result) {
+                                 const CUpti_CallbackData &Data,
+                                 CUresult Result) {
   const void *Parameters = Data.functionParams;
   if (Id == CUPTI_DRIVER_TRACE_CBID_cuFuncSetAttribute) {
     const auto &P = *static_cast<const cuFuncSetAttribute_params *>(Parameters);
-    if (Result)
-      afterRefusedAttribute(inCallback({nullptr, P.hfunc}, Data), P.attrib,
-                            P.value);
+    afterSetAttribute(inCallback({nullptr, P.hfunc}, Data), P.attrib, P.value,
+                      Result);
   } else if (Id == CUPTI_DRIVER_TRACE_CBID_cuKernelSetAttribute) {
     const auto &P =
         *static_cast<const cuKernelSetAttribute_params *>(Parameters);
-    if (Result)
-      afterRefusedAttribute(inCallback({nullptr, P.kernel}, Data), P.attrib,
-                            P.val);
+    afterSetAttribute(inCallback({nullptr, P.kernel}, Data), P.attrib, P.val,
+                      Result);
   } else if (Id != CUPTI_DRIVER_TRACE_CBID_cuModuleGetFunction) {
     ++Unloads;
     slowPath([] { functions().clear(); });
@@ -164,7 +160,7 @@ static void afterCudartLaunch(Request R, const CUpti_CallbackData &Data,
     if ((Read = Call->Read(Data.functionParams)))
       Read->Shape.Cooperative |= LaunchApi{Call->Name}.isCooperative();
   } else if (Domain == OfDriver) {
-    afterOtherDriverCall(Id, Data, Result);
+    afterOtherDriverCall(Id, Data, CUresult(Result));
   } else if (Result == cudaErrorNoKernelImageForDevice) {
     Read = Request();
   }

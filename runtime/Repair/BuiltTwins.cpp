@@ -4,8 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Driver/Captures.h"
-#include "Driver/Libraries.h"
+#include "Driver/Context.h"
 #include "Repair/TwinSource.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/TwinShape.h"
@@ -117,7 +116,8 @@ private:
 };
 } // namespace
 
-std::unique_ptr<TwinSource> launchcheck::builtTwinsOf(const Facts &Kernel) {
+std::unique_ptr<TwinSource> launchcheck::builtTwinsOf(const Request &,
+                                                      const Facts &Kernel) {
   return std::make_unique<BuiltTwins>(Kernel);
 }
 

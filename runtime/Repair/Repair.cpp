@@ -7,13 +7,69 @@
 #include "Repair/Repair.h"
 #include "Driver/Libraries.h"
 #include "Host/SlowPath.h"
-#include "Repair/Arguments.h"
-#include "Repair/LaunchedTwins.h"
-#include "Repair/TwinNeeds.h"
 #include "launchcheck/Rules/Text.h"
 #include <cassert>
 
 using namespace launchcheck;
+
+namespace {
+struct LaunchedTwin {
+  /// The rule that it first corrected.
+  Rule Cause;
+  size_t Parameters;
+};
+} // namespace
+
+/// By symbol.
+static std::map<std::string, LaunchedTwin, std::less<>> &launchedTwins() {
+  static auto &All = *new std::map<std::string, LaunchedTwin, std::less<>>;
+  return All;
+}
+
+/// 0 if the driver does not say.
+static size_t countParameters(const Facts &Twin) {
+  // A mangled name fixes the number, in whichever module.
+  if (auto It = launchedTwins().find(std::string_view(Twin.Symbol));
+      It != launchedTwins().end() && startsWith(Twin.Symbol, "_Z"))
+    return It->second.Parameters;
+  // The driver has no call for this, and is slow to refuse an index.
+  size_t Count = 0;
+  for (size_t Offset, Size;
+       !driver()->cuFuncGetParamInfo(Twin.Function, Count, &Offset, &Size);)
+    ++Count;
+  return Count;
+}
+
+/// Gives a pointer to each of the \p Count arguments, which the launch has as
+/// an array or as one buffer. Returns false if it does not have them all.
+static bool listArguments(const Request &R, CUfunction Kernel, size_t Count,
+                          std::vector<void *> &Out) {
+  char *Buffer = nullptr;
+  const size_t *Bytes = nullptr;
+  for (void **Item = R.Extra; Item && *Item != CU_LAUNCH_PARAM_END; Item += 2) {
+    if (*Item == CU_LAUNCH_PARAM_BUFFER_POINTER)
+      Buffer = static_cast<char *>(Item[1]);
+    else if (*Item == CU_LAUNCH_PARAM_BUFFER_SIZE)
+      Bytes = static_cast<size_t *>(Item[1]);
+    else
+      return false;
+  }
+  if (!Count)
+    return true;
+  if (R.Arguments) {
+    Out.assign(R.Arguments, R.Arguments + Count);
+    return !Buffer;
+  }
+  for (size_t I = 0; I < Count; ++I) {
+    size_t Offset, Size;
+    if (!Buffer || !Bytes ||
+        driver()->cuFuncGetParamInfo(Kernel, I, &Offset, &Size) ||
+        Offset + Size > *Bytes)
+      return false;
+    Out.push_back(Buffer + Offset);
+  }
+  return true;
+}
 
 /// Raises the allowance the way that the program would have, since one set on
 /// the CUfunction would hide the program's own later calls.
@@ -71,17 +127,14 @@ static std::optional<Refusal> launchTwin(const Request &R, const Facts &F,
   Arguments.push_back(&Planned.Shape.Parameter);
 
   auto [X, Y, Z] = Planned.Shape.Grid;
-  CUlaunchConfig Config{X,
-                        Y,
-                        Z,
-                        Planned.Shape.Block[0],
-                        1,
-                        1,
-                        unsigned(R.Shape.DynamicShared),
-                        R.driverStream(),
-                        R.Attributes,
-                        R.NumAttributes};
-  noteTwinLaunch(Twin, Cause, Arguments.size());
+  CUlaunchConfig Config{X, Y, Z, Planned.Shape.Block[0], 1, 1};
+  Config.sharedMemBytes = R.Shape.DynamicShared;
+  Config.hStream = R.driverStream();
+  Config.attrs = R.Attributes;
+  Config.numAttrs = R.NumAttributes;
+  launchedTwins().try_emplace(Twin.Symbol,
+                              LaunchedTwin{Cause, Arguments.size()});
+  HasLaunchedTwin = true;
   // Once the twin has failed, the driver answers no question.
   Planned.Asserts = Twins.asserts(Twin);
   CUresult Result;
@@ -95,13 +148,16 @@ static std::optional<Refusal> launchTwin(const Request &R, const Facts &F,
   return std::nullopt;
 }
 
-/// Plans again after each twin that cannot run.
-template <typename Planner>
-static Correction carryOut(const Request &R, const Facts &F, Rule Cause,
-                           Planner Plan) {
+Correction launchcheck::correct(const Request &R, const Facts &F,
+                                const std::vector<Fault> &Faults,
+                                ForcedTwin Forced) {
+  Rule Cause = Faults.empty() ? Rule::GridDim : Faults[0].Id;
   std::unique_ptr<TwinSource> Twins = FindTwins.load()(R, F);
+  // It plans again after each twin that cannot run.
   for (Setbacks Failed;;) {
-    Correction C = Plan(*Twins, Failed);
+    Correction C = Faults.empty()
+                       ? planForcedTwin(R, F, Forced, *Twins, Failed)
+                       : planCorrection(R, F, Faults, *Twins, Failed);
     if (const auto *Raise = std::get_if<RaiseAllowance>(&C);
         Raise && !raiseAllowance(R, F.Function, Raise->Bytes))
       return Refusal{"the driver refused the opt-in"};
@@ -121,44 +177,16 @@ static Correction carryOut(const Request &R, const Facts &F, Rule Cause,
   }
 }
 
-Correction launchcheck::correct(const Request &R, const Facts &F,
-                                const std::vector<Fault> &Faults) {
-  return carryOut(R, F, Faults[0].Id,
-                  [&](TwinSource &Twins, const Setbacks &Failed) {
-                    return planCorrection(R, F, Faults, Twins, Failed);
-                  });
-}
-
-Correction launchcheck::forceTwin(const Request &R, const Facts &F,
-                                  ForcedTwin Shape) {
-  return carryOut(R, F, Rule::GridDim,
-                  [&](TwinSource &Twins, const Setbacks &Failed) {
-                    return planForcedTwin(R, F, Shape, Twins, Failed);
-                  });
-}
-
-std::string launchcheck::describeCorrection(const Correction &C,
-                                            const Request &R, const Facts &F) {
-  if (const auto *No = std::get_if<Refusal>(&C)) {
-    if (No->DriverError)
-      return concat(No->Reason, ", with ", errorName(No->DriverError));
-    return No->Reason ? No->Reason : FindTwins.load()(R, F)->whyMissing();
-  }
-  if (std::holds_alternative<SkipLaunch>(C))
-    return "skipped the launch, which has no threads";
-  if (const auto *Raise = std::get_if<RaiseAllowance>(&C))
-    return concat("raised the kernel's allowance to ", Raise->Bytes,
-                  " bytes, and launched it as asked");
-  const auto &[Kind, Twin, Shape, Asserts, HasFailed] = std::get<TwinLaunch>(C);
-  std::string Text =
-      concat("launched a twin as grid ", formatExtent(Shape.Grid), ", block ",
-             formatExtent(Shape.Block));
-  if (Shape.Parameter.Parts.Value > 1)
-    Text += concat(", with each block split in ", Shape.Parameter.Parts.Value);
-  if (Kind != TwinKind::Plain)
-    Text += concat(", compiled for ", Twin.Resources.Registers, " registers");
-  Text += "; the kernel sees the shape that was asked for";
-  return Asserts ? concat(Text, ", but a failed assert prints the twin's ",
-                          describePhysicalIndices(R.Shape, Shape))
-                 : Text;
+std::optional<Rule> launchcheck::correctedNodeRule(CUgraphNode Node) {
+  CUDA_KERNEL_NODE_PARAMS Parameters = {};
+  const char *Symbol;
+  CUgraphNodeType Type;
+  if (!Node || driver()->cuGraphNodeGetType(Node, &Type) ||
+      Type != CU_GRAPH_NODE_TYPE_KERNEL ||
+      driver()->cuGraphKernelNodeGetParams(Node, &Parameters) ||
+      driver()->cuFuncGetName(&Symbol, Parameters.func))
+    return std::nullopt;
+  auto It = launchedTwins().find(Symbol);
+  return It == launchedTwins().end() ? std::nullopt
+                                     : std::optional(It->second.Cause);
 }

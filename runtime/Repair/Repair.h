@@ -11,16 +11,32 @@
 
 namespace launchcheck {
 
-/// These return what they have done.
-/// \{
+/// Returns what it has done. A launch with no \p Faults goes through a twin of
+/// the \p Forced shape.
 Correction correct(const Request &R, const Facts &F,
-                   const std::vector<Fault> &Faults);
-Correction forceTwin(const Request &R, const Facts &F, ForcedTwin Shape);
-/// \}
+                   const std::vector<Fault> &Faults,
+                   ForcedTwin Forced = ForcedTwin::None);
 
-/// What was done, or why nothing was. It may have to ask the device.
-std::string describeCorrection(const Correction &C, const Request &R,
-                               const Facts &F);
+inline std::atomic<bool> HasLaunchedTwin;
+
+/// The rule that a graph node's launch broke, if the node runs a twin.
+std::optional<Rule> correctedNodeRule(CUgraphNode Node);
+
+/// A twin is other machine code than its kernel, and may need more registers
+/// and more stack. TwinNeeds.cpp tells whether the program could notice.
+/// \{
+
+/// Asks the driver for what keepsResidency needs. The twin has its opt-ins.
+bool hasResidencyFor(const Request &R, const Facts &Kernel, const Facts &Twin);
+
+/// Null if the twin gets its stack without a wait that the kernel would not
+/// have had.
+const char *whyNoStack(const Facts &Kernel, const Facts &Twin);
+
+/// Loading a module can wait for every running kernel. This tells whether none
+/// is waiting for a launch on \p Stream, and may itself wait to find out.
+bool mayLoadModule(CUstream Stream);
+/// \}
 
 } // namespace launchcheck
 

@@ -4,11 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Repair/TwinNeeds.h"
-#include "Driver/Captures.h"
 #include "Driver/Context.h"
-#include "Driver/Libraries.h"
-#include "Repair/Plan.h"
+#include "Host/LoadedFiles.h"
+#include "Repair/Repair.h"
+#include "launchcheck/Rules/Text.h"
 #include <future>
 #include <thread>
 
@@ -62,70 +61,90 @@ static bool synchronizesWithin(std::chrono::milliseconds Patience,
   return Ends() && Last.get();
 }
 
-namespace {
-enum class Activity { Idle, Busy, Capturing };
-} // namespace
-
 /// It steps aside only once a new capture can take no harm.
-static Activity awaitContext(CUcontext Context,
-                             std::chrono::milliseconds Patience) {
+static bool awaitContext(CUcontext Context,
+                         std::chrono::milliseconds Patience) {
   const Driver &D = *driver();
+  if (!D.cuCtxRecordEvent)
+    return synchronizesWithin(Patience, Context);
   CUevent Done;
-  bool IsIdle = false;
-  if (!D.cuCtxRecordEvent) {
-    IsIdle = synchronizesWithin(Patience, Context);
-  } else if (!D.cuEventCreate(&Done, CU_EVENT_DISABLE_TIMING)) {
-    CUresult Result = D.cuCtxRecordEvent(Context, Done);
-    IsIdle =
-        !Result && holdsWithin(Patience, [&] { return !D.cuEventQuery(Done); });
-    D.cuEventDestroy(Done);
-  }
-  return IsIdle ? Activity::Idle : Activity::Busy;
+  if (D.cuEventCreate(&Done, CU_EVENT_DISABLE_TIMING))
+    return false;
+  bool IsIdle = !D.cuCtxRecordEvent(Context, Done) &&
+                holdsWithin(Patience, [&] { return !D.cuEventQuery(Done); });
+  D.cuEventDestroy(Done);
+  return IsIdle;
 }
 
 /// Waits for all the kernels that the driver would wait for. One that does not
 /// end in time may be waiting for the launch in hand.
-static Activity awaitDevice(std::chrono::milliseconds Patience) {
+static bool awaitDevice(std::chrono::milliseconds Patience) {
   const Driver &D = *driver();
-  if (Captures > 0)
-    return Activity::Capturing;
-  CUcontext Context;
+  CUcontext Context, Popped;
   CUgreenCtx Green = nullptr;
   CUdevice Ordinal;
   D.cuStreamGetGreenCtx(nullptr, &Green);
   if (!Green)
-    return D.cuCtxGetCurrent(&Context) ? Activity::Busy
-                                       : awaitContext(Context, Patience);
+    return !D.cuCtxGetCurrent(&Context) && awaitContext(Context, Patience);
   // A green context shares its modules and stacks with the primary one.
   if (D.cuCtxGetDevice(&Ordinal) ||
       D.cuDevicePrimaryCtxRetain(&Context, Ordinal))
-    return Activity::Busy;
-  Activity Found = Activity::Busy;
-  if (CUcontext Popped; !D.cuCtxPushCurrent(Context)) {
-    Found = awaitContext(Context, Patience);
+    return false;
+  bool IsIdle = false;
+  if (!D.cuCtxPushCurrent(Context)) {
+    IsIdle = awaitContext(Context, Patience);
     D.cuCtxPopCurrent(&Popped);
   }
   D.cuDevicePrimaryCtxRelease(Ordinal);
-  return Found;
+  return IsIdle;
+}
+
+/// To call a function of the driver, a file needs its name: as an import, or as
+/// a string to look up. An interpreter can call any, through libffi.
+static bool namesCapture(const dl_phdr_info &File) {
+  if (containsAny(File.dlpi_name, {"/libcuda.so", "/libcudart.so",
+                                   "/libcupti.so", "/libnvidia-"}))
+    return false;
+  // Spelt out, the name would be found in our own file.
+  std::string Name = concat("StreamBegin", "Capture");
+  for (int I = 0; I < File.dlpi_phnum; ++I) {
+    const auto &Segment = File.dlpi_phdr[I];
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    auto *Start = reinterpret_cast<char *>(File.dlpi_addr + Segment.p_vaddr);
+    if (Segment.p_type == PT_LOAD &&
+        (Segment.p_flags & (PF_R | PF_W)) == PF_R &&
+        memmem(Start, Segment.p_filesz, Name.data(), Name.size()))
+      return true;
+  }
+  return contains(File.dlpi_name, "/libffi");
+}
+
+/// Even in relaxed mode, a question about all of a context's work invalidates
+/// each capture that is under way when it is asked.
+static bool mayCaptureUnseen() {
+  static uint64_t Searched;
+  static bool IsNamed;
+  if (CountsCaptures)
+    return false;
+  if (uint64_t Now = loaderGeneration(); std::exchange(Searched, Now) != Now)
+    IsNamed = IsNamed || anyLoadedFile(namesCapture);
+  return IsNamed;
 }
 
 const char *launchcheck::whyNoStack(const Facts &Kernel, const Facts &Twin) {
-  auto BytesOf = [](const Facts &F) -> size_t {
-    return functionAttribute(F.Function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
-  };
-  size_t Needed = BytesOf(Twin), Limit = 0;
+  size_t Needed = Twin.localBytes(), Limit = 0;
   if (!Needed)
     return nullptr;
   RelaxedCaptureMode Relaxed;
   driver()->cuCtxGetLimit(&Limit, CU_LIMIT_STACK_SIZE);
   // The driver enlarges the stacks once every running kernel has ended.
-  if (Needed <= Limit || BytesOf(Kernel) > Limit)
+  if (Needed <= Limit || Kernel.localBytes() > Limit)
     return nullptr;
   if (mayCaptureUnseen())
     return "the twin needs a larger stack, and asking whether the driver can "
            "give one would harm a stream capture; raise cudaLimitStackSize "
            "beforehand, or use launchcheck-run";
-  if (awaitDevice(Moment) != Activity::Idle)
+  if (Captures > 0 || !awaitDevice(Moment))
     return "the twin needs a larger stack, which the driver cannot give while "
            "other work runs or is captured; raise cudaLimitStackSize "
            "beforehand";
@@ -146,11 +165,10 @@ bool launchcheck::mayLoadModule(CUstream Stream) {
     return Captures > 0 ||
            driver()->cuStreamQuery(Stream) != CUDA_ERROR_NOT_READY;
   };
-  bool IsBusy = !holdsWithin(Patience(StreamStayedBusy, 30), HasDrained);
-  StreamStayedBusy = IsBusy;
-  if (IsBusy)
+  StreamStayedBusy = !holdsWithin(Patience(StreamStayedBusy, 30), HasDrained);
+  if (StreamStayedBusy)
     return false;
-  IsBusy = awaitDevice(Patience(ContextStayedBusy, 2)) == Activity::Busy;
-  ContextStayedBusy = IsBusy;
-  return !IsBusy;
+  ContextStayedBusy =
+      Captures <= 0 && !awaitDevice(Patience(ContextStayedBusy, 2));
+  return !ContextStayedBusy;
 }

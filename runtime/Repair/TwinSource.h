@@ -41,18 +41,17 @@ public:
 };
 
 /// The twins that the plugin built into the kernel's module.
-std::unique_ptr<TwinSource> builtTwinsOf(const Facts &Kernel);
+std::unique_ptr<TwinSource> builtTwinsOf(const Request &, const Facts &Kernel);
+
+/// Those, or else twins from the kernel's PTX. It lives no longer than \p R.
+std::unique_ptr<TwinSource> builtOrCompiledTwinsOf(const Request &R,
+                                                   const Facts &Kernel);
 
 /// Whether the plugin gave the kernel a twin, or a reason for having none.
 bool isBuiltForRepair(const Facts &Kernel);
 
-inline std::unique_ptr<TwinSource> onlyBuiltTwinsOf(const Request &,
-                                                    const Facts &Kernel) {
-  return builtTwinsOf(Kernel);
-}
-
 /// The hooks replace this, since they also know each kernel's PTX.
-inline std::atomic<decltype(&onlyBuiltTwinsOf)> FindTwins = onlyBuiltTwinsOf;
+inline std::atomic<decltype(&builtTwinsOf)> FindTwins = builtTwinsOf;
 
 } // namespace launchcheck
 

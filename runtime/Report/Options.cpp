@@ -35,12 +35,15 @@ static bool setPath(Options &O, std::string_view Value, int) {
   return !Error;
 }
 
+template <auto Member, typename Type>
+static bool setChoice(Options &O, std::string_view, int Choice) {
+  O.*Member = Type(Choice);
+  return true;
+}
+
 static constexpr OptionRow Table[] = {
     {"mode", "report|repair|abort", "what to do with a faulty launch",
-     [](Options &O, std::string_view, int Choice) {
-       O.ChosenMode = Mode(Choice);
-       return true;
-     }},
+     setChoice<&Options::ChosenMode, Mode>},
     {"exitcode", "0..255", "replaces exit status 0 after a finding (default 1)",
      [](Options &O, std::string_view Value, int) {
        uint8_t Code = 0;
@@ -63,30 +66,17 @@ static constexpr OptionRow Table[] = {
        return O.Libraries.addFolder(Value);
      }},
     {"frames", "user|all", "'all' also shows the calls within libraries",
-     [](Options &O, std::string_view, int Choice) {
-       O.ShowsAllFrames = Choice;
-       return true;
-     }},
+     setChoice<&Options::ShowsAllFrames, bool>},
     {"empty", "report|skip", "what to do with a launch that has no threads",
-     [](Options &O, std::string_view, int Choice) {
-       O.SkipEmpty = Choice;
-       return true;
-     }},
+     setChoice<&Options::SkipEmpty, bool>},
     {"arch", "sm_NN,...", "also report what would fail on these architectures",
      [](Options &O, std::string_view Value, int) {
        return !parseArchitectures(Value, O.OtherTargets);
      }},
     {"force_twin", "none|flatten|fold|split|cap",
      "for testing: run valid launches through twins",
-     [](Options &O, std::string_view, int Choice) {
-       O.Forced = ForcedTwin(Choice);
-       return true;
-     }},
-    {"help", "0|1", "list these options",
-     [](Options &O, std::string_view, int Choice) {
-       O.Help = Choice;
-       return true;
-     }}};
+     setChoice<&Options::Forced, ForcedTwin>},
+    {"help", "0|1", "list these options", setChoice<&Options::Help, bool>}};
 
 static const OptionRow *findOption(std::string_view Name) {
   for (const OptionRow &Row : Table)

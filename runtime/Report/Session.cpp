@@ -43,11 +43,10 @@ static std::vector<std::string> readSuppressions(const Options &Chosen,
 void Session::apply(const Options &Chosen) {
   Settings = Chosen;
   Users = UserCode(Chosen.Libraries);
-  bool HasHooks = !environment::get(environment::Injected).empty();
   Hot.JudgesValid =
       !Chosen.OtherTargets.empty() || Chosen.Forced != ForcedTwin::None;
-  Hot.Corrects =
-      HasHooks && (Chosen.ChosenMode == Mode::Repair || Chosen.SkipEmpty);
+  Hot.Corrects = isUnderRunner() &&
+                 (Chosen.ChosenMode == Mode::Repair || Chosen.SkipEmpty);
   Hot.Profiles = !Chosen.ProfilePath.empty();
   // A clean run has a log too.
   if (!Chosen.LogPath.empty())

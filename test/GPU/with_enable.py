@@ -1,23 +1,23 @@
 # enable() comes after CUDA has started, and each library's refusal is explained in its traceback.
 # TRY: . ./package.sh torch,triton; python3 with_enable.py triton_rows; test $? = 1
-# SEE: \ATraceback[\s\S]*^RuntimeError: .*\n\S*with_enable.py:\d+: error: grid.y is 70000.*\n.*mark\[\(1, 70000\)\]
+# SEE: \A(launchcheck: .*\n)+Traceback[\s\S]*^RuntimeError: .*\n\S*with_enable.py:\d+: error: grid.y is 70000.*\n.*mark\[\(1, 70000\)\]
 # SEE: note: grid\[1\] holds 65535
 # NOT: site-packages.*note|\+0x
 # TRY: . ./package.sh torch; python3 with_enable.py distances; test $? = 1
-# SEE: \ATraceback[\s\S]*^\S*with_enable.py:\d+: error: grid.x is 2500000000, above the limit .* or -1794967296.*\n.*torch.cdist
+# SEE: \A(launchcheck: .*\n)+Traceback[\s\S]*^\S*with_enable.py:\d+: error: grid.x is 2500000000, above the limit .* or -1794967296.*\n.*torch.cdist
 # SEE: note: in aten::cdist$
 # SEE: note: 'at::native::cdist_kernel_cuda_impl' was launched
 # SEE: inside PyTorch.* split the call into 2 or more parts
 # TRY: . ./package.sh torch,triton; python3 with_enable.py backward; test $? = 1
-# SEE: \ATraceback[\s\S]*^\S*with_enable.py:\d+: error: .*\n.*\.backward\(\)
+# SEE: \A(launchcheck: .*\n)+Traceback[\s\S]*^\S*with_enable.py:\d+: error: .*\n.*\.backward\(\)
 # SEE: during the backward pass
 # TRY: . ./package.sh torch,triton; python3 with_enable.py compiled; test $? = 1
-# SEE: \ATraceback[\s\S]*^\S*with_enable.py:\d+: error: grid.y is 70000.*\n.*marked\(torch.zeros
+# SEE: \A(launchcheck: .*\n)+Traceback[\s\S]*^\S*with_enable.py:\d+: error: grid.y is 70000.*\n.*marked\(torch.zeros
 # SEE: in what torch.compile made of 'marked'
 # SEE: note: grid\[1\] holds
 # NOT: torchinductor.*(error|note):
 # TRY: . ./package.sh torch,cupy; python3 with_enable.py cupy_shared; test $? = 1
-# SEE: \ATraceback[\s\S]*kernel.max_dynamic_shared_size_bytes = 60000
+# SEE: \A(launchcheck: .*\n)+Traceback[\s\S]*kernel.max_dynamic_shared_size_bytes = 60000
 # TRY: . ./package.sh torch,numba; python3 with_enable.py numba_registers; test $? = 1
 # SEE: ^Traceback[\s\S]*note: 'hungry' was launched.*\n.*@cuda.jit\(max_registers=64\)
 # NOT: : error: [\s\S]*^Traceback
@@ -28,7 +28,7 @@
 # SEE: ^the profiler saw [1-9]
 # SEE: a profiler has taken CUPTI
 # TRY: . ./package.sh torch,triton; launchcheck-run python3 with_enable.py profiler triton_rows; test $? = 1
-# SEE: \A[^\n]*(.*\n)*the profiler saw [1-9].*\nTraceback[\s\S]*error: grid.y is 70000
+# SEE: \A[^\n]*(.*\n)*the profiler saw [1-9].*\nlaunchcheck: .*\nTraceback[\s\S]*error: grid.y is 70000
 # NOT: taken CUPTI
 import sys
 

@@ -3,6 +3,7 @@
 # TRY: python3 with_frameworks.py compare torch
 # TRY: python3 with_frameworks.py compare cupy
 # TRY: python3 with_frameworks.py compare jax
+# TRY: python3 with_frameworks.py compare numba
 import hashlib
 import importlib.util
 import json
@@ -41,6 +42,24 @@ def with_cupy():
 
     values = cupy.arange(65536, dtype=cupy.float32).reshape(256, 256) % 17
     return (values @ values).sum(axis=0).get()
+
+
+def with_numba():
+    import numpy
+
+    numpy.row_stack = numpy.vstack
+    from numba import cuda
+
+    globals()["cuda"] = cuda
+
+    @cuda.jit
+    def square(values):
+        values[cuda.grid(1)] **= 2
+
+    values = cuda.to_device(numpy.arange(4096, dtype=numpy.float32))
+    for threads in 32, 256:
+        square[4096 // threads, threads](values)
+    return values.copy_to_host()
 
 
 def with_jax():

@@ -9,7 +9,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Host/LoadedFiles.h"
 #include "Intercept/Hooks/Hook.h"
 
 using namespace launchcheck;
@@ -51,12 +50,11 @@ passMisshapen(Request R, cudaError_t (*Real)(Ts...), Ts... Arguments) {
   return cudaError_t(checkedLaunch(R, [&] { return Real(Arguments...); }));
 }
 
-/// \p Read gives the Request, and is not called for a valid launch.
+/// \p Read gives the Request, of which a valid launch needs only the sizes.
 template <typename Reader, typename... Ts>
-static cudaError_t passThroughCudart(bool Fits, Reader Read,
-                                     cudaError_t (*Real)(Ts...),
+static cudaError_t passThroughCudart(Reader Read, cudaError_t (*Real)(Ts...),
                                      Ts... Arguments) {
-  if (!Fits)
+  if (!fitsAnyDevice(Read().Shape))
     return passMisshapen(Read(), Real, Arguments...);
   uint64_t Before = Hot.Refusals;
   cudaError_t Result = Real(Arguments...);
@@ -74,36 +72,30 @@ launchKernel(cudaError_t (*Real)(const void *, dim3, dim3, void **, size_t,
                                  cudaStream_t),
              const void *Kernel, dim3 Grid, dim3 Block, void **Arguments,
              size_t Bytes, cudaStream_t Stream) {
-  auto Read = [&] {
-    Request R =
-        makeRequest(Kernel, Grid, Block, Bytes, streamFor<PerThread>(Stream));
-    R.Arguments = Arguments;
+  auto Read = [&]() __attribute__((always_inline)) {
+    Request R = makeRequest(Kernel, Grid, Block, Bytes,
+                            streamFor<PerThread>(Stream), Arguments);
     R.Shape.Cooperative = Cooperative;
     return R;
   };
-  return passThroughCudart(
-      fitsAnyDevice(makeRequest(Kernel, Grid, Block, Bytes, Stream).Shape),
-      Read, Real, Kernel, Grid, Block, Arguments, Bytes, Stream);
+  return passThroughCudart(Read, Real, Kernel, Grid, Block, Arguments, Bytes,
+                           Stream);
 }
 
 template <bool PerThread>
 static cudaError_t launchKernelEx(
     cudaError_t (*Real)(const cudaLaunchConfig_t *, const void *, void **),
     const cudaLaunchConfig_t *Config, const void *Kernel, void **Arguments) {
-  Request R = Config ? makeRequest(*Config, Kernel) : Request();
+  Request R = makeRequest(Config, Kernel, Arguments);
   R.Stream = streamFor<PerThread>(R.Stream);
-  R.Arguments = Arguments;
-  return passThroughCudart(
-      fitsAnyDevice(R.Shape), [&] { return R; }, Real, Config, Kernel,
-      Arguments);
+  return passThroughCudart([&] { return R; }, Real, Config, Kernel, Arguments);
 }
 
 static cudaError_t
 launchOnDevices(cudaError_t (*Real)(DeviceLaunch *, unsigned, unsigned),
                 DeviceLaunch *Launches, unsigned Count, unsigned Flags) {
   Request R = likelyRefused(Launches, Count);
-  return passThroughCudart(
-      fitsAnyDevice(R.Shape), [&] { return R; }, Real, Launches, Count, Flags);
+  return passThroughCudart([&] { return R; }, Real, Launches, Count, Flags);
 }
 
 std::vector<Hook> launchcheck::cudartHooks() {

@@ -9,10 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Check/Checker.h"
-#include "Driver/Libraries.h"
 #include "Intercept/Hooks/Hook.h"
-#include <cudaTypedefs.h>
 
 using namespace launchcheck;
 
@@ -38,8 +35,7 @@ static Request withAttributes(Request R, CUgraphNode Node) {
       CU_LAUNCH_ATTRIBUTE_COOPERATIVE, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION};
   // An older driver would log our question as the program's error.
   constexpr int HasModes = 13020;
-  if (int Version = 0;
-      Node && !driver()->cuDriverGetVersion(&Version) && Version >= HasModes)
+  if (driver()->Version >= HasModes)
     for (unsigned Id : {ClusterSizeModeAttribute, SharedMemoryModeAttribute})
       Ids.push_back(CUlaunchAttributeID(Id));
   for (CUlaunchAttributeID Id : Ids)
@@ -180,12 +176,14 @@ static CUresult beginCapture(CUresult (*Real)(CUstream, Ts...), CUstream Stream,
 static CUresult endCapture(PFN_cuStreamEndCapture_v10000 Real, CUstream Stream,
                            CUgraph *Graph) {
   CUresult Result = Real(Stream, Graph);
+  CUstreamCaptureStatus Status;
   // A capture that went wrong ends too.
   Captures -= Result == CUDA_SUCCESS ||
               Result == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED ||
               Result == CUDA_ERROR_STREAM_CAPTURE_UNJOINED ||
               (Result == CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD &&
-               !isCapturing(Stream));
+               !driver()->cuStreamIsCapturing(Stream, &Status) &&
+               Status == CU_STREAM_CAPTURE_STATUS_NONE);
   return Result;
 }
 

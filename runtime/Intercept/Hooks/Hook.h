@@ -7,14 +7,15 @@
 #ifndef LAUNCHCHECK_RUNTIME_INTERCEPT_HOOKS_HOOK_H
 #define LAUNCHCHECK_RUNTIME_INTERCEPT_HOOKS_HOOK_H
 
-#include "Check/Passage.h"
+#include "Check/Checker.h"
 #include "Check/Profiling.h"
-#include "Driver/Captures.h"
 #include "Driver/Context.h"
+#include "Driver/Facts.h"
+#include "Host/LoadedFiles.h"
 #include "Intercept/Watch.h"
 #include "launchcheck/Rules/Text.h"
 #include <array>
-#include <string_view>
+#include <cudaTypedefs.h>
 
 namespace launchcheck {
 
@@ -106,6 +107,14 @@ template <bool PerThread> CUstream streamFor(CUstream Given) {
 template <typename... Ts> void warnUnchecked(const Ts &...Parts) {
   slowPath([&] { Session::get().warnUnchecked(concat(Parts...)); });
 }
+
+/// Calls \p Visit with each symbol that a loaded file takes from another, and
+/// the place where it keeps the address.
+void forEachImport(const std::function<void(const char *, void **)> &Visit);
+
+/// Has every use of a key of \p Replacements, past or future, get its value.
+/// Returns false if the system forbids that. It calls the loader.
+bool rebind(const std::map<void *, void *> &Replacements);
 
 /// Lookup.cpp has these, for the slow path.
 /// \{

@@ -4,10 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Check/Checker.h"
 #include "Intercept/Hooks/Hook.h"
 #include <algorithm>
-#include <cudaTypedefs.h>
 #include <map>
 
 using namespace launchcheck;
@@ -29,59 +27,37 @@ CUresult launchcheck::passSlowly(const Request &R, Callback<CUresult> Make,
   return InHand ? Made() : CUresult(checkedLaunch(R, Made));
 }
 
-template <bool PerThread>
+/// \p Ts is the buffer of arguments, which a cooperative launch lacks.
+template <bool PerThread, typename... Ts>
 [[gnu::hot]] static CUresult
-launchKernel(PFN_cuLaunchKernel_v4000 Real, CUfunction F, unsigned GridX,
-             unsigned GridY, unsigned GridZ, unsigned X, unsigned Y, unsigned Z,
-             unsigned Bytes, CUstream Stream, void **Arguments, void **Extra) {
-  return pass(
-      F,
-      [&] {
-        Request R = makeRequest(F, {GridX, GridY, GridZ}, {X, Y, Z}, Bytes,
-                                streamFor<PerThread>(Stream));
-        R.Arguments = Arguments;
-        R.Extra = Extra;
-        return R;
-      },
-      [&] {
-        return Real(F, GridX, GridY, GridZ, X, Y, Z, Bytes, Stream, Arguments,
-                    Extra);
-      });
+launchKernel(CUresult (*Real)(CUfunction, unsigned, unsigned, unsigned,
+                              unsigned, unsigned, unsigned, unsigned, CUstream,
+                              void **, Ts...),
+             CUfunction F, unsigned GridX, unsigned GridY, unsigned GridZ,
+             unsigned X, unsigned Y, unsigned Z, unsigned Bytes,
+             CUstream Stream, void **Arguments, Ts... Extra) {
+  auto Read = [&] {
+    Request R = makeRequest(F, {GridX, GridY, GridZ}, {X, Y, Z}, Bytes,
+                            streamFor<PerThread>(Stream), Arguments, Extra...);
+    R.Shape.Cooperative = !sizeof...(Ts);
+    return R;
+  };
+  return pass(F, Read, [&] {
+    return Real(F, GridX, GridY, GridZ, X, Y, Z, Bytes, Stream, Arguments,
+                Extra...);
+  });
 }
 
 template <bool PerThread>
 static CUresult launchKernelEx(PFN_cuLaunchKernelEx_v11060 Real,
                                const CUlaunchConfig *Config, CUfunction F,
                                void **Arguments, void **Extra) {
-  return pass(
-      F,
-      [&] {
-        Request R = Config ? makeRequest(*Config, F) : Request();
-        R.Stream = streamFor<PerThread>(R.Stream);
-        R.Arguments = Arguments;
-        R.Extra = Extra;
-        return R;
-      },
-      [&] { return Real(Config, F, Arguments, Extra); });
-}
-
-template <bool PerThread>
-static CUresult launchCooperative(PFN_cuLaunchCooperativeKernel_v9000 Real,
-                                  CUfunction F, unsigned GridX, unsigned GridY,
-                                  unsigned GridZ, unsigned X, unsigned Y,
-                                  unsigned Z, unsigned Bytes, CUstream Stream,
-                                  void **Arguments) {
-  return pass(
-      F,
-      [&] {
-        Request R = makeRequest(F, {GridX, GridY, GridZ}, {X, Y, Z}, Bytes,
-                                streamFor<PerThread>(Stream));
-        R.Shape.Cooperative = true;
-        return R;
-      },
-      [&] {
-        return Real(F, GridX, GridY, GridZ, X, Y, Z, Bytes, Stream, Arguments);
-      });
+  auto Read = [&] {
+    Request R = makeRequest(Config, F, Arguments, Extra);
+    R.Stream = streamFor<PerThread>(R.Stream);
+    return R;
+  };
+  return pass(F, Read, [&] { return Real(Config, F, Arguments, Extra); });
 }
 
 static CUresult
@@ -90,9 +66,8 @@ launchOnDevices(PFN_cuLaunchCooperativeKernelMultiDevice_v9000 Real,
   CUresult Result = Real(Launches, Count, Flags);
   std::vector<Request> All;
   for (unsigned I = 0; Launches && I < Count; ++I) {
-    Request &R =
-        All.emplace_back(makeRequest(Launches[I].function, Launches[I]));
-    R.Stream = Launches[I].hStream;
+    Request &R = All.emplace_back(
+        requestOfSizes(Launches[I].function, Launches[I], Launches[I].hStream));
     R.Shape.Cooperative = true;
     R.NoTwinBecause = OneOfSeveral;
   }
@@ -155,19 +130,15 @@ static CUresult setFunctionAttribute(PFN_cuFuncSetAttribute_v9000 Real,
                                      CUfunction F,
                                      CUfunction_attribute Attribute,
                                      int Value) {
-  CUresult Result = Real(F, Attribute, Value);
-  if (Result)
-    afterRefusedAttribute({nullptr, F}, Attribute, Value);
-  return Result;
+  return afterSetAttribute({nullptr, F}, Attribute, Value,
+                           Real(F, Attribute, Value));
 }
 
 static CUresult setKernelAttribute(PFN_cuKernelSetAttribute_v12000 Real,
                                    CUfunction_attribute Attribute, int Value,
                                    CUkernel Kernel, CUdevice Ordinal) {
-  CUresult Result = Real(Attribute, Value, Kernel, Ordinal);
-  if (Result)
-    afterRefusedAttribute({nullptr, Kernel}, Attribute, Value);
-  return Result;
+  return afterSetAttribute({nullptr, Kernel}, Attribute, Value,
+                           Real(Attribute, Value, Kernel, Ordinal));
 }
 
 std::vector<Hook> launchcheck::launchHooks() {

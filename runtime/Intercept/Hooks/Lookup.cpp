@@ -11,14 +11,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check/OtherTargets.h"
-#include "Driver/Libraries.h"
 #include "Host/Environment.h"
-#include "Host/LoadedFiles.h"
 #include "Intercept/Hooks/Hook.h"
-#include "Intercept/Hooks/Rebind.h"
 #include "Repair/Jit/Images.h"
-#include "Repair/Jit/PtxTwins.h"
-#include "launchcheck/Rules/Text.h"
+#include "Repair/TwinSource.h"
 
 using namespace launchcheck;
 

@@ -7,11 +7,8 @@
 #include "Check/OtherTargets.h"
 #include "Check/Reports.h"
 #include "Frames/Frame.h"
-#include "Host/LoadedFiles.h"
 #include "Intercept/Hooks/Hook.h"
-#include "Repair/Jit/Compile.h"
-#include "launchcheck/Rules/Text.h"
-#include <cudaTypedefs.h>
+#include "Repair/Jit/Images.h"
 
 using namespace launchcheck;
 
@@ -41,25 +38,19 @@ static std::shared_ptr<Image> imageInMemory(const void *Start, bool Stays) {
   return Code;
 }
 
-static std::shared_ptr<Image> imageInFile(const char *Path) {
-  if (!copiesImages())
-    return nullptr;
-  auto Code = std::make_shared<Image>();
-  Code->Obstacle = readFile(Path, Code->Copies.emplace_back());
-  Code->Parts = {Code->Copies.back()};
-  return Code;
-}
-
 /// \p Code is a path, or else the image.
 template <typename T>
 static std::shared_ptr<Image>
 imageAt(const T *Code, bool Stays = false, unsigned Count = 0,
         CUjit_option *Names = nullptr, void **Values = nullptr) {
   std::shared_ptr<Image> Loaded;
-  if constexpr (std::is_same_v<T, char>)
-    Loaded = imageInFile(Code);
-  else
+  if constexpr (!std::is_same_v<T, char>) {
     Loaded = imageInMemory(Code, Stays);
+  } else if (copiesImages()) {
+    Loaded = std::make_shared<Image>();
+    Loaded->Obstacle = readFile(Code, Loaded->Copies.emplace_back());
+    Loaded->Parts = {Loaded->Copies.back()};
+  }
   if (Loaded && !Loaded->Obstacle)
     Loaded->Obstacle = spellJitOptions(Count, Names, Values, Loaded->Options);
   return Loaded;

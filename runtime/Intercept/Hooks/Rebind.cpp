@@ -3,9 +3,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// A library that the program links by its own path cannot be preceded by one
+// of ours. LD_PRELOAD and LD_AUDIT would reach every process, and stop some: a
+// sanitizer's, Valgrind's or a 32-bit one. So we change the loader's tables in
+// the few processes that have such a library.
+//
+//===----------------------------------------------------------------------===//
 
-#include "Intercept/Hooks/Rebind.h"
-#include "Host/LoadedFiles.h"
+#include "Intercept/Hooks/Hook.h"
 #include <sys/mman.h>
 #include <unistd.h>
 

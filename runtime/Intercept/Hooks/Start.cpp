@@ -9,12 +9,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Driver/Facts.h"
-#include "Driver/Libraries.h"
 #include "Frames/Frame.h"
-#include "Host/LoadedFiles.h"
 #include "Intercept/Hooks/Hook.h"
-#include <cudaTypedefs.h>
 
 using namespace launchcheck;
 
@@ -71,7 +67,6 @@ static const char *callingFile() {
 
 static CUresult getExportTable(PFN_cuGetExportTable_v3000 Real,
                                const void **Out, const CUuuid *Id) {
-  constexpr int Cuda13 = 13000;
   if (std::exchange(Starting.HasLaunch, false))
     slowPath([] {
       Starting.File = Starting.NewestVersion < Cuda13 ? callingFile() : nullptr;

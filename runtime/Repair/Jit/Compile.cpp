@@ -4,10 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Repair/Jit/Compile.h"
-#include "Driver/Captures.h"
-#include "Driver/Libraries.h"
-#include "Host/SlowPath.h"
+#include "Driver/Context.h"
+#include "Repair/Jit/Images.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"
 #include <cstring>
@@ -109,10 +107,8 @@ static std::optional<unsigned> newestPtxOfDriver() {
   constexpr std::pair<int, unsigned> Versions[] = {
       {12040, 84}, {12050, 85}, {12060, 85}, {12070, 86}, {12080, 87},
       {12090, 88}, {13000, 90}, {13010, 91}, {13020, 92}};
-  int Own = 0;
-  driver()->cuDriverGetVersion(&Own);
   for (auto [Cuda, Ptx] : Versions)
-    if (Cuda == Own)
+    if (Cuda == driver()->Version)
       return Ptx;
   return std::nullopt;
 }

@@ -6,7 +6,6 @@
 
 #include "Repair/Jit/Images.h"
 #include "Driver/Context.h"
-#include "Driver/Libraries.h"
 
 using namespace launchcheck;
 
@@ -16,15 +15,10 @@ struct LoadedModule {
   std::shared_ptr<Image> Code;
 };
 
-struct LoadedLibrary {
-  std::shared_ptr<Image> Code;
-  bool IsUsed = false;
-};
-
 struct Loaded {
   /// Also those of libraries, once a twin has needed them.
   std::map<const void *, LoadedModule> Modules;
-  std::map<CUlibrary, LoadedLibrary> Libraries;
+  std::map<CUlibrary, std::shared_ptr<Image>> Libraries;
 };
 } // namespace
 
@@ -43,13 +37,13 @@ void launchcheck::noteModule(CUmodule Module, std::shared_ptr<Image> Code) {
 
 void launchcheck::noteLibrary(CUlibrary Library, std::shared_ptr<Image> Code) {
   if (Code)
-    loaded().Libraries[Library] = {std::move(Code)};
+    loaded().Libraries[Library] = std::move(Code);
 }
 
 void launchcheck::noteLibraryUse(CUlibrary Library) {
   if (auto It = loaded().Libraries.find(Library);
       It != loaded().Libraries.end())
-    It->second.IsUsed = true;
+    It->second->IsUsed = true;
 }
 
 static std::shared_ptr<Image> forget(void *Handle) {
@@ -60,9 +54,9 @@ static std::shared_ptr<Image> forget(void *Handle) {
   if (!Library)
     return nullptr;
   for (auto It = Modules.begin(); It != Modules.end();)
-    It = It->second.Code == Library.mapped().Code ? Modules.erase(It)
-                                                  : std::next(It);
-  return Library.mapped().Code;
+    It =
+        It->second.Code == Library.mapped() ? Modules.erase(It) : std::next(It);
+  return Library.mapped();
 }
 
 void launchcheck::noteUnload(void *Handle) {
@@ -93,11 +87,11 @@ std::shared_ptr<Image> launchcheck::imageOf(const Facts &Kernel) {
   for (const auto &[Handle, Library] : loaded().Libraries) {
     CUkernel Named;
     CUmodule Own;
-    if (Library.IsUsed &&
+    if (Library->IsUsed &&
         !driver()->cuLibraryGetKernel(&Named, Handle, Kernel.Symbol) &&
         !driver()->cuLibraryGetModule(&Own, Handle) && Own == Module) {
-      noteModule(Module, Library.Code);
-      return Library.Code;
+      noteModule(Module, Library);
+      return Library;
     }
   }
   return nullptr;

@@ -29,6 +29,8 @@ struct Image {
   std::string Options;
   /// Why none of its kernels can have a twin, if none can.
   Failure Obstacle;
+  /// Whether the program has asked its library for a kernel or a module.
+  bool IsUsed = false;
 
   struct Twin {
     CUmodule Module = nullptr;
@@ -67,7 +69,6 @@ struct Image {
 /// module, which went with its context.
 void noteModule(CUmodule Module, std::shared_ptr<Image> Code);
 void noteLibrary(CUlibrary Library, std::shared_ptr<Image> Code);
-/// The program has asked a library for a kernel or a module.
 void noteLibraryUse(CUlibrary Library);
 /// Forgets a module or a library that is gone, and unloads its twins.
 void noteUnload(void *Handle);
@@ -77,6 +78,16 @@ std::shared_ptr<Image> imageOf(const Facts &Kernel);
 
 /// In the kernel's machine code for that capability, or 0 if there is none.
 uint32_t registersOn(const Facts &Kernel, unsigned Capability);
+
+/// Compiles \p Code, which is that of \p Kernel, into the current context. This
+/// fills in the recipe's addresses.
+Image::Twin compileTwin(const Facts &Kernel, const ptx::Kernel &Code,
+                        ptx::TwinRecipe Recipe);
+
+/// The options of a load as ptxas would spell them. Fails at one that a twin
+/// cannot follow.
+[[nodiscard]] Failure spellJitOptions(unsigned Count, const CUjit_option *Names,
+                                      void *const *Values, std::string &Out);
 
 } // namespace launchcheck
 

@@ -4,10 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Repair/Jit/PtxTwins.h"
 #include "Driver/Context.h"
-#include "Repair/Jit/Compile.h"
-#include "Repair/TwinNeeds.h"
+#include "Repair/Jit/Images.h"
+#include "Repair/Repair.h"
 #include "launchcheck/Rules/Check.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/TwinShape.h"
@@ -190,7 +189,7 @@ private:
         Answer = isBuiltForRepair(Kernel);
       IsBuilt = *Answer;
     }
-    Chosen = IsBuilt ? builtTwinsOf(Kernel)
+    Chosen = IsBuilt ? builtTwinsOf(R, Kernel)
                      : std::make_unique<PtxTwins>(R, Kernel, Code,
                                                   /*HasShape=*/false);
     return *Chosen;

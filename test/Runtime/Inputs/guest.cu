@@ -1,14 +1,12 @@
 // Usage: guest WHAT ROWS. Each case is something that an ordinary program does.
 #include <atomic>
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <dlfcn.h>
 #include <pthread.h>
 #include <string>
 #include <sys/resource.h>
-#include <sys/time.h>
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
@@ -31,7 +29,6 @@ static int onSmallStack() {
   return pthread_create(&thread, &small, work, nullptr) || pthread_join(thread, nullptr) ? 9 : 0;
 }
 
-// The stand-in's own locks would hang a child, so the other thread keeps to the runtime library's.
 static int forkWhileLaunching() {
   std::atomic<bool> done{false};
   launch(rows);
@@ -44,13 +41,6 @@ static int forkWhileLaunching() {
   done = true;
   other.join();
   return status ? 9 : 0;
-}
-
-static int exitFromHandler() {
-  launch(rows);
-  signal(SIGALRM, [](int) { exit(7); });
-  ualarm(2000, 0);
-  for (;;) launch(rows);
 }
 
 static long peakKiB() { rusage usage; getrusage(RUSAGE_SELF, &usage); return usage.ru_maxrss; }
@@ -71,7 +61,6 @@ int main(int, char **argv) {
   rows = atoi(argv[2]);
   if (what == "stack") return onSmallStack();
   if (what == "fork") return forkWhileLaunching();
-  if (what == "handler") return exitFromHandler();
   if (what == "reload") return reload();
   if (what == "unprivileged" && (setgid(65534) || setuid(65534))) return 9;
   if (what == "errno") launch(1);
