@@ -15,7 +15,8 @@ bool holdsFor(std::string_view Input) {
   for (char C : Input)
     WithReturns += C == '\n' ? "\r\n" : std::string(1, C);
   Suppressions Plain, Saved, Extended;
-  std::vector<Frame> Frames{{{"src/a.cu", 1}, "main", "/lib/libvendor.so"}};
+  std::vector<Frame> Frames{
+      {{"src/a.cu", 1}, "main", nullptr, "/lib/libvendor.so"}};
   auto Matches = [&](const Suppressions &S) {
     return S.matches(Rule::GridDim, "_Z4fillPi", Frames);
   };
