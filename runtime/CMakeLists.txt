@@ -1,5 +1,5 @@
 # The part that launchcheck-run shares.
-set(setup Driver/Libraries.cpp Host/Environment.cpp Host/LoadedFiles.cpp Host/SlowPath.cpp Host/Subprocess.cpp
+set(setup Driver/Libraries.cpp Host/Environment.cpp Host/LoadedFiles.cpp Host/SlowPath.cpp
   Report/Journal.cpp Report/Options.cpp)
 add_library(LaunchCheckSetup OBJECT ${setup})
 target_include_directories(LaunchCheckSetup PUBLIC .)
@@ -66,5 +66,6 @@ add_library(launchcheck_shim SHARED Intercept/Hooks/Shim.cpp)
 set_target_properties(launchcheck_shim PROPERTIES PREFIX "" OUTPUT_NAME libcuda.so.1 SUFFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/launchcheck SKIP_BUILD_RPATH ON)
 target_include_directories(launchcheck_shim PRIVATE .)
-target_link_libraries(launchcheck_shim PRIVATE -Wl,--no-as-needed LaunchCheckRealDriver launchcheck_rt_shared -Wl,--as-needed)
+target_link_libraries(launchcheck_shim PRIVATE -Wl,--no-as-needed LaunchCheckRealDriver launchcheck_rt_shared -Wl,--as-needed
+  ${CMAKE_DL_LIBS})
 target_link_options(launchcheck_shim PRIVATE LINKER:-z,nodelete)

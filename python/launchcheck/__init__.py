@@ -72,4 +72,5 @@ def clear() -> None:
 def _at_exit(expects_launch: bool) -> None:
     if expects_launch and not _runtime.saw_cuda():
         print("launchcheck: warning: nothing was checked in this process, where no launch was seen", file=sys.stderr)
-    disable()
+    _runtime.leave()
+    _tracebacks.uninstall()

@@ -18,16 +18,16 @@ class Channel:
 
     def __init__(self, variable: str) -> None:
         self._variable, self._before, self._owner = variable, os.environ.get(variable), os.getpid()
-        descriptor, self._path = tempfile.mkstemp(prefix="launchcheck-")
+        descriptor, self.path = tempfile.mkstemp(prefix="launchcheck-")
         os.close(descriptor)
         self._offset = 0
-        os.environ[variable] = self._path
+        os.environ[variable] = self.path
 
     def read(self, terminator: bytes) -> list[bytes]:
         """The whole records since the last call. A forked child gets none."""
-        if self._owner != os.getpid() or not os.path.exists(self._path):
+        if self._owner != os.getpid() or not os.path.exists(self.path):
             return []
-        with open(self._path, "rb") as file:
+        with open(self.path, "rb") as file:
             file.seek(self._offset)
             *records, rest = file.read().split(terminator)
             self._offset = file.tell() - len(rest)
@@ -39,5 +39,5 @@ class Channel:
         os.environ.pop(self._variable, None)
         if self._before is not None:
             os.environ[self._variable] = self._before
-        if os.path.exists(self._path):
-            os.remove(self._path)
+        if os.path.exists(self.path):
+            os.remove(self.path)

@@ -17,7 +17,7 @@ from ._finding import Finding, parse
 # The contract with the runtime, as include/launchcheck/Runtime/Interface.h numbers it.
 _VERSION = 4
 # What the package does with findings, as runtime/Report/Session.h numbers it.
-_LISTS, _SHOWS, _JUDGES = 1, 2, 3
+_NOTHING, _LISTS, _SHOWS, _JUDGES = range(4)
 
 
 class Event(NamedTuple):
@@ -162,6 +162,7 @@ def attach(receiver: Callable[[Event], None]) -> str | None:
     _receiver = receiver
     if not judge and "LAUNCHCHECK_STATUS" not in os.environ and not _children.is_worker():
         _outcomes = _children.Channel("LAUNCHCHECK_STATUS")
+        _library().__launchcheck_py_watch_children(os.fsencode(_outcomes.path))
     return watch()
 
 
@@ -169,14 +170,19 @@ def detach() -> None:
     """Ends the user's part. With no judge the options stay, since one of them gives the exit status."""
     global _options, _outcomes, _receiver
     if _outcomes:
-        if b"failed" in _outcomes.read(b"\n"):
-            _library().__launchcheck_py_fail()
+        _library().__launchcheck_py_watch_children(b"")
         _outcomes.close()
     if judge:
         configure({})
     elif _receiver:
         _stop_watching()
     _options, _outcomes, _receiver = {}, None, None
+
+
+def leave() -> None:
+    """For the interpreter's end. Later launches and children are the runtime's to report."""
+    if not judge:
+        _attempt("attach", _NOTHING)
 
 
 def set_judge(new: Judge | None) -> None:

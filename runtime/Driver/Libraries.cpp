@@ -21,7 +21,7 @@ using namespace launchcheck;
   void *Library = dlopen("libcuda.so.1", RTLD_LAZY);
   if (!Library)
     return nullptr;
-  if (!loadedPaths(RealDriver).empty())
+  if (void *Hook; resolve(Library, "__launchcheck_hook", Hook))
     Library = dlopen(RealDriver, RTLD_LAZY);
   bool Complete = true;
   LAUNCHCHECK_DRIVER_FUNCTIONS(RESOLVE)
@@ -79,3 +79,7 @@ static const Cupti *loadCupti() {
 }
 
 const Cupti *launchcheck::cupti() { return findOnce<loadCupti>(); }
+
+const char *launchcheck::driverPath() {
+  return fileAt(reinterpret_cast<void *>(driver()->cuCtxGetCurrent))->Path;
+}

@@ -96,6 +96,8 @@ inline constexpr int Cuda13 = 13000;
 /// Each is null if the library is missing or too old.
 const Driver *driver();
 const Cupti *cupti();
+/// The loader's name for it. There must be a driver.
+const char *driverPath();
 
 /// The link through which the libcuda.so.1 of launchcheck-run has the driver.
 /// Tools find the driver by the start of its name.

@@ -21,7 +21,7 @@ using OnFrame = void(void *Out, const char *File, int Line,
 using Reader = void(OnFrame *, void *Out);
 
 /// Evaluates to a Reader. Base's files have relative names.
-static constexpr const char *ReaderSource = R"(Core.eval(Module(), quote
+static constexpr const char *ReaderSource = R"(Core.eval(Core.Module(), quote
   const known, guard = Dict(), Threads.SpinLock()
   inlibrary(file) =
     occursin("/share/julia/", file) || (endswith(file, ".jl") && !isabspath(file)) ||

@@ -68,7 +68,7 @@ void Origin::addSite() {
 
 const std::vector<Frame> &Origin::frames() {
   if (!Frames) {
-    Frames = nativeStack(Symbol, /*WithAllLines=*/true).Frames;
+    Frames = nativeStack(Symbol, WantsAllLines).Frames;
     if (auto More = interpretedFrames(std::chrono::seconds(2));
         More && !More->empty()) {
       More->front().Interpreter->dropInterpreter(*Frames);
@@ -106,6 +106,8 @@ Place Origin::place() {
 Place Origin::quickPlace() {
   // Native frames would need the symbols of a library such as PyTorch.
   auto Calls = interpretedFrames(std::chrono::milliseconds(30));
+  // A valid program must not get a child process.
+  WantsAllLines = false;
   if (Calls && Calls->empty())
     return place();
   for (const Frame &F : Calls.value_or(std::vector<Frame>()))

@@ -50,7 +50,7 @@ private:
   const abi::Site *Site;
   const std::string &Symbol;
   UserCode &Users;
-  bool IsUsersSite;
+  bool IsUsersSite, WantsAllLines = true;
   std::optional<std::vector<Frame>> Frames;
   std::optional<const Frame *> Principal;
 };

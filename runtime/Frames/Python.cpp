@@ -122,6 +122,9 @@ bool Python::withLock(std::chrono::milliseconds Patience,
   };
   auto Shared = std::make_shared<Handover>();
   std::thread([this, Shared, Work] {
+    // The caller may be a daemon thread, which the interpreter does not await.
+    if (!Py_IsInitialized())
+      return;
     int State = PyGILState_Ensure();
     std::lock_guard Guard(Shared->Mutex);
     if (std::exchange(Shared->IsWanted, false))

@@ -6,7 +6,7 @@
 
 #include "Frames/Frame.h"
 #include "Host/LoadedFiles.h"
-#include "Host/Subprocess.h"
+#include "launchcheck/Formats/Subprocess.h"
 #include "launchcheck/Rules/KernelNames.h"
 #include "launchcheck/Rules/Text.h"
 #include "launchcheck/Rules/Wording.h"

@@ -74,9 +74,29 @@ static Visit *FreeStacks;
 /// Null unless this thread is the owner.
 static thread_local Visit *Current;
 
-[[gnu::constructor]] static void guardFork() {
-  auto Release = [] { Ownership.unlock(); };
-  pthread_atfork([] { Ownership.lock(); }, Release, Release);
+/// A fork holds this, so that no thread becomes the owner meanwhile.
+static std::timed_mutex Gate;
+/// A child that was forked beside an owner has half of its changes.
+static bool IsTorn;
+
+[[gnu::constructor(101)]] static void guardFork() {
+  auto Before = [] {
+    Gate.lock();
+    if (!IsTorn)
+      std::lock_guard Wait(Ownership);
+  };
+  auto InChild = [] {
+    IsTorn = !std::unique_lock(Ownership, std::try_to_lock);
+    Gate.unlock();
+  };
+  pthread_atfork(Before, [] { Gate.unlock(); }, InChild);
+}
+
+/// The program's own fork handler may be waiting for this thread.
+static void becomeOwner() {
+  using namespace std::chrono;
+  std::unique_lock Passage(Gate, system_clock::now() + milliseconds(500));
+  Ownership.lock();
 }
 
 static Visit *takeStack() {
@@ -104,11 +124,14 @@ static void holdSignals(sigset_t *Before) {
 void launchcheck::slowPath(Callback<void> Work) {
   if (Current)
     return Work();
+  // CUDA does not work in such a child either.
+  if (IsTorn)
+    return;
   int Errno = errno, Cancels;
   sigset_t Signals;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &Cancels);
   holdSignals(&Signals);
-  Ownership.lock();
+  becomeOwner();
   if (Visit *Own = Current = takeStack()) {
     *Own = {nullptr, nullptr, Signals};
     onStack(Own, &Own->ProgramStack, Work);
@@ -131,7 +154,7 @@ void launchcheck::stepAside(Callback<void> Work) {
     Absence() { Ownership.unlock(); }
     ~Absence() {
       holdSignals(nullptr);
-      Ownership.lock();
+      becomeOwner();
       Current = Own;
     }
   } Scope;

@@ -9,9 +9,9 @@
 // and leaves errno as it was. It stays the caller's thread, since CUDA keeps
 // contexts, streams and errors for each thread.
 //
-// fork waits for the owner. So the owner must step aside for whatever may wait
-// for another of the program's threads: a kernel, CUDA's runtime library, an
-// interpreter, or the dynamic loader.
+// fork waits for the owner to finish. So the owner must step aside for whatever
+// may wait for another of the program's threads: a kernel, CUDA's runtime
+// library, an interpreter, or the dynamic loader.
 //
 //===----------------------------------------------------------------------===//
 

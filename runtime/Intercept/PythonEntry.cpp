@@ -97,9 +97,8 @@ ENTRY void __launchcheck_py_yield() {
   });
 }
 
-/// A child process has had a finding.
-ENTRY void __launchcheck_py_fail() {
-  slowPath([] { Session::get().markFailed(); });
+ENTRY void __launchcheck_py_watch_children(const char *Path) {
+  slowPath([&] { Session::get().watchChildren(Path); });
 }
 
 ENTRY bool __launchcheck_py_saw_cuda() { return SawCuda; }

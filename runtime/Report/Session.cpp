@@ -18,9 +18,13 @@
 
 using namespace launchcheck;
 
-/// Another thread may hold the stream, or be its reader.
+/// Another thread may hold the stream, or be its reader. The stream itself may
+/// be wide, or buffered when the program dies.
 static void print(const std::string &Text) {
-  stepAside([&] { std::fputs(Text.c_str(), stderr); });
+  stepAside([&] {
+    std::fflush(stderr);
+    dprintf(fileno(stderr), "%s", Text.c_str());
+  });
 }
 
 Session &Session::get() {
@@ -55,13 +59,13 @@ void Session::apply(const Options &Chosen) {
 
 void Session::start() {
   hookExit();
-  pthread_atfork(nullptr, nullptr, [] {
-    Inbox &Python = get().ForPython;
-    Python.OpenedBy = std::min(Python.OpenedBy, Inbox::Reader::Lists);
-    Python.Items.clear();
-    get().Seen = {};
+  static auto Forget = [this] {
+    ForPython.OpenedBy = std::min(ForPython.OpenedBy, Inbox::Reader::Lists);
+    ForPython.Items.clear();
+    Seen = {};
     journal::startAnew();
-  });
+  };
+  pthread_atfork(nullptr, nullptr, [] { slowPath(Forget); });
   Options Chosen;
   std::vector<std::string> BadItems =
       Chosen.parse(environment::get(environment::Options));
@@ -126,14 +130,18 @@ Tally Session::count(const std::string &Where, const std::string &Symbol,
   hookExit();
   Tally &T = Seen.Tallies[{Where, Id, Symbol}], Before = T;
   ++(Corrected ? T.Corrected : T.Uncorrected);
-  if (!Corrected && !Before.Uncorrected && judgesLog().empty())
-    markFailed();
+  if (!Corrected && !Before.Uncorrected && judgesLog().empty()) {
+    Seen.Failed = true;
+    if (Settings.ExitCode)
+      tellRunner(status::Failed);
+  }
   return Before;
 }
 
-void Session::markFailed() {
-  tellRunner(status::Failed);
-  Seen.Failed = true;
+void Session::watchChildren(std::string Path) {
+  std::string Lines, Before = std::exchange(Seen.Children, std::move(Path));
+  Seen.Failed |= !readFile(Before, Lines) && contains(Lines, status::Failed);
+  unlink(Before.c_str());
 }
 
 void Session::emit(const Finding &F, const std::string &Text) {
@@ -174,6 +182,7 @@ void Session::flushProfile() {
 int Session::finish(int Status) {
   flushProfile();
   journal::removeFile();
+  watchChildren("");
   IsExitHooked = false;
   auto Final = std::exchange(Seen, {});
   for (const auto &[Key, T] : Final.Tallies) {

@@ -92,8 +92,8 @@ public:
   void countForcedTwin(const std::string &Outcome) {
     ++Seen.ForcedTwins[Outcome];
   }
-  /// Keeps the process from ending with status 0.
-  void markFailed();
+  /// Takes the failures from the last such status file, and removes it.
+  void watchChildren(std::string Path);
 
   /// Logs a finding, and prints \p Text.
   void emit(const Finding &F, const std::string &Text);
@@ -120,6 +120,7 @@ private:
   struct {
     std::map<std::tuple<std::string, Rule, std::string>, Tally> Tallies;
     std::map<std::string, uint64_t> ForcedTwins;
+    std::string Children;
     bool Failed = false;
   } Seen;
   std::set<std::string> Warnings;

@@ -9,13 +9,14 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <initializer_list>
+#include <filesystem>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <vector>
 
 /// What a shell returns.
 static constexpr int NotExecutable = 126, NotFound = 127, SignalBase = 128;
@@ -66,10 +67,14 @@ public:
 private:
   [[noreturn]] void serve() const {
     // A job's manager signals its processes one after another.
-    constexpr timespec Patience = {0, 50'000'000};
-    for (int Signal; recv(Socket, &Signal, sizeof(Signal), 0) > 0;) {
+    // Waiting for one that keeps coming to us alone would merge its repeats.
+    constexpr timespec Patience = {0, 50'000'000}, None = {};
+    for (int Signal, Missed = 0;
+         recv(Socket, &Signal, sizeof(Signal), 0) > 0;) {
       sigset_t Wanted = only(Signal);
-      bool Answer = sigtimedwait(&Wanted, nullptr, &Patience) > 0;
+      bool Answer = sigtimedwait(&Wanted, nullptr,
+                                 Signal == Missed ? &None : &Patience) > 0;
+      Missed = Answer ? 0 : Signal;
       send(Socket, &Answer, sizeof(Answer), MSG_NOSIGNAL);
     }
     _exit(0);
@@ -79,6 +84,18 @@ private:
   int Socket = -1;
 };
 } // namespace
+
+/// A reader may be waiting for the program to close one.
+static void closeInheritedFiles() {
+  std::error_code Ignored;
+  std::vector<int> Open;
+  for (const auto &Entry :
+       std::filesystem::directory_iterator("/proc/self/fd", Ignored))
+    Open.push_back(std::stoi(Entry.path().filename()));
+  for (int File : Open)
+    if (File != STDERR_FILENO)
+      close(File);
+}
 
 /// Has the signal do to us what it does by default.
 static void succumbTo(int Signal) {
@@ -117,21 +134,24 @@ int launchcheck::ChildRunner::run(char **Arguments) {
     _exit(Cause == ENOENT ? NotFound : NotExecutable);
   }
 
+  closeInheritedFiles();
   // Being the younger, it gets no signal that the child has missed.
   GroupProbe Group(Arguments);
+  bool IsSuspending = false;
   for (int Status;;) {
     if (waitpid(Child, &Status, WNOHANG | WUNTRACED) > 0) {
       if (!WIFSTOPPED(Status))
         return Status;
       // The shell waits for us to stop. Whoever sent SIGSTOP to the child alone
-      // will also continue it alone.
-      if (sigset_t Pending; WSTOPSIG(Status) != SIGSTOP &&
+      // will also continue it alone, unless that was its answer to Ctrl-Z.
+      if (sigset_t Pending; (WSTOPSIG(Status) != SIGSTOP || IsSuspending) &&
                             !sigpending(&Pending) &&
                             !sigismember(&Pending, SIGCONT))
         succumbTo(WSTOPSIG(Status));
     }
     siginfo_t Info;
     int Signal = sigwaitinfo(&All, &Info);
+    IsSuspending = Signal == SIGTSTP || (IsSuspending && Signal != SIGCONT);
     if (Signal < 0 || (Signal == SIGCHLD && Info.si_code > 0) ||
         (Group.alsoGot(Signal) && getpgid(Child) == getpgrp()) ||
         Info.si_pid == Child)

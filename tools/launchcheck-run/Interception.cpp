@@ -8,12 +8,12 @@
 #include "../Installation.h"
 #include "Driver/Libraries.h"
 #include "Host/Environment.h"
-#include "Host/LoadedFiles.h"
-#include "Host/Subprocess.h"
 #include "Report/Journal.h"
+#include "launchcheck/Formats/Subprocess.h"
 #include "launchcheck/Rules/Text.h"
 #include <cstring>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -56,12 +56,14 @@ static bool changesPrivileges(const std::string &Program) {
 /// it.
 static bool gainsFromPreload(const std::string &Program) {
   std::string Libraries = outputOf({"ldd", "--", Program}, environ);
-  return contains(Libraries, "libcudart") && !contains(Libraries, "asan");
+  return contains(Libraries, "libcudart") &&
+         !containsAny(Libraries, {"libasan.so", "libclang_rt.asan"});
 }
 
 Failure Interception::makeFolder() {
   std::error_code Ignored;
-  Folder = fs::absolute(fs::temp_directory_path(Ignored) / "launchcheck-XXXXXX",
+  fs::path Base = fs::temp_directory_path(Ignored);
+  Folder = fs::absolute((Base.empty() ? "/tmp" : Base) / "launchcheck-XXXXXX",
                         Ignored);
   if (Folder.find_first_of(":;$") != Folder.npos)
     return concat("LD_LIBRARY_PATH cannot name '", Folder,
@@ -81,13 +83,31 @@ Failure Interception::makeFolder() {
   return std::nullopt;
 }
 
-Failure Interception::linkLibraries(const std::string &Runtime) const {
+static bool isOpenToAll(const fs::path &Path) {
+  std::error_code Ignored;
+  for (fs::path Part = Path; Part.has_relative_path();
+       Part = Part.parent_path())
+    if ((fs::status(Part, Ignored).permissions() &
+         (Part == Path ? fs::perms::others_read : fs::perms::others_exec)) ==
+        fs::perms::none)
+      return false;
+  return true;
+}
+
+Failure Interception::linkLibraries(std::string &Runtime) const {
   std::error_code Error;
   std::string Shim = installed("lib/launchcheck/libcuda.so.1");
-  std::string Driver = fs::canonical(
-      fileAt(reinterpret_cast<void *>(driver()->cuCtxGetCurrent))->Path, Error);
+  // Root's children may become a user who cannot read our installation.
+  struct statvfs Disk;
+  if (!getuid() && !isOpenToAll(Runtime) && !statvfs(Folder.c_str(), &Disk) &&
+      !(Disk.f_flag & ST_NOEXEC))
+    for (std::string *Path : {&Runtime, &Shim}) {
+      fs::path Copy = Folder / fs::path(*Path).filename() += ".copy";
+      if (fs::copy_file(*Path, Copy, Error) && !chmod(Copy.c_str(), 0755))
+        *Path = Copy;
+    }
   for (auto [Target, Name] : {std::pair(Runtime, "liblaunchcheck_rt.so"),
-                              {Driver, RealDriver},
+                              {fs::canonical(driverPath(), Error), RealDriver},
                               {Shim, "libcuda.so.1"},
                               {Shim, "libcuda.so"}})
     if (access(Target.c_str(), R_OK) ||
@@ -110,6 +130,7 @@ Failure Interception::arrange(const std::string &Program) {
       fs::remove_all(Folder, Ignored);
     return F;
   }
+  OuterStatus = variable(environment::Status);
   setenv(environment::Injected, Runtime.c_str(), /*replace=*/1);
   setenv(environment::Status, StatusPath.c_str(), /*replace=*/1);
   setenv(environment::Journals, (Folder + "/journals").c_str(), /*replace=*/1);
@@ -120,11 +141,13 @@ Failure Interception::arrange(const std::string &Program) {
     Obstacle = concat("'", Path, "' runs with other privileges than yours");
   else if (!driver())
     Obstacle = NoDriver;
-  else if (std::string Before = variable("LD_PRELOAD");
-           Preloads && !contains(Folder, " ")) {
+  else if (!contains(variable("CUDA_INJECTION64_PATH"), "/liblaunchcheck_rt"))
+    Obstacle = "no process loaded our libcuda.so.1, and another tool has "
+               "CUDA_INJECTION64_PATH";
+  if (std::string Before = variable("LD_PRELOAD");
+      Preloads && !changesPrivileges(Path)) {
     setenv(environment::Preload, Before.c_str(), /*replace=*/1);
-    setenv("LD_PRELOAD", concat(Before, ' ', Folder, "/libcuda.so.1").c_str(),
-           /*replace=*/1);
+    setenv("LD_PRELOAD", (Before + " libcuda.so.1").c_str(), /*replace=*/1);
   }
   return std::nullopt;
 }
@@ -139,10 +162,24 @@ std::vector<std::string> Interception::addJournals() const {
   return Messages;
 }
 
+/// A daemon may be half-way through loading our libraries.
+bool Interception::isStillInUse() const {
+  std::error_code Ignored;
+  std::string Variables;
+  for (const auto &Process : fs::directory_iterator("/proc", Ignored))
+    if (std::isdigit(Process.path().filename().native()[0]) &&
+        !readFile(Process.path() / "environ", Variables) &&
+        contains(Variables, StatusPath))
+      return true;
+  return false;
+}
+
 Failure Interception::finish(std::string &Outcomes) const {
   Failure Result = readFile(StatusPath, Outcomes);
   std::error_code Ignored;
-  fs::remove_all(Folder, Ignored);
+  fs::remove(StatusPath, Ignored);
+  fs::remove_all(isStillInUse() ? Folder + "/journals" : Folder, Ignored);
+  setenv(environment::Status, OuterStatus.c_str(), /*replace=*/1);
   if (!Result && Obstacle && !contains(Outcomes, status::HasDriver))
     return *Obstacle + ", so launches were not checked";
   return Result;

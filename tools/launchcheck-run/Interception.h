@@ -24,14 +24,16 @@ public:
   std::vector<std::string> addJournals() const;
 
   /// Gives the lines of the status file, and removes the folder. Fails if the
-  /// run cannot have been checked.
+  /// run cannot have been checked. From now on, tellRunner reaches the run that
+  /// this one is in.
   [[nodiscard]] Failure finish(std::string &Outcomes) const;
 
 private:
   [[nodiscard]] Failure makeFolder();
-  [[nodiscard]] Failure linkLibraries(const std::string &Runtime) const;
+  [[nodiscard]] Failure linkLibraries(std::string &Runtime) const;
+  bool isStillInUse() const;
 
-  std::string Folder, StatusPath;
+  std::string Folder, StatusPath, OuterStatus;
   /// Why the program is checked only if it tells us that it has a driver.
   Failure Obstacle;
 };

@@ -86,12 +86,14 @@ int main(int, char **Argv) {
   std::string Outcomes;
   Failure Obstacle = Run.finish(Outcomes);
   warn(Obstacle);
+  bool IsUnchecked = Obstacle || contains(Outcomes, status::Unchecked),
+       HasFailed = Chosen.ExitCode && contains(Outcomes, status::Failed);
+  if (IsUnchecked || HasFailed)
+    tellRunner(IsUnchecked ? status::Unchecked : status::Failed);
 
   if (WIFSIGNALED(Status))
     dieOf(WTERMSIG(Status));
   if (WEXITSTATUS(Status))
     return WEXITSTATUS(Status);
-  if (Obstacle || contains(Outcomes, status::Unchecked))
-    return CouldNotCheck;
-  return contains(Outcomes, status::Failed) ? Chosen.ExitCode : 0;
+  return IsUnchecked ? CouldNotCheck : HasFailed ? Chosen.ExitCode : 0;
 }

@@ -192,6 +192,7 @@ std::vector<Hook> launchcheck::graphHooks() {
   using Edges = const CUgraphEdgeData *;
   return {
 #define GRAPH_HOOK LAUNCHCHECK_HOOK
+#define NEW_GRAPH_HOOK LAUNCHCHECK_HOOK
 #include "Intercept/Hooks/Hooks.def"
   };
 }

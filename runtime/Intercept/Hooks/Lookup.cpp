@@ -126,7 +126,7 @@ static void start() {
     unsetenv(environment::Preload);
   }
   // This is for a library that opens the driver by its full path.
-  hookLibraries(RealDriver);
+  hookLibraries(driverPath());
   hookCudart();
   warnOfLaterForms();
 }

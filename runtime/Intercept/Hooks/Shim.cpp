@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include <cstdint>
+#include <dlfcn.h>
 
 extern "C" void *__launchcheck_hook(const char *Symbol);
 
@@ -20,13 +21,16 @@ using Word = uintptr_t;
 using Function = int(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word,
                      Word);
 
+// Another library's constructor may call one before ours has run.
 #define LOOKUP_HOOK(Name, Suffix, ...)                                         \
-  static auto *const Name##Suffix##Hook =                                      \
+  static auto *Name##Suffix##Hook =                                            \
       reinterpret_cast<Function *>(__launchcheck_hook(#Name #Suffix));         \
   extern "C" __attribute__((visibility("default"))) int Name##Suffix(          \
       Word A, Word B, Word C, Word D, Word E, Word F, Word G, Word H, Word I,  \
       Word J, Word K) {                                                        \
     constexpr int NotSupported = 801;                                          \
+    if (!Name##Suffix##Hook)                                                   \
+      dlopen("libcuda.so.1", RTLD_LAZY);                                       \
     return Name##Suffix##Hook                                                  \
                ? Name##Suffix##Hook(A, B, C, D, E, F, G, H, I, J, K)           \
                : NotSupported;                                                 \

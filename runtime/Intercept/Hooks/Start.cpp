@@ -153,7 +153,8 @@ static void watchBypass(const char *Driver) {
 /// Any driver calls this as it starts, since CUDA_INJECTION64_PATH names us.
 extern "C" __attribute__((visibility("default"))) int InitializeInjection() {
   slowPath([Caller = __builtin_return_address(0)] {
-    if (auto File = fileAt(Caller); File && !contains(File->Path, RealDriver))
+    if (auto File = fileAt(Caller);
+        File && !(CountsCaptures && File->Path == driverPath()))
       watchBypass(File->Path);
   });
   return 1;

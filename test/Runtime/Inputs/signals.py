@@ -44,13 +44,14 @@ assert received(os.killpg, catchable) == catchable
 if THROUGH != "env":
     assert received(os.killpg, [signal.SIGTERM], "leaves its group") == [signal.SIGTERM]
 
-# A shell's job stops and goes on.
-job = start("sh", "-c", "echo; exec sleep 600", new_session=False)
-os.killpg(job.pid, signal.SIGTSTP)
-assert os.WSTOPSIG(os.waitpid(job.pid, os.WUNTRACED)[1]) == signal.SIGTSTP
-os.killpg(job.pid, signal.SIGCONT)
-job.terminate()
-assert job.wait() == -signal.SIGTERM
+# A shell's job stops and goes on, also if it stops itself once it has restored the terminal.
+for script in "echo; exec sleep 600", "trap 'kill -STOP $$' TSTP; echo; while :; do :; done":
+    job = start("bash", "-c", script, new_session=False)
+    os.killpg(job.pid, signal.SIGTSTP)
+    assert os.WIFSTOPPED(os.waitpid(job.pid, os.WUNTRACED)[1])
+    os.killpg(job.pid, signal.SIGCONT)
+    job.terminate()
+    assert job.wait() == -signal.SIGTERM
 
 leader, terminal = pty.fork()
 if not leader:

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Host/Subprocess.h"
+#include "launchcheck/Formats/Subprocess.h"
 #include <csignal>
 #include <fcntl.h>
 #include <poll.h>

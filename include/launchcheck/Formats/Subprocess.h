@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LAUNCHCHECK_RUNTIME_HOST_SUBPROCESS_H
-#define LAUNCHCHECK_RUNTIME_HOST_SUBPROCESS_H
+#ifndef LAUNCHCHECK_FORMATS_SUBPROCESS_H
+#define LAUNCHCHECK_FORMATS_SUBPROCESS_H
 
 #include <string>
 #include <vector>
@@ -18,4 +18,4 @@ std::string outputOf(std::vector<std::string> Command,
 
 } // namespace launchcheck
 
-#endif // LAUNCHCHECK_RUNTIME_HOST_SUBPROCESS_H
+#endif // LAUNCHCHECK_FORMATS_SUBPROCESS_H
