@@ -18,7 +18,7 @@ install(TARGETS launchcheck-run launchcheck_rt_shared
   RUNTIME DESTINATION bin COMPONENT runtime
   LIBRARY DESTINATION lib COMPONENT runtime)
 install(TARGETS launchcheck_shim LIBRARY DESTINATION lib/launchcheck COMPONENT runtime)
-install(FILES LICENSE DESTINATION share/doc/launchcheck COMPONENT runtime)
+install(FILES LICENSE NOTICE DESTINATION share/doc/launchcheck COMPONENT runtime)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME tools)
 install(TARGETS LaunchCheck launchcheck launchcheck_rt EXPORT LaunchCheckTargets

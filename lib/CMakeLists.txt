@@ -20,6 +20,11 @@ if(LAUNCHCHECK_RUNTIME_ONLY)
   return()
 endif()
 
+add_library(LaunchCheckClang INTERFACE)
+target_include_directories(LaunchCheckClang SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(LaunchCheckClang INTERFACE -fno-exceptions
+  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+
 launchcheck_sources(Advice)
 add_library(LaunchCheckAdvice STATIC ${sources})
 target_link_libraries(LaunchCheckAdvice PUBLIC LaunchCheckSupport)
@@ -29,14 +34,18 @@ add_library(LaunchCheckNvcc STATIC ${sources})
 target_link_libraries(LaunchCheckNvcc PUBLIC LaunchCheckClang LaunchCheckSupport)
 target_compile_definitions(LaunchCheckNvcc PRIVATE LAUNCHCHECK_CUDA_ROOT="${LAUNCHCHECK_CUDA_ROOT}")
 
-launchcheck_sources(Instrument)
-add_library(LaunchCheckInstrument STATIC ${sources})
-target_include_directories(LaunchCheckInstrument PRIVATE Instrument)
-target_link_libraries(LaunchCheckInstrument PUBLIC LaunchCheckClang LaunchCheckSupport)
-
 launchcheck_sources(Analysis)
 add_library(LaunchCheckAnalysis STATIC ${sources})
 target_include_directories(LaunchCheckAnalysis PRIVATE Analysis)
 target_link_libraries(LaunchCheckAnalysis PUBLIC LaunchCheckClang LaunchCheckAdvice)
 target_precompile_headers(LaunchCheckAnalysis PRIVATE
   <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/ExprCXX.h> <clang/Lex/Preprocessor.h>)
+
+if(LAUNCHCHECK_STANDALONE)
+  return()
+endif()
+
+launchcheck_sources(Instrument)
+add_library(LaunchCheckInstrument STATIC ${sources})
+target_include_directories(LaunchCheckInstrument PRIVATE Instrument)
+target_link_libraries(LaunchCheckInstrument PUBLIC LaunchCheckClang LaunchCheckSupport)

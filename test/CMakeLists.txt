@@ -39,7 +39,7 @@ launchcheck_sources(Unit)
 add_executable(UnitTests ${sources})
 target_include_directories(UnitTests PRIVATE ../lib/Analysis ../lib/Ptx)
 target_link_libraries(UnitTests PRIVATE LaunchCheckAnalysis LaunchCheckNvcc LaunchCheckPlan LaunchCheckPtx StandInVerdict
-  GTest::gtest_main ${LAUNCHCHECK_CLANG_LIBRARY} LLVM)
+  GTest::gtest_main ${LAUNCHCHECK_CLANG_LIBRARIES})
 target_compile_definitions(UnitTests PRIVATE INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/Unit/Inputs")
 set_target_properties(UnitTests PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
 

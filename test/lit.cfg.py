@@ -18,6 +18,7 @@ config.environment["PATH"] = os.pathsep.join(
     [f"{config.build}/bin", config.llvm_tools, f"{config.cuda}/bin", os.environ["PATH"]]
 )
 config.environment["CUDA_HOME"] = config.cuda
+config.environment["XDG_CACHE_HOME"] = f"{config.build}/test/cache"
 if Path("/dev/nvidiactl").exists():
     config.available_features.add("gpu")
 if Path(f"{config.build}/test/Fuzz/OptionsFuzzer").exists():

@@ -10,13 +10,13 @@ target_link_libraries(LaunchCheckReport PUBLIC LaunchCheckSupport)
 add_executable(launchcheck-report report/Main.cpp)
 target_link_libraries(launchcheck-report PRIVATE LaunchCheckReport)
 
-file(GLOB compat_headers CONFIGURE_DEPENDS compat/*.h)
-file(GLOB rule_pages CONFIGURE_DEPENDS ../docs/rules/*.md)
-foreach(file IN LISTS compat_headers rule_pages)
-  cmake_path(GET file PARENT_PATH folder)
-  cmake_path(GET folder FILENAME folder)
-  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/launchcheck/${folder})
-  configure_file(${file} ${PROJECT_BINARY_DIR}/share/launchcheck/${folder} COPYONLY)
+file(GLOB_RECURSE compat_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} compat/*.h)
+foreach(file IN LISTS compat_headers)
+  configure_file(${file} ${PROJECT_BINARY_DIR}/share/launchcheck/${file} COPYONLY)
+endforeach()
+file(GLOB rule_pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/docs ../docs/rules/*.md)
+foreach(file IN LISTS rule_pages)
+  configure_file(../docs/${file} ${PROJECT_BINARY_DIR}/share/launchcheck/${file} COPYONLY)
 endforeach()
 
 if(LAUNCHCHECK_RUNTIME_ONLY)
@@ -25,6 +25,15 @@ endif()
 
 add_compile_definitions(LAUNCHCHECK_CLANG="${LAUNCHCHECK_CLANG}"
   LAUNCHCHECK_LLVM_MAJOR="${LAUNCHCHECK_LLVM_MAJOR}")
+
+launchcheck_sources(launchcheck)
+add_executable(launchcheck ${sources})
+target_link_libraries(launchcheck PRIVATE LaunchCheckAnalysis LaunchCheckNvcc LaunchCheckPtx LaunchCheckReport
+  ${LAUNCHCHECK_CLANG_LIBRARIES})
+
+if(LAUNCHCHECK_STANDALONE)
+  return()
+endif()
 
 # The modules take Clang's symbols from the program that loads them.
 launchcheck_sources(plugin)
@@ -35,13 +44,8 @@ add_library(LaunchCheckTidy MODULE ${sources})
 target_link_libraries(LaunchCheckTidy PRIVATE LaunchCheckAnalysis)
 set_target_properties(LaunchCheck LaunchCheckTidy PROPERTIES PREFIX "")
 
-launchcheck_sources(launchcheck)
-add_executable(launchcheck ${sources})
-target_link_libraries(launchcheck PRIVATE LaunchCheckAnalysis LaunchCheckNvcc LaunchCheckPtx LaunchCheckReport
-  ${LAUNCHCHECK_CLANG_LIBRARY} LLVM)
-
 launchcheck_sources(launchcheck-clang++)
 add_executable(launchcheck-clang++ ${sources})
-target_link_libraries(launchcheck-clang++ PRIVATE LaunchCheckNvcc ${LAUNCHCHECK_CLANG_LIBRARY} LLVM)
+target_link_libraries(launchcheck-clang++ PRIVATE LaunchCheckNvcc ${LAUNCHCHECK_CLANG_LIBRARIES})
 set_target_properties(launchcheck launchcheck-clang++ PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 add_dependencies(launchcheck-clang++ LaunchCheck launchcheck_rt)

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "launchcheck/Advice/Likelihood.h"
+#include <algorithm>
 #include "launchcheck/Advice/Words.h"
 #include "launchcheck/Rules/Device.h"
 

@@ -12,6 +12,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -142,19 +143,32 @@ static void addHeaders(const Toolkit &Cuda, const std::string &CompatFolder,
   auto Add = [&](std::initializer_list<std::string> Flags) {
     append_range(Out.Flags, Flags);
   };
+  std::vector<std::string> Folders = Cuda.includeFolders();
   if (Out.IsCuda)
     Add({"--cuda-path=" + Cuda.Root, "--cuda-host-only",
          "--no-cuda-version-check", "-Wno-unknown-cuda-version"});
-  else if (Out.Compiler == CompilerKind::Nvcc)
-    Add({"-isystem", Cuda.Root + "/include"});
-  if (std::string Cccl = Cuda.ccclFolder(); !Cccl.empty())
-    Add({"-isystem", Cccl});
+  // Clang takes a folder with no programs or no libdevice for no toolkit.
+  bool IsWhole = sys::fs::exists(Cuda.Root + "/bin") &&
+                 sys::fs::exists(Cuda.Root + "/nvvm/libdevice");
+  if (Out.IsCuda && !IsWhole) {
+    Add({"-nocudainc", "-nocudalib", "--cuda-feature=+ptx87", "-Xclang",
+         concat("-target-sdk-version=", Cuda.release())});
+  }
+  if (Out.IsCuda ? IsWhole : Out.Compiler != CompilerKind::Nvcc)
+    Folders.pop_back();
+  for (const std::string &Folder : Folders)
+    Add({"-isystem", Folder});
+  if (Out.IsCuda)
+    Add({"-idirafter", CompatFolder + "/prelude"});
   if (Out.Compiler != CompilerKind::Clang)
     Add({"-idirafter", CompatFolder, "-Wno-everything"});
   // As in nvcc, it comes before the files that the command itself includes.
   if (Out.Compiler == CompilerKind::Nvcc && Out.IsCuda)
     Out.Flags.insert(find(Out.Flags, "-include"),
                      {"-include", CompatFolder + "/nvcc_dialect.h"});
+  if (Out.IsCuda && !IsWhole)
+    Out.Flags.insert(Out.Flags.begin(),
+                     {"-include", "__clang_cuda_runtime_wrapper.h"});
 }
 
 Failure launchcheck::translateCommand(ArrayRef<std::string> Arguments,
@@ -190,6 +204,12 @@ Failure launchcheck::translateCommand(ArrayRef<std::string> Arguments,
   Out.Own = withoutOutputs(Expanded, Out.Object.Path);
   if (Out.Own.empty())
     return "its command names no compiler";
+  Out.IsHip = Name.starts_with("hipcc") ||
+              sys::path::extension(File) == ".hip" ||
+              contains(join(Out.Own, " ") + ' ', " -x hip ") ||
+              is_contained(Out.Own, "-xhip");
+  if (Out.IsHip)
+    return "HIP is not supported";
   Out.IsCuda |= Name == "nvcc_wrapper";
 
   std::vector<std::string> Options = ArrayRef(Out.Own).drop_front();
@@ -213,7 +233,12 @@ Failure launchcheck::translateCommand(ArrayRef<std::string> Arguments,
       return F;
   }
   if (Out.IsCuda && Cuda.Root.empty())
-    return "no CUDA Toolkit was found; set CUDA_HOME";
+    return "no CUDA Toolkit was found; set CUDA_HOME, or install "
+           "launchcheck[cu12] or [cu13] with pip";
+  if (Out.IsCuda && Out.Compiler == CompilerKind::Nvcc &&
+      findProgram(Program).empty())
+    Out.StandIn = concat("there is no '", Program, "', so the headers of CUDA ",
+                         Cuda.release(), " in '", Cuda.Root, "' stand in");
   Out.Object.RegisterCap = registerCapOf(Options);
   Out.CudaRoot = Cuda.Root;
   Out.Targets = devicesFor(Out.Images);

@@ -136,6 +136,11 @@ void launchcheck::adoptHostCompiler(StringRef Compiler,
   if (Folder.empty())
     return;
   Out.Flags.push_back("--gcc-install-dir=" + Folder.string());
+  // conda's GCC has a C library of its own.
+  if (fs::path Root = Program.parent_path().parent_path() /
+                      Folder.parent_path().filename() / "sysroot";
+      fs::exists(Root, Ignored))
+    Out.Flags.push_back("--sysroot=" + Root.string());
   if (std::string Target = Folder.parent_path().filename();
       Triple(Target).getArch() != Triple(sys::getProcessTriple()).getArch())
     Out.Flags.push_back("--target=" + Target);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "launchcheck/Nvcc/Toolkit.h"
+#include "launchcheck/Nvcc/Python.h"
 #include "launchcheck/Rules/Text.h"
 #include <filesystem>
 #include <fstream>
@@ -38,16 +39,54 @@ static path rootOf(const std::string &Program) {
       .parent_path();
 }
 
-Toolkit Toolkit::find(const std::string &Nvcc) {
-  for (const path &Root :
-       {rootOf(Nvcc), rootOf("ptxas"), path("/usr/local/cuda"),
-        path(variable("CUDA_HOME")), path(LAUNCHCHECK_CUDA_ROOT)})
+static Toolkit firstIn(std::initializer_list<path> Roots) {
+  for (const path &Root : Roots)
     // conda keeps the headers in the target's folder only.
     for (const path &Folder :
          {Root, Root / "targets/x86_64-linux", Root / "targets/sbsa-linux"})
       if (!Root.empty() && isReadable(Folder / "include/cuda.h"))
         return {Folder};
   return {};
+}
+
+/// PyTorch brings NVIDIA's runtime package, but not always the compiler's
+/// headers.
+static Toolkit installedByPip() {
+  for (const PythonEnvironment &Python : pythonEnvironments())
+    for (path Folder : Python.Path)
+      for (auto [Root, Compiler] :
+           {std::pair("cu13", "cu13"), {"cuda_runtime", "cuda_nvcc"}})
+        if (Toolkit Found = firstIn({Folder / "nvidia" / Root});
+            !Found.Root.empty() &&
+            isReadable(Folder / "nvidia" / Compiler / "include/crt"))
+          return Found;
+  return {};
+}
+
+Toolkit Toolkit::find(const std::string &Nvcc) {
+  Toolkit Found = firstIn({rootOf(Nvcc), variable("CUDA_HOME"), rootOf("ptxas"),
+                           "/usr/local/cuda", variable("CONDA_PREFIX")});
+  if (Found.Root.empty())
+    Found = installedByPip();
+  return Found.Root.empty() ? firstIn({LAUNCHCHECK_CUDA_ROOT}) : Found;
+}
+
+std::vector<std::string> Toolkit::includeFolders() const {
+  std::vector<std::string> Folders;
+  if (path Own = path(Root) / "";
+      Own.parent_path().filename() == "cuda_runtime") {
+    std::error_code Ignored;
+    for (const path &Package : std::filesystem::directory_iterator(
+             Own.parent_path().parent_path(), Ignored))
+      if (Package.filename() != "cuda_runtime" &&
+          Package.filename() != "cu13" && isReadable(Package / "include"))
+        Folders.push_back(Package / "include");
+    std::sort(Folders.begin(), Folders.end());
+  }
+  if (std::string Cccl = ccclFolder(); !Cccl.empty())
+    Folders.push_back(Cccl);
+  Folders.push_back(Root + "/include");
+  return Folders;
 }
 
 std::string Toolkit::ccclFolder() const {
@@ -62,4 +101,9 @@ unsigned Toolkit::version() const {
     if (Previous == "#define" && Word == "CUDA_VERSION")
       Header >> Version;
   return Version;
+}
+
+std::string Toolkit::release() const {
+  unsigned Number = version();
+  return concat(Number / 1000, '.', Number % 1000 / 10);
 }

@@ -32,6 +32,10 @@ def _full_checker() -> str | None:
 
 
 def launchcheck() -> NoReturn:
+    if (own := _files.HOME / "bin/launchcheck").exists():
+        # It looks for torch, and for CUDA's headers, in this environment first.
+        os.environ["LAUNCHCHECK_PYTHON"] = sys.executable
+        _become(own)
     first = sys.argv[1] if sys.argv[1:] else ""
     if first not in _NEEDS_NO_COMPILER:
         if checker := _full_checker():
@@ -40,8 +44,8 @@ def launchcheck() -> NoReturn:
             sys.argv.insert(1, "report")
         elif first not in ("-h", "--help"):
             print(
-                "launchcheck: error: the Python package has only 'report', 'explain' and 'limits'; "
-                "to check source code, put the full LaunchCheck on PATH",
+                "launchcheck: error: this package has only 'report', 'explain' and 'limits', since it was built "
+                "without the development files of Clang 22; to check source code, install a wheel from utils/wheel",
                 file=sys.stderr,
             )
             sys.exit(2)

@@ -6,12 +6,11 @@
 
 #include "../Installation.h"
 #include "Invocation.h"
+#include "launchcheck/Formats/Subprocess.h"
 #include "launchcheck/Nvcc/Toolkit.h"
 #include "launchcheck/Rules/Text.h"
 #include <cstring>
 #include <iostream>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace launchcheck;
@@ -37,22 +36,7 @@ static std::vector<char *> toArgv(std::vector<std::string> &Arguments) {
 }
 
 static std::string versionOf(const std::string &Compiler) {
-  std::vector<std::string> Arguments{Compiler, "--version"};
-  int Pipe[2];
-  if (pipe(Pipe))
-    fail(std::strerror(errno));
-  posix_spawn_file_actions_t Actions;
-  posix_spawn_file_actions_init(&Actions);
-  posix_spawn_file_actions_adddup2(&Actions, Pipe[1], STDOUT_FILENO);
-  pid_t Child;
-  if (!posix_spawn(&Child, Compiler.c_str(), &Actions, nullptr,
-                   toArgv(Arguments).data(), environ))
-    waitpid(Child, nullptr, 0);
-  posix_spawn_file_actions_destroy(&Actions);
-  close(Pipe[1]);
-  std::string Text(256, '\0');
-  Text.resize(std::max<ssize_t>(read(Pipe[0], Text.data(), Text.size()), 0));
-  close(Pipe[0]);
+  std::string Text = outputOf({Compiler, "--version"}, environ);
   return Text.substr(0, Text.find('\n'));
 }
 
@@ -109,6 +93,9 @@ int main(int Argc, char **Argv) {
     Add({"--cuda-path=" + Cuda.Root});
   if (std::string Cccl = Cuda.ccclFolder(); !Cccl.empty())
     Add({"-isystem", Cccl});
+  if (!Cuda.Root.empty() &&
+      access((Cuda.Root + "/include/curand.h").c_str(), R_OK))
+    Add({"-idirafter", installed("share/launchcheck/compat/prelude")});
   // The linker takes nothing from the archive unless an object is instrumented.
   if (Command.Links)
     Add({"-Xlinker", installed("lib/liblaunchcheck_rt.a"),

@@ -147,7 +147,12 @@ Failure Interception::arrange(const std::string &Program) {
   if (std::string Before = variable("LD_PRELOAD");
       Preloads && !changesPrivileges(Path)) {
     setenv(environment::Preload, Before.c_str(), /*replace=*/1);
-    setenv("LD_PRELOAD", (Before + " libcuda.so.1").c_str(), /*replace=*/1);
+    // The list cannot hold a space, but the loader can search for a name.
+    setenv("LD_PRELOAD",
+           concat(Before, ' ', contains(Folder, " ") ? "" : Folder + '/',
+                  "libcuda.so.1")
+               .c_str(),
+           /*replace=*/1);
   }
   return std::nullopt;
 }

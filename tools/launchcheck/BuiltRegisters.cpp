@@ -5,31 +5,25 @@
 //===----------------------------------------------------------------------===//
 
 #include "BuiltRegisters.h"
+#include "Reads.h"
 #include "launchcheck/Ptx/Image.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Object/ObjectFile.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace launchcheck;
 
-static sys::TimePoint<> lastChangeOf(const Twine &Path) {
-  sys::fs::file_status Status;
-  return sys::fs::status(Path, Status) ? sys::TimePoint<>()
-                                       : Status.getLastModificationTime();
-}
-
-/// Of the project's own files. The parse also has headers of ours and of
+/// Against the project's own files. The parse also has headers of ours and of
 /// Clang's, which the build never read.
-static sys::TimePoint<> lastChangeOf(const clang::SourceManager &Read) {
-  sys::TimePoint<> Last;
-  for (unsigned I = 0; I < Read.local_sloc_entry_size(); ++I)
-    if (const clang::SrcMgr::SLocEntry &Entry = Read.getLocalSLocEntry(I);
+static bool isBuiltFrom(StringRef Object, const clang::SourceManager &Parsed) {
+  for (unsigned I = 0; I < Parsed.local_sloc_entry_size(); ++I)
+    if (const clang::SrcMgr::SLocEntry &Entry = Parsed.getLocalSLocEntry(I);
         Entry.isFile() &&
         !clang::SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()) &&
-        !Entry.getFile().getName().contains(CompatFolder))
-      Last = std::max(Last, lastChangeOf(Entry.getFile().getName()));
-  return Last;
+        !Entry.getFile().getName().contains(CompatFolder) &&
+        !isUpToDate(Object, Entry.getFile().getName()))
+      return false;
+  return true;
 }
 
 /// A count above \p Cap is from before the cap was added.
@@ -49,13 +43,12 @@ static void readObject(const object::ObjectFile &Object,
 }
 
 std::string launchcheck::readBuiltRegisters(const Job &J,
-                                            const clang::SourceManager &Read,
+                                            const clang::SourceManager &Parsed,
                                             Profile &Out) {
   std::string Used;
   for (const auto &[Path, Cap] : J.Objects) {
     size_t Before = Out.kernels().size();
-    if (sys::fs::is_regular_file(Path) &&
-        lastChangeOf(Path) >= lastChangeOf(Read))
+    if (isBuiltFrom(Path, Parsed) && noteRead(Read::Content, Path))
       if (auto Object =
               expectedToOptional(object::ObjectFile::createObjectFile(Path)))
         readObject(*Object->getBinary(), J.Translated.Targets, Cap, Out);

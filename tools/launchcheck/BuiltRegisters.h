@@ -17,9 +17,9 @@ class SourceManager;
 namespace launchcheck {
 
 /// Adds the kernels of each object of the job's that is no older than any file
-/// in \p Read. One that is missing or has no machine code adds nothing.
+/// in \p Parsed. One that is missing or has no machine code adds nothing.
 /// Returns the last one that did add some, or empty.
-std::string readBuiltRegisters(const Job &J, const clang::SourceManager &Read,
+std::string readBuiltRegisters(const Job &J, const clang::SourceManager &Parsed,
                                Profile &Out);
 
 } // namespace launchcheck

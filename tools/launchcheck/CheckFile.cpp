@@ -7,11 +7,15 @@
 #include "CheckFile.h"
 #include "BuiltRegisters.h"
 #include "Parse.h"
+#include "Reads.h"
 #include "Registers.h"
 #include "Vocabulary.h"
 #include "launchcheck/Analysis/Conversion.h"
+#include "launchcheck/Formats/Packing.h"
 #include "launchcheck/Rules/Text.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
+#include <iomanip>
 #include <set>
 
 using namespace clang;
@@ -38,17 +42,17 @@ namespace {
 class FileChecker {
 public:
   FileChecker(const Job &J, AnalysisOptions Options, Outcome &Made)
-      : J(J), Options(std::move(Options)), Made(Made) {}
+      : J(J), Options(std::move(Options)), Made(Made) {
+    How.Libraries = this->Options.Libraries;
+    How.ParsesAll = J.ParsesAll;
+  }
 
   void run() {
     if (checkHostSide() && Unseen.any() != Varies::Never)
       checkDeviceSides();
   }
 
-  void summarize() {
-    How.SkipsLibraryCode = true;
-    checkHostSide();
-  }
+  void summarize() { checkHostSide(); }
 
 private:
   /// What is kept of a parse that has errors.
@@ -63,7 +67,8 @@ private:
               (Kept == Salvage::Faults &&
                Options.Wanted == AnalysisOptions::Output::Summary))
             return;
-          if (Options.Registers.kernels().empty() && !How.SkipsLibraryCode)
+          if (Options.Registers.kernels().empty() &&
+              Options.Wanted != AnalysisOptions::Output::Summary)
             Options.RegistersObject = readBuiltRegisters(
                 J, Context.getSourceManager(), Options.Registers);
           Analysis Result =
@@ -90,14 +95,29 @@ private:
       How.SkipsDeviceCode = true;
       Errors = parseHostSide(Made, Salvage::All);
     }
-    if (Errors.Count && !checkWithoutNvccMacro(Errors))
+    if (Errors.Count && !checkWithoutNvccMacro(Errors)) {
       Out.Problems.push_back(
-          {J.File, "only partly checked, after " + describe(Errors)});
-    else if (Whole.Count && !Errors.Count)
+          {J.File, concat("only partly checked, after ", describe(Errors), "; ",
+                          Errors.Cure,
+                          Errors.Count > 1 && !J.ListsErrors
+                              ? "; --show-errors lists them all"
+                              : "")});
+    } else if (Whole.Count && !Errors.Count) {
       Out.Notices.push_back({J.File, "device code was left out, and with it "
                                      "static shared memory, after " +
                                          describe(Whole)});
+    }
+    list(Errors.Count ? Errors : Whole);
     return true;
+  }
+
+  void list(const ParseErrors &Errors) {
+    // Notices are sorted by their text.
+    size_t Width = std::to_string(Errors.Count).size();
+    for (auto [Index, Text] : llvm::enumerate(Errors.All))
+      if (J.ListsErrors)
+        Out.Notices.push_back({J.File, concat("error ", std::setw(Width),
+                                              Index + 1, ": ", Text)});
   }
 
   /// Some libraries take __NVCC__ as leave to use what only nvcc has.
@@ -131,7 +151,9 @@ private:
                .second)
         continue;
       How.Side = &D;
-      if (ParseErrors Errors = parseDeviceSide(); Errors.Count)
+      ParseErrors Errors = parseDeviceSide();
+      list(Errors);
+      if (Errors.Count)
         Out.Notices.push_back(
             {J.File, concat("what depends on __CUDA_ARCH__ may be missed, "
                             "since the code for ",
@@ -168,6 +190,7 @@ private:
 } // namespace
 
 static bool enterDirectory(const Job &J, Results &Out) {
+  noteRead(Read::Type, J.Directory);
   std::error_code Error = llvm::sys::fs::set_current_path(J.Directory);
   if (Error)
     Out.Problems.push_back(
@@ -180,11 +203,30 @@ Outcome launchcheck::listIdentifiers(const Job &J) {
   Outcome Made;
   if (!enterDirectory(J, Made.Found))
     return Made;
-  ParseErrors Errors = preprocessFile(J, [&](const Identifiers &Met) {
-    Made.Summary = Vocabulary::ofIdentifiers(Met).pack();
-  });
+  ParseErrors Errors =
+      preprocessFile(J, [&](const Identifiers &Met, const SourceManager &) {
+        Made.Summary = Vocabulary::ofIdentifiers(Met).pack();
+      });
   if (Errors.Count)
     Made.Found.Problems.push_back({J.File, describe(Errors)});
+  return Made;
+}
+
+uint64_t launchcheck::hashOfPath(StringRef Path) {
+  return llvm::xxh3_64bits(Path);
+}
+
+Outcome launchcheck::listIncludes(const Job &J) {
+  Outcome Made;
+  std::vector<uint64_t> Hashes;
+  if (enterDirectory(J, Made.Found))
+    preprocessFile(J, [&](const Identifiers &, const SourceManager &SM) {
+      for (const auto &Entry :
+           llvm::make_range(SM.fileinfo_begin(), SM.fileinfo_end()))
+        Hashes.push_back(
+            hashOfPath(SM.getFileManager().getCanonicalName(Entry.first)));
+    });
+  Made.Summary = pack(Hashes);
   return Made;
 }
 

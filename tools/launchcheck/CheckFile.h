@@ -31,6 +31,11 @@ Outcome summarizeFile(const Job &J, AnalysisOptions Options);
 /// Only preprocesses the file. The summary is a packed Vocabulary.
 Outcome listIdentifiers(const Job &J);
 
+/// The same. The summary is a packed vector, with hashOfPath for each file.
+Outcome listIncludes(const Job &J);
+/// \p Path is resolved.
+uint64_t hashOfPath(llvm::StringRef Path);
+
 } // namespace launchcheck
 
 #endif // LAUNCHCHECK_TOOLS_LAUNCHCHECK_CHECKFILE_H

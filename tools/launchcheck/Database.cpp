@@ -6,12 +6,18 @@
 
 #include "Database.h"
 #include "../Installation.h"
+#include "launchcheck/Formats/Subprocess.h"
+#include "launchcheck/Nvcc/Toolkit.h"
 #include "launchcheck/Rules/LaunchApi.h"
 #include "clang/Basic/OffloadArch.h"
+#include "clang/Options/OptionUtils.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
 #include <set>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace clang::tooling;
@@ -29,12 +35,23 @@ std::vector<std::string> Job::clangCommand(ArrayRef<Device> Targets) const {
   return Arguments;
 }
 
-static std::string resolved(const fs::path &Path) {
+std::string launchcheck::resolvePath(const std::string &Path) {
   std::error_code Ignored;
   return fs::weakly_canonical(fs::absolute(Path, Ignored), Ignored);
 }
 
-static bool mentionsLaunch(const std::string &File) {
+bool launchcheck::isHeader(const std::string &Path) {
+  return isOneOf(fs::path(Path).extension().native(),
+                 ".cuh .h .h++ .hh .hpp .hxx .inc .inl .ipp .tcc .tpp");
+}
+
+std::string launchcheck::resourceFolder() {
+  std::string Own = installed("share/launchcheck/clang");
+  return sys::fs::exists(Own) ? Own
+                              : clang::GetResourcesPath(LAUNCHCHECK_CLANG);
+}
+
+bool launchcheck::mentionsLaunch(const std::string &File) {
   std::string Text;
   return !readFile(File, Text) &&
          llvm::any_of(LaunchApis, [&](const LaunchApi &Api) {
@@ -47,11 +64,44 @@ static bool mentionsLaunch(const std::string &File) {
          });
 }
 
-static Failure readCommands(const std::string &Path,
-                            std::vector<CompileCommand> &Commands) {
+static bool compiles(const CompileCommand &Step) {
+  return any_of(Step.CommandLine,
+                [](StringRef Word) {
+                  return is_contained({"-c", "--compile", "-dc", "--device-c",
+                                       "-cubin", "-fatbin", "-ptx"},
+                                      Word);
+                }) &&
+         !is_contained({".o", ".a", ".so"},
+                       fs::path(Step.Filename).extension());
+}
+
+static Failure askNinja(const fs::path &File, std::string &Text) {
+  if (findProgram("ninja").empty())
+    return concat("reading '", File.native(), "' needs ninja on PATH");
+  Text = outputOf(
+      {"ninja", "-C", resolvePath(File.parent_path() / "."), "-t", "compdb"},
+      environ);
+  return Text.empty()
+             ? concat("'ninja -t compdb' fails on '", File.native(), "'")
+             : Failure();
+}
+
+Failure launchcheck::readDatabase(std::string &Path,
+                                  std::vector<OtherCommand> &Out) {
+  if (!StringRef(Path).ends_with(".json") &&
+      fs::path(Path).filename() != "build.ninja") {
+    std::string Ninja = fs::path(Path) / "build.ninja";
+    Path = fs::path(Path) / "compile_commands.json";
+    if (!sys::fs::exists(Path) && sys::fs::exists(Ninja))
+      Path = Ninja;
+  }
+  bool IsNinja = !StringRef(Path).ends_with(".json");
   std::string Text, Error;
-  if (Failure F = readFile(Path, Text))
-    return *F + " (CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)";
+  std::vector<CompileCommand> Commands;
+  if (Failure F = IsNinja ? askNinja(Path, Text) : readFile(Path, Text))
+    return IsNinja ? F
+                   : *F + " (CMake writes it with "
+                          "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON)";
   if (Failure F = checkNesting(Text))
     Error = *F;
   // Clang's reader takes a file that is cut off for a shorter one.
@@ -62,6 +112,16 @@ static Failure readCommands(const std::string &Path,
   else if (auto Database = JSONCompilationDatabase::loadFromBuffer(
                Text, Error, JSONCommandLineSyntax::Gnu))
     Commands = Database->getAllCompileCommands();
+  for (const CompileCommand &Entry : Commands) {
+    std::string Directory =
+        resolvePath(fs::path(Path).parent_path() / Entry.Directory);
+    // bear also records the programs that nvcc runs, on files that are now
+    // gone. Ninja also lists its links and other steps.
+    if (!contains(Entry.Filename, "tmpxft_") && (!IsNinja || compiles(Entry)))
+      Out.push_back({Directory,
+                     resolvePath(fs::path(Directory) / Entry.Filename),
+                     Entry.Filename, Entry.CommandLine});
+  }
   return Error.empty()
              ? Failure()
              : concat("'", Path, "' is not a compile database: ", Error);
@@ -69,62 +129,51 @@ static Failure readCommands(const std::string &Path,
 
 Failure OtherCommand::makeJob(Job &New) const {
   New = {Directory, File};
+  New.Guessed = Guessed;
   return translateCommand(Arguments, Directory, Input, installed(CompatFolder),
                           New.Translated);
 }
 
-Failure launchcheck::loadJobs(std::string Path, const Selection &Wanted,
-                              std::vector<Job> &Jobs,
-                              std::vector<OtherCommand> &Others,
-                              std::vector<Problem> &Problems) {
-  if (!StringRef(Path).ends_with(".json"))
-    Path = fs::path(Path) / "compile_commands.json";
-  std::vector<CompileCommand> Commands;
-  if (Failure F = readCommands(Path, Commands))
-    return F;
-  std::vector<std::string> Paths(Wanted.Paths.size());
-  transform(Wanted.Paths, Paths.begin(), resolved);
-  std::set<std::string> Unmatched(Paths.begin(), Paths.end());
+Failure launchcheck::selectJobs(std::vector<OtherCommand> Commands,
+                                const Selection &Wanted, std::vector<Job> &Jobs,
+                                std::vector<OtherCommand> &Others,
+                                std::vector<Problem> &Problems) {
+  const std::string &Path = Wanted.Database;
+  const std::set<std::string> Paths(Wanted.Paths.begin(), Wanted.Paths.end());
+  std::set<std::string> Unmatched = Paths;
   std::map<std::pair<std::string, std::vector<std::string>>, size_t> Known;
   bool HasExcluded = false;
   std::string ObjectFolder = "CMakeFiles/" + Wanted.Target + ".dir/";
-  for (const CompileCommand &Entry : Commands) {
-    Job New{resolved(fs::path(Path).parent_path() / Entry.Directory)};
-    New.File = resolved(fs::path(New.Directory) / Entry.Filename);
-    // bear also records the programs that nvcc runs, on files that are now
-    // gone.
-    if (contains(New.File, "/tmpxft_"))
-      continue;
-    OtherCommand Own{New.Directory, New.File, Entry.Filename,
-                     Entry.CommandLine};
-    auto Covers = [&](const std::string &Prefix) {
-      return New.File == Prefix ||
-             startsWith(New.File, (fs::path(Prefix) / "").string());
-    };
-    if ((!Paths.empty() && none_of(Paths, Covers)) ||
+  for (OtherCommand &Own : Commands) {
+    std::vector<std::string> Covering;
+    for (StringRef Part = Own.File; !Part.empty();
+         Part = sys::path::parent_path(Part))
+      if (Paths.count(Part.str()) || Paths.count(Part.str() + '/'))
+        Covering.insert(Covering.end(), {Part.str(), Part.str() + '/'});
+    if ((!Paths.empty() && Covering.empty()) ||
         (!Wanted.Target.empty() &&
-         none_of(Entry.CommandLine, [&](StringRef Argument) {
+         none_of(Own.Arguments, [&](StringRef Argument) {
            return Argument.contains(ObjectFolder);
          }))) {
       Others.push_back(std::move(Own));
       continue;
     }
 
+    Job New;
     Failure F = Own.makeJob(New);
-    bool MayLaunch = New.Translated.IsCuda ||
+    bool MayLaunch = New.Translated.IsCuda || New.Translated.IsHip ||
                      New.Translated.Compiler == CompilerKind::Nvcc ||
-                     (F && is_contained(Entry.CommandLine, "cuda"));
+                     (F && is_contained(Own.Arguments, "cuda"));
     // This is the host compiler, as nvcc runs it.
     if (New.Translated.IsCuda &&
         New.Translated.Compiler == CompilerKind::Other &&
-        is_contained(Entry.CommandLine, "-D__CUDACC__"))
+        is_contained(Own.Arguments, "-D__CUDACC__"))
       continue;
-    if (!MayLaunch && !is_contained(Paths, New.File) &&
-        !mentionsLaunch(New.File)) {
+    if (!MayLaunch && !Paths.count(New.File) && !mentionsLaunch(New.File)) {
       Others.push_back(std::move(Own));
       continue;
     }
-    for (const std::string &Prefix : make_filter_range(Paths, Covers))
+    for (const std::string &Prefix : Covering)
       Unmatched.erase(Prefix);
     bool IsExcluded = Wanted.IsExcluded(New.File);
     HasExcluded |= IsExcluded;
@@ -138,7 +187,8 @@ Failure launchcheck::loadJobs(std::string Path, const Selection &Wanted,
         Known.try_emplace({New.File, New.Translated.Flags}, Jobs.size());
     Job &Merged = IsNew ? Jobs.emplace_back(New) : Jobs[It->second];
     Merged.OwnCommands.push_back(New.Translated.Own);
-    Merged.Objects.push_back(New.Translated.Object);
+    if (Own.IsFromBuild)
+      Merged.Objects.push_back(New.Translated.Object);
     if (!IsNew)
       append_range(Merged.Translated.Images, New.Translated.Images);
     Merged.Translated.Targets = devicesFor(Merged.Translated.Images);
@@ -150,78 +200,6 @@ Failure launchcheck::loadJobs(std::string Path, const Selection &Wanted,
     return concat("'", Path, "' has no CUDA file",
                   Wanted.Target.empty() ? ""
                                         : " of the target " + Wanted.Target);
-  return std::nullopt;
-}
-
-static Failure listSources(const std::string &Path,
-                           std::set<std::string> &Files) {
-  std::error_code Error;
-  if (!fs::is_directory(Path, Error)) {
-    Files.insert(resolved(Path));
-    return Error ? concat("cannot read '", Path, "': ", Error.message())
-                 : Failure();
-  }
-  bool IsEmpty = true;
-  for (fs::recursive_directory_iterator It(Path, Error), End;
-       !Error && It != End; It.increment(Error))
-    if (It->path().extension() == ".cu") {
-      Files.insert(resolved(*It));
-      IsEmpty = false;
-    }
-  return Error     ? concat("cannot read '", Path, "': ", Error.message())
-         : IsEmpty ? concat("'", Path, "' has no .cu file")
-                   : Failure();
-}
-
-/// The command for \p Flags, less the file.
-static std::vector<std::string> completeCommand(ArrayRef<std::string> Flags,
-                                                ArrayRef<Device> Targets) {
-  auto Has = [&](std::initializer_list<StringRef> Prefixes) {
-    return any_of(Flags, [&](StringRef Flag) {
-      return any_of(Prefixes, [&](StringRef P) { return Flag.starts_with(P); });
-    });
-  };
-  std::vector<std::string> Words = Flags;
-  if (!Flags.empty() && !StringRef("-@").contains(Flags[0][0]))
-    return Words;
-  if (Has({"--offload-arch", "--cuda-gpu-arch", "--cuda-path"})) {
-    Words.insert(Words.begin(), LAUNCHCHECK_CLANG);
-    return Words;
-  }
-  // nvcc's default target is not the user's choice, so no finding may rest on
-  // it. A later -arch replaces this one.
-  Words.insert(Words.begin(), {"nvcc", "-arch=native"});
-  if (!Has({"-arch", "--gpu-", "-gencode", "--generate-code"}))
-    for (const Device &D : Targets)
-      Words.push_back(
-          concat("-gencode=arch=compute_", D.Capability, ",code=", D.Name));
-  return Words;
-}
-
-Failure launchcheck::makeJobs(const Selection &Wanted,
-                              ArrayRef<std::string> Flags,
-                              ArrayRef<Device> Targets, std::vector<Job> &Jobs,
-                              std::vector<Problem> &Problems) {
-  std::set<std::string> Files;
-  for (const std::string &Path : Wanted.Paths)
-    if (Failure F = listSources(Path, Files))
-      return F;
-  for (const std::string &File :
-       make_filter_range(Files, std::not_fn(Wanted.IsExcluded))) {
-    std::vector<std::string> Words = completeCommand(Flags, Targets);
-    if (fs::path(File).extension() == ".cuh")
-      Words.insert(Words.end(),
-                   {"-x", contains(Words[0], "clang") ? "cuda" : "cu"});
-    Words.insert(Words.end(), {"-c", File});
-    Job New{resolved("."), File};
-    if (Failure F = translateCommand(Words, New.Directory, File,
-                                     installed(CompatFolder), New.Translated)) {
-      Problems.push_back({File, "not checked: " + *F});
-      continue;
-    }
-    New.OwnCommands = {New.Translated.Own};
-    Jobs.push_back(std::move(New));
-  }
   return std::nullopt;
 }
 

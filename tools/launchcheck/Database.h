@@ -25,44 +25,61 @@ struct Job {
   /// What they write, from the job's folder.
   std::vector<ObjectFile> Objects;
 
+  /// Those of its flags that nobody gave.
+  std::vector<std::string> Guessed;
+  /// Also the bodies in libraries that it does not use.
+  bool ParsesAll = false;
+  bool ListsErrors = false;
+
   /// A whole command for Clang.
   std::vector<std::string> clangCommand(llvm::ArrayRef<Device> Targets) const;
 };
 
-/// A command that is not checked, and whose file may give values to others.
+/// A command as it was given or guessed. If it is not checked, its file may
+/// still give values to others.
 struct OtherCommand {
   std::string Directory;
   std::string File;
   /// As the command names it.
   std::string Input;
   std::vector<std::string> Arguments;
+  /// If not, no object that it names is its own.
+  bool IsFromBuild = true;
+  std::vector<std::string> Guessed;
 
   [[nodiscard]] Failure makeJob(Job &New) const;
 };
 
 struct Selection {
-  /// Files or folders. With none, every file that may launch a kernel.
+  /// Files or folders, resolved. With none, every file that may launch a
+  /// kernel.
   std::vector<std::string> Paths;
   /// If it is not empty, only the commands of this CMake target.
   std::string Target;
   std::function<bool(const std::string &File)> IsExcluded;
+  /// What the commands are from.
+  std::string Database;
 };
 
-/// \p Path is a database or its folder. A file that cannot be checked becomes
-/// one of the \p Problems.
-[[nodiscard]] Failure loadJobs(std::string Path, const Selection &Wanted,
-                               std::vector<Job> &Jobs,
-                               std::vector<OtherCommand> &Others,
-                               std::vector<Problem> &Problems);
+/// The absolute path, with no links.
+std::string resolvePath(const std::string &Path);
+bool isHeader(const std::string &Path);
+/// Whether the file's own text names a function that launches.
+bool mentionsLaunch(const std::string &File);
+/// The folder of Clang's own headers is below it.
+std::string resourceFolder();
 
-/// Makes jobs with no database, for files and for the .cu files in folders.
-/// \p Flags are nvcc's or Clang's, and may start with the compiler. \p Targets
-/// apply if they name none.
-[[nodiscard]] Failure makeJobs(const Selection &Wanted,
-                               llvm::ArrayRef<std::string> Flags,
-                               llvm::ArrayRef<Device> Targets,
-                               std::vector<Job> &Jobs,
-                               std::vector<Problem> &Problems);
+/// \p Path is a compile database or a build.ninja, or a folder with one. It
+/// becomes that file.
+[[nodiscard]] Failure readDatabase(std::string &Path,
+                                   std::vector<OtherCommand> &Out);
+
+/// A file that cannot be checked becomes one of the \p Problems.
+[[nodiscard]] Failure selectJobs(std::vector<OtherCommand> Commands,
+                                 const Selection &Wanted,
+                                 std::vector<Job> &Jobs,
+                                 std::vector<OtherCommand> &Others,
+                                 std::vector<Problem> &Problems);
 
 [[nodiscard]] Failure writeDatabase(const std::string &Folder,
                                     const std::vector<Job> &Jobs);

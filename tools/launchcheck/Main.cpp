@@ -5,12 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "../report/Subcommands.h"
-#include "CommandLine.h"
+#include "FindJobs.h"
 #include "Fix.h"
 #include "Selection.h"
 #include "WholeProject.h"
 #include "launchcheck/Rules/Text.h"
-#include "llvm/Support/FileSystem.h"
 #include <csignal>
 #include <set>
 
@@ -45,28 +44,6 @@ static void noteGaps(const Profile &Counts, const std::string &Path,
     Out.Notices.push_back(
         {Path, concat("the register counts are partial for ", Partial,
                       " of its kernels, whose callees may be in other files")});
-}
-
-static Failure findJobs(const CommandLine &Line, const Settings &Run,
-                        const Selection &Wanted, std::vector<Job> &Jobs,
-                        std::vector<OtherCommand> &Others,
-                        std::vector<Problem> &Problems) {
-  if (Line.CompilerFlags) {
-    if (Line.valueOf("p") || Line.valueOf("cmake-target"))
-      return "flags after '--' replace the compile database, so they do not go "
-             "with -p or --cmake-target";
-    if (Line.Paths.empty())
-      return "name the files to check before '--'";
-    return makeJobs(Wanted, *Line.CompilerFlags, Run.Analysis.Targets, Jobs,
-                    Problems);
-  }
-  if (!Run.Database.empty() || !Run.CMakeTarget.empty() || Line.Paths.empty() ||
-      sys::fs::exists("compile_commands.json"))
-    return loadJobs(Run.Database.empty() ? "." : Run.Database, Wanted, Jobs,
-                    Others, Problems);
-  errs() << "launchcheck: note: there is no compile database here; -p names "
-            "one, and flags can follow '--'\n";
-  return makeJobs(Wanted, {}, Run.Analysis.Targets, Jobs, Problems);
 }
 
 /// Writes what the options ask for, and gives the exit status.
@@ -110,15 +87,11 @@ static int check(const CommandLine &Line) {
 
   std::vector<Job> Jobs;
   std::vector<OtherCommand> Others;
-  Selection Wanted{Line.Paths, Run.CMakeTarget, [&](const std::string &File) {
-                     return Tree.excludes(File);
-                   }};
-  require(findJobs(Line, Run, Wanted, Jobs, Others, All.Problems));
+  Workers Pool(Run.Parallel, Run.cacheFolder());
+  require(findJobs(Line, Run, Tree, Pool, Jobs, Others, All));
   std::set<std::string> Files;
-  for (Job &J : Jobs) {
-    append_range(J.Translated.Flags, Tree.forFile(J.File).ExtraFlags);
+  for (const Job &J : Jobs)
     Files.insert(J.File);
-  }
   for (const Problem &P : All.Problems)
     Files.insert(P.File);
   if (!Run.NewDatabase.empty()) {
@@ -128,7 +101,7 @@ static int check(const CommandLine &Line) {
   }
 
   warnOfTargets(Jobs, Tree);
-  AdviceList Advised = checkProject(Jobs, Others, Run, Tree, All);
+  AdviceList Advised = checkProject(Jobs, Others, Run, Tree, Pool, All);
   append_range(All.Notices, Tree.Ignored);
   size_t InBaseline =
       selectResults(All, std::move(Advised), Run, Tree, Accepted);

@@ -5,9 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "NvccFileSystem.h"
+#include "../Installation.h"
+#include "Database.h"
+#include "Reads.h"
 #include "launchcheck/Rules/Text.h"
-#include "clang/Options/OptionUtils.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 using namespace launchcheck;
@@ -52,55 +53,34 @@ static std::string closeChevrons(StringRef Text) {
   return Changed;
 }
 
-namespace {
-class ClosedUpFile : public vfs::File {
-public:
-  explicit ClosedUpFile(std::unique_ptr<File> Real) : Real(std::move(Real)) {}
+/// cuRAND declares two of Clang's built-in variables with other types.
+static std::string hideIndexDeclarations(StringRef Text) {
+  std::string Changed = Text.str();
+  for (StringRef Line :
+       {"extern const dim3 blockDim;", "extern const uint3 threadIdx;"})
+    if (size_t At = Text.find(Line); At != Text.npos)
+      Changed.replace(At, Line.size(), Line.size(), ' ');
+  return Changed;
+}
 
-  ErrorOr<vfs::Status> status() override { return Real->status(); }
-  ErrorOr<std::string> getName() override { return Real->getName(); }
-  std::error_code close() override { return Real->close(); }
-
-  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name,
-                                                   int64_t Size,
-                                                   bool Terminated,
-                                                   bool IsVolatile) override {
-    auto Buffer = Real->getBuffer(Name, Size, Terminated, IsVolatile);
-    std::string Changed = Buffer ? closeChevrons((*Buffer)->getBuffer()) : "";
-    if (Changed.empty())
-      return Buffer;
-    return MemoryBuffer::getMemBufferCopy(Changed, Name);
-  }
-
-private:
-  std::unique_ptr<File> Real;
-};
-
-class ClosedUpFiles : public vfs::ProxyFileSystem {
-public:
-  using ProxyFileSystem::ProxyFileSystem;
-
-  ErrorOr<std::unique_ptr<vfs::File>>
-  openFileForRead(const Twine &Path) override {
-    auto Real = ProxyFileSystem::openFileForRead(Path);
-    if (!Real)
-      return Real;
-    return std::make_unique<ClosedUpFile>(std::move(*Real));
-  }
-};
-} // namespace
+static std::string mend(StringRef Path, StringRef Text) {
+  return Path.ends_with("/curand_mtgp32_kernel.h") ? hideIndexDeclarations(Text)
+                                                   : closeChevrons(Text);
+}
 
 IntrusiveRefCntPtr<vfs::FileSystem>
 launchcheck::nvccFileSystem(const std::string &CudaRoot) {
   // The prelude includes these by quoted names, so it looks beside itself
   // first.
-  std::string Prelude = clang::GetResourcesPath(LAUNCHCHECK_CLANG);
-  std::vector<std::pair<std::string, std::string>> Aliases;
-  for (const char *Name : {"cuda.h", "cuda_runtime.h", "curand_mtgp32_kernel.h",
-                           "device_atomic_functions.h", "driver_types.h",
-                           "host_config.h", "host_defines.h"})
-    Aliases.emplace_back(concat(Prelude, "/include/", Name),
-                         concat(CudaRoot, "/include/", Name));
-  return makeIntrusiveRefCnt<ClosedUpFiles>(vfs::RedirectingFileSystem::create(
-      Aliases, /*UseExternalNames=*/true, vfs::getRealFileSystem()));
+  std::string Prelude = resourceFolder() + "/include/",
+              Ours = installed(CompatFolder);
+  std::vector<std::pair<std::string, std::string>> Aliases{
+      {Prelude + "cuda.h", Ours + "/prelude/cuda.h"},
+      {Prelude + "curand_mtgp32_kernel.h",
+       Ours + "/prelude/curand_mtgp32_kernel.h"}};
+  for (const char *Name : {"cuda_runtime.h", "device_atomic_functions.h",
+                           "driver_types.h", "host_config.h", "host_defines.h"})
+    Aliases.emplace_back(Prelude + Name, concat(CudaRoot, "/include/", Name));
+  return vfs::RedirectingFileSystem::create(Aliases, /*UseExternalNames=*/true,
+                                            notedFileSystem(mend));
 }

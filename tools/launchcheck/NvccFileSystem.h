@@ -11,9 +11,11 @@
 
 namespace launchcheck {
 
-/// The real files, with two changes. A launch with spaces in its chevrons has
-/// them closed up, and no other byte moves. And no header of the project can
-/// stand in for one that Clang's prelude takes from the toolkit in \p CudaRoot.
+/// The real files, as nvcc would take them. A launch with spaces in its
+/// chevrons has them closed up, and no other byte moves. Clang's prelude gets
+/// no header that nvcc does not include, and none of the project's in place of
+/// those in
+/// \p CudaRoot.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 nvccFileSystem(const std::string &CudaRoot);
 

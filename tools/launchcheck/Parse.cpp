@@ -5,15 +5,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "Parse.h"
+#include "Cures.h"
+#include "DeferredBodies.h"
 #include "ExecutionSpaces.h"
 #include "NvccFileSystem.h"
+#include "Reads.h"
 #include "launchcheck/Analysis/Sides.h"
-#include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaConsumer.h"
 #include "clang/Tooling/Tooling.h"
 
 using namespace clang;
@@ -54,6 +57,7 @@ static bool isHarmless(const Diagnostic &Info, unsigned LastId,
                        bool SkipsDeviceCode) {
   switch (Info.getID()) {
   case diag::err_pragma_attribute_no_pop_eof:
+  case diag::err_deduction_guide_target_attr:
     return true;
   case diag::err_ref_bad_target:
     // nvcc lets a function for both sides read threadIdx.
@@ -71,8 +75,9 @@ namespace {
 /// Warnings are the business of the project's compiler.
 class ErrorCollector : public DiagnosticConsumer {
 public:
-  explicit ErrorCollector(const ParseOptions &Options)
-      : Keywords(Options.Keywords), SkipsDeviceCode(Options.SkipsDeviceCode) {}
+  ErrorCollector(const Job &J, const ParseOptions &Options)
+      : Keywords(Options.Keywords), J(J),
+        SkipsDeviceCode(Options.SkipsDeviceCode) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
@@ -82,9 +87,14 @@ public:
       Errors.pop_back();
     if (Level < DiagnosticsEngine::Error)
       return;
-    SawError |= Info.getID() != diag::err_pragma_attribute_no_pop_eof;
+    SawError |=
+        !llvm::is_contained<unsigned>({diag::err_pragma_attribute_no_pop_eof,
+                                       diag::err_deduction_guide_target_attr},
+                                      Info.getID());
     if (isHarmless(Info, std::exchange(LastId, Info.getID()), SkipsDeviceCode))
       return;
+    if (Bodies && Bodies->isParsingLate(Info.getLocation()))
+      NeedsFullParse = true;
     if (Compiler)
       Keywords.learn(Info, Compiler->getLangOpts());
     SmallString<128> Text;
@@ -94,7 +104,8 @@ public:
                  .printToString(Info.getSourceManager()) +
              ": ";
     Info.FormatDiagnostic(Text);
-    Errors.push_back({Text.str().str(), enclosingDeviceFunction()});
+    Errors.push_back(
+        {Text.str().str(), cureFor(Info, J), enclosingDeviceFunction()});
   }
 
   /// Clang cannot skip the body of a lambda, nor one that gives a return type.
@@ -108,12 +119,21 @@ public:
   }
 
   ParseErrors result(bool AreFatal) const {
-    return {unsigned(Errors.size()), Errors.empty() ? "" : Errors[0].Text,
-            AreFatal};
+    ParseErrors Result{unsigned(Errors.size())};
+    if (!Errors.empty())
+      std::tie(Result.First, Result.Cure) =
+          std::tie(Errors[0].Text, Errors[0].Cure);
+    for (const Error &Each : Errors)
+      Result.All.push_back(Each.Text);
+    Result.AreFatal = AreFatal;
+    return Result;
   }
 
   /// Set while the parse lasts.
   const CompilerInstance *Compiler = nullptr;
+  const DeferredBodies *Bodies = nullptr;
+  /// A body that was parsed late may not be as it would have been.
+  bool NeedsFullParse = false;
   /// Those of the options, and any more that the errors ask for.
   MissingKeywords Keywords;
   /// Also one that was harmless, if it is the file's own.
@@ -121,7 +141,7 @@ public:
 
 private:
   struct Error {
-    std::string Text;
+    std::string Text, Cure;
     const FunctionDecl *Within;
   };
 
@@ -137,34 +157,48 @@ private:
     return Found;
   }
 
+  const Job &J;
   bool SkipsDeviceCode;
   unsigned LastId = 0;
   std::vector<Error> Errors;
 };
 
 /// Clang asks it only if the invocation says to skip bodies.
-class BodySkipper : public ASTConsumer {
+class BodySkipper : public SemaConsumer {
 public:
-  explicit BodySkipper(const ParseOptions &Options) : Options(Options) {}
+  BodySkipper(const ParseOptions &Options, ErrorCollector &Errors)
+      : Options(Options), Errors(Errors) {}
 
 private:
-  /// Strings and streams are templates, but only of their characters.
-  static bool isSelfContained(const FunctionDecl *F) {
-    const auto *Class = dyn_cast<CXXRecordDecl>(F->getDeclContext());
-    return F->getEnclosingNamespaceContext()->isStdNamespace() &&
-           !F->getDescribedFunctionTemplate() &&
-           (!F->isTemplated() || (Class && Class->getIdentifier() &&
-                                  Class->getName().starts_with("basic_")));
+  void InitializeSema(Sema &S) override {
+    if (!Options.ParsesAll)
+      Errors.Bodies = &Bodies.emplace(S, Options.Libraries);
   }
 
   bool shouldSkipFunctionBody(Decl *D) override {
     const FunctionDecl *F = D->getAsFunction();
-    return F && ((Options.SkipsLibraryCode && isSelfContained(F)) ||
-                 (Options.SkipsDeviceCode && runsOnlyOnDevice(F) &&
-                  !hasLaunchInBody(F)));
+    return F && ((Options.SkipsDeviceCode && runsOnlyOnDevice(F) &&
+                  !hasLaunchInBody(F)) ||
+                 (Bodies && Bodies->defer(D)));
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef) override {
+    if (Bodies)
+      Bodies->markSkipped();
+    return true;
+  }
+
+  void HandleTranslationUnit(ASTContext &) override {
+    if (!Bodies)
+      return;
+    Bodies->parseUsed();
+    Errors.NeedsFullParse |= Bodies->sawLaterDeclaration();
+    Errors.Bodies = nullptr;
   }
 
   const ParseOptions &Options;
+  ErrorCollector &Errors;
+  std::optional<DeferredBodies> Bodies;
 };
 
 class ParseAction : public ASTFrontendAction {
@@ -178,8 +212,7 @@ private:
     // A missing header should not stop templates from being instantiated.
     Compiler.getDiagnostics().setFatalsAsError(true);
     FrontendOptions &Frontend = Compiler.getFrontendOpts();
-    Frontend.SkipFunctionBodies =
-        Options.SkipsDeviceCode || Options.SkipsLibraryCode;
+    Frontend.SkipFunctionBodies = Options.SkipsDeviceCode || !Options.ParsesAll;
     // Most files are parsed once, in a process that then ends.
     Frontend.DisableFree =
         !Options.SkipsDeviceCode && !Options.Side && !Options.Keywords.size();
@@ -195,7 +228,7 @@ private:
       mergeExecutionSpaces(Compiler.getPreprocessor(),
                            /*LendsToHost=*/Options.SkipsDeviceCode &&
                                !Options.Side);
-    return std::make_unique<BodySkipper>(Options);
+    return std::make_unique<BodySkipper>(Options, Errors);
   }
 
   void EndSourceFileAction() override {
@@ -221,7 +254,8 @@ private:
 
 class ScanAction : public PreprocessorFrontendAction {
 public:
-  using User = llvm::function_ref<void(const Identifiers &)>;
+  using User =
+      llvm::function_ref<void(const Identifiers &, const SourceManager &)>;
   explicit ScanAction(User Use) : Use(Use) {}
 
 private:
@@ -229,6 +263,7 @@ private:
     Preprocessor &PP = getCompilerInstance().getPreprocessor();
     const SourceManager &SM = PP.getSourceManager();
     PP.IgnorePragmas();
+    PP.getDiagnostics().setFatalsAsError(true);
     PP.EnterMainSourceFile();
     Identifiers Met;
     Token Next;
@@ -241,7 +276,7 @@ private:
           !SM.getFilename(Loc).starts_with("/usr/"))
         Met.insert(Next.getIdentifierInfo());
     }
-    Use(Met);
+    Use(Met, SM);
   }
 
   User Use;
@@ -265,9 +300,9 @@ static std::vector<std::string> commandFor(const Job &J,
   if (Options.Side)
     Arguments.emplace_back("--cuda-device-only");
   Arguments.insert(Arguments.end(),
-                   {"-fsyntax-only", "-w", "-ferror-limit=0",
-                    "-fno-spell-checking", "-fno-caret-diagnostics",
-                    "-Qunused-arguments"});
+                   {"-resource-dir", resourceFolder(), "-fsyntax-only", "-w",
+                    "-ferror-limit=0", "-fno-spell-checking",
+                    "-fno-caret-diagnostics", "-Qunused-arguments"});
   return Arguments;
 }
 
@@ -275,8 +310,9 @@ static void runAction(const Job &J, const ParseOptions &Options,
                       std::unique_ptr<FrontendAction> Action,
                       ErrorCollector &Errors) {
   auto Files = llvm::makeIntrusiveRefCnt<FileManager>(
-      FileSystemOptions(),
-      isNvccDialect(J) ? nvccFileSystem(J.Translated.CudaRoot) : nullptr);
+      FileSystemOptions(), isNvccDialect(J)
+                               ? nvccFileSystem(J.Translated.CudaRoot)
+                               : notedFileSystem(nullptr));
   tooling::ToolInvocation Invocation(commandFor(J, Options), std::move(Action),
                                      Files.get());
   Invocation.setDiagnosticConsumer(&Errors);
@@ -288,12 +324,13 @@ ParseErrors launchcheck::parseFile(const Job &J, ParseOptions &Options,
   // Code that one keyword mends may instantiate more that lacks another.
   constexpr unsigned MostRetries = 4;
   for (unsigned Retries = 0;; ++Retries) {
-    ErrorCollector Errors(Options);
+    ErrorCollector Errors(J, Options);
     bool HadTree = false, TriesAgain = false;
     auto UseUnlessMendable = [&](ASTContext &AST, const ArchDependence &Arch,
                                  bool HasErrors) {
-      TriesAgain = isNvccDialect(J) && Retries < MostRetries &&
-                   Errors.Keywords.size() > Options.Keywords.size();
+      TriesAgain = Errors.NeedsFullParse ||
+                   (isNvccDialect(J) && Retries < MostRetries &&
+                    Errors.Keywords.size() > Options.Keywords.size());
       if (!TriesAgain)
         Use(AST, Arch, HasErrors);
     };
@@ -304,12 +341,13 @@ ParseErrors launchcheck::parseFile(const Job &J, ParseOptions &Options,
     if (!TriesAgain)
       return Errors.result(/*AreFatal=*/!HadTree);
     Options.Keywords = Errors.Keywords;
+    Options.ParsesAll |= Errors.NeedsFullParse;
   }
 }
 
 ParseErrors launchcheck::preprocessFile(const Job &J, ScanAction::User Use) {
   ParseOptions Options;
-  ErrorCollector Errors(Options);
+  ErrorCollector Errors(J, Options);
   runAction(J, Options, std::make_unique<ScanAction>(Use), Errors);
   return Errors.result(/*AreFatal=*/false);
 }

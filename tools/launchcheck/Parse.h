@@ -10,6 +10,7 @@
 #include "Database.h"
 #include "MissingKeywords.h"
 #include "launchcheck/Analysis/ArchDependence.h"
+#include "launchcheck/Rules/Frameworks.h"
 #include "clang/AST/ASTContext.h"
 
 namespace launchcheck {
@@ -19,9 +20,10 @@ struct ParseOptions {
   bool DefinesNvcc = true;
   /// Leaves out the bodies of functions that only the device runs.
   bool SkipsDeviceCode = false;
-  /// Leaves out the bodies in the standard library that cannot call the
-  /// project.
-  bool SkipsLibraryCode = false;
+  /// Their bodies are parsed only if the file uses them.
+  Frameworks Libraries;
+  /// A parse sets it if that was no use.
+  bool ParsesAll = false;
   /// If set, the device side is parsed, as it is compiled for this device.
   const Device *Side = nullptr;
   /// A parse of nvcc's language adds those that it needed.
@@ -30,7 +32,8 @@ struct ParseOptions {
 
 struct ParseErrors {
   unsigned Count = 0;
-  std::string First;
+  std::string First, Cure;
+  std::vector<std::string> All;
   /// There was no syntax tree at all.
   bool AreFatal = true;
 };
@@ -46,8 +49,10 @@ using Identifiers = llvm::DenseSet<const clang::IdentifierInfo *>;
 
 /// Only preprocesses it, which takes a tenth of the time. \p Use gets the
 /// identifiers that the parser would meet, but in the machine's own headers.
-ParseErrors preprocessFile(const Job &J,
-                           llvm::function_ref<void(const Identifiers &)> Use);
+ParseErrors preprocessFile(
+    const Job &J,
+    llvm::function_ref<void(const Identifiers &, const clang::SourceManager &)>
+        Use);
 
 } // namespace launchcheck
 

@@ -23,6 +23,15 @@ bool Settings::excludes(StringRef File) const {
   });
 }
 
+std::string Settings::cacheFolder() const {
+  SmallString<128> Usual;
+  if (!UsesCache)
+    return "";
+  return CacheFolder.empty() && sys::path::cache_directory(Usual)
+             ? (Usual + "/launchcheck").str()
+             : CacheFolder;
+}
+
 template <typename Enum>
 static Failure choose(StringRef Value, std::string_view Names, Enum &Out) {
   std::vector<std::string_view> All = splitList(Names, '|');
@@ -128,6 +137,20 @@ static constexpr Option Options[] = {
      setText<&Settings::Output>},
     {"fix", "", "Apply the fix-its", Option::Switch,
      setSwitch<&Settings::Fixes>},
+    {"show-errors", "", "List all the errors of a file that does not parse",
+     Option::Switch, setSwitch<&Settings::ListsErrors>},
+    {"cache", "folder|false",
+     "Keep each file's result here (default: ~/.cache/launchcheck)",
+     Option::PathOrSwitch,
+     [](Settings &S, StringRef Value) {
+       if (setSwitch<&Settings::UsesCache>(S, Value)) {
+         S.UsesCache = true;
+         S.CacheFolder = Value;
+       }
+       return Failure();
+     }},
+    {"full-parse", "", "Also parse the library code that a file does not use",
+     Option::Switch, setSwitch<&Settings::ParsesAll>},
     {"exit-zero", "", "Exit with 0 whatever the files' results", Option::Switch,
      setSwitch<&Settings::ExitsZero>}};
 

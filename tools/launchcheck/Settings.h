@@ -36,10 +36,13 @@ struct Settings {
   Profile Runs;
   /// Those that were not given are empty.
   std::string Output, Database, CMakeTarget, Baseline, RegisterFile,
-      NewBaseline, NewRegisters, NewDatabase;
+      NewBaseline, NewRegisters, NewDatabase, CacheFolder;
   unsigned Parallel = 0;
-  bool Fixes = false, ExitsZero = false, MeasuresRegisters = false;
+  bool Fixes = false, ExitsZero = false, MeasuresRegisters = false,
+       ParsesAll = false, ListsErrors = false, UsesCache = true;
 
+  /// Empty if there is to be no cache.
+  std::string cacheFolder() const;
   /// \p File is a whole path.
   bool excludes(llvm::StringRef File) const;
 };

@@ -230,3 +230,9 @@ const Settings &SettingsTree::forFile(const std::string &File) {
 bool SettingsTree::excludes(const std::string &File) {
   return OfRun->excludes(File) || forFile(File).excludes(File);
 }
+
+void SettingsTree::complete(Job &J) {
+  append_range(J.Translated.Flags, forFile(J.File).ExtraFlags);
+  J.ParsesAll = OfRun->ParsesAll;
+  J.ListsErrors = OfRun->ListsErrors;
+}

@@ -7,6 +7,7 @@
 #ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_SETTINGSFILE_H
 #define LAUNCHCHECK_TOOLS_LAUNCHCHECK_SETTINGSFILE_H
 
+#include "Database.h"
 #include "Settings.h"
 
 namespace launchcheck {
@@ -24,6 +25,8 @@ public:
   const Settings &forFile(const std::string &File);
   /// By its own settings or the run's, since a vendored project may have both.
   bool excludes(const std::string &File);
+  /// Adds what the settings say of a parse.
+  void complete(Job &J);
 
   /// Each names an option of the whole run, in a file that the run did not
   /// start from.

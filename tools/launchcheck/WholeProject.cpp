@@ -6,9 +6,11 @@
 
 #include "WholeProject.h"
 #include "Vocabulary.h"
-#include "Workers.h"
 #include "launchcheck/Analysis/Project.h"
-#include "llvm/Support/Threading.h"
+#include "launchcheck/Formats/Packing.h"
+#include "launchcheck/Rules/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/BLAKE3.h"
 #include <set>
 
 using namespace llvm;
@@ -24,18 +26,26 @@ struct UnreadFile {
 class ProjectChecker {
 public:
   ProjectChecker(ArrayRef<Job> Jobs, ArrayRef<OtherCommand> Others,
-                 const Settings &Run, SettingsTree &Tree, Results &Out)
-      : Jobs(Jobs), Run(Run), Tree(Tree), Out(Out) {
+                 const Settings &Run, SettingsTree &Tree, Workers &Pool,
+                 Results &Out)
+      : Jobs(Jobs), Run(Run), Tree(Tree), Pool(Pool), Out(Out) {
     for (const OtherCommand &Other : Others)
       Unread.push_back({Other, Vocabulary::ofText(Other.File)});
   }
 
   AdviceList run() {
-    Checked = runJobs(Jobs, Parallel, [&](const Job &J) {
-      AnalysisOptions Options = optionsFor(J);
-      Options.Wanted = AnalysisOptions::Output::Both;
-      return checkFile(J, Options, MeasuresRegisters);
-    });
+    Checked = Pool.run(
+        Jobs,
+        [&](const Job &J) {
+          // We do not see what the project's compiler reads.
+          return MeasuresRegisters ? ""
+                                   : "check" + describeForCache(optionsFor(J));
+        },
+        [&](const Job &J) {
+          AnalysisOptions Options = optionsFor(J);
+          Options.Wanted = AnalysisOptions::Output::Both;
+          return checkFile(J, Options, MeasuresRegisters);
+        });
     AdviceList Advised;
     for (auto [J, Made] : zip(Jobs, Checked)) {
       if (Project::FileId Id = Ids.emplace_back(add(J, Made)))
@@ -68,6 +78,7 @@ private:
   Project::FileId add(const Job &J, Outcome &Made) {
     if (Made.Summary.empty() || !Made.Found.Problems.empty())
       Damaged.insert(J.File);
+    Summaries.update(pack(Made.Summary));
     return Made.Summary.empty() ? nullptr
                                 : Whole.add(std::exchange(Made.Summary, {}));
   }
@@ -78,7 +89,7 @@ private:
       Damaged.insert(Other.File);
       return std::nullopt;
     }
-    append_range(New.Translated.Flags, Tree.forFile(New.File).ExtraFlags);
+    Tree.complete(New);
     return New;
   }
 
@@ -91,7 +102,8 @@ private:
         All.push_back(std::move(*New));
         Files.push_back(&Each);
       }
-    std::vector<Outcome> Listed = runJobs(All, Parallel, listIdentifiers);
+    std::vector<Outcome> Listed = Pool.run(
+        All, [](const Job &) { return "identifiers"; }, listIdentifiers);
     for (auto [File, Made] : zip(Files, Listed)) {
       File->Words.addPacked(std::exchange(Made.Summary, {}));
       if (!Made.Found.Problems.empty())
@@ -123,9 +135,12 @@ private:
           New && Read.emplace(New->File, New->Translated.Flags).second)
         More.push_back(std::move(*New));
     Unread.erase(Needed, Unread.end());
-    std::vector<Outcome> Summarized =
-        runJobs(More, Parallel,
-                [&](const Job &J) { return summarizeFile(J, optionsFor(J)); });
+    std::vector<Outcome> Summarized = Pool.run(
+        More,
+        [&](const Job &J) {
+          return "summary" + describeForCache(optionsFor(J));
+        },
+        [&](const Job &J) { return summarizeFile(J, optionsFor(J)); });
     for (auto [J, Made] : zip(More, Summarized))
       add(J, Made);
     return true;
@@ -135,8 +150,10 @@ private:
     for (const std::string &File : Damaged) {
       std::vector<StringRef> Words =
           Vocabulary::ofText(File).among(Identifiers);
-      for (StringRef Word : Words)
+      for (StringRef Word : Words) {
         Whole.distrust(Word);
+        Summaries.update(pack(Word.str()));
+      }
       // A file that was to be checked has its own message.
       if (!Words.empty() &&
           none_of(Jobs, [&](const Job &J) { return J.File == File; }))
@@ -157,10 +174,17 @@ private:
         if (MeasuresRegisters)
           Own.back().Registers = Made.Found.Kernels;
       }
-    std::vector<Outcome> Again = runJobs(Affected, Parallel, [&](const Job &J) {
-      return checkFile(J, Own[&J - Affected.data()],
-                       /*MeasureRegisters=*/false);
-    });
+    std::string Values =
+        concat(toHex(Summaries.final()), ArePreprocessed, Damaged.empty());
+    std::vector<Outcome> Again = Pool.run(
+        Affected,
+        [&](const Job &J) {
+          return Values + describeForCache(Own[&J - Affected.data()]);
+        },
+        [&](const Job &J) {
+          return checkFile(J, Own[&J - Affected.data()],
+                           /*MeasureRegisters=*/false);
+        });
     // They add faults, and the first analysis has the last word on all else.
     for (Outcome &Made : Again) {
       for (std::vector<Finding> *List :
@@ -179,10 +203,12 @@ private:
   bool ArePreprocessed = false;
   const Settings &Run;
   SettingsTree &Tree;
-  unsigned Parallel = hardware_concurrency(Run.Parallel).compute_thread_count();
+  Workers &Pool;
   bool MeasuresRegisters = Run.MeasuresRegisters || !Run.NewRegisters.empty();
   Results &Out;
   Project Whole;
+  /// Of all that was told to it.
+  BLAKE3 Summaries;
   /// These two have an item for each job.
   std::vector<Outcome> Checked;
   std::vector<Project::FileId> Ids;
@@ -195,6 +221,6 @@ private:
 AdviceList launchcheck::checkProject(ArrayRef<Job> Jobs,
                                      ArrayRef<OtherCommand> Others,
                                      const Settings &Run, SettingsTree &Tree,
-                                     Results &Out) {
-  return ProjectChecker(Jobs, Others, Run, Tree, Out).run();
+                                     Workers &Pool, Results &Out) {
+  return ProjectChecker(Jobs, Others, Run, Tree, Pool, Out).run();
 }

@@ -7,8 +7,8 @@
 #ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_WHOLEPROJECT_H
 #define LAUNCHCHECK_TOOLS_LAUNCHCHECK_WHOLEPROJECT_H
 
-#include "CheckFile.h"
 #include "SettingsFile.h"
+#include "Workers.h"
 
 namespace launchcheck {
 
@@ -16,7 +16,8 @@ namespace launchcheck {
 /// which a launch depends. Returns each instance of advice.
 AdviceList checkProject(llvm::ArrayRef<Job> Jobs,
                         llvm::ArrayRef<OtherCommand> Others,
-                        const Settings &Run, SettingsTree &Tree, Results &Out);
+                        const Settings &Run, SettingsTree &Tree, Workers &Pool,
+                        Results &Out);
 
 } // namespace launchcheck
 

@@ -10,6 +10,7 @@
 #include "launchcheck/Rules/Wording.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Threading.h"
 #include "llvm/Support/raw_ostream.h"
 #include <csignal>
 #include <cstring>
@@ -53,7 +54,8 @@ public:
   size_t size() const { return Running.size(); }
 
   /// Returns false, with errno set, if there is no new process.
-  bool start(const Job &Task, llvm::function_ref<Outcome(const Job &)> Check) {
+  bool start(const Job &Task, const std::string &Entry,
+             llvm::function_ref<Outcome(const Job &)> Check) {
     Worker W{&Task, memfd_create("launchcheck", MFD_CLOEXEC)};
     pid_t Child = W.Output < 0 ? -1 : fork();
     if (Child < 0)
@@ -69,9 +71,10 @@ public:
     if (!Folder.empty())
       setenv("TMPDIR", Folder.c_str(), /*replace=*/1);
     Outcome Made = Check(Task);
-    llvm::raw_fd_ostream(W.Output, /*shouldClose=*/true)
-        << Made.Found.toJSON() << '\0'
-        << pack(std::pair(Made.Summary, Made.Advised));
+    std::string Text = Made.Found.toJSON() + '\0' +
+                       pack(std::pair(Made.Summary, Made.Advised));
+    llvm::raw_fd_ostream(W.Output, /*shouldClose=*/true) << Text;
+    Cache::store(Entry, std::move(Text));
     _exit(0);
   }
 
@@ -108,6 +111,13 @@ private:
 };
 } // namespace
 
+static Failure readOutcome(llvm::StringRef Text, Outcome &Out) {
+  auto [Found, Rest] = Text.split('\0');
+  std::tie(Out.Summary, Out.Advised) =
+      unpack<std::pair<std::string, AdviceList>>(Rest);
+  return Out.Found.parse(Found, "the checker's output");
+}
+
 static Failure collect(const Worker &W, int Status, Outcome &Out) {
   if (WIFSIGNALED(Status))
     return concat("the checker crashed (", strsignal(WTERMSIG(Status)), ')');
@@ -116,33 +126,39 @@ static Failure collect(const Worker &W, int Status, Outcome &Out) {
   std::string Text;
   if (Failure F = readFile(concat("/proc/self/fd/", W.Output), Text))
     return F;
-  auto [Found, Rest] = llvm::StringRef(Text).split('\0');
-  std::tie(Out.Summary, Out.Advised) =
-      unpack<std::pair<std::string, AdviceList>>(Rest);
-  return Out.Found.parse(Found, "the checker's output");
+  return readOutcome(Text, Out);
 }
 
+Workers::Workers(unsigned Parallel, std::string CacheFolder)
+    : Parallel(llvm::hardware_concurrency(Parallel).compute_thread_count()),
+      Kept(std::move(CacheFolder)) {}
+
 std::vector<Outcome>
-launchcheck::runJobs(llvm::ArrayRef<Job> Jobs, unsigned Parallel,
-                     llvm::function_ref<Outcome(const Job &)> Check) {
+Workers::run(llvm::ArrayRef<Job> Jobs,
+             llvm::function_ref<std::string(const Job &)> Purpose,
+             llvm::function_ref<Outcome(const Job &)> Check) {
   std::vector<Outcome> Outcomes(Jobs.size());
   constexpr const char *ClearLine = "\r\033[K";
   bool ShowProgress = llvm::errs().is_displayed();
-  Pool Workers;
-  for (size_t Next = 0; Next < Jobs.size() || Workers.size();) {
-    if (Next < Jobs.size() && Workers.size() < Parallel) {
+  Pool Processes;
+  for (size_t Next = 0; Next < Jobs.size() || Processes.size();) {
+    if (Next < Jobs.size() && Processes.size() < Parallel) {
       const Job &Task = Jobs[Next++];
+      std::string Entry = Kept.entryFor(Task, Purpose(Task));
+      if (std::optional<std::string> Text = Kept.load(Entry);
+          Text && !readOutcome(*Text, Outcomes[Next - 1]))
+        continue;
       if (ShowProgress)
         llvm::errs() << ClearLine << '[' << Next << '/' << Jobs.size() << "] "
                      << printable(llvm::sys::path::filename(Task.File));
-      if (!Workers.start(Task, Check))
+      if (!Processes.start(Task, Entry, Check))
         Outcomes[Next - 1].Found.Problems.push_back(
             {Task.File, concat("not checked: cannot start a process: ",
                                std::strerror(errno))});
       continue;
     }
     int Status = 0;
-    Worker Done = Workers.finish(Status);
+    Worker Done = Processes.finish(Status);
     Outcome &Out = Outcomes[Done.Task - Jobs.data()];
     if (Failure F = collect(Done, Status, Out))
       Out.Found.Problems.push_back({Done.Task->File, "not checked: " + *F});

@@ -106,6 +106,9 @@ class Action : public PluginASTAction {
       }
     }
     const LangOptions &Language = Compiler.getLangOpts();
+    if (Language.HIP && !Language.CUDAIsDevice)
+      warn(Compiler.getDiagnostics(),
+           "HIP is not supported, so this file is not checked");
     return !Language.HIP && !Language.OpenMPIsTargetDevice &&
            (!Language.CUDAIsDevice ||
             Compiler.getTarget().getTriple().isNVPTX());

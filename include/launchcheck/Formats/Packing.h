@@ -4,8 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The bytes last for one run of one program, and are no stored format. A record
-// that is not trivially copyable lists its members in a function fields().
+// The bytes suit only the program that wrote them, and are no stored format. A
+// record that is not trivially copyable lists its members in a function
+// fields().
 //
 //===----------------------------------------------------------------------===//
 

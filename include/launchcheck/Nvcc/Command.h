@@ -24,13 +24,15 @@ struct ObjectFile {
 
 struct Command {
   CompilerKind Compiler = CompilerKind::Other;
-  bool IsCuda = false;
+  bool IsCuda = false, IsHip = false;
   /// Empty if the command does not say, as with -arch=native.
   std::vector<Image> Images;
   /// The devices for those images.
   std::vector<Device> Targets;
   /// The toolkit's folder, or empty.
   std::string CudaRoot;
+  /// Says which toolkit that is, if the command's nvcc is not there.
+  std::string StandIn;
   /// What Clang needs to parse the file's host side, less the file's name, the
   /// targets, and __NVCC__, with which not every file parses.
   std::vector<std::string> Flags;

@@ -28,6 +28,8 @@ public:
   /// Whether the path, as it is written, is that of a framework that we know.
   static bool isKnown(std::string_view File);
 
+  const std::vector<std::string> &folders() const { return Folders; }
+
 private:
   /// Each is canonical, and ends in a slash.
   std::vector<std::string> Folders;

@@ -87,7 +87,8 @@ public:
     // Most of a file is library code that nothing uses.
     if (!F->doesThisDeclarationHaveABody())
       return traverseDefaultArguments(F);
-    if ((!F->isUsed() && F->isInlined() && isInLibrary(F)) ||
+    if ((!F->isUsed() && F->isInlined() &&
+         !Out.Users.holds(F->getLocation())) ||
         !cudaName(F).empty() || !Seen.insert(F).second)
       return true;
     if (isSpecialMathFunction(F)) {

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Source/UserCode.h"
+#include "launchcheck/Analysis/UserCode.h"
 #include "Source/Libraries.h"
 
 using namespace clang;

@@ -63,9 +63,13 @@ private:
                        Reals[I].load(std::memory_order_relaxed)),
                    Arguments...);
   }
+  /// A launch, which has many arguments, should stay on the page of hot code.
+  [[gnu::hot, gnu::flatten]] static Result callFirst(Ts... Arguments) {
+    return call<0>(Arguments...);
+  }
   template <size_t... Is>
   static constexpr auto entries(std::index_sequence<Is...>) {
-    return std::array{&call<Is>...};
+    return std::array{(Is || sizeof...(Ts) < 6 ? &call<Is> : &callFirst)...};
   }
 };
 

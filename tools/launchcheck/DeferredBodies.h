@@ -1,0 +1,55 @@
+//===- DeferredBodies.h - Parses a library's bodies on use ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Most of a parse goes into library functions that the file never uses. Their
+// tokens are set aside, and Clang's parser for delayed templates reads those
+// that are used by the end of the file.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_DEFERREDBODIES_H
+#define LAUNCHCHECK_TOOLS_LAUNCHCHECK_DEFERREDBODIES_H
+
+#include "launchcheck/Analysis/UserCode.h"
+#include "clang/Sema/Sema.h"
+
+namespace launchcheck {
+
+class DeferredBodies {
+public:
+  DeferredBodies(clang::Sema &S, Frameworks Libraries)
+      : S(S), Users(S.getSourceManager(), std::move(Libraries)) {}
+
+  /// The parser is at the body of \p D. Returns whether it should skip that.
+  bool defer(clang::Decl *D);
+  /// Call it after each declaration at file scope.
+  void markSkipped();
+  /// For the end of the file, while the parser still lives.
+  void parseUsed();
+
+  /// Whether a body came to name something of the user's that is declared after
+  /// it. It may then mean something else than in its place.
+  bool sawLaterDeclaration() const;
+
+  /// Whether an error at \p Loc may come of a body being parsed late.
+  bool isParsingLate(clang::SourceLocation Loc) const {
+    return S.LateTemplateParser && isInLibrary(Loc);
+  }
+
+private:
+  bool isInLibrary(clang::SourceLocation Loc) const {
+    return Loc.isValid() && !Users.holds(Loc);
+  }
+
+  clang::Sema &S;
+  UserCode Users;
+  std::vector<clang::FunctionDecl *> Deferred;
+  size_t Marked = 0;
+};
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_TOOLS_LAUNCHCHECK_DEFERREDBODIES_H
