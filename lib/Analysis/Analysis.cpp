@@ -51,7 +51,11 @@ public:
 
   Analysis run() {
     if (Options.Wanted == AnalysisOptions::Output::Summary) {
-      Result.Summary = summarize(AST, Calls, File.Arch, Options, {}, {});
+      interpretRoots(File,
+                     [&](const FunctionDecl *, RootKind Kind,
+                         std::unique_ptr<Run> R) { noteForSummary(*R, Kind); });
+      Result.Summary =
+          summarize(AST, Calls, File.Arch, Options, SummarizedKernels, {}, {});
       return std::move(Result);
     }
     // What needs to know of every opt-in waits, and the rest frees its memory.
@@ -59,6 +63,8 @@ public:
     interpretRoots(File, [&](const FunctionDecl *Root, RootKind Kind,
                              std::unique_ptr<Run> R) {
       Kernels.note(*R, Root->isMain());
+      if (Options.summarizes())
+        noteForSummary(*R, Kind);
       if (!R->Complete)
         Unfinished.insert(Root);
       if (llvm::any_of(R->Visits, [](const Visit &V) {
@@ -86,8 +92,8 @@ public:
     std::vector<Advisor::Source> Sources;
     AdviceList Advised = Advice.finish(Sources);
     if (Options.summarizes()) {
-      Result.Summary =
-          summarize(AST, Calls, File.Arch, Options, Advised.Items, Sources);
+      Result.Summary = summarize(AST, Calls, File.Arch, Options,
+                                 SummarizedKernels, Advised.Items, Sources);
       Result.Advised = std::move(Advised);
       Result.Unjudged = Loops.list();
     } else {
@@ -98,6 +104,12 @@ public:
   }
 
 private:
+  /// The calls that other files make are in their own summaries.
+  void noteForSummary(const Run &R, RootKind Kind) {
+    if (Kind != RootKind::ProofOnly)
+      SummarizedKernels.note(R, /*IsMain=*/false);
+  }
+
   void examine(const Run &R, RootKind Kind) {
     VisitContext Context{File, Options, Kernels, R, Kind};
     for (const Visit &V : R.Visits) {
@@ -220,6 +232,7 @@ private:
   std::vector<std::unique_ptr<Check>> Checks = createChecks(Options.Rules);
   FileContext File;
   KernelTable Kernels{File, Options.Registers};
+  KernelTable SummarizedKernels{File, Options.Registers};
   SiteTable Sites{Kernels};
   llvm::DenseSet<const FunctionDecl *> Unfinished;
   NoLintComments Comments{AST.getSourceManager()};

@@ -103,7 +103,7 @@ void Advisor::examine(const Visit &V, const VisitContext &Context,
   Coverage &Covered = V.IsInKeptLambda ? Launch.Kept : Launch.Direct;
   Covered.WasReached |= !isStandIn(V, Context.Root);
   Covered.WasLost |= V.Stack->Depth && hasLostSize(V);
-  if (llvm::all_of(V.sizes(), [](const Term *T) { return T->constant(); }) ||
+  if (V.hasConstantSizes() ||
       (Context.Root == RootKind::ProofOnly && !Launch.Direct.WasLost &&
        !Launch.Kept.WasLost) ||
       ++SearchesByRoot[{Own, Context.Whole.Frames.front().Function}] >

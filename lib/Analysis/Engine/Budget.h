@@ -30,6 +30,8 @@ inline constexpr unsigned ScalingIterations = 32;
 inline constexpr unsigned WideningRounds = 10;
 inline constexpr unsigned ArrayElements = 64;
 inline constexpr unsigned KeptLambdas = 64;
+/// Of one std::function or the like, where the library's part is not followed.
+inline constexpr unsigned CallsPerHolder = 4;
 } // namespace budget
 
 /// What a run has used.

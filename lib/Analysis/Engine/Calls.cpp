@@ -120,6 +120,7 @@ static const Term *followOrSkip(Machine &M, const Expr *Call,
             ? Value
             : M.newObject(M.named(Value, Parameter, Source));
 
+  size_t Lambdas = M.Lambdas.size();
   bool IsKept = M.Lambdas.noteCall(Definition, New);
   size_t Visits = M.Out.Visits.size(), Calls = M.Out.DirectCalls.size();
   uint64_t Start = M.Spent.Steps, OuterLimit = M.Spent.StepLimit;
@@ -132,6 +133,7 @@ static const Term *followOrSkip(Machine &M, const Expr *Call,
     M.Out.DirectCalls.resize(Calls);
   if (!M.Spent.Exhausted) {
     M.Out.FollowedCalls.insert(Call);
+    M.Lambdas.noteUse({Call, Callee, This, Values}, Lambdas);
     // What a library requires of its arguments holds in any ordinary run.
     if (Facts.IsHelper && Facts.IsInLibrary) {
       M.markIncidental(Before.Reached);
@@ -160,7 +162,7 @@ const Term *launchcheck::call(Machine &M, const Expr *Call,
                               const FunctionDecl *Callee, const Term *This,
                               ArrayRef<const Expr *> Sources,
                               ArrayRef<const Term *> Values) {
-  KeptLambdas::Handover Given{Call, M.S, M.Out.Frames.size()};
+  KeptLambdas::Handover Given{Call, This, M.S, M.Out.Frames.size()};
   const Term *Result = followOrSkip(M, Call, Callee, This, Sources, Values);
   // The program's own code is followed to where it runs a lambda or hands it
   // on.

@@ -26,7 +26,7 @@ static bool mayRunOwnCode(const TemplateArgument &Argument) {
     return Type->isFunctionType() || Type->isFunctionPointerType();
   // A class may hold a container of itself.
   return isInLibrary(Record)
-             ? hasOwnDestructor(Type)
+             ? hasOwnDestructor(Type) || hasSpecializedCall(Record)
              : !Record->hasTrivialDestructor() ||
                    llvm::any_of(Record->decls(), [](const Decl *D) {
                      return D->getAsFunction() &&
@@ -58,14 +58,49 @@ static bool hasOwnDestructor(QualType Type) {
          });
 }
 
+/// Whether destroying it ends the program: on any path of its own destructor,
+/// or with \p Always on the straight one. What it owns counts only in that way,
+/// since a container or a pointer may be empty.
+static bool endsProgram(QualType Type, bool Always, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 4;
+  const CXXRecordDecl *Record =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Record || !Record->hasDefinition() || Record->hasTrivialDestructor() ||
+      Depth == Deepest)
+    return false;
+  if (mayNotReturn(Record->getDestructor(), Always))
+    return true;
+  auto Ends = [&](QualType Part) {
+    return endsProgram(Part, /*Always=*/true, Depth + 1);
+  };
+  if (isInLibrary(Record)) {
+    const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+    return Instance &&
+           llvm::any_of(Instance->getTemplateArgs().asArray(),
+                        [&](const TemplateArgument &Each) {
+                          return Each.getKind() == TemplateArgument::Type &&
+                                 Ends(Each.getAsType());
+                        });
+  }
+  return llvm::any_of(Record->bases(),
+                      [&](const CXXBaseSpecifier &Base) {
+                        return Ends(Base.getType());
+                      }) ||
+         llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
+           return Ends(Field->getType());
+         });
+}
+
+void Destructors::add(QualType Type, bool MayBeAbsent) {
+  Any = true;
+  if (hasOwnDestructor(Type))
+    MayEndProgram.push_back(endsProgram(Type, /*Always=*/MayBeAbsent));
+}
+
 void Destructors::expect(Machine &M, const Term *Address, QualType Type) {
   M.Store.exposeContents(
       M.S, Address, M.File.Models.traits(Type->getAsCXXRecordDecl()).IsOwner);
-  Any = true;
-  if (hasOwnDestructor(Type))
-    MayEndProgram.push_back(mayNotReturn(
-        Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl()->getDestructor(),
-        /*Always=*/false));
+  add(Type);
 }
 
 void Destructors::applyEffects(Machine &M, unsigned Mark) const {
@@ -85,4 +120,10 @@ void Destructors::runForJump(Machine &M) const {
   if (Any)
     M.forgetOutside();
   applyEffects(M, 0);
+}
+
+void Destructors::runNow(Machine &M, QualType Type, bool MayBeAbsent) {
+  Destructors Only;
+  Only.add(Type, MayBeAbsent);
+  Only.runForJump(M);
 }

@@ -27,8 +27,13 @@ public:
   void run(Machine &M, unsigned Mark);
   /// The effects of ending them all at a jump. Other paths still have them.
   void runForJump(Machine &M) const;
+  /// The effects of ending an object that no scope owns. If there may be none,
+  /// a destructor that only checks for errors is taken to return.
+  static void runNow(Machine &M, clang::QualType Type,
+                     bool MayBeAbsent = false);
 
 private:
+  void add(clang::QualType Type, bool MayBeAbsent = false);
   void applyEffects(Machine &M, unsigned Mark) const;
 
   bool Any = false;

@@ -63,6 +63,7 @@ public:
   }
   void store(const Term *Address, const Term *Value) {
     Store.store(S, Address, Value);
+    Presume.endLoan(S, Address);
   }
   /// Unseen code now has every address within \p Value.
   void escape(const Term *Value) { Store.escape(S, Value); }
@@ -115,6 +116,9 @@ public:
   /// The same for a launch at the end of \p Way, if the \p Conditions hold.
   void visitBelow(const Visit &V, const Route &Way,
                   llvm::ArrayRef<const Term *> Conditions);
+  /// Destroys an object whose addresses have escaped. \p Type is its static
+  /// one.
+  virtual void destroy(clang::QualType Type) = 0;
   /// Makes a direct call without following it.
   virtual const Term *callUnseen(const clang::CallExpr *Call,
                                  const Arguments &Values) = 0;

@@ -62,6 +62,8 @@ const Term *launchcheck::evaluateOther(Machine &M, const Expr *E) {
   M.forgetOutside();
   if (mayCallUnseen(E))
     M.invalidateAll();
+  if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E))
+    Destructors::runNow(M, Delete->getDestroyedType(), /*MayBeAbsent=*/true);
   return isa<CXXNewExpr>(E) ? M.Unseen.allocation(E) : M.unknown(E);
 }
 

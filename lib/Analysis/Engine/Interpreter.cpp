@@ -18,8 +18,10 @@ interpret(FileContext &File, llvm::function_ref<void(Machine &)> Body) {
   Machine M(File, *Result);
   Body(M);
   Result->Complete = !M.Spent.Exhausted && !M.Terms.lostAddress();
-  Result->Escaped = M.Store.escapedFunctions();
   M.Lambdas.run();
+  Result->Escaped = M.Store.escapedFunctions();
+  M.Lambdas.runWithoutCaptures();
+  Result->Loans = M.Presume.takeLoans();
   return Result;
 }
 

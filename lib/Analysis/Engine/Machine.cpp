@@ -125,13 +125,10 @@ void Machine::rejoin(const States &Others, const Path *Entry,
 }
 
 void Machine::noteCall(size_t Number, bool IsIndirect) {
-  const FunctionDecl *Root = Out.Frames.front().Function;
-  const FunctionDecl *Owner = Current->Trace->Function;
   // Only a run of its owner knows which of a lambda's captures are aliases.
-  do
-    Owner = ownerOfLambda(Owner);
-  while (Owner && Owner != Root);
-  if (!Current->Trace->Caller || IsIndirect || Owner)
+  if (!Current->Trace->Caller || IsIndirect ||
+      llvm::is_contained(ownersOfLambda(Current->Trace->Function),
+                         Out.Frames.front().Function))
     Out.DirectCalls.push_back(Number);
 }
 

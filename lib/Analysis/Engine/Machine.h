@@ -107,6 +107,9 @@ private:
   bool isLikelyFatal(const Term *Condition, size_t Jumps, size_t Returns) const;
   void noteCall(size_t Number, bool IsIndirect) override;
   void visit(Visit V) override;
+  void destroy(clang::QualType Type) override {
+    Destructors::runNow(*this, Type);
+  }
   const Term *callUnseen(const clang::CallExpr *Call,
                          const Arguments &Values) override {
     return Unseen.call({Call, Call->getDirectCallee(), nullptr, Values});

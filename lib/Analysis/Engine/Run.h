@@ -7,6 +7,7 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_ENGINE_RUN_H
 #define LAUNCHCHECK_LIB_ANALYSIS_ENGINE_RUN_H
 
+#include "Memory/Loans.h"
 #include "Source/Index.h"
 #include "Values/Path.h"
 #include "launchcheck/Analysis/ArchDependence.h"
@@ -60,6 +61,9 @@ struct Visit {
   /// It is reached if unseen code runs a lambda that it was handed. No proof or
   /// warning may rest on that.
   bool IsInKeptLambda = false;
+  /// The part of Run::Changes that the program makes after it has called that
+  /// lambda, though the run made them before.
+  size_t FirstLaterChange = 0, EndOfLaterChanges = 0;
   const Path *Reached = nullptr;
   const CallFrame *Stack = nullptr;
   /// Set if a model gave the sizes, so that no proof may rest on them.
@@ -68,6 +72,9 @@ struct Visit {
   /// The grid, the block, and the shared bytes.
   std::array<const Term *, 7> sizes() const {
     return {Grid[0], Grid[1], Grid[2], Block[0], Block[1], Block[2], Shared};
+  }
+  bool hasConstantSizes() const {
+    return llvm::all_of(sizes(), [](const Term *T) { return T->constant(); });
   }
   /// One axis of a part of the launch, or with a negative axis all of them.
   llvm::ArrayRef<const Term *> sizes(Operand Part, int Axis = -1) const {
@@ -108,6 +115,8 @@ struct Run {
   std::vector<size_t> DirectCalls;
   /// How many of those come before the ones in kept lambdas.
   size_t CertainCalls = 0;
+  /// Where those start that a kept lambda makes whatever it has captured.
+  size_t FirstRepeatedCall = 0;
   /// Whether each was run to its end, every time.
   llvm::DenseMap<const clang::FunctionDecl *, bool> KeptLambdas;
   /// What the outermost function returns or constructs. It may be null.
@@ -115,9 +124,7 @@ struct Run {
   /// The addresses that it gives to functions of other files, the driver's
   /// aside.
   std::vector<const Term *> HandedOut;
-  /// The objects that the program's unseen code gets as constants, though they
-  /// are none, each with the first such call.
-  llvm::DenseMap<const Term *, const clang::Expr *> Lent;
+  LoansByRead Loans;
   /// The functions whose addresses reach any unseen code.
   llvm::SmallPtrSet<const clang::FunctionDecl *, 8> Escaped;
   /// If so, the visits cover every way to reach their sites from the function,
@@ -131,8 +138,10 @@ struct Run {
   /// The changes before \p V that are known to set a dynamic shared size.
   auto optInsBefore(const Visit &V) const {
     return llvm::make_filter_range(
-        Changes, [Position = positionOf(V)](const AttributeChange &Change) {
-          return Change.Bytes && Change.VisitsBefore <= Position;
+        Changes, [this, &V](const AttributeChange &Change) {
+          size_t Number = &Change - Changes.data();
+          return Change.Bytes && Change.VisitsBefore <= positionOf(V) &&
+                 (Number < V.FirstLaterChange || Number >= V.EndOfLaterChanges);
         });
   }
 };

@@ -122,7 +122,7 @@ static void noteLent(Machine &M, const UnseenCall &C) {
   auto Lend = [&](const Term *Address, const Expr *Source) {
     if (!Source || !isInConstant(Source, M.AST))
       forEachAddress(Address, [&](const Term *Object) {
-        M.Out.Lent.try_emplace(Object, C.Call);
+        M.Presume.lend(M.S, Object, C.Call);
       });
   };
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
@@ -216,6 +216,7 @@ const Term *UnseenCalls::call(const UnseenCall &C) {
   FunctionTraits Traits = M.File.Models.traits(Callee);
   if (Callee && M.File.Calls.info(Callee).Relevant)
     M.Out.Skipped.insert(Callee->getCanonicalDecl());
+  M.Lambdas.noteUse(C, std::nullopt);
   Arguments Passed(C.Values);
   if (C.This)
     Passed.push_back(C.This);

@@ -132,11 +132,13 @@ void Memory::handOver(State &S, const Term *Address, Origin From,
 }
 
 void Memory::loseContent(State &S, const Term *Address) {
-  if (const Term *Content = S.Certain.valueOf(Address))
+  if (const Term *Content = S.Certain.valueOf(Address)) {
     set(S, Address, Terms.lost(Content->type()));
-  else if (S.Certain.hasEscaped(Address) ||
-           (isa<UnknownTerm>(Address) && !Address->isLost()))
+  } else if (S.Certain.hasEscaped(Address) ||
+             (isa<UnknownTerm>(Address) && !Address->isLost())) {
+    forgetOutside(S);
     Presuming.invalidate(S, Address);
+  }
 }
 
 void Memory::exposeContents(State &S, const Term *Address, bool IsOwner) {

@@ -225,6 +225,7 @@ void Presumptions::invalidatePointees(State &S, const Term *Address) {
               isa<ObjectTerm>(T) ? S.Presumed.lookup(T) : nullptr) {
         Work.push_back(Content);
         invalidate(S, T);
+        dropNotes(S, T);
       }
     });
 }
@@ -245,6 +246,12 @@ void Presumptions::annotate(State &S, const Term *Address, const Term *Note) {
   if (!Place)
     Place = Terms.unknown(AddressType, Origin::Opaque);
   store(S, Place, Note);
+}
+
+void Presumptions::dropNotes(State &S, const Term *Whole) {
+  for (auto [Object, Place] : Notes)
+    if (S.Presumed.lookup(Place) && isWithin(Object, Whole))
+      invalidate(S, Place);
 }
 
 static const Term *partOf(TermBuilder &Terms, const Term *Note, const Term *Key,
@@ -271,14 +278,43 @@ const Term *Presumptions::recall(const State &S, const Term *Address,
   return Note ? partOf(Terms, Note, Key, Otherwise) : Otherwise;
 }
 
+void Presumptions::lend(State &S, const Term *Object, const Expr *Call) {
+  if (!S || !isa<ObjectTerm>(Object))
+    return;
+  auto &[LastCall, Place] = Lent[Object];
+  LastCall = Call;
+  if (!Place) {
+    Place = Terms.unknown(AddressType, Origin::Opaque);
+    FirstSeen[Place] = Terms.constant(0, AggregateType);
+  }
+  invalidate(S, Place);
+}
+
+const Term *Presumptions::placeOfLoan(const Term *Address) {
+  Address = Address->canonical();
+  const auto *Part = dyn_cast<MemberTerm>(Address);
+  if (!Part)
+    return Lent.lookup(Address).Place;
+  const Term *Whole = placeOfLoan(Part->base());
+  return Whole ? Terms.member(Whole, Part->key()) : nullptr;
+}
+
+void Presumptions::noteRead(const State &S, const Term *Address) {
+  auto [LastCall, Place] = Lent.lookup(Address);
+  if (!Place)
+    return;
+  const Term *Outside = S.Certain.outside();
+  if (const auto *LastStore = dyn_cast<UpdateTerm>(Outside))
+    Outside = LastStore->base();
+  Loans[{Outside, Address}] = {LastCall, read(S, Place, AggregateType)};
+}
+
 void Presumptions::handOver(State &S, const Term *Address, Origin From,
                             const Expr *Call) {
   Address = addressOf(Address);
   if (const Term *Original = beforeCast(Address))
     Address = Original->canonical();
-  for (auto [Object, Place] : Notes)
-    if (S.Presumed.lookup(Place) && isWithin(Object, Address))
-      invalidate(S, Place);
+  dropNotes(S, Address);
   const Term *Root = rootOf(Address);
   bool IsGlobal =
       Root->is(Origin::Opaque) && cast<UnknownTerm>(Root)->variable();

@@ -14,6 +14,7 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_MEMORY_PRESUMPTIONS_H
 #define LAUNCHCHECK_LIB_ANALYSIS_MEMORY_PRESUMPTIONS_H
 
+#include "Memory/Loans.h"
 #include "Memory/State.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -28,6 +29,8 @@ public:
 
   Presumed load(const State &S, const Term *Address, TermType Type,
                 const clang::Expr *Source = nullptr) {
+    if (!Lent.empty())
+      noteRead(S, Address);
     return Presumed::strongly(read(S, Address, Type, Source),
                               Strong.contains(Address) &&
                                   !Writable.contains(Address));
@@ -73,6 +76,15 @@ public:
   const Term *recall(const State &S, const Term *Address, const Term *Key,
                      const Term *Otherwise);
 
+  /// \p Call gets \p Object as a constant, and could cast that away.
+  void lend(State &S, const Term *Object, const clang::Expr *Call);
+  /// The program itself has written to \p Address, so no earlier loan matters.
+  void endLoan(State &S, const Term *Address) {
+    if (const Term *Place = Lent.empty() || !S ? nullptr : placeOfLoan(Address))
+      store(S, Place, Terms.constant(0, AggregateType));
+  }
+  LoansByRead takeLoans() { return std::move(Loans); }
+
   /// The work of invalidateAll since the last call, which grows with the state.
   uint64_t takeSweeps() { return std::exchange(Sweeps, 0); }
 
@@ -98,6 +110,10 @@ private:
                    const clang::Expr *Source = nullptr);
   /// Whether the object at \p Part is within that at \p Whole, or is it.
   bool isWithin(const Term *Part, const Term *Whole);
+  void dropNotes(State &S, const Term *Whole);
+  /// Where Loan::Untouched is kept for that part of an object, or null.
+  const Term *placeOfLoan(const Term *Address);
+  void noteRead(const State &S, const Term *Address);
 
   TermBuilder &Terms;
   WriteLog &Log;
@@ -107,6 +123,13 @@ private:
   llvm::SmallPtrSet<const Term *, 4> Strong, Writable;
   /// The address at which each object's note is kept.
   llvm::SmallMapVector<const Term *, const Term *, 2> Notes;
+  struct LentObject {
+    const clang::Expr *LastCall;
+    /// The address at which Loan::Untouched is kept.
+    const Term *Place;
+  };
+  llvm::DenseMap<const Term *, LentObject> Lent;
+  LoansByRead Loans;
   uint64_t Sweeps = 0;
   const Term *Lost = Terms.lost(AggregateType);
   const Term *LostPointer = Terms.lost(AddressType);

@@ -31,7 +31,7 @@ class CudaApiModel : public Model {
   const Term *call(Environment &Env, const CallExpr *Call,
                    ArrayRef<const Term *> Values) const override {
     const Term *Status = Env.unknown(Call, Origin::Status);
-    if (Values.size() != 3 || !setsAttribute(Call->getDirectCallee()))
+    if (!setsAttribute(Call->getDirectCallee()))
       return Status;
     StringRef Attribute =
         enumeratorName(Call->getArg(1)->getType(), Values[1]->constant());

@@ -11,12 +11,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "Models/Models.h"
+#include "Source/Callees.h"
 #include "Source/KnownFunctions.h"
 #include "Source/Libraries.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
 using namespace launchcheck;
+
+static bool onlyDeletes(const CXXRecordDecl *Deleter) {
+  return standardClassName(Deleter) == "default_delete" &&
+         isFromPrimaryTemplate(Deleter) && !hasSpecializedCall(Deleter);
+}
 
 /// The type that it owns, or null unless it is a smart pointer to one object
 /// that runs no deleter of the program's.
@@ -26,9 +32,8 @@ static QualType ownedBy(const CXXRecordDecl *Class) {
   StringRef Name = standardClassName(Instance);
   if (Name != "shared_ptr" &&
       (Name != "unique_ptr" ||
-       standardClassName(
-           Instance->getTemplateArgs()[1].getAsType()->getAsCXXRecordDecl()) !=
-           "default_delete"))
+       !onlyDeletes(
+           Instance->getTemplateArgs()[1].getAsType()->getAsCXXRecordDecl())))
     return {};
   QualType Owned = Instance->getTemplateArgs()[0].getAsType();
   return Owned->isArrayType() ? QualType() : Owned;
@@ -197,11 +202,16 @@ class SmartPointersModel : public Model {
     const Term *Old = Env.load(Own.in(Env, Address), AddressType);
     Env.escape(Env.load(Address, AggregateType));
     Env.store(Address, Own.holding(Env, Pointer));
-    // The old object's destructor is not followed, nor is a shared_ptr's
-    // deleter.
     Env.forgetOutside();
-    if (Old->constant() != 0 && (ownedBy(Class).isDestructedType() ||
-                                 standardClassName(Class) == "shared_ptr"))
+    if (Old->constant() == 0)
+      return;
+    QualType Owned = ownedBy(Class);
+    Env.destroy(Owned);
+    // What was put there out of sight may have a deleter, or a derived class.
+    const CXXRecordDecl *Record = Owned->getAsCXXRecordDecl();
+    if (!Old->hasAddress() &&
+        (standardClassName(Class) == "shared_ptr" ||
+         (Record && Record->hasDefinition() && Record->isPolymorphic())))
       Env.invalidateAll();
   }
 
@@ -222,7 +232,17 @@ class SmartPointersModel : public Model {
       const Term *Pointer = heldBy(Env, This, Own);
       return Pointer ? Env.Terms.truth(Pointer) : nullptr;
     }
-    if (!This->hasAddress() || Values.size() != 1)
+    if (!This->hasAddress() || Values.size() > 1)
+      return nullptr;
+    bool Assigns = Method->getOverloadedOperator() == OO_Equal;
+    const Term *Null = Env.Terms.constant(0, AddressType);
+    if ((Assigns || Name == "reset") &&
+        (Values.empty() || Values[0]->canonical() == Null) &&
+        heldBy(Env, This, Own)) {
+      replace(Env, This, Class, Null);
+      return Assigns ? This : Env.unknown(Call);
+    }
+    if (Values.empty())
       return nullptr;
     if (Name == "reset" && Values[0]->hasAddress() &&
         isPlainPointerFor(Class, Call->getArg(0))) {
@@ -235,7 +255,7 @@ class SmartPointersModel : public Model {
             : nullptr;
     if (!Moved)
       return nullptr;
-    Env.store(Values[0], Own.holding(Env, Env.Terms.constant(0, AddressType)));
+    Env.store(Values[0], Own.holding(Env, Null));
     replace(Env, This, Class, Moved);
     return This;
   }

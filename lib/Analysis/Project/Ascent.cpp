@@ -52,11 +52,13 @@ InFile<summary::Function> Ascent::outermost() const {
           &File->Functions[Chain.empty() ? V->Root : Chain.back()->Caller]};
 }
 
-bool Ascent::allCallers(llvm::function_ref<bool()> Holds) {
+bool Ascent::allCallers(llvm::function_ref<bool()> Holds, bool WithRepeats) {
   return Chain.size() < LongestChain &&
          llvm::all_of(
              callers().Calls,
              [&](InFile<summary::Call> Call) {
+               if (Call->IsRepeat && !WithRepeats)
+                 return true;
                Chain.push_back(Call);
                bool Result = ++Chains <= MostChainsPerVisit && Holds();
                Chain.pop_back();

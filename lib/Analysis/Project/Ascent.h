@@ -57,8 +57,8 @@ public:
   Links::Callers callers() const { return Others.callersOf(outermost()); }
 
   /// Whether \p Holds for each chain that is one call longer. False beyond the
-  /// limits of the search.
-  bool allCallers(llvm::function_ref<bool()> Holds);
+  /// limits of the search. The repeats among the calls add nothing to advice.
+  bool allCallers(llvm::function_ref<bool()> Holds, bool WithRepeats = false);
 
 private:
   CallChain Chain;

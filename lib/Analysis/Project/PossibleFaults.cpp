@@ -60,10 +60,12 @@ static void search(Ascent &Way, std::vector<PossibleFault> &Out) {
                    Way.crossesFiles() ? Way.chain() : CallChain()});
   // The faults of an internal function are those of its calls.
   else if (Fails || (Here.V.Reached && Here.dependsOnCallers(Here.V.sizes())))
-    Way.allCallers([&] {
-      search(Way, Out);
-      return true;
-    });
+    Way.allCallers(
+        [&] {
+          search(Way, Out);
+          return true;
+        },
+        /*WithRepeats=*/true);
 }
 
 std::vector<PossibleFault>

@@ -13,7 +13,6 @@
 #include "Source/Callees.h"
 #include "Source/KnownFunctions.h"
 #include "Verdicts/Guards.h"
-#include "Verdicts/KernelTable.h"
 #include "Verdicts/Place.h"
 #include "launchcheck/Analysis/Conversion.h"
 #include "launchcheck/Analysis/Sides.h"
@@ -64,11 +63,6 @@ static bool isSharedGlobal(const VarDecl *Variable) {
          (Type->isArithmeticType() || Type->isEnumeralType() ||
           Type->isRecordType()) &&
          !Variable->hasAttr<CUDADeviceAttr>() && belongsToProject(Variable);
-}
-
-static unsigned lambdaDepth(const FunctionDecl *F) {
-  const FunctionDecl *Owner = ownerOfLambda(F);
-  return Owner ? lambdaDepth(Owner) + 1 : 0;
 }
 
 /// Whether it is given a grid and a block.
@@ -143,10 +137,10 @@ private:
 class Summarizer {
 public:
   Summarizer(ASTContext &AST, const Index &Calls, const ArchDependence &Arch,
-             const AnalysisOptions &Options, MutableArrayRef<Advice> Advised,
-             ArrayRef<Advisor::Source> Sources)
-      : Options(Options), File{AST, Calls, Arch, Models}, Names(AST),
-        Comments(AST.getSourceManager()) {
+             const AnalysisOptions &Options, KernelTable &Kernels,
+             MutableArrayRef<Advice> Advised, ArrayRef<Advisor::Source> Sources)
+      : Options(Options), File{AST, Calls, Arch, Models}, Kernels(Kernels),
+        Names(AST), Comments(AST.getSourceManager()) {
     Models.add(std::make_unique<Recorder>(Leading, Pending));
     for (auto [Each, From] : llvm::zip(Advised, Sources))
       AdviceFrom[From].push_back(&Each);
@@ -158,11 +152,11 @@ public:
       if (Info.Relevant && F->isDefined())
         Shallow.CostlyHelpers.insert(F->getDefinition());
     // Owners come first, since their runs may account for their lambdas.
-    std::multimap<unsigned, const FunctionDecl *> Own;
+    std::multimap<size_t, const FunctionDecl *> Own;
     for (const FunctionDecl *F : File.Calls.Functions.keys())
       if (F->isDefined() && runsOnHost(F->getDefinition()) &&
           belongsToProject(F))
-        Own.emplace(lambdaDepth(F), F);
+        Own.emplace(ownersOfLambda(F).size(), F);
     for (const FunctionDecl *F : llvm::make_second_range(Own))
       if (!Accounted.contains(F))
         addFunction(F, File.Calls.info(F));
@@ -197,7 +191,7 @@ private:
         File.Wanted.insert_range(
             llvm::make_second_range(File.Calls.info(F).Calls));
       }
-      for (const FunctionDecl *Owner = F; (Owner = ownerOfLambda(Owner));) {
+      for (const FunctionDecl *Owner : ownersOfLambda(F)) {
         Add(Owner);
         Lambdas[Owner->getCanonicalDecl()].push_back(F);
       }
@@ -245,8 +239,6 @@ private:
                      ? Env.newObject(Env.Terms.lost(AggregateType))
                      : nullptr;
         });
-    if (Kind)
-      Kernels.note(*R, /*IsMain=*/false);
     Exporter Export(Out, File, Names, F->getDefinition(), Pending);
     Escaped.insert_range(R->Escaped);
     if (R->Complete) {
@@ -267,12 +259,14 @@ private:
       uint32_t Exported = Export.call(Each);
       summary::Call &Call = Out.Calls[Exported];
       Call.IsDirect = true;
-      Call.IsInKeptLambda = Order >= R->CertainCalls;
+      Call.IsRepeat = Order >= R->FirstRepeatedCall;
+      Call.IsInKeptLambda = Order >= R->CertainCalls && !Call.IsRepeat;
       Call.Caller = Position;
       Call.Reached = Reached;
       SourceLocation Loc = Pending[Each].Call->getBeginLoc();
       Call.Where = placeOf(Loc, File.AST.getSourceManager());
-      Call.HandsOnLaunch = !Pending[Each].Callee->isDefined() &&
+      Call.HandsOnLaunch = !Call.IsRepeat &&
+                           !Pending[Each].Callee->isDefined() &&
                            takesLaunch(Pending[Each].Callee);
       Call.Silenced = Comments.covered(Loc);
     }
@@ -283,9 +277,7 @@ private:
 
   void addVisit(const Visit &V, const FunctionDecl *Function, uint32_t Root,
                 Exporter &Export) {
-    auto IsConstant = [](const Term *T) { return T->constant(); };
-    if (llvm::all_of(V.Grid, IsConstant) && llvm::all_of(V.Block, IsConstant) &&
-        V.Shared->constant() == 0)
+    if (V.hasConstantSizes() && V.Shared->constant() == 0)
       return;
     summary::Visit New{Root, Export.node(V.Reached)};
     for (int Axis = 0; Axis < 3; ++Axis) {
@@ -366,7 +358,7 @@ private:
   FileContext File;
   /// It follows no call that launches. The runs of the roots have seen those.
   FileContext Shallow = File;
-  KernelTable Kernels{File, Options.Registers};
+  KernelTable &Kernels;
   Symbols Names;
   NoLintComments Comments;
   /// The functions whose calls are all in the summary.
@@ -381,7 +373,9 @@ private:
 std::string launchcheck::summarize(ASTContext &AST, const Index &Calls,
                                    const ArchDependence &Arch,
                                    const AnalysisOptions &Options,
+                                   KernelTable &Kernels,
                                    MutableArrayRef<Advice> Advised,
                                    ArrayRef<Advisor::Source> Sources) {
-  return pack(Summarizer(AST, Calls, Arch, Options, Advised, Sources).run());
+  return pack(
+      Summarizer(AST, Calls, Arch, Options, Kernels, Advised, Sources).run());
 }

@@ -103,10 +103,13 @@ struct Call {
   bool HandsOnLaunch = false;
   /// As for a visit.
   bool IsInKeptLambda = false;
+  /// It repeats such a call, less all that the lambda's captures and arguments
+  /// decide. A fault that remains is no mere remark.
+  bool IsRepeat = false;
 
   auto fields() {
     return std::tie(Callee, Arguments, HasLowerBound, IsDirect, Caller, Reached,
-                    Where, Silenced, HandsOnLaunch, IsInKeptLambda);
+                    Where, Silenced, HandsOnLaunch, IsInKeptLambda, IsRepeat);
   }
 };
 

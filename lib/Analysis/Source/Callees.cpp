@@ -29,15 +29,31 @@ bool launchcheck::isDispatched(const Expr *E, const FunctionDecl *Callee) {
          !(Member && Member->hasQualifier());
 }
 
+bool launchcheck::hasSpecializedCall(const CXXRecordDecl *Instance) {
+  return llvm::any_of(Instance->methods(), [](const CXXMethodDecl *Method) {
+    return Method->getOverloadedOperator() == OO_Call &&
+           Method->getMostRecentDecl()->getTemplateSpecializationKind() ==
+               TSK_ExplicitSpecialization;
+  });
+}
+
 const FunctionDecl *launchcheck::ownerOfLambda(const FunctionDecl *F) {
   return F && isLambdaCallOperator(F)
              ? dyn_cast<FunctionDecl>(F->getParent()->getParent())
              : nullptr;
 }
 
+SmallVector<const FunctionDecl *, 2>
+launchcheck::ownersOfLambda(const FunctionDecl *F) {
+  SmallVector<const FunctionDecl *, 2> Owners;
+  while ((F = ownerOfLambda(F)))
+    Owners.push_back(F);
+  return Owners;
+}
+
 const FunctionDecl *launchcheck::outsideLambdas(const FunctionDecl *F) {
-  const FunctionDecl *Owner = ownerOfLambda(F);
-  return Owner ? outsideLambdas(Owner) : F;
+  auto Owners = ownersOfLambda(F);
+  return Owners.empty() ? F : Owners.back();
 }
 
 static bool mayLeave(const Stmt *S, bool Always, unsigned Depth) {

@@ -22,9 +22,16 @@ bool isDispatched(const clang::Expr *E, const clang::FunctionDecl *Callee);
 bool mayNotReturn(const clang::FunctionDecl *F, bool Always,
                   unsigned Depth = 0);
 
+/// Whether the call operator of this instance of a template is written for it
+/// alone.
+bool hasSpecializedCall(const clang::CXXRecordDecl *Instance);
+
 /// The function that \p F is a lambda in. Null if it is in none, or is null.
 const clang::FunctionDecl *ownerOfLambda(const clang::FunctionDecl *F);
-/// \p F, or the outermost such function.
+/// That function, the one that it is a lambda in, and so on.
+llvm::SmallVector<const clang::FunctionDecl *, 2>
+ownersOfLambda(const clang::FunctionDecl *F);
+/// \p F, or the last of those.
 const clang::FunctionDecl *outsideLambdas(const clang::FunctionDecl *F);
 
 } // namespace launchcheck

@@ -7,7 +7,7 @@
 #include "Source/KnownFunctions.h"
 #include "Source/Libraries.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/DeclCXX.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/Path.h"
@@ -73,10 +73,21 @@ StringRef launchcheck::standardName(const FunctionDecl *F) {
   return Name;
 }
 
+bool launchcheck::isFromPrimaryTemplate(const CXXRecordDecl *Class) {
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+  return Instance && !Instance->isExplicitSpecialization() &&
+         isa<ClassTemplateDecl *>(Instance->getSpecializedTemplateOrPartial());
+}
+
 StringRef launchcheck::standardClassName(const CXXRecordDecl *Class) {
-  return Class && Class->isInStdNamespace() && Class->getIdentifier()
-             ? Class->getName()
-             : "";
+  if (!Class || !Class->isInStdNamespace() || !Class->getIdentifier())
+    return "";
+  // The program may specialise the library's templates for its own types.
+  return isa<ClassTemplateSpecializationDecl>(Class) &&
+                 !isFromPrimaryTemplate(Class) &&
+                 !isInLibrary(Class->getDefinitionOrSelf())
+             ? ""
+             : Class->getName();
 }
 
 bool launchcheck::convertsInput(const FunctionDecl *F) {

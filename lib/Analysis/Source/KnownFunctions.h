@@ -29,6 +29,9 @@ llvm::StringRef standardName(const clang::FunctionDecl *F);
 /// The same for a class of the C++ standard library.
 llvm::StringRef standardClassName(const clang::CXXRecordDecl *Class);
 
+/// Whether it is an instance of a template, and no specialisation defines it.
+bool isFromPrimaryTemplate(const clang::CXXRecordDecl *Class);
+
 /// Whether it gives the program's input, as atoi and getenv do.
 bool convertsInput(const clang::FunctionDecl *F);
 

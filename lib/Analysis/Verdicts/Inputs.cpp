@@ -167,6 +167,21 @@ bool launchcheck::isFromParameter(const UnknownTerm *Unknown) {
   return isa_and_nonnull<ParmVarDecl>(Root(Unknown).Unknown->variable());
 }
 
+/// Whether \p Mask is a constant at the end of \p Keys, on every path. The last
+/// key is the outermost.
+static bool isUntouched(const Term *Mask, ArrayRef<const Term *> Keys) {
+  constexpr unsigned DeepestMask = 12;
+  if (const auto *Choice = dyn_cast<SelectTerm>(Mask))
+    return Mask->depth() < DeepestMask &&
+           isUntouched(Choice->arm(true), Keys) &&
+           isUntouched(Choice->arm(false), Keys);
+  if (const auto *Last = dyn_cast<UpdateTerm>(Mask); Last && !Keys.empty())
+    return Last->key() == Keys.back()
+               ? isUntouched(Last->value(), Keys.drop_back())
+               : isUntouched(Last->base(), Keys);
+  return isa<ConstantTerm>(Mask);
+}
+
 const Expr *launchcheck::borrowerOf(const Term *T, const Run &Whole) {
   const Term *Taken = ForFindings::presumptionOf(T);
   if (!Taken || isa<UnknownTerm>(Taken->canonical()) ||
@@ -175,10 +190,16 @@ const Expr *launchcheck::borrowerOf(const Term *T, const Run &Whole) {
   // What unseen code has written anyway could be any value before.
   if (!ForFindings::isStrong(T) && !ForFindings::freeUnknownsOf(Taken).empty())
     return nullptr;
+  SmallVector<const Term *> Keys;
   for (const auto *Part = cast<UnknownTerm>(T); Part && projectionOf(Part);
-       Part = dyn_cast<UnknownTerm>(projectionOf(Part)->first()))
-    if (const Expr *Call = Whole.Lent.lookup(projectionOf(Part)->rest()))
-      return Call;
+       Part = dyn_cast<UnknownTerm>(projectionOf(Part)->first())) {
+    const PairTerm *From = projectionOf(Part);
+    if (auto It = Whole.Loans.find({From->first(), From->rest()});
+        It != Whole.Loans.end())
+      return isUntouched(It->second.Untouched, Keys) ? nullptr
+                                                     : It->second.Call;
+    Keys.push_back(From->rest());
+  }
   return nullptr;
 }
 
