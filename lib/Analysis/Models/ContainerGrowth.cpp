@@ -183,8 +183,9 @@ class ContainerGrowthModel : public Model {
     auto Add = [&](const Term *Container) {
       const Term *IsEmpty = noted(Env, Container, emptyKey(Env), BoolType);
       AreAllKnown &= IsEmpty != nullptr;
-      if (IsEmpty ||
-          (IsEmpty = noted(Env, Container, mayBeEmptyKey(Env), BoolType)))
+      if (!IsEmpty)
+        IsEmpty = noted(Env, Container, mayBeEmptyKey(Env), BoolType);
+      if (IsEmpty)
         AllEmpty = Terms.both(AllEmpty, IsEmpty);
     };
     if (Does == Role::Extends)
