@@ -121,12 +121,12 @@ def files(options: argparse.Namespace, folder: Path) -> None:
                 compiler = "nvcc -arch=sm_90" if name.endswith(".cu") else "g++"
                 commands.append({"directory": str(folder), "file": name, "command": f"{compiler} -c {name}"})
         (folder / "compile_commands.json").write_text(json.dumps(commands))
-        seconds, kib = cost([str(options.build / "bin/launchcheck"), "-p", str(folder), "--enable=unbounded-dim"])
+        seconds, kib = cost([str(options.build / "bin/launchcheck"), "--cache=false", "-p", str(folder), "--enable=unbounded-dim"])
         print(f"{count} files: {seconds:.1f} s, {kib / 1024:.0f} MiB in the largest process", flush=True)
 
 
 def project(options: argparse.Namespace, folder: Path) -> None:
-    checker = [str(options.build / "bin/launchcheck"), "-p", str(options.project)]
+    checker = [str(options.build / "bin/launchcheck"), "--cache=false", "-p", str(options.project)]
     subprocess.run([*checker, f"--write-database={folder}"], check=True)
     own = {entry["file"]: entry for entry in json.loads((options.project / "compile_commands.json").read_text())}
     entries = [
@@ -139,12 +139,32 @@ def project(options: argparse.Namespace, folder: Path) -> None:
         print(f"  its own compiler: {cost(['sh', '-c', own[entry['file']]['command']])[0]:.1f} s")
 
 
+def peer(options: argparse.Namespace, folder: Path) -> None:
+    """Against clang-tidy with one check, on files that are spread evenly over the project."""
+    os.chdir(options.project)
+    checker = [str(options.build / "bin/launchcheck"), "--exit-zero", "--format=json"]
+    checker += ["-p", "."] if Path("compile_commands.json").exists() else []
+    cost([*checker, f"--write-database={folder}", "."])
+    entries = json.loads((folder / "compile_commands.json").read_text())
+    names = sorted({entry["file"] for entry in entries if "cuda" in entry["arguments"]})
+    names = names[:: max(len(names) // options.files, 1)][: options.files]
+    tidy = ["clang-tidy-22", "-p", str(folder), "--config={Checks: '-*,bugprone-sizeof-expression'}"]
+    # It fails on some of what only nvcc accepts, once it has done all its work.
+    theirs = sum(cost(["sh", "-c", '"$@"; true', "sh", *tidy, name])[0] for name in names)
+    ways = {"first": [f"--cache={folder}/cache"], "second": [f"--cache={folder}/cache"]}
+    ways["full parse"] = ["--cache=false", "--full-parse"]
+    ratios = [f"{way} {cost([*checker, *flags, '-o', str(folder / way), *names])[0] / theirs:.3f}" for way, flags in ways.items()]
+    agree = len({(folder / way).read_bytes() for way in ways}) == 1
+    print(f"{len(names)} files, clang-tidy {theirs:.1f} s:", ", ".join(ratios), "(the same results)" if agree else "(DIFFERENT)")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (modes, share, instructions, scaling, files, project)}
+    parts = {part.__name__: part for part in (modes, share, instructions, scaling, files, project, peer)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--build", type=lambda text: Path(text).resolve(), default=HERE.parent / "build")
-    parser.add_argument("--project", type=lambda text: Path(text).resolve(), help="a CMake build folder, for 'project'")
+    parser.add_argument("--project", type=lambda text: Path(text).resolve(), help="a build folder or a checkout")
+    parser.add_argument("--files", type=int, default=6, help="how many of its files 'peer' takes")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

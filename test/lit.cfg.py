@@ -27,6 +27,8 @@ if Path(f"{config.build}/test/Fuzz/OptionsFuzzer").exists():
 deps = tests.parent / ".deps"
 if any(Path(config.build).glob("wheel/*.whl")) and (deps / "python-3.9").exists():
     config.available_features.add("wheel")
+if (deps / "cuda-12.0-conda").exists() and (deps / "cuda-13.2-conda").exists():
+    config.available_features.add("toolkits")
 if (deps / "julia").exists():
     config.available_features.add("julia")
 if Path("/lib/ld-linux.so.2").exists():

@@ -85,7 +85,7 @@ def compare_project(seeds: range, build: Path, folder: Path) -> Counter[str]:
             command = f"{'nvcc -arch=sm_90' if name.endswith('.cu') else 'g++'} -std=c++17 -c {name}"
             commands.append({"directory": str(folder.resolve()), "file": name, "command": command})
     (folder / "compile_commands.json").write_text(json.dumps(commands))
-    checker = build / "bin/launchcheck", "-p", folder, "--format=json", "--exit-zero"
+    checker = build / "bin/launchcheck", "--cache=false", "-p", folder, "--format=json", "--exit-zero"
     results = json.loads(subprocess.check_output(checker, stderr=subprocess.DEVNULL))
     if results["problems"] or results["notices"]:
         sys.exit(f"{folder}: {results['problems'] + results['notices']}")

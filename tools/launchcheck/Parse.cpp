@@ -15,6 +15,7 @@
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "clang/Tooling/Tooling.h"
@@ -69,6 +70,23 @@ static bool isHarmless(const Diagnostic &Info, unsigned LastId,
   default:
     return false;
   }
+}
+
+/// Clang's prelude has parameters with such names as N, which a command may
+/// define. No header of CUDA's asks for a macro that is so short.
+static void hideShortMacrosFromPrelude(Preprocessor &PP) {
+  constexpr StringRef Prelude = "#include \"__clang_cuda_runtime_wrapper.h\"\n";
+  auto [Before, After] = StringRef(PP.getPredefines()).split(Prelude);
+  std::string Hide, Restore;
+  for (const auto &[Definition, IsUndef] : PP.getPreprocessorOpts().Macros)
+    if (StringRef Name = StringRef(Definition).split('=').first;
+        Name.size() <= 2) {
+      Hide +=
+          ("#pragma push_macro(\"" + Name + "\")\n#undef " + Name + "\n").str();
+      Restore += ("#pragma pop_macro(\"" + Name + "\")\n").str();
+    }
+  if (!After.empty())
+    PP.setPredefines((Before + Hide + Prelude + Restore + After).str());
 }
 
 namespace {
@@ -224,10 +242,12 @@ private:
     Arch = ArchDependence::watch(Compiler.getPreprocessor());
     Errors.Compiler = &Compiler;
     Options.Keywords.supply(Compiler.getPreprocessor());
-    if (isNvccDialect(J))
+    if (isNvccDialect(J)) {
+      hideShortMacrosFromPrelude(Compiler.getPreprocessor());
       mergeExecutionSpaces(Compiler.getPreprocessor(),
                            /*LendsToHost=*/Options.SkipsDeviceCode &&
                                !Options.Side);
+    }
     return std::make_unique<BodySkipper>(Options, Errors);
   }
 

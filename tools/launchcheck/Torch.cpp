@@ -47,7 +47,7 @@ static std::vector<std::string> flagsOf(const std::string &Torch,
   forEachMatch(Script, "['\"](-std=c\\+\\+[0-9]+)['\"]",
                [&](ArrayRef<StringRef> Groups) { Flags = {Groups[1].str()}; });
   forEachMatch(
-      StringRef(Script).split("\nCOMMON_NVCC_FLAGS").second.split(']').first,
+      StringRef(Script).split("COMMON_NVCC_FLAGS =").second.split(']').first,
       "['\"](-[^'\"]+)['\"]",
       [&](ArrayRef<StringRef> Groups) { Flags.push_back(Groups[1].str()); });
   Flags.insert(Flags.end(),
