@@ -116,16 +116,16 @@ static bool givesItem(const CallExpr *Call, ArrayRef<const Term *> Values) {
 static bool givesNothing(const Expr *Source) {
   Source = Source->IgnoreImplicit();
   if (const auto *Text = dyn_cast<StringLiteral>(Source))
-    return !Text->getLength();
+    return !Text->getLength() || !Text->getCodeUnit(0);
   if (const auto *List = dyn_cast<InitListExpr>(Source))
     return !List->getNumInits();
   const auto *Made = dyn_cast<CXXConstructExpr>(Source);
   return Made && Made->getConstructor()->isDefaultConstructor();
 }
 
-static bool makesEmptyString(const FunctionDecl *F) {
+static bool makesString(const FunctionDecl *F) {
   const auto *Constructor = dyn_cast<CXXConstructorDecl>(F);
-  return Constructor && !F->getNumParams() &&
+  return Constructor &&
          standardClassName(Constructor->getParent()) == "basic_string";
 }
 
@@ -142,24 +142,53 @@ static const Term *mayBeEmptyKey(Environment &Env) {
 namespace {
 class ContainerGrowthModel : public Model {
   bool concerns(const FunctionDecl *F) const override {
-    return roleOf(F) != Role::None || makesEmptyString(F) ||
+    return roleOf(F) != Role::None || makesString(F) ||
            (isContainer(dyn_cast<CXXRecordDecl>(F->getDeclContext())) &&
             llvm::any_of(F->parameters(), mayEmpty));
   }
 
   /// A move or a swap may be followed, and then leaves the other's note in
   /// place.
-  const Term *foresee(Environment &Env, const Expr *,
+  const Term *foresee(Environment &Env, const Expr *Call,
                       const FunctionDecl *Callee, const Term *This,
                       ArrayRef<const Term *> Values) const override {
-    if (makesEmptyString(Callee))
-      Env.annotate(This,
-                   Env.Terms.update(Env.Terms.lost(AggregateType),
-                                    emptyKey(Env), Env.Terms.boolean(true)));
+    const auto *Made = dyn_cast<CXXConstructExpr>(Call);
+    const Term *IsEmpty =
+        Made && makesString(Callee) ? startsEmpty(Env, Made, Values) : nullptr;
+    if (IsEmpty)
+      Env.annotate(This, Env.Terms.update(Env.Terms.lost(AggregateType),
+                                          emptyKey(Env), IsEmpty));
     for (auto [Parameter, Value] : llvm::zip(Callee->parameters(), Values))
       if (mayEmpty(Parameter))
         Env.annotate(Value, Env.Terms.lost(AggregateType));
-    return nullptr;
+    if (!IsEmpty || Values.empty())
+      return nullptr;
+    // The constructor's own code would drop the note. A short string points
+    // into itself.
+    Env.escape(This);
+    return Env.Terms.unknown(AggregateType, Origin::Computed, Call);
+  }
+
+  /// Whether the string that \p Made constructs is empty, or null if that is
+  /// not known.
+  static const Term *startsEmpty(Environment &Env, const CXXConstructExpr *Made,
+                                 ArrayRef<const Term *> Values) {
+    const Term *True = Env.Terms.boolean(true);
+    size_t Written = llvm::count_if(Made->arguments(), [](const Expr *Each) {
+      return !Each->isDefaultArgument();
+    });
+    if (!Written)
+      return True;
+    const Expr *Source = Made->getArg(0);
+    if (const CXXRecordDecl *Class = Source->getType()->getAsCXXRecordDecl())
+      return Written == 1 && isContainer(Class)
+                 ? noted(Env, Values[0], emptyKey(Env), BoolType)
+                 : nullptr;
+    if (Written == 1)
+      return givesNothing(Source) ? True : nullptr;
+    // A count comes before a character, and after a pointer.
+    const Term *Count = Values[Source->getType()->isPointerType()];
+    return Count->type() == SizeType && Count->constant() == 0 ? True : nullptr;
   }
 
   /// That part of a container's note, or null unless all paths have the same.
