@@ -11,6 +11,8 @@
 #include "Models/Models.h"
 #include "Project/OtherFiles.h"
 #include "Project/Summarize.h"
+#include "Source/Callees.h"
+#include "Source/Libraries.h"
 #include "Source/NoLint.h"
 #include "Verdicts/FixIts.h"
 #include "Verdicts/Limits.h"
@@ -32,6 +34,18 @@ static std::vector<std::unique_ptr<Check>> createChecks(const RuleSet &Wanted) {
     Checks.push_back(create##Id##Check());
 #include "launchcheck/Rules/Rules.def"
   return Checks;
+}
+
+/// Whether \p V is in a lambda that a library calls, in a run that started in
+/// that library, as in the thunk of a std::function. Such a run has seen
+/// neither the handover nor the call, so the faults are for the lambda's owner
+/// to find.
+static bool isCutOffFromOwner(const Visit &V) {
+  const CallFrame *Outermost = nullptr;
+  for (const CallFrame *Each = V.Stack; Each; Each = Each->Caller)
+    if (Each->Function && !isInLibrary(Each->Function))
+      Outermost = Each;
+  return Outermost && Outermost->Caller && ownerOfLambda(Outermost->Function);
 }
 
 namespace {
@@ -121,7 +135,7 @@ private:
         Sites.addProof(V, P);
         IsProved = P.Obstacle.empty();
       }
-      if (Kind < RootKind::Unfollowed)
+      if (Kind < RootKind::Unfollowed && !isCutOffFromOwner(V))
         collectFaults(V, Context, Sites.reportedAt(*V.Site));
       Advice.examine(V, Context, IsProved);
     }

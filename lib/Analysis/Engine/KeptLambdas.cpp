@@ -67,6 +67,8 @@ void KeptLambdas::addHolder(const Term *Address, const Term *Closure) {
 }
 
 void KeptLambdas::addCall(Kept Lambda, Arguments Given) {
+  Lambda.FollowsHandover = forkOf(Lambda.Before.Reached, M.S.Reached,
+                                  [](const Path *) {}) == Lambda.Before.Reached;
   Lambda.Before.Reached = M.S.Reached;
   Lambda.EndOfStores = M.Store.targets().size();
   Lambda.EndOfChanges = M.Out.Changes.size();
@@ -293,6 +295,14 @@ void KeptLambdas::run() {
   }
 }
 
+/// Whether \p Handover gives an object to be called later, or never.
+static bool makesCallable(const Expr *Handover, ASTContext &AST) {
+  const CXXRecordDecl *Class = Handover->getType()->getAsCXXRecordDecl();
+  return Class && !Class->isLambda() &&
+         !Class->lookup(AST.DeclarationNames.getCXXOperatorName(OO_Call))
+              .empty();
+}
+
 void KeptLambdas::runWithoutCaptures() {
   M.Out.FirstRepeatedCall = M.Out.DirectCalls.size();
   if (M.Out.FirstRepeatedCall == M.Out.CertainCalls)
@@ -303,7 +313,9 @@ void KeptLambdas::runWithoutCaptures() {
   llvm::SaveAndRestore Finished(M.Out.KeptLambdas);
   size_t Visits = M.Out.Visits.size();
   for (const Kept &Each : SmallVector<Kept, 0>(All)) {
-    if (Each.Given || !M.File.Wanted.contains(Each.Operator))
+    bool IsRun =
+        Each.Given ? Each.FollowsHandover : !makesCallable(Each.Call, M.AST);
+    if (!IsRun || !M.File.Wanted.contains(Each.Operator))
       continue;
     Frame Outer;
     llvm::SaveAndRestore InCaller(M.Current, &Outer);

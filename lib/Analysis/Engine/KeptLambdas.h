@@ -56,7 +56,8 @@ public:
   /// Runs those that lead to a launch, once the run itself has ended.
   void run();
   /// Runs those that call other files again, with nothing known of their
-  /// captures and arguments. It keeps only their calls.
+  /// captures and arguments. It keeps only their calls. One in an object such
+  /// as a std::function is run only where that object is called.
   void runWithoutCaptures();
 
 private:
@@ -75,6 +76,8 @@ private:
     std::optional<Arguments> Given{};
     /// It may have been run before.
     bool MayRepeat = true;
+    /// It is a call, and every way to it leads through the handover.
+    bool FollowsHandover = false;
     /// What it wrote beyond its own locals, once it has been run.
     llvm::SmallVector<const Term *, 0> Stores{};
   };
