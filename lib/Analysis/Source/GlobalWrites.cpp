@@ -85,12 +85,15 @@ void WriteFinder::addWrite(const Expr *Target, const Expr *Value) {
   if (Expr::EvalResult Result;
       Name == Target->IgnoreParens() &&
       Writes.Constants.size() < MostConstants &&
-      Value->EvaluateAsInt(Result, Global->getASTContext()))
-    Writes.Constants.insert(Result.Val.getInt().extOrTrunc(64).getZExtValue());
-  else if (comesFromOutside(Value))
+      Value->EvaluateAsInt(Result, Global->getASTContext())) {
+    uint64_t Constant = Result.Val.getInt().extOrTrunc(64).getZExtValue();
+    if (!llvm::is_contained(Writes.Constants, Constant))
+      Writes.Constants.push_back(Constant);
+  } else if (comesFromOutside(Value)) {
     Writes.FromOutside = true;
-  else
+  } else {
     addUnknownWrite(Global, Target->getType());
+  }
 }
 
 void WriteFinder::addUnknownWrite(const VarDecl *Global, QualType Type) {

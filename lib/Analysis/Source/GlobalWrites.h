@@ -15,8 +15,9 @@ namespace launchcheck {
 
 /// How the file changes a variable of static storage.
 struct GlobalWrites {
-  /// The integers that it assigns to the whole variable.
-  llvm::SmallSetVector<uint64_t, 2> Constants;
+  /// The integers that it assigns to the whole variable, each once. A DenseSet
+  /// cannot hold -1.
+  llvm::SmallVector<uint64_t, 2> Constants;
   /// It stores a parameter or a result from another file, or lets that file
   /// write.
   bool FromOutside = false;
