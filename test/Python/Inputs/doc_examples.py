@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def normal(line: str) -> str:
-    return re.sub(r" on .* \[", " on a GPU [", " ".join(line.split()))
+    return re.sub(r" on .* \[", " on a GPU [", " ".join(line.replace(str(Path.cwd()), "/src").split()))
 
 
 page = Path(sys.argv[1]).read_text()
