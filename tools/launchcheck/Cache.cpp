@@ -70,7 +70,7 @@ std::string Cache::entryFor(const Job &J, StringRef Purpose) const {
   if (Folder.empty() || Purpose.empty())
     return "";
   const Command &C = J.Translated;
-  std::string Rest = concat(int(C.Compiler), C.IsCuda, J.ParsesAll,
+  std::string Rest = concat(int(C.Compiler), C.IsCuda, pack(J.How),
                             J.ListsErrors, describe(C.Targets), C.CudaRoot);
   for (const Image &Each : C.Images)
     Rest += concat(' ', Each.Source, ',', Each.Target, ',', int(Each.Features),

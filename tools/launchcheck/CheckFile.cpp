@@ -6,7 +6,6 @@
 
 #include "CheckFile.h"
 #include "BuiltRegisters.h"
-#include "Parse.h"
 #include "Reads.h"
 #include "Registers.h"
 #include "Vocabulary.h"
@@ -41,36 +40,50 @@ namespace {
 /// Most files take one parse. The results of any others are added to its own.
 class FileChecker {
 public:
-  FileChecker(const Job &J, AnalysisOptions Options, Outcome &Made)
-      : J(J), Options(std::move(Options)), Made(Made) {
-    How.Libraries = this->Options.Libraries;
-    How.ParsesAll = J.ParsesAll;
-  }
+  FileChecker(const Job &J, HeadStart Start, AnalysisOptions Options,
+              Outcome &Made)
+      : J(J), Start(Start), Options(std::move(Options)), Made(Made) {}
 
   void run() {
     if (checkHostSide() && Unseen.any() != Varies::Never)
-      checkDeviceSides();
+      chooseDeviceSides();
   }
 
   void summarize() { checkHostSide(); }
+
+  void checkDeviceSide() {
+    Options = forFaultsAlone(Options);
+    ParseErrors Errors = parseDeviceSide();
+    list(Errors);
+    if (Errors.Count)
+      Out.Notices.push_back(
+          {J.File, concat("what depends on __CUDA_ARCH__ may be missed, "
+                          "since the code for ",
+                          J.Translated.Targets.front().Name, " has ",
+                          describe(Errors))});
+  }
 
 private:
   /// What is kept of a parse that has errors.
   enum class Salvage { Nothing, Faults, All };
 
+  void readRegisters(const ASTContext &Context) {
+    if (Options.Registers.kernels().empty() &&
+        Options.Wanted != AnalysisOptions::Output::Summary)
+      Options.RegistersObject =
+          readBuiltRegisters(J, Context.getSourceManager(), Options.Registers);
+  }
+
   ParseErrors parseHostSide(Outcome &To, Salvage AfterErrors) {
     return parseFile(
-        J, How,
+        J, How, std::exchange(Start, {}),
         [&](ASTContext &Context, const ArchDependence &Arch, bool HasErrors) {
           Salvage Kept = HasErrors ? AfterErrors : Salvage::All;
           if (Kept == Salvage::Nothing ||
               (Kept == Salvage::Faults &&
                Options.Wanted == AnalysisOptions::Output::Summary))
             return;
-          if (Options.Registers.kernels().empty() &&
-              Options.Wanted != AnalysisOptions::Output::Summary)
-            Options.RegistersObject = readBuiltRegisters(
-                J, Context.getSourceManager(), Options.Registers);
+          readRegisters(Context);
           Analysis Result =
               analyze(Context, Arch,
                       Kept == Salvage::All ? Options : forFaultsAlone(Options));
@@ -138,26 +151,20 @@ private:
     return true;
   }
 
-  void checkDeviceSides() {
-    Options = forFaultsAlone(Options);
-    How.SkipsDeviceCode = Unseen.StaticShared == Varies::Never;
-    std::set<std::pair<unsigned, Image::Reach>> Parsed;
-    for (const Device &D : Options.Targets) {
+  void chooseDeviceSides() {
+    Made.ForSides = How;
+    Made.ForSides.IsForDevice = true;
+    Made.ForSides.SkipsDeviceCode = Unseen.StaticShared == Varies::Never;
+    std::set<std::pair<unsigned, Image::Reach>> Chosen;
+    for (auto [Index, D] : llvm::enumerate(Options.Targets)) {
       const Image *Code = imageFor(D, J.Translated.Images);
       if (!D.Known ||
-          !Parsed
+          !Chosen
                .emplace(Code ? Code->Source : D.Capability,
                         Code ? Code->Features : Image::Reach::Portable)
                .second)
         continue;
-      How.Side = &D;
-      ParseErrors Errors = parseDeviceSide();
-      list(Errors);
-      if (Errors.Count)
-        Out.Notices.push_back(
-            {J.File, concat("what depends on __CUDA_ARCH__ may be missed, "
-                            "since the code for ",
-                            D.Name, " has ", describe(Errors))});
+      Made.Sides.push_back(Index);
       if (Unseen.any() == Varies::BetweenHostAndDevice)
         return;
     }
@@ -165,7 +172,9 @@ private:
 
   ParseErrors parseDeviceSide() {
     return parseFile(
-        J, How, [&](ASTContext &Context, const ArchDependence &Arch, bool) {
+        J, How, Start,
+        [&](ASTContext &Context, const ArchDependence &Arch, bool) {
+          readRegisters(Context);
           Analysis Result = analyze(Context, Arch, Options);
           // The host side has the last word on all else.
           llvm::erase_if(Result.Findings, [](const Diagnosis &D) {
@@ -181,10 +190,11 @@ private:
   }
 
   const Job &J;
+  HeadStart Start;
   AnalysisOptions Options;
   Outcome &Made;
   Results &Out = Made.Found;
-  ParseOptions How;
+  ParseOptions How = J.How;
   UnseenFacts Unseen;
 };
 } // namespace
@@ -230,24 +240,25 @@ Outcome launchcheck::listIncludes(const Job &J) {
   return Made;
 }
 
-static void chooseTargets(const Job &J, AnalysisOptions &Options) {
-  if (Options.Targets.empty())
-    Options.Targets = J.Translated.Targets;
-  if (Options.Targets.empty())
-    Options.Targets.push_back(architecture(0));
-}
-
-Outcome launchcheck::summarizeFile(const Job &J, AnalysisOptions Options) {
+Outcome launchcheck::summarizeFile(const Job &J, HeadStart Start,
+                                   AnalysisOptions Options) {
   Outcome Made;
   Options.Wanted = AnalysisOptions::Output::Summary;
-  chooseTargets(J, Options);
   if (enterDirectory(J, Made.Found))
-    FileChecker(J, std::move(Options), Made).summarize();
+    FileChecker(J, Start, std::move(Options), Made).summarize();
   return Made;
 }
 
-Outcome launchcheck::checkFile(const Job &J, AnalysisOptions Options,
-                               bool MeasureRegisters) {
+Outcome launchcheck::checkDeviceSide(const Job &J, HeadStart Start,
+                                     AnalysisOptions Options) {
+  Outcome Made;
+  if (enterDirectory(J, Made.Found))
+    FileChecker(J, Start, std::move(Options), Made).checkDeviceSide();
+  return Made;
+}
+
+Outcome launchcheck::checkFile(const Job &J, HeadStart Start,
+                               AnalysisOptions Options, bool MeasureRegisters) {
   Outcome Made;
   Results &Out = Made.Found;
   if (!enterDirectory(J, Out))
@@ -258,7 +269,6 @@ Outcome launchcheck::checkFile(const Job &J, AnalysisOptions Options,
         Out.Problems.push_back({J.File, "registers not measured: " + *F});
     Options.Registers = Out.Kernels;
   }
-  chooseTargets(J, Options);
-  FileChecker(J, std::move(Options), Made).run();
+  FileChecker(J, Start, std::move(Options), Made).run();
   return Made;
 }

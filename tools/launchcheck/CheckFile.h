@@ -7,7 +7,7 @@
 #ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_CHECKFILE_H
 #define LAUNCHCHECK_TOOLS_LAUNCHCHECK_CHECKFILE_H
 
-#include "Database.h"
+#include "Parse.h"
 #include "launchcheck/Analysis/Analysis.h"
 
 namespace launchcheck {
@@ -19,14 +19,24 @@ struct Outcome {
   std::string Summary;
   /// From the same parse as the summary.
   AdviceList Advised;
+  /// The targets whose device side may show more, by their place among the
+  /// options', and how to parse those.
+  std::vector<unsigned> Sides;
+  ParseOptions ForSides;
+
+  /// The results have a format of their own.
+  auto fields() { return std::tie(Summary, Advised, Sides, ForSides); }
 };
 
 /// Changes the working directory, so it is meant for a process of its own.
-/// \p Options has no targets if those of the command are meant.
-Outcome checkFile(const Job &J, AnalysisOptions Options, bool MeasureRegisters);
+Outcome checkFile(const Job &J, HeadStart Start, AnalysisOptions Options,
+                  bool MeasureRegisters);
+
+/// The same for one of the sides that the file's outcome asks for.
+Outcome checkDeviceSide(const Job &J, HeadStart Start, AnalysisOptions Options);
 
 /// The same for a file that is read only for its summary.
-Outcome summarizeFile(const Job &J, AnalysisOptions Options);
+Outcome summarizeFile(const Job &J, HeadStart Start, AnalysisOptions Options);
 
 /// Only preprocesses the file. The summary is a packed Vocabulary.
 Outcome listIdentifiers(const Job &J);

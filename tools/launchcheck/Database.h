@@ -7,13 +7,34 @@
 #ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_DATABASE_H
 #define LAUNCHCHECK_TOOLS_LAUNCHCHECK_DATABASE_H
 
+#include "MissingKeywords.h"
 #include "launchcheck/Formats/Results.h"
 #include "launchcheck/Nvcc/Command.h"
+#include "launchcheck/Rules/Frameworks.h"
 
 namespace launchcheck {
 
 /// Where an installation has the headers that make Clang more like nvcc.
 inline constexpr const char *CompatFolder = "share/launchcheck/compat";
+
+struct ParseOptions {
+  /// It has no effect on the commands of other compilers.
+  bool DefinesNvcc = true;
+  /// Leaves out the bodies of functions that only the device runs.
+  bool SkipsDeviceCode = false;
+  /// Also the bodies in libraries that the file does not use. A parse sets it
+  /// if leaving them out was no use.
+  bool ParsesAll = false;
+  /// Parses the device side, as it is compiled for the job's first target.
+  bool IsForDevice = false;
+  /// A parse of nvcc's language adds those that it needed.
+  MissingKeywords Keywords;
+
+  auto fields() {
+    return std::tie(DefinesNvcc, SkipsDeviceCode, ParsesAll, IsForDevice,
+                    Keywords);
+  }
+};
 
 /// One parse of one file.
 struct Job {
@@ -27,8 +48,9 @@ struct Job {
 
   /// Those of its flags that nobody gave.
   std::vector<std::string> Guessed;
-  /// Also the bodies in libraries that it does not use.
-  bool ParsesAll = false;
+  /// For the first try.
+  ParseOptions How;
+  Frameworks Libraries;
   bool ListsErrors = false;
 
   /// A whole command for Clang.

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ExecutionSpaces.h"
+#include "launchcheck/Analysis/Sides.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Lex/Preprocessor.h"
@@ -21,10 +22,35 @@ enum Spaces : unsigned { Host = 1, Device = 2, Global = 4 };
 } // namespace
 
 /// Clang's own implicit attributes come in pairs.
-bool launchcheck::isLentToHost(const FunctionDecl *F) {
+static bool isLentToHost(const FunctionDecl *F) {
   const auto *OnHost = F->getAttr<CUDAHostAttr>();
   const auto *OnDevice = F->getAttr<CUDADeviceAttr>();
   return OnHost && OnDevice && OnHost->isImplicit() && !OnDevice->isImplicit();
+}
+
+bool launchcheck::runsOnlyOnDevice(const FunctionDecl *F) {
+  return !runsOnHost(F) || (F->hasAttr<CUDADeviceAttr>() && isLentToHost(F));
+}
+
+bool launchcheck::hasLaunchInBody(const FunctionDecl *Function) {
+  const SourceManager &SM = Function->getASTContext().getSourceManager();
+  FunctionTypeLoc Signature = Function->getFunctionTypeLoc();
+  auto [File, Offset] = SM.getDecomposedExpansionLoc(
+      Signature && Signature.getRParenLoc().isValid()
+          ? Signature.getRParenLoc()
+          : Function->getLocation());
+  StringRef Text = SM.getBufferData(File);
+  Lexer Words(SM.getLocForStartOfFile(File), Function->getLangOpts(),
+              Text.begin(), Text.begin() + Offset, Text.end());
+  Token Word;
+  for (int Depth = 0; !Words.LexFromRawLexer(Word);) {
+    if (Word.is(tok::lesslessless))
+      return true;
+    Depth += Word.is(tok::l_brace);
+    if (Word.is(tok::r_brace) && --Depth <= 0)
+      break;
+  }
+  return false;
 }
 
 static unsigned spacesOf(const FunctionDecl *F) {

@@ -23,8 +23,11 @@ namespace launchcheck {
 /// \p LendsToHost, each counts as __host__ too.
 void mergeExecutionSpaces(clang::Preprocessor &PP, bool LendsToHost);
 
-/// Whether \p F is __host__ for that reason alone.
-bool isLentToHost(const clang::FunctionDecl *F);
+/// Also if it counts as __host__ for that reason alone.
+bool runsOnlyOnDevice(const clang::FunctionDecl *F);
+
+/// Reads the text, since the body may be unparsed or have lost statements.
+bool hasLaunchInBody(const clang::FunctionDecl *Function);
 
 } // namespace launchcheck
 

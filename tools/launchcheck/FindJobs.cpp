@@ -53,8 +53,8 @@ findIncluders(ArrayRef<std::string> Headers, ArrayRef<OtherCommand> Commands,
       Tree.complete(New);
       Candidates.push_back(std::move(New));
     }
-  std::vector<Outcome> Listed = Pool.run(
-      Candidates, [](const Job &) { return "includes"; }, listIncludes);
+  std::vector<Outcome> Listed =
+      Pool.preprocess(Candidates, "includes", listIncludes);
   std::multimap<std::string, std::string> Includers;
   for (auto [J, Made] : zip(Candidates, Listed))
     for (const std::string &Header : Headers)

@@ -7,6 +7,7 @@
 #include "MissingKeywords.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
+#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -39,8 +40,13 @@ void MissingKeywords::learn(const Diagnostic &Error,
        (!Before->isOneOf(tok::period, tok::arrow, tok::coloncolon) ||
         Next->isNot(tok::less))))
     return;
-  if (std::optional<Place> Where = placeOf(Before->getLocation(), SM))
-    After.emplace(*Where, NeedsTypename ? tok::kw_typename : tok::kw_template);
+  std::optional<Place> Where = placeOf(Before->getLocation(), SM);
+  if (!Where)
+    return;
+  auto It = llvm::lower_bound(After, std::pair(*Where, tok::unknown));
+  if (It == After.end() || It->first != *Where)
+    After.emplace(It, *Where,
+                  NeedsTypename ? tok::kw_typename : tok::kw_template);
 }
 
 void MissingKeywords::supply(Preprocessor &PP) const {
@@ -51,8 +57,10 @@ void MissingKeywords::supply(Preprocessor &PP) const {
         Last.isAnnotation() || Last.getLocation().isInvalid()
             ? std::nullopt
             : placeOf(Last.getLocation(), PP.getSourceManager());
-    auto It = Where ? After.find(*Where) : After.end();
-    if (It == After.end())
+    if (!Where)
+      return;
+    auto It = llvm::lower_bound(After, std::pair(*Where, tok::unknown));
+    if (It == After.end() || It->first != *Where)
       return;
     auto Keyword = std::make_unique<Token[]>(1);
     Keyword[0].startToken();

@@ -12,8 +12,17 @@
 #ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_MISSINGKEYWORDS_H
 #define LAUNCHCHECK_TOOLS_LAUNCHCHECK_MISSINGKEYWORDS_H
 
-#include "clang/Lex/Preprocessor.h"
-#include <map>
+#include "clang/Basic/SourceLocation.h"
+#include "clang/Basic/TokenKinds.h"
+#include "llvm/Support/FileSystem/UniqueID.h"
+#include <optional>
+#include <vector>
+
+namespace clang {
+class Diagnostic;
+class LangOptions;
+class Preprocessor;
+} // namespace clang
 
 namespace launchcheck {
 
@@ -28,14 +37,16 @@ public:
   /// places as they are. This must outlive the parse.
   void supply(clang::Preprocessor &PP) const;
 
+  auto fields() { return std::tie(After); }
+
 private:
   /// A token's file and offset, which hold from one parse to the next.
   using Place = std::pair<llvm::sys::fs::UniqueID, unsigned>;
   static std::optional<Place> placeOf(clang::SourceLocation Loc,
                                       const clang::SourceManager &SM);
 
-  /// By the token that each follows.
-  std::map<Place, clang::tok::TokenKind> After;
+  /// Sorted by the token that each follows.
+  std::vector<std::pair<Place, clang::tok::TokenKind>> After;
 };
 
 } // namespace launchcheck

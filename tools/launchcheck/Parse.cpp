@@ -5,18 +5,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Parse.h"
-#include "Cures.h"
-#include "DeferredBodies.h"
 #include "ExecutionSpaces.h"
 #include "NvccFileSystem.h"
 #include "Reads.h"
-#include "launchcheck/Analysis/Sides.h"
-#include "clang/AST/Attr.h"
-#include "clang/Basic/DiagnosticSema.h"
-#include "clang/Frontend/CompilerInstance.h"
+#include "launchcheck/Formats/Packing.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/PreprocessorOptions.h"
-#include "clang/Sema/Sema.h"
+#include "clang/Parse/Parser.h"
+#include "clang/Sema/EnterExpressionEvaluationContext.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "clang/Tooling/Tooling.h"
 
@@ -25,51 +21,6 @@ using namespace launchcheck;
 
 static bool isNvccDialect(const Job &J) {
   return J.Translated.Compiler == CompilerKind::Nvcc && J.Translated.IsCuda;
-}
-
-static bool runsOnlyOnDevice(const FunctionDecl *F) {
-  return !runsOnHost(F) || (F->hasAttr<CUDADeviceAttr>() && isLentToHost(F));
-}
-
-/// Reads the text, since the body may be unparsed or have lost statements.
-static bool hasLaunchInBody(const FunctionDecl *Function) {
-  const SourceManager &SM = Function->getASTContext().getSourceManager();
-  FunctionTypeLoc Signature = Function->getFunctionTypeLoc();
-  auto [File, Offset] = SM.getDecomposedExpansionLoc(
-      Signature && Signature.getRParenLoc().isValid()
-          ? Signature.getRParenLoc()
-          : Function->getLocation());
-  StringRef Text = SM.getBufferData(File);
-  Lexer Words(SM.getLocForStartOfFile(File), Function->getLangOpts(),
-              Text.begin(), Text.begin() + Offset, Text.end());
-  Token Word;
-  for (int Depth = 0; !Words.LexFromRawLexer(Word);) {
-    if (Word.is(tok::lesslessless))
-      return true;
-    Depth += Word.is(tok::l_brace);
-    if (Word.is(tok::r_brace) && --Depth <= 0)
-      break;
-  }
-  return false;
-}
-
-/// Errors that nvcc does not make, and that leave the host's code whole.
-static bool isHarmless(const Diagnostic &Info, unsigned LastId,
-                       bool SkipsDeviceCode) {
-  switch (Info.getID()) {
-  case diag::err_pragma_attribute_no_pop_eof:
-  case diag::err_deduction_guide_target_attr:
-    return true;
-  case diag::err_ref_bad_target:
-    // nvcc lets a function for both sides read threadIdx.
-    return Info.getRawArg(3) == uint64_t(CUDAFunctionTarget::HostDevice);
-  case diag::err_cannot_find_suitable_accessor:
-    return LastId == diag::err_ref_bad_target;
-  case diag::err_shared_var_init:
-    return SkipsDeviceCode;
-  default:
-    return false;
-  }
 }
 
 /// Clang's prelude has parameters with such names as N, which a command may
@@ -90,107 +41,16 @@ static void hideShortMacrosFromPrelude(Preprocessor &PP) {
 }
 
 namespace {
-/// Warnings are the business of the project's compiler.
-class ErrorCollector : public DiagnosticConsumer {
-public:
-  ErrorCollector(const Job &J, const ParseOptions &Options)
-      : Keywords(Options.Keywords), J(J),
-        SkipsDeviceCode(Options.SkipsDeviceCode) {}
-
-  void HandleDiagnostic(DiagnosticsEngine::Level Level,
-                        const Diagnostic &Info) override {
-    // nvcc instantiates a device function whatever space the request names.
-    if (Info.getID() == diag::note_cuda_ovl_candidate_target_mismatch &&
-        std::exchange(LastId, 0) == diag::err_explicit_instantiation_not_known)
-      Errors.pop_back();
-    if (Level < DiagnosticsEngine::Error)
-      return;
-    SawError |=
-        !llvm::is_contained<unsigned>({diag::err_pragma_attribute_no_pop_eof,
-                                       diag::err_deduction_guide_target_attr},
-                                      Info.getID());
-    if (isHarmless(Info, std::exchange(LastId, Info.getID()), SkipsDeviceCode))
-      return;
-    if (Bodies && Bodies->isParsingLate(Info.getLocation()))
-      NeedsFullParse = true;
-    if (Compiler)
-      Keywords.learn(Info, Compiler->getLangOpts());
-    SmallString<128> Text;
-    if (Info.hasSourceManager() && Info.getLocation().isValid())
-      Text = Info.getSourceManager()
-                 .getFileLoc(Info.getLocation())
-                 .printToString(Info.getSourceManager()) +
-             ": ";
-    Info.FormatDiagnostic(Text);
-    Errors.push_back(
-        {Text.str().str(), cureFor(Info, J), enclosingDeviceFunction()});
-  }
-
-  /// Clang cannot skip the body of a lambda, nor one that gives a return type.
-  /// An error there costs the host nothing while the function stays valid.
-  void forgiveDeviceCode() {
-    llvm::erase_if(Errors, [&](const Error &E) {
-      return SkipsDeviceCode && E.Within && !E.Within->isInvalidDecl() &&
-             !E.Within->getReturnType()->isUndeducedType() &&
-             !hasLaunchInBody(E.Within);
-    });
-  }
-
-  ParseErrors result(bool AreFatal) const {
-    ParseErrors Result{unsigned(Errors.size())};
-    if (!Errors.empty())
-      std::tie(Result.First, Result.Cure) =
-          std::tie(Errors[0].Text, Errors[0].Cure);
-    for (const Error &Each : Errors)
-      Result.All.push_back(Each.Text);
-    Result.AreFatal = AreFatal;
-    return Result;
-  }
-
-  /// Set while the parse lasts.
-  const CompilerInstance *Compiler = nullptr;
-  const DeferredBodies *Bodies = nullptr;
-  /// A body that was parsed late may not be as it would have been.
-  bool NeedsFullParse = false;
-  /// Those of the options, and any more that the errors ask for.
-  MissingKeywords Keywords;
-  /// Also one that was harmless, if it is the file's own.
-  bool SawError = false;
-
-private:
-  struct Error {
-    std::string Text, Cure;
-    const FunctionDecl *Within;
-  };
-
-  /// The outermost one.
-  const FunctionDecl *enclosingDeviceFunction() const {
-    const FunctionDecl *Found = nullptr;
-    if (Compiler && Compiler->hasSema())
-      for (const DeclContext *Scope = Compiler->getSema().CurContext; Scope;
-           Scope = Scope->getParent())
-        if (const auto *F = dyn_cast<FunctionDecl>(Scope);
-            F && runsOnlyOnDevice(F))
-          Found = F;
-    return Found;
-  }
-
-  const Job &J;
-  bool SkipsDeviceCode;
-  unsigned LastId = 0;
-  std::vector<Error> Errors;
-};
-
 /// Clang asks it only if the invocation says to skip bodies.
 class BodySkipper : public SemaConsumer {
 public:
-  BodySkipper(const ParseOptions &Options, ErrorCollector &Errors)
-      : Options(Options), Errors(Errors) {}
+  BodySkipper(const Job &J, const ParseOptions &Options, ErrorCollector &Errors)
+      : J(J), Options(Options), Errors(Errors) {}
 
 private:
   void InitializeSema(Sema &S) override {
     if (!Options.ParsesAll)
-      Errors.Bodies = &Bodies.emplace(S, Options.Libraries);
+      Errors.Bodies = &Bodies.emplace(S, J.Libraries);
   }
 
   bool shouldSkipFunctionBody(Decl *D) override {
@@ -214,6 +74,7 @@ private:
     Errors.Bodies = nullptr;
   }
 
+  const Job &J;
   const ParseOptions &Options;
   ErrorCollector &Errors;
   std::optional<DeferredBodies> Bodies;
@@ -222,18 +83,17 @@ private:
 class ParseAction : public ASTFrontendAction {
 public:
   ParseAction(const Job &J, const ParseOptions &Options, TreeUser Use,
-              ErrorCollector &Errors, bool &HadTree)
-      : J(J), Options(Options), Use(Use), Errors(Errors), HadTree(HadTree) {}
+              ErrorCollector &Errors)
+      : J(J), Options(Options), Use(Use), Errors(Errors) {}
 
-private:
+protected:
   bool BeginInvocation(CompilerInstance &Compiler) override {
     // A missing header should not stop templates from being instantiated.
     Compiler.getDiagnostics().setFatalsAsError(true);
     FrontendOptions &Frontend = Compiler.getFrontendOpts();
     Frontend.SkipFunctionBodies = Options.SkipsDeviceCode || !Options.ParsesAll;
-    // Most files are parsed once, in a process that then ends.
-    Frontend.DisableFree =
-        !Options.SkipsDeviceCode && !Options.Side && !Options.Keywords.size();
+    // Most jobs take one parse, in a process that then ends.
+    Frontend.DisableFree = pack(Options) == pack(J.How);
     return true;
   }
 
@@ -246,9 +106,9 @@ private:
       hideShortMacrosFromPrelude(Compiler.getPreprocessor());
       mergeExecutionSpaces(Compiler.getPreprocessor(),
                            /*LendsToHost=*/Options.SkipsDeviceCode &&
-                               !Options.Side);
+                               !Options.IsForDevice);
     }
-    return std::make_unique<BodySkipper>(Options, Errors);
+    return std::make_unique<BodySkipper>(J, Options, Errors);
   }
 
   void EndSourceFileAction() override {
@@ -258,18 +118,125 @@ private:
     if (DiagnosticsEngine &Said = getCompilerInstance().getDiagnostics();
         isNvccDialect(J) && !Options.SkipsDeviceCode && !Errors.SawError)
       Said.Reset(/*soft=*/true);
-    HadTree = getCompilerInstance().hasASTContext() && Arch;
-    if (HadTree)
-      Use(getCompilerInstance().getASTContext(), *Arch,
-          Errors.result(/*AreFatal=*/false).Count);
+    if (Use && getCompilerInstance().hasASTContext() && Arch)
+      Use(getCompilerInstance().getASTContext(), *Arch, !Errors.empty());
   }
 
   const Job &J;
   const ParseOptions &Options;
   TreeUser Use;
   ErrorCollector &Errors;
-  bool &HadTree;
   std::shared_ptr<ArchDependence> Arch;
+};
+
+/// Its main file is empty. The headers, and then the real file, are put on top
+/// of the predefined macros, while the parser waits at the end of those.
+class OpenAction final : public ParseAction, public OpenParse {
+public:
+  OpenAction(const Job &J, ErrorCollector &Errors,
+             llvm::function_ref<void(OpenParse &)> WhenOpen)
+      : ParseAction(J, J.How, nullptr, Errors), WhenOpen(WhenOpen) {}
+
+  bool include(ArrayRef<std::string> Spellings) override {
+    std::string Text;
+    for (const std::string &Each : Spellings)
+      Text += "#include " + Each + '\n';
+    // Clang sorts the places in a text of this name before the main file.
+    FileID Id = sources().createFileID(
+        llvm::MemoryBuffer::getMemBufferCopy(Text + Pause, "<built-in>"));
+    return !preprocessor().EnterSourceFile(Id, nullptr, {}) && parseToEndOf(Id);
+  }
+
+  std::optional<Outline> outline(const std::string &File) override {
+    if (!enterMainFile(File))
+      return std::nullopt;
+    preprocessor().LexTokensUntilEOF();
+    return Errors.empty() ? std::optional(Recorder->outline(*Arch))
+                          : std::nullopt;
+  }
+
+  /// Gives the tree to \p User if it is sure to be the one that the file has by
+  /// itself, and returns whether it was.
+  bool finish(const std::string &File, uint64_t Digest, TreeUser User) {
+    if (!enterMainFile(File))
+      return false;
+    while (parseDeclaration())
+      continue;
+    CompilerInstance &Compiler = getCompilerInstance();
+    Compiler.getASTConsumer().HandleTranslationUnit(Compiler.getASTContext());
+    Errors.forgiveDeviceCode();
+    if (!Errors.empty() || Errors.NeedsFullParse ||
+        Recorder->digest() != Digest)
+      return false;
+    Use = User;
+    EndSourceFileAction();
+    return true;
+  }
+
+private:
+  /// The parser stops when its next token is the second one. By then it has
+  /// given up any lookahead.
+  static constexpr char Pause[] = ";;";
+
+  Preprocessor &preprocessor() {
+    return getCompilerInstance().getPreprocessor();
+  }
+  SourceManager &sources() { return getCompilerInstance().getSourceManager(); }
+
+  void ExecuteAction() override {
+    CompilerInstance &Compiler = getCompilerInstance();
+    Preprocessor &PP = preprocessor();
+    Compiler.createSema(getTranslationUnitKind(), nullptr);
+    Reader.emplace(PP, Compiler.getSema(), /*SkipFunctionBodies=*/true);
+    PP.setPredefines(PP.getPredefines() + Pause);
+    PP.EnterMainSourceFile();
+    Reader->Initialize();
+    Compiler.getSema().ActOnStartOfTranslationUnit();
+    EnterExpressionEvaluationContext Evaluated(
+        Compiler.getSema(),
+        Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
+    if (parseToEndOf(PP.getPredefinesFileID())) {
+      Recorder = &OutlineRecorder::watch(PP, J.Libraries);
+      WhenOpen(*this);
+    }
+    Reader.reset();
+  }
+
+  /// Returns false at the end of the input.
+  bool parseDeclaration() {
+    Parser::DeclGroupPtrTy Group;
+    auto Modules = Sema::ModuleImportState::NotACXX20Module;
+    if (Reader->ParseTopLevelDecl(Group, Modules))
+      return false;
+    if (Group)
+      getCompilerInstance().getASTConsumer().HandleTopLevelDecl(Group.get());
+    return true;
+  }
+
+  /// Returns whether there was no error.
+  bool parseToEndOf(FileID Id) {
+    SourceLocation Last = sources().getLocForEndOfFile(Id).getLocWithOffset(-1);
+    while (Reader->getCurToken().getLocation() != Last)
+      if (!parseDeclaration())
+        return false;
+    Errors.forgiveDeviceCode();
+    return Errors.empty();
+  }
+
+  bool enterMainFile(const std::string &Path) {
+    OptionalFileEntryRef File =
+        sources().getFileManager().getOptionalFileRef(Path, /*OpenFile=*/true);
+    if (!File)
+      return false;
+    FileID Id = sources().createFileID(*File, {}, SrcMgr::C_User);
+    sources().setMainFileID(Id);
+    preprocessor().markIncluded(*File);
+    return !preprocessor().EnterSourceFile(Id, nullptr, {});
+  }
+
+  llvm::function_ref<void(OpenParse &)> WhenOpen;
+  std::optional<Parser> Reader;
+  OutlineRecorder *Recorder = nullptr;
 };
 
 class ScanAction : public PreprocessorFrontendAction {
@@ -303,21 +270,20 @@ private:
 };
 } // namespace
 
-static std::vector<std::string> commandFor(const Job &J,
-                                           const ParseOptions &Options) {
+std::vector<std::string> launchcheck::commandFor(const Job &J,
+                                                 const ParseOptions &Options) {
   const Command &C = J.Translated;
-  std::vector<std::string> Arguments =
-      J.clangCommand(Options.Side ? *Options.Side : ArrayRef(C.Targets));
+  std::vector<std::string> Arguments = J.clangCommand(C.Targets);
   // The project's own -U must come after it.
   if (C.Compiler == CompilerKind::Nvcc && Options.DefinesNvcc)
     Arguments.insert(Arguments.begin() + 1, "-D__NVCC__");
   if (C.Compiler == CompilerKind::Nvcc)
     llvm::append_range(
         Arguments,
-        architectureMacros(C.Images, Options.Side
-                                         ? imageFor(*Options.Side, C.Images)
+        architectureMacros(C.Images, Options.IsForDevice
+                                         ? imageFor(C.Targets.front(), C.Images)
                                          : nullptr));
-  if (Options.Side)
+  if (Options.IsForDevice)
     Arguments.emplace_back("--cuda-device-only");
   Arguments.insert(Arguments.end(),
                    {"-resource-dir", resourceFolder(), "-fsyntax-only", "-w",
@@ -339,8 +305,19 @@ static void runAction(const Job &J, const ParseOptions &Options,
   Invocation.run();
 }
 
+void OpenParse::open(const Job &J, llvm::function_ref<void(OpenParse &)> Use) {
+  Job Empty = J;
+  Empty.File = "/dev/null";
+  ErrorCollector Errors(Empty, J.How);
+  runAction(Empty, J.How, std::make_unique<OpenAction>(Empty, Errors, Use),
+            Errors);
+}
+
 ParseErrors launchcheck::parseFile(const Job &J, ParseOptions &Options,
-                                   TreeUser Use) {
+                                   HeadStart Start, TreeUser Use) {
+  if (Start.Parse &&
+      static_cast<OpenAction *>(Start.Parse)->finish(J.File, Start.Digest, Use))
+    return {0, {}, {}, {}, /*AreFatal=*/false};
   // Code that one keyword mends may instantiate more that lacks another.
   constexpr unsigned MostRetries = 4;
   for (unsigned Retries = 0;; ++Retries) {
@@ -348,16 +325,17 @@ ParseErrors launchcheck::parseFile(const Job &J, ParseOptions &Options,
     bool HadTree = false, TriesAgain = false;
     auto UseUnlessMendable = [&](ASTContext &AST, const ArchDependence &Arch,
                                  bool HasErrors) {
+      HadTree = true;
       TriesAgain = Errors.NeedsFullParse ||
                    (isNvccDialect(J) && Retries < MostRetries &&
                     Errors.Keywords.size() > Options.Keywords.size());
       if (!TriesAgain)
         Use(AST, Arch, HasErrors);
     };
-    runAction(J, Options,
-              std::make_unique<ParseAction>(J, Options, UseUnlessMendable,
-                                            Errors, HadTree),
-              Errors);
+    runAction(
+        J, Options,
+        std::make_unique<ParseAction>(J, Options, UseUnlessMendable, Errors),
+        Errors);
     if (!TriesAgain)
       return Errors.result(/*AreFatal=*/!HadTree);
     Options.Keywords = Errors.Keywords;

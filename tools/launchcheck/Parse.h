@@ -7,43 +7,44 @@
 #ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_PARSE_H
 #define LAUNCHCHECK_TOOLS_LAUNCHCHECK_PARSE_H
 
-#include "Database.h"
-#include "MissingKeywords.h"
-#include "launchcheck/Analysis/ArchDependence.h"
-#include "launchcheck/Rules/Frameworks.h"
-#include "clang/AST/ASTContext.h"
+#include "ErrorCollector.h"
+#include "Outline.h"
 
 namespace launchcheck {
 
-struct ParseOptions {
-  /// It has no effect on the commands of other compilers.
-  bool DefinesNvcc = true;
-  /// Leaves out the bodies of functions that only the device runs.
-  bool SkipsDeviceCode = false;
-  /// Their bodies are parsed only if the file uses them.
-  Frameworks Libraries;
-  /// A parse sets it if that was no use.
-  bool ParsesAll = false;
-  /// If set, the device side is parsed, as it is compiled for this device.
-  const Device *Side = nullptr;
-  /// A parse of nvcc's language adds those that it needed.
-  MissingKeywords Keywords;
+/// A parse that has read Clang's prelude and perhaps some library headers, and
+/// waits for its file. Each copy that fork() makes can go on with another one.
+class OpenParse {
+public:
+  /// Calls \p Use with one for the flags of \p J, unless those have errors.
+  static void open(const Job &J, llvm::function_ref<void(OpenParse &)> Use);
+
+  /// Reads these too. Returns false if they have errors, and it is then spent.
+  virtual bool include(llvm::ArrayRef<std::string> Spellings) = 0;
+  /// Only preprocesses the file, which spends it. Nothing if it has errors.
+  virtual std::optional<Outline> outline(const std::string &File) = 0;
+
+protected:
+  ~OpenParse() = default;
 };
 
-struct ParseErrors {
-  unsigned Count = 0;
-  std::string First, Cure;
-  std::vector<std::string> All;
-  /// There was no syntax tree at all.
-  bool AreFatal = true;
+/// Where the parse of a file can start, if not at the beginning.
+struct HeadStart {
+  OpenParse *Parse = nullptr;
+  /// That of the file's outline.
+  uint64_t Digest = 0;
 };
+
+/// The whole command of a parse.
+std::vector<std::string> commandFor(const Job &J, const ParseOptions &Options);
 
 using TreeUser = llvm::function_ref<void(
     clang::ASTContext &, const ArchDependence &, bool HasErrors)>;
 
 /// Parses the file in the working directory, and gives the tree to \p Use even
-/// after errors.
-ParseErrors parseFile(const Job &J, ParseOptions &Options, TreeUser Use);
+/// after errors. \p Start must have been opened with the same options.
+ParseErrors parseFile(const Job &J, ParseOptions &Options, HeadStart Start,
+                      TreeUser Use);
 
 using Identifiers = llvm::DenseSet<const clang::IdentifierInfo *>;
 

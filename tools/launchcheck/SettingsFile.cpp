@@ -233,6 +233,7 @@ bool SettingsTree::excludes(const std::string &File) {
 
 void SettingsTree::complete(Job &J) {
   append_range(J.Translated.Flags, forFile(J.File).ExtraFlags);
-  J.ParsesAll = OfRun->ParsesAll;
+  J.How.ParsesAll = OfRun->ParsesAll;
+  J.Libraries = forFile(J.File).Analysis.Libraries;
   J.ListsErrors = OfRun->ListsErrors;
 }

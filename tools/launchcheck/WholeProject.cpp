@@ -34,18 +34,11 @@ public:
   }
 
   AdviceList run() {
-    Checked = Pool.run(
-        Jobs,
-        [&](const Job &J) {
-          // We do not see what the project's compiler reads.
-          return MeasuresRegisters ? ""
-                                   : "check" + describeForCache(optionsFor(J));
-        },
-        [&](const Job &J) {
-          AnalysisOptions Options = optionsFor(J);
-          Options.Wanted = AnalysisOptions::Output::Both;
-          return checkFile(J, Options, MeasuresRegisters);
-        });
+    Checked = check(Jobs, "check", MeasuresRegisters, [&](const Job &J) {
+      AnalysisOptions Options = optionsFor(J);
+      Options.Wanted = AnalysisOptions::Output::Both;
+      return Options;
+    });
     AdviceList Advised;
     for (auto [J, Made] : zip(Jobs, Checked)) {
       if (Project::FileId Id = Ids.emplace_back(add(J, Made)))
@@ -71,7 +64,54 @@ private:
     Options.Registers = Run.Analysis.Registers;
     if (Run.Advice == AdviceShown::None)
       Options.Advised = {};
+    if (Options.Targets.empty())
+      Options.Targets = J.Translated.Targets;
+    if (Options.Targets.empty())
+      Options.Targets.push_back(architecture(0));
     return Options;
+  }
+
+  /// Checks the host sides, and then the device sides that those ask for.
+  /// \p Purpose stands for what the options have of other files.
+  std::vector<Outcome>
+  check(ArrayRef<Job> Files, const std::string &Purpose, bool Measures,
+        function_ref<AnalysisOptions(const Job &)> OptionsOf) {
+    std::vector<Outcome> Outcomes = Pool.parse(
+        Files,
+        [&](const Job &J) {
+          // We do not see what the project's compiler reads.
+          return Measures ? "" : Purpose + describeForCache(OptionsOf(J));
+        },
+        [&](const Job &J, HeadStart Start) {
+          return checkFile(J, Start, OptionsOf(J), Measures);
+        });
+    std::vector<Job> Sides;
+    std::vector<size_t> Owners;
+    for (auto [Index, J, Made] : enumerate(Files, Outcomes))
+      for (unsigned Target : Made.Sides) {
+        Job &Side = Sides.emplace_back(J);
+        Side.How = Made.ForSides;
+        Side.Translated.Targets = {OptionsOf(J).Targets[Target]};
+        Owners.push_back(Index);
+      }
+    auto OptionsOfSide = [&](const Job &Side) {
+      size_t Owner = Owners[&Side - Sides.data()];
+      AnalysisOptions Options = OptionsOf(Files[Owner]);
+      if (Measures)
+        Options.Registers = Outcomes[Owner].Found.Kernels;
+      return Options;
+    };
+    std::vector<Outcome> OfSides = Pool.parse(
+        Sides,
+        [&](const Job &J) {
+          return Purpose + describeForCache(OptionsOfSide(J));
+        },
+        [&](const Job &J, HeadStart Start) {
+          return checkDeviceSide(J, Start, OptionsOfSide(J));
+        });
+    for (auto [Owner, Made] : zip(Owners, OfSides))
+      Outcomes[Owner].Found.add(Made.Found);
+    return Outcomes;
   }
 
   /// Null if the file gave no summary.
@@ -102,8 +142,8 @@ private:
         All.push_back(std::move(*New));
         Files.push_back(&Each);
       }
-    std::vector<Outcome> Listed = Pool.run(
-        All, [](const Job &) { return "identifiers"; }, listIdentifiers);
+    std::vector<Outcome> Listed =
+        Pool.preprocess(All, "identifiers", listIdentifiers);
     for (auto [File, Made] : zip(Files, Listed)) {
       File->Words.addPacked(std::exchange(Made.Summary, {}));
       if (!Made.Found.Problems.empty())
@@ -135,12 +175,14 @@ private:
           New && Read.emplace(New->File, New->Translated.Flags).second)
         More.push_back(std::move(*New));
     Unread.erase(Needed, Unread.end());
-    std::vector<Outcome> Summarized = Pool.run(
+    std::vector<Outcome> Summarized = Pool.parse(
         More,
         [&](const Job &J) {
           return "summary" + describeForCache(optionsFor(J));
         },
-        [&](const Job &J) { return summarizeFile(J, optionsFor(J)); });
+        [&](const Job &J, HeadStart Start) {
+          return summarizeFile(J, Start, optionsFor(J));
+        });
     for (auto [J, Made] : zip(More, Summarized))
       add(J, Made);
     return true;
@@ -176,15 +218,9 @@ private:
       }
     std::string Values =
         concat(toHex(Summaries.final()), ArePreprocessed, Damaged.empty());
-    std::vector<Outcome> Again = Pool.run(
-        Affected,
-        [&](const Job &J) {
-          return Values + describeForCache(Own[&J - Affected.data()]);
-        },
-        [&](const Job &J) {
-          return checkFile(J, Own[&J - Affected.data()],
-                           /*MeasureRegisters=*/false);
-        });
+    std::vector<Outcome> Again =
+        check(Affected, Values, /*Measures=*/false,
+              [&](const Job &J) { return Own[&J - Affected.data()]; });
     // They add faults, and the first analysis has the last word on all else.
     for (Outcome &Made : Again) {
       for (std::vector<Finding> *List :

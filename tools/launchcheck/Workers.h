@@ -9,25 +9,38 @@
 
 #include "Cache.h"
 #include "CheckFile.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
+#include "Processes.h"
 
 namespace launchcheck {
 
+/// Runs each job in a process of its own, unless the cache has its outcome.
+/// Shows progress if standard error is a terminal.
 class Workers {
 public:
   /// With a \p Parallel of 0, there is one for each core.
-  Workers(unsigned Parallel, std::string CacheFolder);
+  Workers(unsigned Parallel, std::string CacheFolder)
+      : Pool(Parallel), Kept(std::move(CacheFolder)) {}
 
-  /// Runs \p Check on each job in a process of its own, so that a crash loses
-  /// only that file. Shows progress if standard error is a terminal. \p Purpose
-  /// gives all that the outcome depends on beside the job and its files, or
+  /// Gives all that an outcome depends on beside the job and its files, or
   /// nothing if it is not to be kept.
-  std::vector<Outcome> run(llvm::ArrayRef<Job> Jobs,
-                           llvm::function_ref<std::string(const Job &)> Purpose,
-                           llvm::function_ref<Outcome(const Job &)> Check);
+  using Purpose = llvm::function_ref<std::string(const Job &)>;
+  using Task = llvm::function_ref<Outcome(const Job &, HeadStart)>;
+
+  std::vector<Outcome> parse(llvm::ArrayRef<Job> Jobs, Purpose Why, Task Do) {
+    return run(Jobs, Why, Do, /*Parses=*/true);
+  }
+  std::vector<Outcome> preprocess(llvm::ArrayRef<Job> Jobs, const char *Why,
+                                  Outcome (*Do)(const Job &)) {
+    return run(
+        Jobs, [&](const Job &) { return Why; },
+        [&](const Job &J, HeadStart) { return Do(J); }, /*Parses=*/false);
+  }
 
 private:
-  unsigned Parallel;
+  std::vector<Outcome> run(llvm::ArrayRef<Job> Jobs, Purpose Why, Task Do,
+                           bool Parses);
+
+  Processes Pool;
   Cache Kept;
 };
 

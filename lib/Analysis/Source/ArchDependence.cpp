@@ -47,8 +47,10 @@ public:
   void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
                         SrcMgr::CharacteristicKind Kind, FileID Previous,
                         SourceLocation) override {
-    PastPredefines |= Reason == LexedFileChangeReason::ExitFile &&
-                      Previous == PP.getPredefinesFileID();
+    // The checker may go on with a file that nothing includes.
+    PastPredefines |= Previous == PP.getPredefinesFileID() &&
+                      (Reason == LexedFileChangeReason::ExitFile ||
+                       SM.getIncludeLoc(File).isInvalid());
     // Clang's own prelude chooses among CUDA's headers, to the same effect.
     if (Reason == LexedFileChangeReason::EnterFile &&
         (PastPredefines || !SrcMgr::isSystem(Kind)))

@@ -1,0 +1,90 @@
+//===- Outline.h - What a file includes, and what it then reads -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Files share the parse of a library header by reading it before their first
+// line. That must not change what they mean, as it would after a macro that
+// configures the library. So each file is first preprocessed as it is, and its
+// parse is kept only if it has met the same tokens.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_OUTLINE_H
+#define LAUNCHCHECK_TOOLS_LAUNCHCHECK_OUTLINE_H
+
+#include "launchcheck/Analysis/ArchDependence.h"
+#include "launchcheck/Analysis/UserCode.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace launchcheck {
+
+struct Outline {
+  struct Header {
+    llvm::sys::fs::UniqueID File;
+    /// With those of the headers that it is the first to include.
+    size_t Tokens = 0;
+    /// What follows #include to get it. Empty unless the user's code names it.
+    std::string Spelling;
+
+    auto fields() { return std::tie(File, Tokens, Spelling); }
+  };
+
+  /// The library headers that could as well come before the file, in order.
+  std::vector<Header> Headers;
+  uint64_t Digest = 0;
+
+  auto fields() { return std::tie(Headers, Digest); }
+};
+
+/// Watches the tokens that the parser gets from now on. It takes the
+/// preprocessor's one token watcher.
+class OutlineRecorder : public clang::PPCallbacks {
+public:
+  /// \p PP owns it.
+  static OutlineRecorder &watch(clang::Preprocessor &PP, Frameworks Libraries);
+
+  OutlineRecorder(clang::Preprocessor &PP, Frameworks Libraries)
+      : PP(PP), Users(PP.getSourceManager(), std::move(Libraries)) {}
+
+  /// Two parses agree in it if the user's code has the same tokens, and the
+  /// libraries have the same statements in any order.
+  uint64_t digest() const { return OfUserCode + OfLibraries; }
+
+  /// For the end of the file.
+  Outline outline(const ArchDependence &Arch) const;
+
+private:
+  enum class Owner { Us, User, Library };
+  struct Span {
+    size_t FirstToken, EndToken;
+  };
+
+  void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
+                        clang::SrcMgr::CharacteristicKind,
+                        clang::FileID Previous, clang::SourceLocation) override;
+  void InclusionDirective(clang::SourceLocation Hash, const clang::Token &,
+                          llvm::StringRef Name, bool IsAngled,
+                          clang::CharSourceRange,
+                          clang::OptionalFileEntryRef File, llvm::StringRef,
+                          llvm::StringRef, const clang::Module *, bool,
+                          clang::SrcMgr::CharacteristicKind) override;
+  void add(const clang::Token &Next);
+
+  clang::Preprocessor &PP;
+  UserCode Users;
+  Owner Current = Owner::Us;
+  uint64_t OfUserCode = 0, OfLibraries = 0, OfStatement = 0;
+  size_t Tokens = 0;
+  int Braces = 0;
+  bool IsBetweenDeclarations = true;
+  /// Once the user's code has given a header a context, all later ones stay.
+  bool MayMove = true;
+  llvm::MapVector<clang::FileID, Span> Movable;
+  llvm::DenseMap<const clang::FileEntry *, std::string> Spellings;
+};
+
+} // namespace launchcheck
+
+#endif // LAUNCHCHECK_TOOLS_LAUNCHCHECK_OUTLINE_H

@@ -1,0 +1,213 @@
+//===- Sharing.cpp - Parses once what files have in common ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Sharing.h"
+#include "launchcheck/Formats/Packing.h"
+#include "llvm/Support/FileSystem.h"
+#include <filesystem>
+#include <set>
+
+using namespace llvm;
+using namespace launchcheck;
+
+/// Indices of jobs.
+using Group = std::vector<size_t>;
+/// The output of each job that has one, with its index.
+using Outputs = std::vector<std::pair<size_t, std::string>>;
+
+/// Spells include folders in one way, and drops the folder of the command if
+/// nothing depends on it. Jobs that are then the same can share a parse.
+static Job withoutFile(Job J) {
+  bool NeedsFolder = J.Translated.Compiler != CompilerKind::Nvcc;
+  std::vector<std::string> &Flags = J.Translated.Flags;
+  auto Resolve = [&](StringRef Path) {
+    return resolvePath(std::filesystem::path(J.Directory) / Path.str());
+  };
+  for (auto [Flag, Next] : zip(Flags, drop_begin(Flags))) {
+    StringRef Name = Flag;
+    if (Name == "-I")
+      Next = Resolve(Next);
+    else if (Name.consume_front("-I"))
+      Flag = "-I" + Resolve(Name);
+    else if (Name.starts_with("-i") || Name.starts_with("--sysroot"))
+      NeedsFolder |= !StringRef(Next).starts_with("/");
+  }
+  if (!NeedsFolder)
+    J.Directory = "/";
+  J.File.clear();
+  return J;
+}
+
+static std::vector<Group> groupByFlags(ArrayRef<const Job *> Jobs) {
+  std::map<std::string, Group> ByKey;
+  std::vector<Group> Groups;
+  for (auto [Index, J] : enumerate(Jobs)) {
+    // Keywords are supplied through the hook that an outline needs.
+    if (J->How.ParsesAll || J->How.Keywords.size())
+      continue;
+    Job Common = withoutFile(*J);
+    ByKey[pack(std::tuple(Common.Directory, commandFor(Common, J->How), J->How,
+                          J->Translated.Compiler, J->Libraries.folders()))]
+        .push_back(Index);
+  }
+  for (Group &Each : make_second_range(ByKey))
+    if (Each.size() > 1)
+      Groups.push_back(std::move(Each));
+  llvm::sort(Groups, [](const Group &A, const Group &B) {
+    return A.size() > B.size();
+  });
+  return Groups;
+}
+
+static Outputs unite(ArrayRef<Processes::Result> Results) {
+  Outputs All;
+  for (const Processes::Result &Each : Results)
+    if (!Each.Problem)
+      append_range(All, unpack<Outputs>(Each.Output));
+  return All;
+}
+
+namespace {
+/// Each process has a copy, which knows what that one has read.
+class SharedParse {
+public:
+  SharedParse(ArrayRef<const Job *> Jobs, OpenParse &Parse, Processes &Pool,
+              JobRunner Run)
+      : Jobs(Jobs), Parse(Parse), Pool(Pool), Run(Run) {}
+
+  /// Returns the jobs that have an outline.
+  Group outline(const Group &All) {
+    std::vector<Processes::Result> Results =
+        Pool.run(All.size(), [&](size_t I) {
+          return pack(Parse.outline(Jobs[All[I]]->File));
+        });
+    Group Outlined;
+    for (auto [Index, Result] : zip(All, Results))
+      if (auto Made = Result.Problem
+                          ? std::nullopt
+                          : unpack<std::optional<Outline>>(Result.Output)) {
+        Outlined.push_back(Index);
+        Outlines[Index] = std::move(*Made);
+      }
+    keepNamedHeaders();
+    return Outlined;
+  }
+
+  Outputs run(const Group &Files) {
+    if (Files.size() == 1)
+      return {{Files[0], Run(Files[0], {&Parse, Outlines[Files[0]].Digest})}};
+    if (Files.empty() || !includeCommonHeaders(Files))
+      return {};
+    std::vector<Group> Parts = split(Files);
+    return unite(
+        Pool.run(Parts.size(), [&](size_t I) { return pack(run(Parts[I])); }));
+  }
+
+private:
+  using Header = Outline::Header;
+  struct Sharers {
+    Group Files;
+    size_t MostTokens = 0;
+
+    size_t savedTokens() const { return (Files.size() - 1) * MostTokens; }
+  };
+
+  /// A header that no user names may not stand by itself.
+  void keepNamedHeaders() {
+    for (const Outline &Each : make_second_range(Outlines))
+      for (const Header &H : Each.Headers)
+        if (!H.Spelling.empty())
+          Unread.emplace(H.File, H.Spelling);
+    for (Outline &Each : make_second_range(Outlines))
+      erase_if(Each.Headers,
+               [&](const Header &H) { return !Unread.count(H.File); });
+  }
+
+  /// In the order in which the files include them.
+  MapVector<sys::fs::UniqueID, Sharers> unreadHeadersOf(const Group &Files) {
+    MapVector<sys::fs::UniqueID, Sharers> Found;
+    for (size_t Index : Files)
+      for (const Header &H : Outlines[Index].Headers)
+        if (Unread.count(H.File)) {
+          Sharers &Of = Found[H.File];
+          if (Of.Files.empty() || Of.Files.back() != Index)
+            Of.Files.push_back(Index);
+          Of.MostTokens = std::max(Of.MostTokens, H.Tokens);
+        }
+    return Found;
+  }
+
+  bool includeCommonHeaders(const Group &Files) {
+    std::vector<std::string> Spellings;
+    for (const auto &[File, Of] : unreadHeadersOf(Files))
+      if (Of.Files.size() == Files.size())
+        Spellings.push_back(std::move(Unread.extract(File).mapped()));
+    return Parse.include(Spellings);
+  }
+
+  std::vector<Group> split(Group Rest) {
+    // These take about as long to parse as a process takes to start.
+    constexpr size_t FewestTokens = 10000;
+    std::vector<Group> Parts;
+    while (true) {
+      Sharers Best{{0}, 0};
+      for (auto &[File, Of] : unreadHeadersOf(Rest))
+        if (Of.savedTokens() > Best.savedTokens())
+          Best = std::move(Of);
+      if (Best.savedTokens() < FewestTokens)
+        break;
+      erase_if(Rest, [&](size_t I) { return binary_search(Best.Files, I); });
+      Parts.push_back(std::move(Best.Files));
+    }
+    for (size_t Index : Rest)
+      Parts.push_back({Index});
+    return Parts;
+  }
+
+  ArrayRef<const Job *> Jobs;
+  OpenParse &Parse;
+  Processes &Pool;
+  JobRunner Run;
+  std::map<size_t, Outline> Outlines;
+  /// With their spellings.
+  std::map<sys::fs::UniqueID, std::string> Unread;
+};
+} // namespace
+
+static Outputs runGroup(ArrayRef<const Job *> Jobs, const Group &Files,
+                        Processes &Pool, JobRunner Run) {
+  Job Common = withoutFile(*Jobs[Files.front()]);
+  Outputs Done;
+  if (!sys::fs::set_current_path(Common.Directory))
+    OpenParse::open(Common, [&](OpenParse &Parse) {
+      SharedParse Shared(Jobs, Parse, Pool, Run);
+      Done = Shared.run(Shared.outline(Files));
+    });
+  return Done;
+}
+
+std::vector<Processes::Result>
+launchcheck::runSharingHeaders(ArrayRef<const Job *> Jobs, Processes &Pool,
+                               JobRunner Run) {
+  std::vector<Group> Groups = groupByFlags(Jobs);
+  std::vector<Processes::Result> Results(Jobs.size());
+  std::set<size_t> Left;
+  for (size_t Index = 0; Index < Jobs.size(); ++Index)
+    Left.insert(Index);
+  for (auto &[Index, Output] : unite(Pool.run(Groups.size(), [&](size_t I) {
+         return pack(runGroup(Jobs, Groups[I], Pool, Run));
+       }))) {
+    Results[Index].Output = std::move(Output);
+    Left.erase(Index);
+  }
+  // Whatever went wrong in a group is left for the job itself to say.
+  Group Alone(Left.begin(), Left.end());
+  for (auto &&[Index, Result] :
+       zip(Alone,
+           Pool.run(Alone.size(), [&](size_t I) { return Run(Alone[I], {}); })))
+    Results[Index] = std::move(Result);
+  return Results;
+}
