@@ -121,7 +121,9 @@ def files(options: argparse.Namespace, folder: Path) -> None:
                 compiler = "nvcc -arch=sm_90" if name.endswith(".cu") else "g++"
                 commands.append({"directory": str(folder), "file": name, "command": f"{compiler} -c {name}"})
         (folder / "compile_commands.json").write_text(json.dumps(commands))
-        seconds, kib = cost([str(options.build / "bin/launchcheck"), "--cache=false", "-p", str(folder), "--enable=unbounded-dim"])
+        seconds, kib = cost(
+            [str(options.build / "bin/launchcheck"), "--cache=false", "-p", str(folder), "--enable=unbounded-dim"]
+        )
         print(f"{count} files: {seconds:.1f} s, {kib / 1024:.0f} MiB in the largest process", flush=True)
 
 
@@ -140,22 +142,30 @@ def project(options: argparse.Namespace, folder: Path) -> None:
 
 
 def peer(options: argparse.Namespace, folder: Path) -> None:
-    """Against clang-tidy with one check, on files that are spread evenly over the project."""
+    """Against clang-tidy with one check, on CUDA files that are spread evenly over the project."""
     os.chdir(options.project)
     checker = [str(options.build / "bin/launchcheck"), "--exit-zero", "--format=json"]
-    checker += ["-p", "."] if Path("compile_commands.json").exists() else []
-    cost([*checker, f"--write-database={folder}", "."])
-    entries = json.loads((folder / "compile_commands.json").read_text())
-    names = sorted({entry["file"] for entry in entries if "cuda" in entry["arguments"]})
-    names = names[:: max(len(names) // options.files, 1)][: options.files]
-    tidy = ["clang-tidy-22", "-p", str(folder), "--config={Checks: '-*,bugprone-sizeof-expression'}"]
+    database = Path("compile_commands.json")
+    cost([*checker, f"--write-database={folder}/clang", *([] if database.exists() else ["."])])
+    entries = json.loads((folder / "clang" / database).read_text())
+    chosen = {entry["file"]: entry for entry in entries if "cuda" in entry["arguments"]}
+    names = sorted(chosen)
+    names = [names[i * len(names) // options.files] for i in range(options.files)] if options.files else names
+    (folder / "clang" / database).write_text(json.dumps([chosen[name] for name in names]))
+    if database.exists():
+        # Both tools get the same commands. With the rest, launchcheck would also read the files that call these.
+        own = {str(Path(entry["directory"], entry["file"]).resolve()): entry for entry in json.loads(database.read_text())}
+        (folder / database).write_text(json.dumps([own[name] for name in names]))
+        checker += ["-p", str(folder)]
+    tidy = ["clang-tidy-22", "-p", str(folder / "clang"), "--config={Checks: '-*,bugprone-sizeof-expression'}"]
     # It fails on some of what only nvcc accepts, once it has done all its work.
     theirs = sum(cost(["sh", "-c", '"$@"; true', "sh", *tidy, name])[0] for name in names)
     ways = {"first": [f"--cache={folder}/cache"], "second": [f"--cache={folder}/cache"]}
     ways["full parse"] = ["--cache=false", "--full-parse"]
-    ratios = [f"{way} {cost([*checker, *flags, '-o', str(folder / way), *names])[0] / theirs:.3f}" for way, flags in ways.items()]
+    ours = {way: cost([*checker, *flags, "--advice=all", "-o", str(folder / way), *names])[0] for way, flags in ways.items()}
+    ratios = ", ".join(f"{way} {seconds / theirs:.3f}" for way, seconds in ours.items())
     agree = len({(folder / way).read_bytes() for way in ways}) == 1
-    print(f"{len(names)} files, clang-tidy {theirs:.1f} s:", ", ".join(ratios), "(the same results)" if agree else "(DIFFERENT)")
+    print(f"{len(names)} files, clang-tidy {theirs:.1f} s: {ratios};", "the same results" if agree else "DIFFERENT")
 
 
 def main() -> None:
@@ -164,7 +174,7 @@ def main() -> None:
     parser.add_argument("part", choices=parts)
     parser.add_argument("--build", type=lambda text: Path(text).resolve(), default=HERE.parent / "build")
     parser.add_argument("--project", type=lambda text: Path(text).resolve(), help="a build folder or a checkout")
-    parser.add_argument("--files", type=int, default=6, help="how many of its files 'peer' takes")
+    parser.add_argument("--files", type=int, help="how many of its files 'peer' takes; all by default")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

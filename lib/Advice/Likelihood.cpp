@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "launchcheck/Advice/Likelihood.h"
-#include <algorithm>
 #include "launchcheck/Advice/Words.h"
 #include "launchcheck/Rules/Device.h"
+#include <algorithm>
 
 using namespace launchcheck;
 

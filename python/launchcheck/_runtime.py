@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, cast
 from . import _children, _files, _notebook, _profilers
 from ._finding import Finding, parse
 
-
 # The contract with the runtime, as include/launchcheck/Runtime/Interface.h numbers it.
 _VERSION = 4
 # What the package does with findings, as runtime/Report/Session.h numbers it.

@@ -48,8 +48,8 @@ static void recordNew(const Request &R, uint64_t OfKernel, uint64_t OfLaunch,
     std::optional<Facts> F;
     uint64_t Local = 0;
     askDriver(R, [&] {
-      if ((F = queryFacts(R)))
-        Local = F->localBytes();
+      F = queryFacts(R);
+      Local = F ? F->localBytes() : 0;
     });
     if (!F)
       return;

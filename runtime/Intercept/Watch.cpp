@@ -157,7 +157,8 @@ static void afterCudartLaunch(Request R, const CUpti_CallbackData &Data,
       [&](const auto &Each) { return Each.Domain == Domain && Each.Id == Id; });
   std::optional<Request> Read;
   if (Call != std::end(LaunchCalls)) {
-    if ((Read = Call->Read(Data.functionParams)))
+    Read = Call->Read(Data.functionParams);
+    if (Read)
       Read->Shape.Cooperative |= LaunchApi{Call->Name}.isCooperative();
   } else if (Domain == OfDriver) {
     afterOtherDriverCall(Id, Data, CUresult(Result));
@@ -248,7 +249,8 @@ Failure launchcheck::startWatch(Watched What) {
   ++Unloads;
   functions().clear();
   stepAside([&] {
-    if (!Watching && (Result = subscribe()))
+    Result = Watching ? Failure() : subscribe();
+    if (Result)
       return;
     Watching |= int(What);
     enableCallbacks();

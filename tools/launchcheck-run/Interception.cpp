@@ -106,10 +106,11 @@ Failure Interception::linkLibraries(std::string &Runtime) const {
       if (fs::copy_file(*Path, Copy, Error) && !chmod(Copy.c_str(), 0755))
         *Path = Copy;
     }
-  for (auto [Target, Name] : {std::pair(Runtime, "liblaunchcheck_rt.so"),
-                              {fs::canonical(driverPath(), Error), RealDriver},
-                              {Shim, "libcuda.so.1"},
-                              {Shim, "libcuda.so"}})
+  for (const auto &[Target, Name] :
+       {std::pair(Runtime, "liblaunchcheck_rt.so"),
+        {fs::canonical(driverPath(), Error), RealDriver},
+        {Shim, "libcuda.so.1"},
+        {Shim, "libcuda.so"}})
     if (access(Target.c_str(), R_OK) ||
         symlink(Target.c_str(), concat(Folder, '/', Name).c_str()))
       return concat("cannot link to '", Target, "': ", std::strerror(errno));

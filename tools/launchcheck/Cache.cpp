@@ -37,6 +37,7 @@ std::string launchcheck::describeForCache(const AnalysisOptions &Options) {
   const auto &[Rules, Advised, Inputs, Targets, Registers, RegistersObject,
                Libraries, Wanted, Others] = Options;
   std::vector<std::tuple<std::string, uint64_t, uint64_t>> Ranges;
+  Ranges.reserve(Inputs.size());
   for (const auto &[Name, Least, Most] : Inputs)
     Ranges.emplace_back(Name, Least, Most);
   return pack(std::tuple(Rules, Advised, Ranges, describe(Targets),
@@ -44,7 +45,7 @@ std::string launchcheck::describeForCache(const AnalysisOptions &Options) {
                          Libraries.folders(), Wanted));
 }
 
-Cache::Cache(std::string Path) {
+Cache::Cache(StringRef Path) {
   SmallString<128> Whole(Path);
   if (Path.empty() || sys::fs::make_absolute(Whole) ||
       sys::fs::create_directories(Whole))

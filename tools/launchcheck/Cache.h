@@ -24,8 +24,8 @@ std::string describeForCache(const AnalysisOptions &Options);
 
 class Cache {
 public:
-  /// With no \p Folder, nothing is kept.
-  explicit Cache(std::string Folder);
+  /// With no \p Path, nothing is kept.
+  explicit Cache(llvm::StringRef Path);
   Cache(const Cache &) = delete;
   /// Removes the entries that were used longest ago, if there are too many.
   ~Cache();

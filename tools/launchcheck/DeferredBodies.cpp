@@ -61,7 +61,11 @@ bool DeferredBodies::defer(Decl *D) {
   return true;
 }
 
-void DeferredBodies::markSkipped() {
+void DeferredBodies::noteDeclarations(DeclGroupRef Group) {
+  for (Decl *D : Group)
+    if (auto *F = dyn_cast<FunctionDecl>(D);
+        F && F->isTemplateInstantiation() && isInLibrary(F->getLocation()))
+      Instantiated.push_back(F);
   // Clang would not instantiate a body that it takes for skipped.
   for (; Marked < Deferred.size(); ++Marked)
     Deferred[Marked]->setHasSkippedBody(false);
@@ -86,27 +90,84 @@ void DeferredBodies::parseUsed() {
     }
 }
 
-namespace {
-struct NameFinder : DynamicRecursiveASTVisitor {
-  explicit NameFinder(llvm::function_ref<bool(const Decl *)> Matches)
-      : Matches(Matches) {}
-  bool VisitDeclRefExpr(DeclRefExpr *E) override {
-    return !Matches(E->getDecl());
-  }
-  bool VisitUnresolvedLookupExpr(UnresolvedLookupExpr *E) override {
-    return llvm::none_of(E->decls(), Matches);
-  }
-  llvm::function_ref<bool(const Decl *)> Matches;
-};
-} // namespace
+/// Stops at a use of a declaration that the body could not see in its place.
+class DeferredBodies::LaterUseFinder : public DynamicRecursiveASTVisitor {
+public:
+  explicit LaterUseFinder(const DeferredBodies &Owner) : Owner(Owner) {}
 
-bool DeferredBodies::sawLaterDeclaration() const {
-  return llvm::any_of(Deferred, [&](FunctionDecl *F) {
-    auto IsLater = [&](const Decl *Named) {
-      SourceLocation Loc = Named->getCanonicalDecl()->getLocation();
-      return Users.holds(Loc) && S.getSourceManager().isBeforeInTranslationUnit(
-                                     F->getLocation(), Loc);
-    };
-    return !F->hasSkippedBody() && !NameFinder(IsLater).TraverseDecl(F);
-  });
+  bool isIn(FunctionDecl *F) {
+    Within = F;
+    return !TraverseDecl(F);
+  }
+
+  /// A template's call has these among its candidates. That does no harm
+  /// unless an instantiation chooses one.
+  llvm::SmallPtrSet<const Decl *, 8> Candidates;
+
+private:
+  bool VisitUnresolvedLookupExpr(UnresolvedLookupExpr *E) override {
+    for (const NamedDecl *Found : E->decls()) {
+      if (!isLater(Found))
+        continue;
+      const FunctionDecl *F = Found->getUnderlyingDecl()->getAsFunction();
+      if (!F)
+        return false;
+      Candidates.insert(F->getCanonicalDecl());
+    }
+    return true;
+  }
+
+  bool VisitCallExpr(CallExpr *Call) override {
+    LastCall = Call;
+    return true;
+  }
+
+  bool VisitDeclRefExpr(DeclRefExpr *E) override {
+    if (!Within->isTemplateInstantiation())
+      return !isLater(E->getFoundDecl());
+    const FunctionDecl *F = E->getDecl()->getAsFunction();
+    if (F && F->getPrimaryTemplate())
+      F = F->getPrimaryTemplate()->getTemplatedDecl();
+    return !F || !Candidates.contains(F->getCanonicalDecl()) ||
+           isFoundByArguments(E, F);
+  }
+
+  bool isLater(const Decl *Named) const {
+    const Decl *First = Named->getCanonicalDecl();
+    // A built-in function is declared where it is first used.
+    return !First->isImplicit() && Owner.Users.holds(First->getLocation()) &&
+           Owner.S.getSourceManager().isBeforeInTranslationUnit(
+               Within->getLocation(), First->getLocation());
+  }
+
+  /// Such a lookup sees later declarations in any case.
+  bool isFoundByArguments(const DeclRefExpr *Name, const FunctionDecl *F) {
+    if (!LastCall || LastCall->getCallee()->IgnoreImpCasts() != Name ||
+        Name->hasQualifier())
+      return false;
+    SmallVector<Expr *> Arguments;
+    for (Expr *Each : LastCall->arguments())
+      if (!Each->isDefaultArgument())
+        Arguments.push_back(Each->IgnoreUnlessSpelledInSource());
+    Sema::AssociatedNamespaceSet Namespaces;
+    Sema::AssociatedClassSet Classes;
+    Owner.S.FindAssociatedClassesAndNamespaces(Name->getLocation(), Arguments,
+                                               Namespaces, Classes);
+    return llvm::any_of(Namespaces, [&](const DeclContext *Home) {
+      return Home->Equals(F->getEnclosingNamespaceContext());
+    });
+  }
+
+  const DeferredBodies &Owner;
+  const FunctionDecl *Within = nullptr;
+  CallExpr *LastCall = nullptr;
+};
+
+bool DeferredBodies::usesLaterDeclaration() const {
+  LaterUseFinder Finder(*this);
+  auto HasUse = [&](FunctionDecl *F) {
+    return !F->hasSkippedBody() && Finder.isIn(F);
+  };
+  return llvm::any_of(Deferred, HasUse) ||
+         (!Finder.Candidates.empty() && llvm::any_of(Instantiated, HasUse));
 }

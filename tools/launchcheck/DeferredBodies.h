@@ -25,14 +25,14 @@ public:
 
   /// The parser is at the body of \p D. Returns whether it should skip that.
   bool defer(clang::Decl *D);
-  /// Call it after each declaration at file scope.
-  void markSkipped();
+  /// Call it after each declaration at file scope, and each instantiation.
+  void noteDeclarations(clang::DeclGroupRef Group);
   /// For the end of the file, while the parser still lives.
   void parseUsed();
 
-  /// Whether a body came to name something of the user's that is declared after
+  /// Whether a body came to use something of the user's that is declared after
   /// it. It may then mean something else than in its place.
-  bool sawLaterDeclaration() const;
+  bool usesLaterDeclaration() const;
 
   /// Whether an error at \p Loc may come of a body being parsed late.
   bool isParsingLate(clang::SourceLocation Loc) const {
@@ -40,13 +40,15 @@ public:
   }
 
 private:
+  class LaterUseFinder;
+
   bool isInLibrary(clang::SourceLocation Loc) const {
     return Loc.isValid() && !Users.holds(Loc);
   }
 
   clang::Sema &S;
   UserCode Users;
-  std::vector<clang::FunctionDecl *> Deferred;
+  std::vector<clang::FunctionDecl *> Deferred, Instantiated;
   size_t Marked = 0;
 };
 

@@ -78,6 +78,19 @@ public:
     return Trees.try_emplace(Root, Root).first->second;
   }
 
+  /// Files with the same flags share a parse, so each later command gets the
+  /// folders of this file too, unless it would then read other headers.
+  void offerFoldersOf(const fs::path &File, const fs::path &Named) {
+    if (namesCompiler(Flags))
+      return;
+    SourceTree &Tree = treeOf(File, Named);
+    for (const std::string &Folder :
+         Tree.needsOf(File, includeFolders(Flags), systemFolders()).Folders)
+      if (!is_contained(Offered[&Tree], Folder) &&
+          !mayHideSystemHeader(Folder, systemFolders()))
+        Offered[&Tree].push_back(Folder);
+  }
+
   OtherCommand commandFor(const fs::path &File, const fs::path &Named) {
     std::string Here = resolvePath(".");
     std::vector<std::string> Words = completeCommand(Flags, Targets), Guessed;
@@ -104,14 +117,27 @@ private:
     return !Root.empty() ? Root : Named == File ? File.parent_path() : Named;
   }
 
-  std::vector<std::string> guessFlags(const fs::path &File,
-                                      const fs::path &Named, bool IsClang) {
+  ArrayRef<std::string> systemFolders() {
     if (System.empty()) {
       System = Toolkit::find(completeCommand(Flags, {})[0]).includeFolders();
       System.emplace_back("/usr/include");
     }
-    auto [Folders, NeedsTorch] =
-        treeOf(File, Named).needsOf(File, includeFolders(Flags), System);
+    return System;
+  }
+
+  SourceTree::Needs needsOf(const fs::path &File, SourceTree &Tree) {
+    std::vector<std::string> Given = includeFolders(Flags);
+    SourceTree::Needs Own = Tree.needsOf(File, Given, systemFolders());
+    append_range(Given, Offered[&Tree]);
+    SourceTree::Needs Common = Tree.needsOf(File, Given, systemFolders());
+    Common.Folders.insert(Common.Folders.begin(), Offered[&Tree].begin(),
+                          Offered[&Tree].end());
+    return Common.Files == Own.Files ? Common : Own;
+  }
+
+  std::vector<std::string> guessFlags(const fs::path &File,
+                                      const fs::path &Named, bool IsClang) {
+    auto [Folders, NeedsTorch, Read] = needsOf(File, treeOf(File, Named));
     std::vector<std::string> Guessed, TorchFolders;
     if (NeedsTorch && !IsClang) {
       if (!Torch)
@@ -140,6 +166,7 @@ private:
   std::vector<std::string> System;
   std::optional<std::vector<std::string>> Torch;
   std::map<fs::path, SourceTree> Trees;
+  std::map<const SourceTree *, std::vector<std::string>> Offered;
   std::map<std::string, SetupFlags> Scripts;
 };
 } // namespace
@@ -193,6 +220,8 @@ Failure launchcheck::guessCommands(std::vector<std::string> &Paths,
     if (isHeader(Path))
       Wanted.push_back(Named);
   }
+  for (const auto &[File, Named] : NamedBy)
+    Guess.offerFoldersOf(File, Named);
   for (const auto &[File, Named] : NamedBy)
     Out.push_back(Guess.commandFor(File, Named));
   Paths = std::move(Wanted);

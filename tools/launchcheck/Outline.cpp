@@ -25,6 +25,8 @@ void OutlineRecorder::LexedFileChanged(FileID File,
                                        SrcMgr::CharacteristicKind,
                                        FileID Previous, SourceLocation) {
   const SourceManager &SM = PP.getSourceManager();
+  if (std::exchange(TokensAtChange, Tokens) != Tokens)
+    WithOwnTokens.insert(Previous);
   Owner Before = Current;
   Current = !SM.getFileEntryForID(File)                  ? Owner::Us
             : Users.holds(SM.getLocForStartOfFile(File)) ? Owner::User
@@ -57,6 +59,24 @@ void OutlineRecorder::InclusionDirective(SourceLocation Hash, const Token &,
       (IsOnPath ? "<" + Name + ">" : "\"" + File->getName() + "\"").str();
 }
 
+void OutlineRecorder::MacroDefined(const Token &,
+                                   const MacroDirective *Directive) {
+  if (Current == Owner::User)
+    UnreadMacros.insert(Directive->getMacroInfo());
+}
+
+void OutlineRecorder::noteRead(const Token &Name, const MacroDefinition &D) {
+  const MacroInfo *Macro = D.getMacroInfo();
+  if (Current != Owner::Library || !MayMove || !UnreadMacros.erase(Macro))
+    return;
+  Settings.emplace_back(
+      Name.getIdentifierInfo()->getName(),
+      Lexer::getSourceText(
+          CharSourceRange::getTokenRange(Macro->getDefinitionLoc(),
+                                         Macro->getDefinitionEndLoc()),
+          PP.getSourceManager(), PP.getLangOpts()));
+}
+
 void OutlineRecorder::add(const Token &Next) {
   // Such a pragma, as "pack" is, bears on what follows.
   if (Next.isAnnotation())
@@ -75,17 +95,19 @@ void OutlineRecorder::add(const Token &Next) {
                        : Next.getIdentifierInfo()->getName();
   uint64_t &Hash = Current == Owner::User ? OfUserCode : OfStatement;
   Hash = llvm::hash_combine(Hash, Text);
-  if (IsBetweenDeclarations)
+  if (IsBetweenDeclarations || Next.is(tok::l_brace))
     OfLibraries += std::exchange(OfStatement, 0);
 }
 
 Outline OutlineRecorder::outline(const ArchDependence &Arch) const {
   const SourceManager &SM = PP.getSourceManager();
-  Outline Result{{}, digest()};
+  Outline Result{{}, Settings, digest()};
   for (const auto &[Id, Span] : Movable)
     // The analysis must see that another target may not include a header.
     if (OptionalFileEntryRef File = SM.getFileEntryRefForID(Id);
-        File && PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(*File) &&
+        File &&
+        (!WithOwnTokens.contains(Id) ||
+         PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(*File)) &&
         Arch.of(SM.getLocForStartOfFile(Id)) == Varies::Never)
       Result.Headers.push_back({File->getUniqueID(),
                                 Span.EndToken - Span.FirstToken,

@@ -33,9 +33,12 @@ struct Outline {
 
   /// The library headers that could as well come before the file, in order.
   std::vector<Header> Headers;
+  /// The names and definitions of the user's macros that they read.
+  using Macros = std::vector<std::pair<std::string, std::string>>;
+  Macros Settings;
   uint64_t Digest = 0;
 
-  auto fields() { return std::tie(Headers, Digest); }
+  auto fields() { return std::tie(Headers, Settings, Digest); }
 };
 
 /// Watches the tokens that the parser gets from now on. It takes the
@@ -70,19 +73,42 @@ private:
                           clang::OptionalFileEntryRef File, llvm::StringRef,
                           llvm::StringRef, const clang::Module *, bool,
                           clang::SrcMgr::CharacteristicKind) override;
+  void MacroDefined(const clang::Token &,
+                    const clang::MacroDirective *Directive) override;
+  void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &D,
+                    clang::SourceRange, const clang::MacroArgs *) override {
+    noteRead(Name, D);
+  }
+  void Defined(const clang::Token &Name, const clang::MacroDefinition &D,
+               clang::SourceRange) override {
+    noteRead(Name, D);
+  }
+  void Ifdef(clang::SourceLocation, const clang::Token &Name,
+             const clang::MacroDefinition &D) override {
+    noteRead(Name, D);
+  }
+  void Ifndef(clang::SourceLocation, const clang::Token &Name,
+              const clang::MacroDefinition &D) override {
+    noteRead(Name, D);
+  }
+  void noteRead(const clang::Token &Name, const clang::MacroDefinition &D);
   void add(const clang::Token &Next);
 
   clang::Preprocessor &PP;
   UserCode Users;
   Owner Current = Owner::Us;
   uint64_t OfUserCode = 0, OfLibraries = 0, OfStatement = 0;
-  size_t Tokens = 0;
+  size_t Tokens = 0, TokensAtChange = 0;
   int Braces = 0;
   bool IsBetweenDeclarations = true;
   /// Once the user's code has given a header a context, all later ones stay.
   bool MayMove = true;
   llvm::MapVector<clang::FileID, Span> Movable;
+  /// The others can be read twice with no guard.
+  llvm::DenseSet<clang::FileID> WithOwnTokens;
   llvm::DenseMap<const clang::FileEntry *, std::string> Spellings;
+  llvm::DenseSet<const clang::MacroInfo *> UnreadMacros;
+  Outline::Macros Settings;
 };
 
 } // namespace launchcheck

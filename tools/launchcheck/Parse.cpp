@@ -23,21 +23,23 @@ static bool isNvccDialect(const Job &J) {
   return J.Translated.Compiler == CompilerKind::Nvcc && J.Translated.IsCuda;
 }
 
+static std::string withMacroRestored(StringRef Name, const Twine &Lines) {
+  return ("#pragma push_macro(\"" + Name + "\")\n#undef " + Name + "\n" +
+          Lines + "#pragma pop_macro(\"" + Name + "\")\n")
+      .str();
+}
+
 /// Clang's prelude has parameters with such names as N, which a command may
 /// define. No header of CUDA's asks for a macro that is so short.
 static void hideShortMacrosFromPrelude(Preprocessor &PP) {
-  constexpr StringRef Prelude = "#include \"__clang_cuda_runtime_wrapper.h\"\n";
+  std::string Prelude = "#include \"__clang_cuda_runtime_wrapper.h\"\n";
   auto [Before, After] = StringRef(PP.getPredefines()).split(Prelude);
-  std::string Hide, Restore;
   for (const auto &[Definition, IsUndef] : PP.getPreprocessorOpts().Macros)
     if (StringRef Name = StringRef(Definition).split('=').first;
-        Name.size() <= 2) {
-      Hide +=
-          ("#pragma push_macro(\"" + Name + "\")\n#undef " + Name + "\n").str();
-      Restore += ("#pragma pop_macro(\"" + Name + "\")\n").str();
-    }
+        Name.size() <= 2)
+      Prelude = withMacroRestored(Name, Prelude);
   if (!After.empty())
-    PP.setPredefines((Before + Hide + Prelude + Restore + After).str());
+    PP.setPredefines((Before + Prelude + After).str());
 }
 
 namespace {
@@ -60,9 +62,9 @@ private:
                  (Bodies && Bodies->defer(D)));
   }
 
-  bool HandleTopLevelDecl(DeclGroupRef) override {
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
     if (Bodies)
-      Bodies->markSkipped();
+      Bodies->noteDeclarations(Group);
     return true;
   }
 
@@ -70,7 +72,7 @@ private:
     if (!Bodies)
       return;
     Bodies->parseUsed();
-    Errors.NeedsFullParse |= Bodies->sawLaterDeclaration();
+    Errors.NeedsFullParse |= Bodies->usesLaterDeclaration();
     Errors.Bodies = nullptr;
   }
 
@@ -137,10 +139,14 @@ public:
              llvm::function_ref<void(OpenParse &)> WhenOpen)
       : ParseAction(J, J.How, nullptr, Errors), WhenOpen(WhenOpen) {}
 
-  bool include(ArrayRef<std::string> Spellings) override {
+  bool include(ArrayRef<std::string> Spellings,
+               const Outline::Macros &Settings) override {
     std::string Text;
     for (const std::string &Each : Spellings)
       Text += "#include " + Each + '\n';
+    for (const auto &[Name, Definition] : Settings)
+      Text =
+          withMacroRestored(Name, Twine("#define ") + Definition + "\n" + Text);
     // Clang sorts the places in a text of this name before the main file.
     FileID Id = sources().createFileID(
         llvm::MemoryBuffer::getMemBufferCopy(Text + Pause, "<built-in>"));
@@ -175,8 +181,8 @@ public:
 
 private:
   /// The parser stops when its next token is the second one. By then it has
-  /// given up any lookahead.
-  static constexpr char Pause[] = ";;";
+  /// given up any lookahead. On one line, it would take both at once.
+  static constexpr char Pause[] = ";\n;";
 
   Preprocessor &preprocessor() {
     return getCompilerInstance().getPreprocessor();

@@ -19,8 +19,10 @@ public:
   /// Calls \p Use with one for the flags of \p J, unless those have errors.
   static void open(const Job &J, llvm::function_ref<void(OpenParse &)> Use);
 
-  /// Reads these too. Returns false if they have errors, and it is then spent.
-  virtual bool include(llvm::ArrayRef<std::string> Spellings) = 0;
+  /// Reads these too, with the \p Settings defined for that while. Returns
+  /// false if they have errors, and it is then spent.
+  virtual bool include(llvm::ArrayRef<std::string> Spellings,
+                       const Outline::Macros &Settings) = 0;
   /// Only preprocesses the file, which spends it. Nothing if it has errors.
   virtual std::optional<Outline> outline(const std::string &File) = 0;
 

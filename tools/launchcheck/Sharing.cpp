@@ -41,10 +41,12 @@ static Job withoutFile(Job J) {
   return J;
 }
 
-static std::vector<Group> groupByFlags(ArrayRef<const Job *> Jobs) {
+static std::vector<Group> groupByFlags(ArrayRef<const Job *> Jobs,
+                                       const std::set<size_t> &Indices) {
   std::map<std::string, Group> ByKey;
   std::vector<Group> Groups;
-  for (auto [Index, J] : enumerate(Jobs)) {
+  for (size_t Index : Indices) {
+    const Job *J = Jobs[Index];
     // Keywords are supplied through the hook that an outline needs.
     if (J->How.ParsesAll || J->How.Keywords.size())
       continue;
@@ -75,20 +77,15 @@ namespace {
 class SharedParse {
 public:
   SharedParse(ArrayRef<const Job *> Jobs, OpenParse &Parse, Processes &Pool,
-              JobRunner Run)
-      : Jobs(Jobs), Parse(Parse), Pool(Pool), Run(Run) {}
+              JobRunner Run, bool MayRegroup)
+      : Jobs(Jobs), Parse(Parse), Pool(Pool), Run(Run), MayRegroup(MayRegroup) {
+  }
 
   /// Returns the jobs that have an outline.
   Group outline(const Group &All) {
-    std::vector<Processes::Result> Results =
-        Pool.run(All.size(), [&](size_t I) {
-          return pack(Parse.outline(Jobs[All[I]]->File));
-        });
     Group Outlined;
-    for (auto [Index, Result] : zip(All, Results))
-      if (auto Made = Result.Problem
-                          ? std::nullopt
-                          : unpack<std::optional<Outline>>(Result.Output)) {
+    for (auto [Index, Made] : zip(All, outlinesOf(All)))
+      if (Made) {
         Outlined.push_back(Index);
         Outlines[Index] = std::move(*Made);
       }
@@ -99,9 +96,13 @@ public:
   Outputs run(const Group &Files) {
     if (Files.size() == 1)
       return {{Files[0], Run(Files[0], {&Parse, Outlines[Files[0]].Digest})}};
-    if (Files.empty() || !includeCommonHeaders(Files))
-      return {};
-    std::vector<Group> Parts = split(Files);
+    std::vector<Group> Parts = splitBySettings(Files);
+    if (Parts.size() == 1) {
+      if (!includeCommonHeaders(Files) ||
+          (MayRegroup && !stillMeansTheSame(Files.front())))
+        return {};
+      Parts = splitByHeaders(Files);
+    }
     return unite(
         Pool.run(Parts.size(), [&](size_t I) { return pack(run(Parts[I])); }));
   }
@@ -114,6 +115,16 @@ private:
 
     size_t savedTokens() const { return (Files.size() - 1) * MostTokens; }
   };
+
+  std::vector<std::optional<Outline>> outlinesOf(const Group &Files) {
+    std::vector<std::optional<Outline>> All;
+    for (const Processes::Result &Each : Pool.run(Files.size(), [&](size_t I) {
+           return pack(Parse.outline(Jobs[Files[I]]->File));
+         }))
+      All.push_back(Each.Problem ? std::nullopt
+                                 : unpack<std::optional<Outline>>(Each.Output));
+    return All;
+  }
 
   /// A header that no user names may not stand by itself.
   void keepNamedHeaders() {
@@ -145,10 +156,25 @@ private:
     for (const auto &[File, Of] : unreadHeadersOf(Files))
       if (Of.Files.size() == Files.size())
         Spellings.push_back(std::move(Unread.extract(File).mapped()));
-    return Parse.include(Spellings);
+    return Parse.include(Spellings, Outlines[Files[0]].Settings);
   }
 
-  std::vector<Group> split(Group Rest) {
+  /// The headers of a large group may come in an order that does not suit a
+  /// part of it. One file shows that before all have been parsed in vain.
+  bool stillMeansTheSame(size_t Index) {
+    std::optional<Outline> Now = std::move(outlinesOf({Index}).front());
+    return Now && Now->Digest == Outlines[Index].Digest;
+  }
+
+  std::vector<Group> splitBySettings(const Group &Files) {
+    std::map<Outline::Macros, Group> Alike;
+    for (size_t Index : Files)
+      Alike[Outlines[Index].Settings].push_back(Index);
+    auto Parts = make_second_range(Alike);
+    return {Parts.begin(), Parts.end()};
+  }
+
+  std::vector<Group> splitByHeaders(Group Rest) {
     // These take about as long to parse as a process takes to start.
     constexpr size_t FewestTokens = 10000;
     std::vector<Group> Parts;
@@ -171,6 +197,8 @@ private:
   OpenParse &Parse;
   Processes &Pool;
   JobRunner Run;
+  /// The files that get no output here will form new groups.
+  bool MayRegroup;
   std::map<size_t, Outline> Outlines;
   /// With their spellings.
   std::map<sys::fs::UniqueID, std::string> Unread;
@@ -178,12 +206,12 @@ private:
 } // namespace
 
 static Outputs runGroup(ArrayRef<const Job *> Jobs, const Group &Files,
-                        Processes &Pool, JobRunner Run) {
+                        Processes &Pool, JobRunner Run, bool MayRegroup) {
   Job Common = withoutFile(*Jobs[Files.front()]);
   Outputs Done;
   if (!sys::fs::set_current_path(Common.Directory))
     OpenParse::open(Common, [&](OpenParse &Parse) {
-      SharedParse Shared(Jobs, Parse, Pool, Run);
+      SharedParse Shared(Jobs, Parse, Pool, Run, MayRegroup);
       Done = Shared.run(Shared.outline(Files));
     });
   return Done;
@@ -192,16 +220,18 @@ static Outputs runGroup(ArrayRef<const Job *> Jobs, const Group &Files,
 std::vector<Processes::Result>
 launchcheck::runSharingHeaders(ArrayRef<const Job *> Jobs, Processes &Pool,
                                JobRunner Run) {
-  std::vector<Group> Groups = groupByFlags(Jobs);
   std::vector<Processes::Result> Results(Jobs.size());
   std::set<size_t> Left;
   for (size_t Index = 0; Index < Jobs.size(); ++Index)
     Left.insert(Index);
-  for (auto &[Index, Output] : unite(Pool.run(Groups.size(), [&](size_t I) {
-         return pack(runGroup(Jobs, Groups[I], Pool, Run));
-       }))) {
-    Results[Index].Output = std::move(Output);
-    Left.erase(Index);
+  for (bool MayRegroup : {true, false}) {
+    std::vector<Group> Groups = groupByFlags(Jobs, Left);
+    for (auto &[Index, Output] : unite(Pool.run(Groups.size(), [&](size_t I) {
+           return pack(runGroup(Jobs, Groups[I], Pool, Run, MayRegroup));
+         }))) {
+      Results[Index].Output = std::move(Output);
+      Left.erase(Index);
+    }
   }
   // Whatever went wrong in a group is left for the job itself to say.
   Group Alone(Left.begin(), Left.end());

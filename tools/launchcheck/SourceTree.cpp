@@ -9,7 +9,6 @@
 #include "launchcheck/Rules/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include <set>
 
 using namespace llvm;
 using namespace launchcheck;
@@ -99,6 +98,21 @@ static bool isStandard(StringRef Name) {
          !Name.contains('.');
 }
 
+bool launchcheck::mayHideSystemHeader(const fs::path &Folder,
+                                      ArrayRef<std::string> System) {
+  std::error_code Error, Ignored;
+  for (fs::directory_iterator It(Folder, Error), End; !Error && It != End;
+       It.increment(Error)) {
+    std::string Name = It->path().filename();
+    if ((isStandard(Name) && !It->is_directory(Ignored)) ||
+        isTorchHeader(Name) || any_of(System, [&](const std::string &Other) {
+          return sys::fs::exists(Other + '/' + Name);
+        }))
+      return true;
+  }
+  return false;
+}
+
 SourceTree::Needs SourceTree::needsOf(const fs::path &Source,
                                       ArrayRef<std::string> Given,
                                       ArrayRef<std::string> System) {
@@ -110,7 +124,7 @@ SourceTree::Needs SourceTree::needsOf(const fs::path &Source,
         return File.lexically_normal();
     return fs::path();
   };
-  std::set<fs::path> Seen{Source};
+  Found.Files = {Source};
   for (std::vector<fs::path> Work{Source}; !Work.empty();) {
     fs::path File = Work.back();
     Work.pop_back();
@@ -127,7 +141,7 @@ SourceTree::Needs SourceTree::needsOf(const fs::path &Source,
           Header = Search(Found.Folders.emplace_back(Folder), Name);
       }
       if (startsWith(Header.native(), Root.native()) &&
-          Seen.insert(Header).second)
+          Found.Files.insert(Header).second)
         Work.push_back(Header);
     }
   }

@@ -11,6 +11,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include <filesystem>
+#include <set>
 
 namespace launchcheck {
 
@@ -22,6 +23,11 @@ namespace launchcheck {
 /// if there is none.
 std::filesystem::path projectRootOf(const std::filesystem::path &File);
 
+/// Whether a library could get a file of \p Folder in place of a header of C's,
+/// or of one in \p System.
+bool mayHideSystemHeader(const std::filesystem::path &Folder,
+                         llvm::ArrayRef<std::string> System);
+
 class SourceTree {
 public:
   explicit SourceTree(std::filesystem::path Root) : Root(std::move(Root)) {}
@@ -32,6 +38,8 @@ public:
     /// The folders of the project that have to be searched.
     std::vector<std::string> Folders;
     bool Torch = false;
+    /// The project's files that it reads.
+    std::set<std::filesystem::path> Files;
   };
   /// Follows the #include lines of \p Source, under every condition. \p Given
   /// are the folders of its flags, and \p System those of CUDA, and last the

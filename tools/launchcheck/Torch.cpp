@@ -55,7 +55,7 @@ static std::vector<std::string> flagsOf(const std::string &Torch,
                 "-DTORCH_EXTENSION_NAME=extension"});
   Flags.insert(Flags.end(), {"-isystem", Python.Headers});
   // conda keeps them with the headers of all its packages.
-  for (auto [Flag, Base] :
+  for (const auto &[Flag, Base] :
        {std::pair("-isystem", Torch), {"-idirafter", Python.Prefix}})
     if (sys::fs::exists(Base + "/include/ATen"))
       Flags.insert(Flags.end(), {Flag, Base + "/include", Flag,

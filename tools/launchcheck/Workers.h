@@ -18,8 +18,8 @@ namespace launchcheck {
 class Workers {
 public:
   /// With a \p Parallel of 0, there is one for each core.
-  Workers(unsigned Parallel, std::string CacheFolder)
-      : Pool(Parallel), Kept(std::move(CacheFolder)) {}
+  Workers(unsigned Parallel, llvm::StringRef CacheFolder)
+      : Pool(Parallel), Kept(CacheFolder) {}
 
   /// Gives all that an outcome depends on beside the job and its files, or
   /// nothing if it is not to be kept.

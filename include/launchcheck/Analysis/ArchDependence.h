@@ -17,6 +17,7 @@
 
 namespace clang {
 class Decl;
+class FunctionDecl;
 class Stmt;
 } // namespace clang
 
@@ -37,13 +38,19 @@ public:
   /// The same for a function's attributes and signature.
   Varies ofHeader(const clang::Decl *Function) const;
   /// The same for code and for all that it names.
-  Varies ofValue(const clang::Stmt *S) const;
+  /// \p Kernel is the one that it belongs to, if that is known.
+  Varies ofValue(const clang::Stmt *S,
+                 const clang::FunctionDecl *Kernel = nullptr) const;
   Varies ofValue(const clang::Decl *D) const;
 
   /// Whether skipped code has this word, and so may overload it.
   Varies ofSkippedName(const clang::IdentifierInfo *Name) const {
     return SkippedNames.lookup(Name);
   }
+
+  /// Whether skipped code may have words that were not read, in a macro or in a
+  /// header.
+  bool mayHaveSkippedOtherNames() const { return MayHaveSkippedOtherNames; }
 
   /// The most that anything outside the system headers varies. Call it once the
   /// whole file has been read.
@@ -78,7 +85,7 @@ private:
   /// For each file, regions by their start. They do not overlap.
   llvm::DenseMap<clang::FileID, std::map<unsigned, Region>> Regions;
   clang::SourceLocation HiddenLaunch;
-  bool MayBoundClusters = false;
+  bool MayBoundClusters = false, MayHaveSkippedOtherNames = false;
   mutable std::optional<Varies> UserCode;
 };
 

@@ -50,7 +50,10 @@ void transfer(T &Value, const Copier &Copy) {
     uint32_t Size = Value.size();
     Each(Size);
     Value.resize(Size);
-    std::for_each(Value.begin(), Value.end(), Each);
+    if constexpr (std::is_same_v<T, std::string>)
+      Copy(Value.data(), Size);
+    else
+      std::for_each(Value.begin(), Value.end(), Each);
   } else if constexpr (IsOptional<T>) {
     bool IsSet = Value.has_value();
     Each(IsSet);

@@ -183,7 +183,10 @@ forEachRival(ArrayRef<Requirement> Required, const UnknownTerm *Input,
 /// code that is asked about the input. Two extents that must be equal can both
 /// be large.
 bool InputSearch::isJudgedUnseen(const UnknownTerm *Input) const {
-  bool IsJudged = false;
+  auto [It, IsNew] = JudgedUnseen.try_emplace(Input, false);
+  bool &IsJudged = It->second;
+  if (!IsNew)
+    return IsJudged;
   forEachRival(Required, Input, [&](const UnknownTerm *Other, bool IsEquality) {
     InputKind Kind = kindOf(Other, File);
     if (flowsInto(Input, Other))
@@ -247,11 +250,6 @@ InputSearch::boundsOf(const UnknownTerm *Input) const {
 
 std::optional<Witness> InputSearch::witnessAt(Varied Inputs,
                                               uint64_t Value) const {
-  Witness Values(V.Reached, Relevant);
-  Values.trustUnknowable();
-  for (auto [Subject, Given] : Ranged)
-    if (const auto *Input = dyn_cast<UnknownTerm>(Subject))
-      Values.set(Input, boundsOf(Input).second);
   SmallVector<Binding, 2> Fixed = OfDevice;
   for (const UnknownTerm *Input : Inputs) {
     auto [Least, Most] = boundsOf(Input);
@@ -259,14 +257,23 @@ std::optional<Witness> InputSearch::witnessAt(Varied Inputs,
       return std::nullopt;
     Fixed.emplace_back(Input, std::clamp(Value, Least, Most));
   }
-  return Values.solve(Fixed) &&
-                 llvm::all_of(Ranged,
-                              [&](auto Each) {
-                                std::optional<uint64_t> Own =
-                                    Values.evaluate(Each.first);
-                                return !Own || (*Own >= Each.second->Least &&
-                                                *Own <= Each.second->Most);
-                              })
+  auto [It, IsNew] = Witnesses.try_emplace(Fixed);
+  if (IsNew)
+    It->second = solve(Fixed);
+  return It->second;
+}
+
+std::optional<Witness> InputSearch::solve(ArrayRef<Binding> Fixed) const {
+  Witness Values(V.Reached, Relevant);
+  Values.trustUnknowable();
+  for (auto [Subject, Given] : Ranged)
+    if (const auto *Input = dyn_cast<UnknownTerm>(Subject))
+      Values.set(Input, boundsOf(Input).second);
+  auto IsInRange = [&](auto Each) {
+    std::optional<uint64_t> Own = Values.evaluate(Each.first);
+    return !Own || (*Own >= Each.second->Least && *Own <= Each.second->Most);
+  };
+  return Values.solve(Fixed) && llvm::all_of(Ranged, IsInRange)
              ? std::optional(Values)
              : std::nullopt;
 }

@@ -75,6 +75,7 @@ public:
   Unknowns rivalsOf(const UnknownTerm *Input) const;
 
 private:
+  std::optional<Witness> solve(llvm::ArrayRef<Binding> Fixed) const;
   bool isInput(const UnknownTerm *Unknown, Operand Part) const;
   bool isJudgedUnseen(const UnknownTerm *Input) const;
   void findDeclared();
@@ -86,6 +87,10 @@ private:
   std::vector<Requirement> Relevant;
   /// The parts of the sizes for whose names the user gave a range.
   llvm::SmallVector<std::pair<const Term *, const InputRange *>, 2> Ranged;
+  /// The rules ask the same for each size, and for each cast in it.
+  mutable std::map<llvm::SmallVector<Binding, 2>, std::optional<Witness>>
+      Witnesses;
+  mutable llvm::DenseMap<const UnknownTerm *, bool> JudgedUnseen;
 };
 
 /// Whether \p Input is part of \p Value, and does more than choose it.

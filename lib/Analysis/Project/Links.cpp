@@ -72,10 +72,13 @@ const summary::File &Links::add(summary::File New) {
 }
 
 const Links::Entry *Links::ask(StringRef Symbol) {
-  Recorded.Symbols.insert(Symbol);
   auto It = Entries.find(Symbol);
-  if (It == Entries.end() || It->second.Definitions.size() > 1 ||
-      Symbol == "main")
+  // No further file changes this answer.
+  if (Symbol == "main" ||
+      (It != Entries.end() && It->second.Definitions.size() > 1))
+    return nullptr;
+  Recorded.Symbols.insert(Symbol);
+  if (It == Entries.end())
     return nullptr;
   const std::string &Identifier = It->second.Identifier;
   if (!Identifier.empty() && !IsClosed)

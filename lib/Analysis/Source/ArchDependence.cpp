@@ -171,6 +171,10 @@ private:
       if (Previous == "define" || Previous == "undef")
         taint(Name, Level);
       StringRef Rest = Text.drop_front(Word.end() - Text.begin()).ltrim(" \t");
+      const MacroInfo *Macro = PP.getMacroInfo(Name);
+      Out->MayHaveSkippedOtherNames |=
+          (Word == "include" && !Rest.starts_with("\"")) ||
+          (Macro && Macro->getNumTokens() > 1 && !Word.starts_with("__"));
       if (Word != "include" || !Rest.consume_front("\""))
         return;
       OptionalFileEntryRef File = PP.LookupFile(

@@ -42,7 +42,8 @@ namespace {
 /// Follows names to their declarations, up to a budget.
 class ValueWalker : public ConstDynamicRecursiveASTVisitor {
 public:
-  explicit ValueWalker(const ArchDependence &Arch) : Arch(Arch) {}
+  ValueWalker(const ArchDependence &Arch, const FunctionDecl *Kernel)
+      : Arch(Arch), Kernel(Kernel) {}
 
   bool VisitStmt(const Stmt *S) override { return add(S->getSourceRange()); }
   bool VisitDeclRefExpr(const DeclRefExpr *E) override {
@@ -82,7 +83,7 @@ public:
     Level = std::max(Level, ofAlternatives(D));
     for (const Decl *Scope = D; isa<NamedDecl>(Scope);
          Scope = cast<Decl>(Scope->getDeclContext()))
-      if (!followTemplate(templateOf(Scope)))
+      if (!isFixedByKernel(Scope) && !followTemplate(templateOf(Scope)))
         return false;
     return add(D->getSourceRange()) && TraverseDecl(D);
   }
@@ -90,6 +91,27 @@ public:
   Varies Level = Varies::Never;
 
 private:
+  /// Whether \p D is a class of traits in the kernel's name, which every target
+  /// makes from the same arguments and the same template.
+  bool isFixedByKernel(const Decl *D) const {
+    const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(D);
+    const TemplateArgumentList *List =
+        Class && Kernel ? Kernel->getTemplateSpecializationArgs() : nullptr;
+    if (!List || Class->isExplicitSpecialization() ||
+        Arch.mayHaveSkippedOtherNames())
+      return false;
+    const ClassTemplateDecl *Template = Class->getSpecializedTemplate();
+    SmallVector<ClassTemplatePartialSpecializationDecl *> Partial;
+    Template->getPartialSpecializations(Partial);
+    return Partial.empty() && !Template->getCanonicalDecl()->isFromASTFile() &&
+           Arch.ofSkippedName(Template->getIdentifier()) == Varies::Never &&
+           llvm::any_of(List->asArray(), [&](const TemplateArgument &Each) {
+             return Each.getKind() == TemplateArgument::Type &&
+                    declaresSameEntity(Each.getAsType()->getAsCXXRecordDecl(),
+                                       Class);
+           });
+  }
+
   /// An argument can come by a default, a base or a partial specialisation, so
   /// anything that varies in the user's code may reach it.
   bool followTemplate(const TemplateDecl *Template) {
@@ -126,19 +148,21 @@ private:
   }
 
   const ArchDependence &Arch;
+  const FunctionDecl *Kernel;
   llvm::SmallPtrSet<const Decl *, 8> Seen;
   unsigned Steps = 0;
 };
 } // namespace
 
-Varies ArchDependence::ofValue(const Stmt *S) const {
-  ValueWalker Walker(*this);
+Varies ArchDependence::ofValue(const Stmt *S,
+                               const FunctionDecl *Kernel) const {
+  ValueWalker Walker(*this, Kernel);
   Walker.TraverseStmt(S);
   return Walker.Level;
 }
 
 Varies ArchDependence::ofValue(const Decl *D) const {
-  ValueWalker Walker(*this);
+  ValueWalker Walker(*this, /*Kernel=*/nullptr);
   Walker.follow(D);
   return Walker.Level;
 }

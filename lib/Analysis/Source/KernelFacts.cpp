@@ -75,9 +75,9 @@ private:
       bool IsPlain = isa<IntegerLiteral, SubstNonTypeTemplateParmExpr>(
                          E->IgnoreParenImpCasts()) ||
                      isa<SubstNonTypeTemplateParmExpr>(E->IgnoreImpCasts());
-      Facts.Attributes = std::max(Facts.Attributes, InLibrary && !IsPlain
-                                                        ? Varies::BetweenTargets
-                                                        : Arch.ofValue(E));
+      Facts.Attributes = std::max(
+          Facts.Attributes, InLibrary && !IsPlain ? Varies::BetweenTargets
+                                                  : Arch.ofValue(E, Kernel));
     }
     return valueOf(E, Kernel->getASTContext());
   }

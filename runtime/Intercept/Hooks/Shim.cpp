@@ -13,7 +13,7 @@
 #include <cstdint>
 #include <dlfcn.h>
 
-extern "C" void *__launchcheck_hook(const char *Symbol);
+extern "C" void *__launchcheck_hook(const char *Symbol) noexcept;
 
 /// No hooked function has more arguments, or one that is no integer or pointer.
 /// Passing on too many does no harm.
@@ -39,6 +39,4 @@ using Function = int(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word,
 #define LAUNCH_HOOK LOOKUP_HOOK
 #define GRAPH_HOOK LOOKUP_HOOK
 #define MODULE_HOOK LOOKUP_HOOK
-// NOLINTBEGIN(bugprone-throwing-static-initialization)
 #include "Intercept/Hooks/Hooks.def"
-// NOLINTEND(bugprone-throwing-static-initialization)

@@ -109,7 +109,8 @@ private:
   std::optional<Facts> load(uint32_t Threads) {
     if (!Known->Twins.count(Threads)) {
       // The work that this waits for may need another thread's twin.
-      if ((WasBusy = WasBusy || !mayLoadModule(R.driverStream()))) {
+      WasBusy = WasBusy || !mayLoadModule(R.driverStream());
+      if (WasBusy) {
         Known->Setback =
             "loading a twin waits for all running kernels, and one that may "
             "be waiting for this launch has not ended; synchronize before the "

@@ -16,7 +16,11 @@
 typedef uint32_t cuuint32_t;
 typedef uint64_t cuuint64_t;
 
-#define CUDA_VERSION (__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10)
+// One token, as in the real header, so that it is no matter which comes first.
+#define LAUNCHCHECK_DIGITS(Major, Minor) Major##0##Minor##0
+#define LAUNCHCHECK_RELEASE(Major, Minor) LAUNCHCHECK_DIGITS(Major, Minor)
+#define CUDA_VERSION                                                           \
+  LAUNCHCHECK_RELEASE(__CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__)
 
 #elif !defined(__cuda_cuda_h__)
 // The program itself wants it.
