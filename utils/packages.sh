@@ -6,25 +6,46 @@ build=${LAUNCHCHECK_BUILD:-$root/build}
 deps=$root/.deps
 conda_arch=$(uname -m | sed s/x86_64/64/)
 
+toolchain=$deps/toolchain
+
 as_root() {
-  if ((EUID)); then sudo "$@"; else "$@"; fi
+  if ((EUID)); then sudo -n "$@"; else "$@"; fi
 }
 
+has_apt() {
+  command -v apt-get >/dev/null && as_root true 2>/dev/null
+}
+
+# Usage: install_packages DEBIAN_PACKAGE...
+# With no apt or no root, all the tools come from conda-forge instead.
 install_packages() {
+  [[ -d $toolchain ]] && use_toolchain && return
   local missing=()
   for package; do
     [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *' installed' ]] || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  as_root apt-get update -qq
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  if has_apt; then
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  else
+    echo "There is no apt with root, so the tools go into $toolchain, from conda-forge." >&2
+    install_from_conda_forge "$toolchain" {clangxx,clangdev,clang-tools,compiler-rt,llvm-tools,lit}=22 gxx=14 \
+      cmake ninja make python=3.13 nlohmann_json gtest zstd-static lz4-c-static=1.9 lz4-c=1.9 zlib \
+      file git valgrind shellcheck mypy
+    use_toolchain
+  fi
+}
+
+use_toolchain() {
+  export PATH=$toolchain/bin:$toolchain/libexec/llvm:$PATH CMAKE_PREFIX_PATH=$toolchain
 }
 
 # Usage: install_from_conda_forge PREFIX PACKAGE...
 install_from_conda_forge() {
   local micromamba
   if ! micromamba=$(PATH=$PATH:$deps/bin command -v micromamba); then
-    install_packages ca-certificates curl bzip2
+    ! has_apt || install_packages ca-certificates curl bzip2
     mkdir -p "$deps"
     curl -fsSL "https://micro.mamba.pm/api/micromamba/linux-$conda_arch/latest" | tar -xj -C "$deps" bin/micromamba
     micromamba=$deps/bin/micromamba
