@@ -87,8 +87,11 @@ void OutlineRecorder::add(const Token &Next) {
   Braces += Next.is(tok::l_brace) - Next.is(tok::r_brace);
   IsBetweenDeclarations = Next.isOneOf(tok::semi, tok::r_brace);
   // A library's __FILE__ depends on the way by which it was first included.
-  bool HasText = Next.isLiteral() &&
-                 (Current == Owner::User || Next.isNot(tok::string_literal));
+  const SourceManager &SM = PP.getSourceManager();
+  bool HasText =
+      Next.isLiteral() &&
+      (Current == Owner::User || Next.isNot(tok::string_literal) ||
+       !SM.isWrittenInScratchSpace(SM.getSpellingLoc(Next.getLocation())));
   StringRef Text = HasText ? StringRef(Next.getLiteralData(), Next.getLength())
                    : Next.isLiteral() || !Next.getIdentifierInfo()
                        ? tok::getTokenName(Next.getKind())
