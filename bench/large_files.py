@@ -33,6 +33,10 @@ COMMANDS = {
     "profile": "report profile.json",
     "baseline": "-p database.json --baseline=baseline.json a.cpp",
     "SARIF": "report --format=sarif results.json",
+    "JSON": "report --format=json results.json",
+    "Markdown": "report --format=markdown results.json",
+    "explain": "explain grid-dim",
+    "limits": "limits sm_90",
 }
 
 

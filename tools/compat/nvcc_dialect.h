@@ -79,8 +79,8 @@ __host__ long long llmax(long long, long long);
 __host__ unsigned long long ullmin(unsigned long long, unsigned long long);
 __host__ unsigned long long ullmax(unsigned long long, unsigned long long);
 
-// nvcc checks no kernel's body on the host side, so a library may leave its own
-// overload out there, as PyTorch does. The pack lets any other one win.
+// nvcc instantiates no kernel's body on the host side, so a library may leave
+// its own overload out there, as PyTorch does. The pack lets any other one win.
 #if __cplusplus >= 201103L && !defined(__CUDA_ARCH__)
 template <typename T, typename... None>
 __device__ T __ldg(const T *From, None...) {
