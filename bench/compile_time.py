@@ -2,6 +2,7 @@
 """Measures what LaunchCheck adds to a compilation, as ratios within one run."""
 
 import argparse
+import difflib
 import json
 import os
 import re
@@ -164,8 +165,10 @@ def peer(options: argparse.Namespace, folder: Path) -> None:
     ways["full parse"] = ["--cache=false", "--full-parse"]
     ours = {way: cost([*checker, *flags, "--advice=all", "-o", str(folder / way), *names])[0] for way, flags in ways.items()}
     ratios = ", ".join(f"{way} {seconds / theirs:.3f}" for way, seconds in ours.items())
-    agree = len({(folder / way).read_bytes() for way in ways}) == 1
-    print(f"{len(names)} files, clang-tidy {theirs:.1f} s: {ratios};", "the same results" if agree else "DIFFERENT")
+    print(f"{len(names)} files, clang-tidy {theirs:.1f} s: {ratios}", flush=True)
+    first, *others = ((folder / way).read_text().splitlines(keepends=True) for way in ways)
+    if differences := "".join(line for other in others for line in difflib.unified_diff(first, other, n=8)):
+        sys.exit(f"The results differ:\n{differences}")
 
 
 def main() -> None:

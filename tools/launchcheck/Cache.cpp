@@ -53,7 +53,7 @@ Cache::Cache(StringRef Path) {
   Folder = Whole.str();
   Program = concat(answerNow(Read::Content, "/proc/self/exe"),
                    clang::getClangFullVersion());
-  for (const char *Name : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"})
+  for (const char *Name : IncludeVariables)
     Program += '\0' + StringRef(std::getenv(Name)).str();
 }
 

@@ -42,6 +42,13 @@ bool CommandLine::parse(ArrayRef<const char *> Arguments) {
   });
 
   const auto *Dashes = find(Arguments, StringRef("--"));
+  for (StringRef Word : make_range(Arguments.begin() + 1, Dashes))
+    if (Word.starts_with("-D") || Word.starts_with("-I") ||
+        Word.starts_with("-std=") || Word.starts_with("-gencode")) {
+      errs() << "launchcheck: error: '" << Word
+             << "' is a compiler's flag: put it after the files and '--'\n";
+      return false;
+    }
   if (!cl::ParseCommandLineOptions(
           Dashes - Arguments.begin(), Arguments.data(),
           "Checks the CUDA kernel launches of a project.\n", &errs()))

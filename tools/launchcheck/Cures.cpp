@@ -46,7 +46,8 @@ std::string launchcheck::cureFor(const Diagnostic &Error, const Job &J) {
     return "a macro or the -std of your build may be missing: add it with "
            "--extra-arg=FLAG";
   default:
-    return "if your compiler accepts this, put it under '#ifndef __clang__', "
+    return "mend it, or if your compiler accepts it, put it under '#ifndef "
+           "__clang__', "
            "or list the file under 'exclude' in .launchcheck";
   }
 }

@@ -101,7 +101,8 @@ Failure launchcheck::readDatabase(std::string &Path,
   if (Failure F = IsNinja ? askNinja(Path, Text) : readFile(Path, Text))
     return IsNinja ? F
                    : *F + " (CMake writes it with "
-                          "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON)";
+                          "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON; 'launchcheck .' "
+                          "needs none)";
   if (Failure F = checkNesting(Text))
     Error = *F;
   // Clang's reader takes a file that is cut off for a shorter one.

@@ -10,12 +10,15 @@
 #include "MissingKeywords.h"
 #include "launchcheck/Formats/Results.h"
 #include "launchcheck/Nvcc/Command.h"
-#include "launchcheck/Rules/Frameworks.h"
 
 namespace launchcheck {
 
 /// Where an installation has the headers that make Clang more like nvcc.
 inline constexpr const char *CompatFolder = "share/launchcheck/compat";
+
+/// Clang takes folders from these.
+inline constexpr const char *IncludeVariables[] = {
+    "CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"};
 
 struct ParseOptions {
   /// It has no effect on the commands of other compilers.
@@ -50,7 +53,6 @@ struct Job {
   std::vector<std::string> Guessed;
   /// For the first try.
   ParseOptions How;
-  Frameworks Libraries;
   bool ListsErrors = false;
 
   /// A whole command for Clang.

@@ -39,6 +39,10 @@ static bool isEmittedOnUse(const FunctionDecl *F) {
          !F->hasAttr<DestructorAttr>();
 }
 
+static bool isPacking(const Sema &S) {
+  return S.AlignPackStack.CurrentValue != S.AlignPackStack.DefaultValue;
+}
+
 bool DeferredBodies::defer(Decl *D) {
   FunctionDecl *F = D->getAsFunction();
   Preprocessor &PP = S.getPreprocessor();
@@ -47,7 +51,7 @@ bool DeferredBodies::defer(Decl *D) {
       static_cast<Parser *>(PP.getCodeCompletionHandler())->getCurToken();
   CachedTokens Body;
   if (!F || F->isInvalidDecl() || !isEmittedOnUse(F) ||
-      F->isLateTemplateParsed() ||
+      F->isLateTemplateParsed() || isPacking(S) ||
       F->getParentFunctionOrMethod(/*LexicalParent=*/true) ||
       !First.isOneOf(tok::l_brace, tok::colon) ||
       !isInLibrary(F->getLocation()) || !peekAtBody(PP, First, Body))
@@ -93,7 +97,12 @@ void DeferredBodies::parseUsed() {
 /// Stops at a use of a declaration that the body could not see in its place.
 class DeferredBodies::LaterUseFinder : public DynamicRecursiveASTVisitor {
 public:
-  explicit LaterUseFinder(const DeferredBodies &Owner) : Owner(Owner) {}
+  explicit LaterUseFinder(const DeferredBodies &Owner) : Owner(Owner) {
+    for (const UsingDirectiveDecl *Using :
+         Owner.S.Context.getTranslationUnitDecl()->using_directives())
+      if (!Owner.Libraries.hold(Using->getLocation()))
+        Opened.push_back(Using);
+  }
 
   bool isIn(FunctionDecl *F) {
     Within = F;
@@ -107,7 +116,7 @@ public:
 private:
   bool VisitUnresolvedLookupExpr(UnresolvedLookupExpr *E) override {
     for (const NamedDecl *Found : E->decls()) {
-      if (!isLater(Found))
+      if (!isLater(Found, E->getQualifierLoc()))
         continue;
       const FunctionDecl *F = Found->getUnderlyingDecl()->getAsFunction();
       if (!F)
@@ -124,20 +133,35 @@ private:
 
   bool VisitDeclRefExpr(DeclRefExpr *E) override {
     if (!Within->isTemplateInstantiation())
-      return !isLater(E->getFoundDecl());
+      return !isLater(E->getFoundDecl(), E->getQualifierLoc());
     const FunctionDecl *F = E->getDecl()->getAsFunction();
     if (F && F->getPrimaryTemplate())
       F = F->getPrimaryTemplate()->getTemplatedDecl();
     return !F || !Candidates.contains(F->getCanonicalDecl()) ||
+           !isLater(E->getFoundDecl(), E->getQualifierLoc()) ||
            isFoundByArguments(E, F);
   }
 
-  bool isLater(const Decl *Named) const {
+  bool isLater(const Decl *Named, NestedNameSpecifierLoc Qualifier) const {
     const Decl *First = Named->getCanonicalDecl();
+    const DeclContext *Scope = First->getDeclContext()->getRedeclContext();
     // A built-in function is declared where it is first used.
-    return !First->isImplicit() && Owner.Users.holds(First->getLocation()) &&
+    if (!Scope->isFileContext() || First->isLocalExternDecl() ||
+        (First->isImplicit() && isa<FunctionDecl>(First)))
+      return false;
+    return isUsersAndFollows(First) ||
+           (!Qualifier && llvm::any_of(Opened, [&](const auto *Using) {
+             const NamespaceDecl *Space = Using->getNominatedNamespace();
+             return Space->InEnclosingNamespaceSetOf(Scope) &&
+                    !Space->Encloses(Within->getDeclContext()) &&
+                    isUsersAndFollows(Using);
+           }));
+  }
+
+  bool isUsersAndFollows(const Decl *D) const {
+    return !Owner.Libraries.hold(D->getLocation()) &&
            Owner.S.getSourceManager().isBeforeInTranslationUnit(
-               Within->getLocation(), First->getLocation());
+               Within->getLocation(), D->getLocation());
   }
 
   /// Such a lookup sees later declarations in any case.
@@ -159,6 +183,8 @@ private:
   }
 
   const DeferredBodies &Owner;
+  /// The user's directives at file scope.
+  SmallVector<const UsingDirectiveDecl *> Opened;
   const FunctionDecl *Within = nullptr;
   CallExpr *LastCall = nullptr;
 };
@@ -168,6 +194,6 @@ bool DeferredBodies::usesLaterDeclaration() const {
   auto HasUse = [&](FunctionDecl *F) {
     return !F->hasSkippedBody() && Finder.isIn(F);
   };
-  return llvm::any_of(Deferred, HasUse) ||
+  return isPacking(S) || llvm::any_of(Deferred, HasUse) ||
          (!Finder.Candidates.empty() && llvm::any_of(Instantiated, HasUse));
 }

@@ -13,15 +13,15 @@
 #ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_DEFERREDBODIES_H
 #define LAUNCHCHECK_TOOLS_LAUNCHCHECK_DEFERREDBODIES_H
 
-#include "launchcheck/Analysis/UserCode.h"
+#include "KnownLibraries.h"
 #include "clang/Sema/Sema.h"
 
 namespace launchcheck {
 
 class DeferredBodies {
 public:
-  DeferredBodies(clang::Sema &S, Frameworks Libraries)
-      : S(S), Users(S.getSourceManager(), std::move(Libraries)) {}
+  DeferredBodies(clang::Sema &S, const KnownLibraries &Libraries)
+      : S(S), Libraries(Libraries) {}
 
   /// The parser is at the body of \p D. Returns whether it should skip that.
   bool defer(clang::Decl *D);
@@ -30,8 +30,8 @@ public:
   /// For the end of the file, while the parser still lives.
   void parseUsed();
 
-  /// Whether a body came to use something of the user's that is declared after
-  /// it. It may then mean something else than in its place.
+  /// Whether a body came to use a declaration or a pragma of the user's that
+  /// follows it. It may then mean something else than in its place.
   bool usesLaterDeclaration() const;
 
   /// Whether an error at \p Loc may come of a body being parsed late.
@@ -43,11 +43,11 @@ private:
   class LaterUseFinder;
 
   bool isInLibrary(clang::SourceLocation Loc) const {
-    return Loc.isValid() && !Users.holds(Loc);
+    return Loc.isValid() && Libraries.hold(Loc);
   }
 
   clang::Sema &S;
-  UserCode Users;
+  const KnownLibraries &Libraries;
   std::vector<clang::FunctionDecl *> Deferred, Instantiated;
   size_t Marked = 0;
 };

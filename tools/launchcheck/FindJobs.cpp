@@ -8,17 +8,12 @@
 #include "Guess.h"
 #include "launchcheck/Formats/Packing.h"
 #include "launchcheck/Rules/Text.h"
-#include "launchcheck/Rules/Wording.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include <set>
 
 using namespace llvm;
 using namespace launchcheck;
-
-static void note(const std::string &Text) {
-  errs() << "launchcheck: note: " << printable(Text) << '\n';
-}
 
 static void noteAssumptions(ArrayRef<Job> Jobs) {
   std::vector<std::string> Flags;
@@ -105,8 +100,10 @@ Failure launchcheck::findJobs(const CommandLine &Line, const Settings &Run,
       (!Run.Database.empty() || !Run.CMakeTarget.empty() ||
        Line.Paths.empty() || sys::fs::exists("compile_commands.json"));
   if (!HasDatabase && !Line.CompilerFlags)
-    note("there is no compile database here; -p names one, and flags can "
-         "follow '--'");
+    note(sys::fs::exists("build/compile_commands.json")
+             ? "flags are guessed; '-p build' would take those of your build"
+             : "there is no compile database here; -p names one, and flags "
+               "can follow '--'");
 
   std::vector<std::string> Flags =
       Line.CompilerFlags.value_or(std::vector<std::string>());

@@ -9,6 +9,7 @@
 #include "Torch.h"
 #include "launchcheck/Nvcc/Toolkit.h"
 #include "launchcheck/Rules/Text.h"
+#include "launchcheck/Rules/Wording.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include <set>
@@ -16,6 +17,10 @@
 using namespace llvm;
 using namespace launchcheck;
 namespace fs = std::filesystem;
+
+void launchcheck::note(const std::string &Text) {
+  errs() << "launchcheck: note: " << printable(Text) << '\n';
+}
 
 static bool hasFlag(ArrayRef<std::string> Flags,
                     std::initializer_list<StringRef> Prefixes) {
@@ -84,10 +89,12 @@ public:
     if (namesCompiler(Flags))
       return;
     SourceTree &Tree = treeOf(File, Named);
+    std::vector<std::string> Searched = includeFolders(Flags);
+    append_range(Searched, systemFolders());
     for (const std::string &Folder :
          Tree.needsOf(File, includeFolders(Flags), systemFolders()).Folders)
       if (!is_contained(Offered[&Tree], Folder) &&
-          !mayHideSystemHeader(Folder, systemFolders()))
+          !mayHideSystemHeader(Folder, Searched))
         Offered[&Tree].push_back(Folder);
   }
 
@@ -132,12 +139,21 @@ private:
     SourceTree::Needs Common = Tree.needsOf(File, Given, systemFolders());
     Common.Folders.insert(Common.Folders.begin(), Offered[&Tree].begin(),
                           Offered[&Tree].end());
-    return Common.Files == Own.Files ? Common : Own;
+    return Common.Files == Own.Files && !Own.AsksForFiles ? Common : Own;
+  }
+
+  void noteOtherMacros(std::vector<std::string> Macros) const {
+    erase_if(Macros, [&](StringRef Macro) {
+      return hasFlag(Flags, {Macro.split('=').first});
+    });
+    if (!Macros.empty())
+      note("setup.py also has " + join(Macros, " ") +
+           "; give those that your build uses after '--'");
   }
 
   std::vector<std::string> guessFlags(const fs::path &File,
                                       const fs::path &Named, bool IsClang) {
-    auto [Folders, NeedsTorch, Read] = needsOf(File, treeOf(File, Named));
+    auto [Folders, NeedsTorch, Asks, Read] = needsOf(File, treeOf(File, Named));
     std::vector<std::string> Guessed, TorchFolders;
     if (NeedsTorch && !IsClang) {
       if (!Torch)
@@ -149,8 +165,10 @@ private:
     std::string Script = rootOf(File, Named) / "setup.py";
     if (!IsClang && (NeedsTorch || sys::fs::exists(Script))) {
       auto [It, IsNew] = Scripts.try_emplace(Script);
-      if (IsNew)
+      if (IsNew) {
         It->second = readSetupScript(Script);
+        noteOtherMacros(It->second.OtherMacros);
+      }
       append_range(Guessed, It->second.Macros);
       if (Targets.empty() && !namesTarget(Flags))
         append_range(Guessed, It->second.Targets);
@@ -190,6 +208,12 @@ static Failure listSources(const std::string &Path, Guesser &Guess,
   for (const fs::path &File : All)
     if (File.extension() == ".cu")
       Out.emplace_back(resolvePath(File));
+  if (IsFolder && !Out.empty() && any_of(All, [](const fs::path &File) {
+        return isOneOf(File.extension().native(), ".cc .cpp .cxx");
+      }))
+    note(concat("the C++ files in '", Path,
+                "' are not read; name them too, or use -p, "
+                "to check the values that they pass to launches"));
   if (!IsFolder || !Out.empty())
     return std::nullopt;
   return concat(

@@ -11,6 +11,9 @@
 
 namespace launchcheck {
 
+/// Tells the user what was assumed.
+void note(const std::string &Text);
+
 /// Makes a command for each file in \p Paths, and each .cu file in a folder
 /// there, which takes the folder's place. A header gets those of its project's
 /// .cu files, which may include it.

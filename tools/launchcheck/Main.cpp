@@ -23,8 +23,9 @@ static void warnOfTargets(const std::vector<Job> &Jobs, SettingsTree &Tree) {
     const std::vector<Device> &Targets =
         Options.Targets.empty() ? J.Translated.Targets : Options.Targets;
     if (Targets.empty() && J.Translated.IsCuda)
-      Messages.insert("a command names no target, so it gets the limits common "
-                      "to all architectures; --arch names one");
+      Messages.insert(
+          "no GPU is named for some files, so only the limits common "
+          "to all are checked; name yours, as in --arch=sm_90");
     for (const Device &D : Targets)
       if (!D.Known)
         Messages.insert(unknownArchitectureMessage(D));

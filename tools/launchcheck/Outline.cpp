@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Outline.h"
+#include "MovedHeaders.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "llvm/ADT/Hashing.h"
 
@@ -12,8 +13,9 @@ using namespace clang;
 using namespace launchcheck;
 
 OutlineRecorder &OutlineRecorder::watch(Preprocessor &PP,
-                                        Frameworks Libraries) {
-  auto Owned = std::make_unique<OutlineRecorder>(PP, std::move(Libraries));
+                                        const KnownLibraries &Libraries,
+                                        const ArchDependence &Arch) {
+  auto Owned = std::make_unique<OutlineRecorder>(PP, Libraries, Arch);
   OutlineRecorder &Recorder = *Owned;
   PP.addPPCallbacks(std::move(Owned));
   PP.setTokenWatcher([&Recorder](const Token &Next) { Recorder.add(Next); });
@@ -24,22 +26,38 @@ void OutlineRecorder::LexedFileChanged(FileID File,
                                        LexedFileChangeReason Reason,
                                        SrcMgr::CharacteristicKind,
                                        FileID Previous, SourceLocation) {
-  const SourceManager &SM = PP.getSourceManager();
   if (std::exchange(TokensAtChange, Tokens) != Tokens)
     WithOwnTokens.insert(Previous);
+  // A header that reads such a macro varies by target, even if it is undefined.
+  if (size_t Now = Arch.varyingMacros();
+      std::exchange(VaryingMacros, Now) != Now)
+    MayMove &= Current != Owner::User;
   Owner Before = Current;
-  Current = !SM.getFileEntryForID(File)                  ? Owner::Us
-            : Users.holds(SM.getLocForStartOfFile(File)) ? Owner::User
-                                                         : Owner::Library;
   if (Reason == LexedFileChangeReason::ExitFile) {
+    Current = Owners.lookup(File);
     if (auto *It = Movable.find(Previous); It != Movable.end())
       It->second.EndToken = Tokens;
-  } else if (Current == Owner::Library) {
-    bool IsAtFileScope = !Braces && IsBetweenDeclarations;
-    MayMove &= IsAtFileScope || Before != Owner::User;
-    if (MayMove && IsAtFileScope)
-      Movable[File] = {Tokens, Tokens};
+    return;
   }
+  Current = Owners[File] = !PP.getSourceManager().getFileEntryForID(File)
+                               ? Owner::Us
+                           : Libraries.hold(File) ? Owner::Library
+                                                  : Owner::User;
+  if (Current == Owner::Us)
+    return;
+  llvm::sys::fs::UniqueID Id =
+      PP.getSourceManager().getFileEntryForID(File)->getUniqueID();
+  if (Current == Owner::User) {
+    // The cache must learn of it, even if it is empty.
+    OfUserCode = llvm::hash_combine(OfUserCode, Id.getDevice(), Id.getFile());
+    return;
+  }
+  bool IsAtFileScope = !Braces && IsBetweenDeclarations;
+  MayMove &= IsAtFileScope || Before != Owner::User;
+  if (MayMove && IsAtFileScope)
+    Movable[File] = {Tokens, Tokens};
+  if (HasUserTokens)
+    Late.emplace_back(Id, Includes.size() - 1);
 }
 
 void OutlineRecorder::InclusionDirective(SourceLocation Hash, const Token &,
@@ -50,6 +68,7 @@ void OutlineRecorder::InclusionDirective(SourceLocation Hash, const Token &,
                                          SrcMgr::CharacteristicKind) {
   if (Current != Owner::User || !File)
     return;
+  Includes.push_back(Hash);
   // A path alone would lose what the search path says of the header.
   bool IsOnPath =
       IsAngled ||
@@ -84,6 +103,7 @@ void OutlineRecorder::add(const Token &Next) {
   if (Next.isAnnotation() || Next.is(tok::eof) || Current == Owner::Us)
     return;
   ++Tokens;
+  HasUserTokens |= Current == Owner::User;
   Braces += Next.is(tok::l_brace) - Next.is(tok::r_brace);
   IsBetweenDeclarations = Next.isOneOf(tok::semi, tok::r_brace);
   // A library's __FILE__ depends on the way by which it was first included.
@@ -102,9 +122,9 @@ void OutlineRecorder::add(const Token &Next) {
     OfLibraries += std::exchange(OfStatement, 0);
 }
 
-Outline OutlineRecorder::outline(const ArchDependence &Arch) const {
+Outline OutlineRecorder::outline() const {
   const SourceManager &SM = PP.getSourceManager();
-  Outline Result{{}, Settings, digest()};
+  Outline Result{{}, Settings, digest(), Late};
   for (const auto &[Id, Span] : Movable)
     // The analysis must see that another target may not include a header.
     if (OptionalFileEntryRef File = SM.getFileEntryRefForID(Id);
@@ -116,4 +136,24 @@ Outline OutlineRecorder::outline(const ArchDependence &Arch) const {
                                 Span.EndToken - Span.FirstToken,
                                 Spellings.lookup(*File)});
   return Result;
+}
+
+bool OutlineRecorder::agreesWith(const Outline &Own, ASTContext &AST) const {
+  if (digest() != Own.Digest)
+    return false;
+  const SourceManager &SM = PP.getSourceManager();
+  llvm::DenseMap<llvm::sys::fs::UniqueID, size_t> Numbers(Own.Late.begin(),
+                                                          Own.Late.end());
+  MovedHeaders Moved;
+  for (auto [File, Of] : Owners) {
+    if (Of == Owner::User)
+      Moved.UserFiles.insert(File);
+    // The main file is made after all that was read for it in advance.
+    if (Of != Owner::Library || SM.getMainFileID() < File)
+      continue;
+    if (auto It = Numbers.find(SM.getFileEntryForID(File)->getUniqueID());
+        It != Numbers.end() && It->second < Includes.size())
+      Moved.Places[File] = Includes[It->second];
+  }
+  return !noticesMove(AST, Moved);
 }

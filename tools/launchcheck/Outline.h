@@ -14,8 +14,9 @@
 #ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_OUTLINE_H
 #define LAUNCHCHECK_TOOLS_LAUNCHCHECK_OUTLINE_H
 
+#include "KnownLibraries.h"
 #include "launchcheck/Analysis/ArchDependence.h"
-#include "launchcheck/Analysis/UserCode.h"
+#include "clang/AST/ASTContext.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace launchcheck {
@@ -37,8 +38,11 @@ struct Outline {
   using Macros = std::vector<std::pair<std::string, std::string>>;
   Macros Settings;
   uint64_t Digest = 0;
+  /// Each library file that comes after some of the user's code, with the
+  /// number of the user's #include that brings it in.
+  std::vector<std::pair<llvm::sys::fs::UniqueID, size_t>> Late;
 
-  auto fields() { return std::tie(Headers, Settings, Digest); }
+  auto fields() { return std::tie(Headers, Settings, Digest, Late); }
 };
 
 /// Watches the tokens that the parser gets from now on. It takes the
@@ -46,17 +50,20 @@ struct Outline {
 class OutlineRecorder : public clang::PPCallbacks {
 public:
   /// \p PP owns it.
-  static OutlineRecorder &watch(clang::Preprocessor &PP, Frameworks Libraries);
+  static OutlineRecorder &watch(clang::Preprocessor &PP,
+                                const KnownLibraries &Libraries,
+                                const ArchDependence &Arch);
 
-  OutlineRecorder(clang::Preprocessor &PP, Frameworks Libraries)
-      : PP(PP), Users(PP.getSourceManager(), std::move(Libraries)) {}
+  OutlineRecorder(clang::Preprocessor &PP, const KnownLibraries &Libraries,
+                  const ArchDependence &Arch)
+      : PP(PP), Libraries(Libraries), Arch(Arch) {}
 
-  /// Two parses agree in it if the user's code has the same tokens, and the
-  /// libraries have the same statements in any order.
-  uint64_t digest() const { return OfUserCode + OfLibraries; }
-
-  /// For the end of the file.
-  Outline outline(const ArchDependence &Arch) const;
+  /// These are for the end of the file.
+  /// \{
+  Outline outline() const;
+  /// Whether the parse has given the tree that the file has by itself.
+  bool agreesWith(const Outline &Own, clang::ASTContext &AST) const;
+  /// \}
 
 private:
   enum class Owner { Us, User, Library };
@@ -93,9 +100,18 @@ private:
   }
   void noteRead(const clang::Token &Name, const clang::MacroDefinition &D);
   void add(const clang::Token &Next);
+  /// Of the user's tokens, and of the libraries' statements in any order.
+  uint64_t digest() const { return OfUserCode + OfLibraries; }
 
   clang::Preprocessor &PP;
-  UserCode Users;
+  const KnownLibraries &Libraries;
+  const ArchDependence &Arch;
+  llvm::DenseMap<clang::FileID, Owner> Owners;
+  /// The user's.
+  std::vector<clang::SourceLocation> Includes;
+  bool HasUserTokens = false;
+  size_t VaryingMacros = 0;
+  decltype(Outline::Late) Late;
   Owner Current = Owner::Us;
   uint64_t OfUserCode = 0, OfLibraries = 0, OfStatement = 0;
   size_t Tokens = 0, TokensAtChange = 0;

@@ -46,13 +46,14 @@ namespace {
 /// Clang asks it only if the invocation says to skip bodies.
 class BodySkipper : public SemaConsumer {
 public:
-  BodySkipper(const Job &J, const ParseOptions &Options, ErrorCollector &Errors)
-      : J(J), Options(Options), Errors(Errors) {}
+  BodySkipper(const KnownLibraries &Libraries, const ParseOptions &Options,
+              ErrorCollector &Errors)
+      : Libraries(Libraries), Options(Options), Errors(Errors) {}
 
 private:
   void InitializeSema(Sema &S) override {
     if (!Options.ParsesAll)
-      Errors.Bodies = &Bodies.emplace(S, J.Libraries);
+      Errors.Bodies = &Bodies.emplace(S, Libraries);
   }
 
   bool shouldSkipFunctionBody(Decl *D) override {
@@ -76,7 +77,7 @@ private:
     Errors.Bodies = nullptr;
   }
 
-  const Job &J;
+  const KnownLibraries &Libraries;
   const ParseOptions &Options;
   ErrorCollector &Errors;
   std::optional<DeferredBodies> Bodies;
@@ -110,7 +111,8 @@ protected:
                            /*LendsToHost=*/Options.SkipsDeviceCode &&
                                !Options.IsForDevice);
     }
-    return std::make_unique<BodySkipper>(J, Options, Errors);
+    Libraries.emplace(Compiler.getSourceManager(), J.Translated.CudaRoot);
+    return std::make_unique<BodySkipper>(*Libraries, Options, Errors);
   }
 
   void EndSourceFileAction() override {
@@ -129,6 +131,7 @@ protected:
   TreeUser Use;
   ErrorCollector &Errors;
   std::shared_ptr<ArchDependence> Arch;
+  std::optional<KnownLibraries> Libraries;
 };
 
 /// Its main file is empty. The headers, and then the real file, are put on top
@@ -157,13 +160,12 @@ public:
     if (!enterMainFile(File))
       return std::nullopt;
     preprocessor().LexTokensUntilEOF();
-    return Errors.empty() ? std::optional(Recorder->outline(*Arch))
-                          : std::nullopt;
+    return Errors.empty() ? std::optional(Recorder->outline()) : std::nullopt;
   }
 
   /// Gives the tree to \p User if it is sure to be the one that the file has by
   /// itself, and returns whether it was.
-  bool finish(const std::string &File, uint64_t Digest, TreeUser User) {
+  bool finish(const std::string &File, const Outline &Own, TreeUser User) {
     if (!enterMainFile(File))
       return false;
     while (parseDeclaration())
@@ -172,7 +174,7 @@ public:
     Compiler.getASTConsumer().HandleTranslationUnit(Compiler.getASTContext());
     Errors.forgiveDeviceCode();
     if (!Errors.empty() || Errors.NeedsFullParse ||
-        Recorder->digest() != Digest)
+        !Recorder->agreesWith(Own, Compiler.getASTContext()))
       return false;
     Use = User;
     EndSourceFileAction();
@@ -202,7 +204,7 @@ private:
         Compiler.getSema(),
         Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
     if (parseToEndOf(PP.getPredefinesFileID())) {
-      Recorder = &OutlineRecorder::watch(PP, J.Libraries);
+      Recorder = &OutlineRecorder::watch(PP, *Libraries, *Arch);
       WhenOpen(*this);
     }
     Reader.reset();
@@ -321,8 +323,8 @@ void OpenParse::open(const Job &J, llvm::function_ref<void(OpenParse &)> Use) {
 
 ParseErrors launchcheck::parseFile(const Job &J, ParseOptions &Options,
                                    HeadStart Start, TreeUser Use) {
-  if (Start.Parse &&
-      static_cast<OpenAction *>(Start.Parse)->finish(J.File, Start.Digest, Use))
+  if (Start.Parse && static_cast<OpenAction *>(Start.Parse)
+                         ->finish(J.File, *Start.OfFile, Use))
     return {0, {}, {}, {}, /*AreFatal=*/false};
   // Code that one keyword mends may instantiate more that lacks another.
   constexpr unsigned MostRetries = 4;

@@ -33,8 +33,7 @@ protected:
 /// Where the parse of a file can start, if not at the beginning.
 struct HeadStart {
   OpenParse *Parse = nullptr;
-  /// That of the file's outline.
-  uint64_t Digest = 0;
+  const Outline *OfFile = nullptr;
 };
 
 /// The whole command of a parse.

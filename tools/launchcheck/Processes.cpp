@@ -59,8 +59,11 @@ public:
   bool start(size_t Task, llvm::function_ref<std::string(size_t)> Work) {
     Child New{Task, memfd_create("launchcheck", MFD_CLOEXEC)};
     pid_t Id = New.Output < 0 ? -1 : fork();
-    if (Id < 0)
+    if (Id < 0) {
+      if (New.Output >= 0)
+        ::close(New.Output);
       return false;
+    }
     // Both sides do this, so that it holds whichever runs first.
     if (IsOutermost)
       setpgid(Id, Id);
@@ -69,6 +72,8 @@ public:
       return true;
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    // It shows its progress from the background.
+    std::signal(SIGTTOU, SIG_IGN);
     sigprocmask(SIG_SETMASK, &Before, nullptr);
     if (!Folder.empty())
       setenv("TMPDIR", Folder.c_str(), /*replace=*/1);

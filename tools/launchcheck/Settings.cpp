@@ -149,7 +149,7 @@ static constexpr Option Options[] = {
        }
        return Failure();
      }},
-    {"full-parse", "", "Also parse the library code that a file does not use",
+    {"full-parse", "", "Parse each file whole and by itself, which is slower",
      Option::Switch, setSwitch<&Settings::ParsesAll>},
     {"exit-zero", "", "Exit with 0 whatever the files' results", Option::Switch,
      setSwitch<&Settings::ExitsZero>}};

@@ -234,6 +234,5 @@ bool SettingsTree::excludes(const std::string &File) {
 void SettingsTree::complete(Job &J) {
   append_range(J.Translated.Flags, forFile(J.File).ExtraFlags);
   J.How.ParsesAll = OfRun->ParsesAll;
-  J.Libraries = forFile(J.File).Analysis.Libraries;
   J.ListsErrors = OfRun->ListsErrors;
 }

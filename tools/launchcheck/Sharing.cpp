@@ -6,6 +6,7 @@
 
 #include "Sharing.h"
 #include "launchcheck/Formats/Packing.h"
+#include "launchcheck/Rules/Text.h"
 #include "llvm/Support/FileSystem.h"
 #include <filesystem>
 #include <set>
@@ -21,19 +22,25 @@ using Outputs = std::vector<std::pair<size_t, std::string>>;
 /// Spells include folders in one way, and drops the folder of the command if
 /// nothing depends on it. Jobs that are then the same can share a parse.
 static Job withoutFile(Job J) {
-  bool NeedsFolder = J.Translated.Compiler != CompilerKind::Nvcc;
-  std::vector<std::string> &Flags = J.Translated.Flags;
+  bool NeedsFolder = J.Translated.Compiler != CompilerKind::Nvcc ||
+                     any_of(IncludeVariables,
+                            [](const char *Name) { return std::getenv(Name); });
   auto Resolve = [&](StringRef Path) {
     return resolvePath(std::filesystem::path(J.Directory) / Path.str());
   };
-  for (auto [Flag, Next] : zip(Flags, drop_begin(Flags))) {
-    StringRef Name = Flag;
-    if (Name == "-I")
-      Next = Resolve(Next);
-    else if (Name.consume_front("-I"))
-      Flag = "-I" + Resolve(Name);
-    else if (Name.starts_with("-i") || Name.starts_with("--sysroot"))
-      NeedsFolder |= !StringRef(Next).starts_with("/");
+  std::string Before;
+  for (std::string &Flag : J.Translated.Flags) {
+    StringRef Word = Flag;
+    bool IsApart = is_contained({"-isystem", "-idirafter", "-include"}, Word);
+    if (Before == "-I")
+      Flag = Resolve(Word);
+    else if (Word.consume_front("-I") && !Word.empty())
+      Flag = "-I" + Resolve(Word);
+    else if (startsWith(Before, "-i"))
+      NeedsFolder |= !Word.starts_with("/");
+    else if (Word.starts_with("-i") || Word.starts_with("--sysroot"))
+      NeedsFolder |= !IsApart;
+    Before = Flag;
   }
   if (!NeedsFolder)
     J.Directory = "/";
@@ -52,7 +59,7 @@ static std::vector<Group> groupByFlags(ArrayRef<const Job *> Jobs,
       continue;
     Job Common = withoutFile(*J);
     ByKey[pack(std::tuple(Common.Directory, commandFor(Common, J->How), J->How,
-                          J->Translated.Compiler, J->Libraries.folders()))]
+                          J->Translated.Compiler))]
         .push_back(Index);
   }
   for (Group &Each : make_second_range(ByKey))
@@ -95,7 +102,7 @@ public:
 
   Outputs run(const Group &Files) {
     if (Files.size() == 1)
-      return {{Files[0], Run(Files[0], {&Parse, Outlines[Files[0]].Digest})}};
+      return {{Files[0], Run(Files[0], {&Parse, &Outlines[Files[0]]})}};
     std::vector<Group> Parts = splitBySettings(Files);
     if (Parts.size() == 1) {
       if (!includeCommonHeaders(Files) ||

@@ -17,6 +17,7 @@ namespace fs = std::filesystem;
 static bool holdsSources(const fs::path &Folder) {
   return !startsWith(Folder.filename().native(), ".") &&
          Folder.filename() != "site-packages" &&
+         Folder.filename() != "CMakeFiles" &&
          !sys::fs::exists((Folder / "pyvenv.cfg").native()) &&
          !sys::fs::exists((Folder / "conda-meta").native());
 }
@@ -62,15 +63,20 @@ const std::vector<fs::path> &SourceTree::files() {
 const std::vector<SourceTree::Include> &
 SourceTree::includesOf(const fs::path &File) {
   auto [It, IsNew] = Includes.try_emplace(File.native());
-  if (std::string Text; IsNew && !readFile(File, Text))
-    for (StringRef Line : split(StringRef(Text), '\n'))
-      if (Line = Line.ltrim(); Line.consume_front("#"))
-        if (Line = Line.ltrim(); Line.consume_front("include"))
-          if (Line = Line.ltrim();
-              Line.starts_with("\"") || Line.starts_with("<"))
-            It->second.push_back(
-                {Line.slice(1, Line.find_first_of("\">", 1)).str(),
-                 Line[0] == '"'});
+  std::string Text;
+  if (!IsNew || readFile(File, Text))
+    return It->second;
+  for (StringRef Line : split(StringRef(Text), '\n')) {
+    if (Line.contains("__has_include"))
+      It->second.emplace_back();
+    if (Line = Line.ltrim(); Line.consume_front("#"))
+      if (Line = Line.ltrim(); Line.consume_front("include"))
+        if (Line = Line.ltrim();
+            Line.starts_with("\"") || Line.starts_with("<"))
+          It->second.push_back(
+              {Line.slice(1, Line.find_first_of("\">", 1)).str(),
+               Line[0] == '"'});
+  }
   return It->second;
 }
 
@@ -91,7 +97,7 @@ fs::path SourceTree::folderWith(const fs::path &Name, const fs::path &Source) {
 }
 
 /// A project's header with such a name is seldom the one that is meant.
-static bool isStandard(StringRef Name) {
+bool launchcheck::isStandardHeader(StringRef Name) {
   return isOneOf(Name, "assert.h complex.h ctype.h errno.h float.h limits.h "
                        "math.h memory.h signal.h stdarg.h stddef.h stdint.h "
                        "stdio.h stdlib.h string.h time.h") ||
@@ -104,7 +110,7 @@ bool launchcheck::mayHideSystemHeader(const fs::path &Folder,
   for (fs::directory_iterator It(Folder, Error), End; !Error && It != End;
        It.increment(Error)) {
     std::string Name = It->path().filename();
-    if ((isStandard(Name) && !It->is_directory(Ignored)) ||
+    if ((isStandardHeader(Name) && !It->is_directory(Ignored)) ||
         isTorchHeader(Name) || any_of(System, [&](const std::string &Other) {
           return sys::fs::exists(Other + '/' + Name);
         }))
@@ -129,13 +135,16 @@ SourceTree::Needs SourceTree::needsOf(const fs::path &Source,
     fs::path File = Work.back();
     Work.pop_back();
     for (const auto &[Name, IsQuoted] : includesOf(File)) {
+      Found.AsksForFiles |= Name.empty();
+      if (Name.empty())
+        continue;
       std::vector<std::string> Own(IsQuoted, File.parent_path());
       append_range(Own, Given);
       append_range(Own, Found.Folders);
       fs::path Header = Search(Own, Name);
       if (Header.empty() && isTorchHeader(Name)) {
         Found.Torch = true;
-      } else if (Header.empty() && !isStandard(Name) &&
+      } else if (Header.empty() && !isStandardHeader(Name) &&
                  Search(System.drop_back(IsQuoted), Name).empty()) {
         if (fs::path Folder = folderWith(Name, Source); !Folder.empty())
           Header = Search(Found.Folders.emplace_back(Folder), Name);

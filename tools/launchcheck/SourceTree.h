@@ -23,6 +23,9 @@ namespace launchcheck {
 /// if there is none.
 std::filesystem::path projectRootOf(const std::filesystem::path &File);
 
+/// By its name in an #include.
+bool isStandardHeader(llvm::StringRef Name);
+
 /// Whether a library could get a file of \p Folder in place of a header of C's,
 /// or of one in \p System.
 bool mayHideSystemHeader(const std::filesystem::path &Folder,
@@ -38,6 +41,8 @@ public:
     /// The folders of the project that have to be searched.
     std::vector<std::string> Folders;
     bool Torch = false;
+    /// It has a __has_include.
+    bool AsksForFiles = false;
     /// The project's files that it reads.
     std::set<std::filesystem::path> Files;
   };
@@ -50,6 +55,7 @@ public:
 
 private:
   struct Include {
+    /// Empty for a __has_include.
     std::string Name;
     bool IsQuoted;
   };

@@ -77,9 +77,11 @@ SetupFlags launchcheck::readSetupScript(const std::string &Path) {
   SetupFlags Found;
   // With no script, the variable may still name the targets.
   (void)readFile(Path, Script);
-  forEachMatch(Script, "['\"](-[DU][A-Z0-9_]*CUDA[A-Z0-9_]*(=[0-9]+)?)['\"]",
+  forEachMatch(Script, "['\"](-[DU][A-Za-z0-9_]+(=[0-9]+)?)['\"]",
                [&](ArrayRef<StringRef> Groups) {
-                 addOnce(Found.Macros, Groups[1].str());
+                 addOnce(Groups[1].contains("CUDA") ? Found.Macros
+                                                    : Found.OtherMacros,
+                         Groups[1].str());
                });
   forEachMatch(Script,
                "\\(['\"]([A-Z0-9_]*CUDA[A-Z0-9_]*)['\"], *None\\)\\]?[],)]",

@@ -23,6 +23,8 @@ std::vector<std::string> torchFlags();
 /// without running it: the targets, and the macros that are about CUDA.
 struct SetupFlags {
   std::vector<std::string> Macros, Targets;
+  /// They may be for another kind of build.
+  std::vector<std::string> OtherMacros;
 };
 /// TORCH_CUDA_ARCH_LIST gives the targets if the script names none.
 SetupFlags readSetupScript(const std::string &Path);

@@ -52,6 +52,9 @@ public:
   /// header.
   bool mayHaveSkippedOtherNames() const { return MayHaveSkippedOtherNames; }
 
+  /// Grows each time that a macro is found to vary.
+  size_t varyingMacros() const { return VaryingMacros; }
+
   /// The most that anything outside the system headers varies. Call it once the
   /// whole file has been read.
   Varies ofUserCode() const;
@@ -85,6 +88,7 @@ private:
   /// For each file, regions by their start. They do not overlap.
   llvm::DenseMap<clang::FileID, std::map<unsigned, Region>> Regions;
   clang::SourceLocation HiddenLaunch;
+  size_t VaryingMacros = 0;
   bool MayBoundClusters = false, MayHaveSkippedOtherNames = false;
   mutable std::optional<Varies> UserCode;
 };

@@ -192,8 +192,10 @@ private:
   }
 
   void taint(const IdentifierInfo *Name, Varies Level) {
-    if (Level != Varies::Never)
-      Macros[Name] = std::max(Macros[Name], Level);
+    if (Level == Varies::Never)
+      return;
+    Macros[Name] = std::max(Macros[Name], Level);
+    ++Out->VaryingMacros;
   }
 
   Varies ofDefined(const IdentifierInfo *Name) const {

@@ -71,8 +71,10 @@ public:
   /// A kernel's own arguments are part of its name on every target. Those of
   /// other templates count where the template is named.
   bool TraverseSubstNonTypeTemplateParmExpr(
-      const SubstNonTypeTemplateParmExpr *) override {
-    return true;
+      const SubstNonTypeTemplateParmExpr *E) override {
+    // A name has only the address of a variable or a function.
+    return (E->isPRValue() && E->getType()->isIntegralOrEnumerationType()) ||
+           TraverseStmt(E->getReplacement());
   }
 
   bool follow(const Decl *D) {
