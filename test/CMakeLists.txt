@@ -3,6 +3,9 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_program(LAUNCHCHECK_LIT NAMES lit llvm-lit lit.py REQUIRED
   HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_INSTALL_PREFIX}/build/utils/lit)
 
+# A linker with a sysroot, as conda's has, would look for an absolute path there.
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
 add_library(StandInVerdict STATIC StandIn/Verdict.cpp)
 target_link_libraries(StandInVerdict PUBLIC LaunchCheckCUDAHeaders)
 add_library(StandInMachine SHARED StandIn/Machine.cpp)
