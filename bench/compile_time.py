@@ -128,20 +128,6 @@ def files(options: argparse.Namespace, folder: Path) -> None:
         print(f"{count} files: {seconds:.1f} s, {kib / 1024:.0f} MiB in the largest process", flush=True)
 
 
-def project(options: argparse.Namespace, folder: Path) -> None:
-    checker = [str(options.build / "bin/launchcheck"), "--cache=false", "-p", str(options.project)]
-    subprocess.run([*checker, f"--write-database={folder}"], check=True)
-    own = {entry["file"]: entry for entry in json.loads((options.project / "compile_commands.json").read_text())}
-    entries = [
-        entry for entry in json.loads((folder / "compile_commands.json").read_text()) if "cuda" in entry["arguments"]
-    ]
-    for entry in entries[:: len(entries) // 4 + 1]:
-        os.chdir(entry["directory"])
-        ways = {"parse": [*entry["arguments"], "-fsyntax-only"], "launchcheck": [*checker, entry["file"]]}
-        compare(Path(entry["file"]).name, ways, options.rounds)
-        print(f"  its own compiler: {cost(['sh', '-c', own[entry['file']]['command']])[0]:.1f} s")
-
-
 def peer(options: argparse.Namespace, folder: Path) -> None:
     """Against clang-tidy with one check, on CUDA files that are spread evenly over the project."""
     os.chdir(options.project)
@@ -155,7 +141,9 @@ def peer(options: argparse.Namespace, folder: Path) -> None:
     (folder / "clang" / database).write_text(json.dumps([chosen[name] for name in names]))
     if database.exists():
         # Both tools get the same commands. With the rest, launchcheck would also read the files that call these.
-        own = {str(Path(entry["directory"], entry["file"]).resolve()): entry for entry in json.loads(database.read_text())}
+        own = {
+            str(Path(entry["directory"], entry["file"]).resolve()): entry for entry in json.loads(database.read_text())
+        }
         (folder / database).write_text(json.dumps([own[name] for name in names]))
         checker += ["-p", str(folder)]
     tidy = ["clang-tidy-22", "-p", str(folder / "clang"), "--config={Checks: '-*,bugprone-sizeof-expression'}"]
@@ -163,7 +151,9 @@ def peer(options: argparse.Namespace, folder: Path) -> None:
     theirs = sum(cost(["sh", "-c", '"$@"; true', "sh", *tidy, name])[0] for name in names)
     ways = {"first": [f"--cache={folder}/cache"], "second": [f"--cache={folder}/cache"]}
     ways["full parse"] = ["--cache=false", "--full-parse"]
-    ours = {way: cost([*checker, *flags, "--advice=all", "-o", str(folder / way), *names])[0] for way, flags in ways.items()}
+    ours = {
+        way: cost([*checker, *flags, "--advice=all", "-o", str(folder / way), *names])[0] for way, flags in ways.items()
+    }
     ratios = ", ".join(f"{way} {seconds / theirs:.3f}" for way, seconds in ours.items())
     print(f"{len(names)} files, clang-tidy {theirs:.1f} s: {ratios}", flush=True)
     first, *others = ((folder / way).read_text().splitlines(keepends=True) for way in ways)
@@ -172,7 +162,7 @@ def peer(options: argparse.Namespace, folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (modes, share, instructions, scaling, files, project, peer)}
+    parts = {part.__name__: part for part in (modes, share, instructions, scaling, files, peer)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--build", type=lambda text: Path(text).resolve(), default=HERE.parent / "build")

@@ -5,6 +5,8 @@ find_program(LAUNCHCHECK_LIT NAMES lit llvm-lit lit.py REQUIRED
 
 # A linker with a sysroot, as conda's has, would look for an absolute path there.
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+# By conda's default, the stand-in's own path would win over LD_LIBRARY_PATH.
+add_link_options(LINKER:--enable-new-dtags)
 
 add_library(StandInVerdict STATIC StandIn/Verdict.cpp)
 target_link_libraries(StandInVerdict PUBLIC LaunchCheckCUDAHeaders)

@@ -33,6 +33,11 @@ void launchcheck::mergeResults(Results &R) {
   };
   R.Remarks.erase(std::remove_if(R.Remarks.begin(), R.Remarks.end(), IsRepeat),
                   R.Remarks.end());
+  std::sort(R.Unjudged.begin(), R.Unjudged.end(),
+            [](const Note &A, const Note &B) {
+              return std::pair(A.Where.key(), A.Message) <
+                     std::pair(B.Where.key(), B.Message);
+            });
   R.Unjudged.erase(
       std::remove_if(R.Unjudged.begin(), R.Unjudged.end(), IsRepeat),
       R.Unjudged.end());
