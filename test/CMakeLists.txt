@@ -4,7 +4,7 @@ find_program(LAUNCHCHECK_LIT NAMES lit llvm-lit lit.py REQUIRED
   HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_INSTALL_PREFIX}/build/utils/lit)
 
 # A linker with a sysroot, as conda's has, would look for an absolute path there.
-set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_BUILD_RPATH $ORIGIN)
 # By conda's default, the stand-in's own path would win over LD_LIBRARY_PATH.
 add_link_options(LINKER:--enable-new-dtags)
 
