@@ -60,6 +60,13 @@ static bool gainsFromPreload(const std::string &Program) {
          !containsAny(Libraries, {"libasan.so", "libclang_rt.asan"});
 }
 
+/// Nsight Compute profiles nothing while CUDA_INJECTION64_PATH is set.
+static bool involvesNsightCompute(const std::string &Program) {
+  return isOneOf(fs::path(Program).filename().native(),
+                 "ncu nv-nsight-cu-cli") ||
+         std::getenv("NV_COMPUTE_PROFILER_PERFWORKS_DIR");
+}
+
 Failure Interception::makeFolder() {
   std::error_code Ignored;
   fs::path Base = fs::temp_directory_path(Ignored);
@@ -137,7 +144,8 @@ Failure Interception::arrange(const std::string &Program) {
   setenv(environment::Journals, (Folder + "/journals").c_str(), /*replace=*/1);
   // The driver then tells us if it was loaded another way. A profiler's own
   // value stays.
-  setenv("CUDA_INJECTION64_PATH", Runtime.c_str(), /*replace=*/0);
+  if (!involvesNsightCompute(Path))
+    setenv("CUDA_INJECTION64_PATH", Runtime.c_str(), /*replace=*/0);
   if (changesPrivileges(Path))
     Obstacle = concat("'", Path, "' runs with other privileges than yours");
   else if (!driver())
