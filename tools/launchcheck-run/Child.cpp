@@ -138,16 +138,20 @@ int launchcheck::ChildRunner::run(char **Arguments) {
   // Being the younger, it gets no signal that the child has missed.
   GroupProbe Group(Arguments);
   bool IsSuspending = false;
-  for (int Status;;) {
-    if (waitpid(Child, &Status, WNOHANG | WUNTRACED) > 0) {
-      if (!WIFSTOPPED(Status))
+  for (int Status, StoppedBy = 0;;) {
+    if (waitpid(Child, &Status, WNOHANG | WUNTRACED | WCONTINUED) > 0) {
+      if (WIFEXITED(Status) || WIFSIGNALED(Status))
         return Status;
-      // The shell waits for us to stop. Whoever sent SIGSTOP to the child alone
-      // will also continue it alone, unless that was its answer to Ctrl-Z.
-      if (sigset_t Pending; (WSTOPSIG(Status) != SIGSTOP || IsSuspending) &&
-                            !sigpending(&Pending) &&
-                            !sigismember(&Pending, SIGCONT))
-        succumbTo(WSTOPSIG(Status));
+      StoppedBy = WIFSTOPPED(Status) ? WSTOPSIG(Status) : 0;
+    }
+    // The shell waits for us to stop. Whoever sent SIGSTOP to the child alone
+    // will also continue it alone, unless that was its answer to Ctrl-Z, which
+    // we may learn of only later.
+    if (StoppedBy && (StoppedBy != SIGSTOP || IsSuspending)) {
+      if (sigset_t Pending;
+          !sigpending(&Pending) && !sigismember(&Pending, SIGCONT))
+        succumbTo(StoppedBy);
+      StoppedBy = 0;
     }
     siginfo_t Info;
     int Signal = sigwaitinfo(&All, &Info);

@@ -112,7 +112,7 @@ bool launchcheck::mayHideSystemHeader(const fs::path &Folder,
     std::string Name = It->path().filename();
     if ((isStandardHeader(Name) && !It->is_directory(Ignored)) ||
         isTorchHeader(Name) || any_of(System, [&](const std::string &Other) {
-          return sys::fs::exists(Other + '/' + Name);
+          return sys::fs::exists(concat(Other, '/', Name));
         }))
       return true;
   }
