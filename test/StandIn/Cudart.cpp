@@ -129,6 +129,11 @@ EXPORT void *__cudaRegisterFatBinary(const void *Wrapper) {
 EXPORT void __cudaRegisterFatBinaryEnd(void *) {}
 EXPORT void __cudaRegisterVar() {}
 
+/// Another thread may have held it at the fork.
+[[gnu::constructor]] static void unlockInChild() {
+  pthread_atfork(nullptr, nullptr, [] { new (&registry().Mutex) std::mutex; });
+}
+
 EXPORT void __cudaUnregisterFatBinary(void *Handle) {
   auto *Owner = static_cast<Binary *>(Handle);
   std::lock_guard Guard(registry().Mutex);

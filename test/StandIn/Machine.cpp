@@ -15,6 +15,11 @@ Machine &standin::machine() {
   return Instance;
 }
 
+/// Another thread may have held it at the fork.
+[[gnu::constructor]] static void unlockInChild() {
+  pthread_atfork(nullptr, nullptr, [] { new (&machine().Mutex) std::mutex; });
+}
+
 int &standin::currentDevice() {
   static thread_local int Device;
   return Device;
