@@ -1,5 +1,5 @@
 # ruff: noqa: F821
-# lit provides "config".
+# lit provides "config" and "lit_config".
 import os
 from pathlib import Path
 
@@ -12,6 +12,9 @@ config.name = "LaunchCheck"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".cu", ".test"]
 config.excludes = ["Inputs"]
+# A test that hangs fails by its name. The longest takes five minutes.
+if lit_config.maxIndividualTestTimeIsSupported[0]:
+    lit_config.maxIndividualTestTime = 1200
 config.test_source_root = str(tests)
 config.test_exec_root = f"{config.build}/test"
 config.environment["PATH"] = os.pathsep.join(

@@ -131,7 +131,8 @@ EXPORT void __cudaRegisterVar() {}
 
 /// Another thread may have held it at the fork.
 [[gnu::constructor]] static void unlockInChild() {
-  pthread_atfork(nullptr, nullptr, [] { new (&registry().Mutex) std::mutex; });
+  static std::mutex &Mutex = registry().Mutex;
+  pthread_atfork(nullptr, nullptr, [] { new (&Mutex) std::mutex; });
 }
 
 EXPORT void __cudaUnregisterFatBinary(void *Handle) {

@@ -15,9 +15,11 @@ Machine &standin::machine() {
   return Instance;
 }
 
-/// Another thread may have held it at the fork.
+/// Another thread may have held it at the fork. The machine is made here, since
+/// a child would wait for ever for a thread that was making it.
 [[gnu::constructor]] static void unlockInChild() {
-  pthread_atfork(nullptr, nullptr, [] { new (&machine().Mutex) std::mutex; });
+  static std::mutex &Mutex = machine().Mutex;
+  pthread_atfork(nullptr, nullptr, [] { new (&Mutex) std::mutex; });
 }
 
 int &standin::currentDevice() {
