@@ -72,7 +72,7 @@ static SymbolicLaunch launchOn(const Device &Target, const Visit &V,
                                const VisitContext &Context) {
   const FunctionDecl *Function = asKernel(V.Kernel);
   SymbolicLaunch L{V, &Context.File, Target, Context.Options.Inputs,
-                   nameOrPlaceholder(Function)};
+                   Context.Kernels.name(Function)};
   if (!Function)
     return L;
   KernelTable &Kernels = Context.Kernels;

@@ -18,19 +18,41 @@ static constexpr unsigned RangeFuel = 1024;
 /// No machine has room for a problem of so many items.
 static constexpr uint64_t MostItems = uint64_t(1) << 36;
 
-bool launchcheck::flowsInto(const UnknownTerm *Input, const Term *Value) {
-  llvm::SmallSetVector<const Term *, 16> Parts;
-  Parts.insert(Value->canonical());
-  for (size_t Next = 0; Next < Parts.size() && !Parts.contains(Input); ++Next) {
-    const Term *T = Parts[Next];
-    if (isa<UnknownTerm>(T) && isPointerOrStatus(cast<UnknownTerm>(T)))
-      continue;
-    for (const Term *Operand : T->operands().drop_front(isa<SelectTerm>(T)))
-      Parts.insert(Operand->canonical());
-    if (const Term *Taken = ForFindings::presumptionOf(T))
-      Parts.insert(Taken->canonical());
+namespace {
+/// Follows one input, and looks at no term twice.
+class FlowTest {
+public:
+  explicit FlowTest(const UnknownTerm *Input) : Input(Input) {}
+
+  bool into(const Term *Value) {
+    llvm::SmallSetVector<const Term *, 16> Parts;
+    auto Add = [&](const Term *T) {
+      if (!Unreached.contains(T->canonical()))
+        Parts.insert(T->canonical());
+    };
+    Add(Value);
+    for (size_t Next = 0; Next < Parts.size(); ++Next) {
+      const Term *T = Parts[Next];
+      if (T == Input)
+        return true;
+      if (isa<UnknownTerm>(T) && isPointerOrStatus(cast<UnknownTerm>(T)))
+        continue;
+      llvm::for_each(T->operands().drop_front(isa<SelectTerm>(T)), Add);
+      if (const Term *Taken = ForFindings::presumptionOf(T))
+        Add(Taken);
+    }
+    Unreached.insert_range(Parts);
+    return false;
   }
-  return Parts.contains(Input);
+
+private:
+  const UnknownTerm *Input;
+  llvm::SmallPtrSet<const Term *, 16> Unreached;
+};
+} // namespace
+
+bool launchcheck::flowsInto(const UnknownTerm *Input, const Term *Value) {
+  return FlowTest(Input).into(Value);
 }
 
 llvm::ConstantRange SymbolicLaunch::rangeOf(const Term *T) const {
@@ -166,12 +188,13 @@ bool InputSearch::isInput(const UnknownTerm *Unknown, Operand Part) const {
 static void
 forEachRival(ArrayRef<Requirement> Required, const UnknownTerm *Input,
              llvm::function_ref<void(const UnknownTerm *, bool)> Visit) {
+  FlowTest Flows(Input);
   mentions(Required, [&](const Term *T) {
     const auto *Test = dyn_cast<BinaryTerm>(T);
     bool Decides =
         Test ? isComparison(Test->opcode()) && Test->left()->type() != BoolType
              : isa<UnknownTerm>(T) && T->type() == BoolType;
-    if (Decides && flowsInto(Input, T))
+    if (Decides && Flows.into(T))
       for (const UnknownTerm *Other : ForFindings::unknownsOf(T))
         if (Other != Input)
           Visit(Other, Test && BinaryOperator::isEqualityOp(Test->opcode()));

@@ -223,14 +223,14 @@ bool Ranges::narrowSelect(const SelectTerm *T, const ConstantRange &Allowed) {
   bool SecondPossible = Follow(false);
   if (!FirstPossible)
     return SecondPossible;
-  llvm::SmallVector<Fact, 8> Both;
-  for (const auto &[Subject, Range] : First)
-    Both.emplace_back(
-        Subject, SecondPossible
-                     ? Range.unionWith(recorded(Subject), preference(Subject))
-                     : Range);
+  if (SecondPossible)
+    for (auto &[Subject, Range] : First)
+      Range = Range.unionWith(recorded(Subject), preference(Subject));
   retract(Before);
-  Assumed.append(Both);
+  // Each fact slows every later question, and most unions say nothing new.
+  for (const Fact &Each : First)
+    if (Each.second != recorded(Each.first))
+      Assumed.push_back(Each);
   return true;
 }
 

@@ -46,7 +46,7 @@ std::optional<uint64_t> Candidate::exactValueOf(const Term *Size) {
   return Value && C.intendedValueOf(Size) == *Value ? Value : std::nullopt;
 }
 
-std::string Candidate::name() const { return nameOrPlaceholder(Function); }
+std::string Candidate::name() const { return Context.Kernels.name(Function); }
 
 /// Whether a condition looks at the very value that is at fault.
 bool Candidate::isGuarded(

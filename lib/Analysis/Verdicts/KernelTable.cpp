@@ -17,10 +17,6 @@ const FunctionDecl *launchcheck::asKernel(const Term *T) {
   return F && F->getMostRecentDecl()->hasAttr<CUDAGlobalAttr>() ? F : nullptr;
 }
 
-std::string launchcheck::nameOrPlaceholder(const FunctionDecl *Kernel) {
-  return Kernel ? kernelName(Kernel) : "the kernel";
-}
-
 void launchcheck::forEachKernel(
     const Term *T, llvm::function_ref<void(const FunctionDecl *)> Visit) {
   forEachAddress(T->canonical(), [&](const Term *Part) {
@@ -47,6 +43,13 @@ const KernelFacts &KernelTable::facts(const FunctionDecl *Kernel,
     if (WithStaticShared)
       measureStaticShared(It->second, File.Arch);
   }
+  return It->second;
+}
+
+const std::string &KernelTable::name(const FunctionDecl *Kernel) {
+  auto [It, IsNew] = Names.try_emplace(Kernel, "the kernel");
+  if (IsNew && Kernel)
+    It->second = kernelName(Kernel);
   return It->second;
 }
 

@@ -17,8 +17,6 @@ namespace launchcheck {
 
 /// The kernel whose address \p T is, or null.
 const clang::FunctionDecl *asKernel(const Term *T);
-/// \p Kernel may be null.
-std::string nameOrPlaceholder(const clang::FunctionDecl *Kernel);
 
 /// Calls \p Visit with each kernel that \p T could be the address of.
 void forEachKernel(const Term *T,
@@ -30,6 +28,8 @@ public:
 
   const KernelFacts &facts(const clang::FunctionDecl *Kernel,
                            bool WithStaticShared);
+  /// \p Kernel may be null.
+  const std::string &name(const clang::FunctionDecl *Kernel);
   /// 0 if no count is on record.
   uint32_t registers(const clang::FunctionDecl *Kernel, const Device &Target);
 
@@ -76,6 +76,8 @@ private:
   };
   const FileContext &File;
   std::map<std::pair<const clang::FunctionDecl *, bool>, KernelFacts> Facts;
+  /// A framework's kernel takes milliseconds to name.
+  std::map<const clang::FunctionDecl *, std::string> Names;
   /// By demangled name, since nvcc and Clang mangle internal kernels
   /// differently.
   llvm::StringMap<std::map<unsigned, uint32_t>> Registers;
