@@ -117,14 +117,16 @@ void Advisor::examine(const Visit &V, const VisitContext &Context,
   if (IsProved && !NotesGuards)
     return;
   std::set<std::tuple<uint64_t, uint32_t, unsigned>> Searched;
+  // All targets that we know have the same properties.
+  std::optional<bool> ReadsDevice;
   for (const Device &Target : Options.Targets) {
     SymbolicLaunch L = launchOn(Target, V, Context);
+    if (Target.Known && !ReadsDevice)
+      ReadsDevice = !L.propertiesOfDevice(*Required).empty();
     if (!Searched
              .emplace(V.Shared->constant() ? 0 : Target.MaxSharedPerBlock,
                       L.K.Registers,
-                      L.propertiesOfDevice(*Required).empty()
-                          ? 0
-                          : Target.Capability)
+                      !Target.Known || *ReadsDevice ? Target.Capability : 0)
              .second)
       continue;
     InputSearch Search(std::move(L), *Required);

@@ -183,23 +183,33 @@ bool InputSearch::isInput(const UnknownTerm *Unknown, Operand Part) const {
          (Kind == InputKind::Unseen && Part == Operand::Grid);
 }
 
+ArrayRef<const Term *> InputSearch::tests() const {
+  if (Tests)
+    return *Tests;
+  Tests.emplace();
+  mentions(Required, [&](const Term *T) {
+    const auto *Test = dyn_cast<BinaryTerm>(T);
+    if (Test ? isComparison(Test->opcode()) && Test->left()->type() != BoolType
+             : isa<UnknownTerm>(T) && T->type() == BoolType)
+      Tests->push_back(T);
+    return false;
+  });
+  return *Tests;
+}
+
 /// Calls \p Visit with each other unknown in a test of \p Input, and with
 /// whether that is one for equality.
 static void
-forEachRival(ArrayRef<Requirement> Required, const UnknownTerm *Input,
+forEachRival(ArrayRef<const Term *> Tests, const UnknownTerm *Input,
              llvm::function_ref<void(const UnknownTerm *, bool)> Visit) {
   FlowTest Flows(Input);
-  mentions(Required, [&](const Term *T) {
+  for (const Term *T : Tests) {
     const auto *Test = dyn_cast<BinaryTerm>(T);
-    bool Decides =
-        Test ? isComparison(Test->opcode()) && Test->left()->type() != BoolType
-             : isa<UnknownTerm>(T) && T->type() == BoolType;
-    if (Decides && Flows.into(T))
+    if (Flows.into(T))
       for (const UnknownTerm *Other : ForFindings::unknownsOf(T))
         if (Other != Input)
           Visit(Other, Test && BinaryOperator::isEqualityOp(Test->opcode()));
-    return false;
-  });
+  }
 }
 
 /// A comparison with what is not known may well be the bound. So may unseen
@@ -210,7 +220,7 @@ bool InputSearch::isJudgedUnseen(const UnknownTerm *Input) const {
   bool &IsJudged = It->second;
   if (!IsNew)
     return IsJudged;
-  forEachRival(Required, Input, [&](const UnknownTerm *Other, bool IsEquality) {
+  forEachRival(tests(), Input, [&](const UnknownTerm *Other, bool IsEquality) {
     InputKind Kind = kindOf(Other, File);
     if (flowsInto(Input, Other))
       IsJudged |= Kind != InputKind::NoSize;
@@ -224,7 +234,7 @@ bool InputSearch::isJudgedUnseen(const UnknownTerm *Input) const {
 
 Unknowns InputSearch::rivalsOf(const UnknownTerm *Input) const {
   Unknowns Rivals;
-  forEachRival(Required, Input, [&](const UnknownTerm *Other, bool IsEquality) {
+  forEachRival(tests(), Input, [&](const UnknownTerm *Other, bool IsEquality) {
     if (!IsEquality && isData(kindOf(Other, File)))
       Rivals.push_back(Other);
   });
@@ -281,24 +291,44 @@ std::optional<Witness> InputSearch::witnessAt(Varied Inputs,
     Fixed.emplace_back(Input, std::clamp(Value, Least, Most));
   }
   auto [It, IsNew] = Witnesses.try_emplace(Fixed);
-  if (IsNew)
-    It->second = solve(Fixed);
-  return It->second;
+  std::optional<Witness> &Values = It->second;
+  std::optional<bool> &MayPass = OthersCanHold[Unknowns(Inputs)];
+  if (!IsNew || MayPass == false)
+    return Values;
+  Values = solve(Relevant, Fixed);
+  // A search that fails is dear, and the rules try hundreds of values.
+  if (!MayPass)
+    MayPass = Values || solve(conditionsWithout(Inputs), Fixed);
+  auto IsInRange = [&](auto Each) {
+    std::optional<uint64_t> Own = Values->evaluate(Each.first);
+    return !Own || (*Own >= Each.second->Least && *Own <= Each.second->Most);
+  };
+  if (Values && !llvm::all_of(Ranged, IsInRange))
+    Values.reset();
+  return Values;
 }
 
-std::optional<Witness> InputSearch::solve(ArrayRef<Binding> Fixed) const {
-  Witness Values(V.Reached, Relevant);
+std::vector<Requirement> InputSearch::conditionsWithout(Varied Inputs) const {
+  std::vector<Requirement> Others = Relevant;
+  llvm::erase_if(Others, [&](const Requirement &R) {
+    Unknowns Tested = ForFindings::freeUnknownsOf(R.first);
+    return llvm::any_of(Inputs, [&](const UnknownTerm *Input) {
+      return llvm::is_contained(Tested, Input);
+    });
+  });
+  return Others;
+}
+
+std::optional<Witness> InputSearch::solve(ArrayRef<Requirement> Conditions,
+                                          ArrayRef<Binding> Fixed) const {
+  Witness Values(V.Reached, Conditions);
   Values.trustUnknowable();
   for (auto [Subject, Given] : Ranged)
     if (const auto *Input = dyn_cast<UnknownTerm>(Subject))
       Values.set(Input, boundsOf(Input).second);
-  auto IsInRange = [&](auto Each) {
-    std::optional<uint64_t> Own = Values.evaluate(Each.first);
-    return !Own || (*Own >= Each.second->Least && *Own <= Each.second->Most);
-  };
-  return Values.solve(Fixed) && llvm::all_of(Ranged, IsInRange)
-             ? std::optional(Values)
-             : std::nullopt;
+  if (!Values.solve(Fixed))
+    return std::nullopt;
+  return Values;
 }
 
 std::optional<uint64_t> InputSearch::leastFailing(Varied Inputs,

@@ -71,11 +71,16 @@ public:
   /// What holds of \p Inputs under any rule, given values that fail.
   Evidence gather(Varied Inputs, Witness &Values) const;
 
+  /// The comparisons and flags that the path's conditions are made of.
+  llvm::ArrayRef<const Term *> tests() const;
+
   /// The inputs that a condition orders against \p Input.
   Unknowns rivalsOf(const UnknownTerm *Input) const;
 
 private:
-  std::optional<Witness> solve(llvm::ArrayRef<Binding> Fixed) const;
+  std::optional<Witness> solve(llvm::ArrayRef<Requirement> Conditions,
+                               llvm::ArrayRef<Binding> Fixed) const;
+  std::vector<Requirement> conditionsWithout(Varied Inputs) const;
   bool isInput(const UnknownTerm *Unknown, Operand Part) const;
   bool isJudgedUnseen(const UnknownTerm *Input) const;
   void findDeclared();
@@ -90,7 +95,10 @@ private:
   /// The rules ask the same for each size, and for each cast in it.
   mutable std::map<llvm::SmallVector<Binding, 2>, std::optional<Witness>>
       Witnesses;
+  /// Whether the conditions that test none of these inputs can be met.
+  mutable std::map<Unknowns, std::optional<bool>> OthersCanHold;
   mutable llvm::DenseMap<const UnknownTerm *, bool> JudgedUnseen;
+  mutable std::optional<std::vector<const Term *>> Tests;
 };
 
 /// Whether \p Input is part of \p Value, and does more than choose it.

@@ -20,13 +20,10 @@ using namespace launchcheck;
 /// \p Input for which \p IsCount holds.
 static bool testsCount(const InputSearch &Search, const UnknownTerm *Input,
                        llvm::function_ref<bool(const UnknownTerm *)> IsCount) {
-  return mentions(Search.Required, [&](const Term *T) {
-    const auto *Test = dyn_cast<BinaryTerm>(T);
-    if (Test ? !isComparison(Test->opcode()) ||
-                   Test->left()->type() == BoolType ||
-                   std::min(Test->left()->constant().value_or(2),
-                            Test->right()->constant().value_or(2)) > 1
-             : !isa<UnknownTerm>(T) || T->type() != BoolType)
+  return llvm::any_of(Search.tests(), [&](const Term *T) {
+    if (const auto *Test = dyn_cast<BinaryTerm>(T);
+        Test && std::min(Test->left()->constant().value_or(2),
+                         Test->right()->constant().value_or(2)) > 1)
       return false;
     return llvm::any_of(ForFindings::unknownsOf(T), [&](const UnknownTerm *U) {
       return U != Input && IsCount(U);

@@ -66,7 +66,8 @@ void launchcheck::walkTerms(ArrayRef<const Term *> Roots,
   SmallVector<const Term *, 32> Work(llvm::reverse(Roots));
   while (!Work.empty())
     if (const Term *T = Work.pop_back_val(); Seen.insert(T).second && Visit(T))
-      llvm::append_range(Work, llvm::reverse(T->operands()));
+      for (const Term *Operand : llvm::reverse(T->operands()))
+        Work.push_back(Operand);
 }
 
 void launchcheck::forEachAddress(const Term *Value,
