@@ -12,7 +12,7 @@
 namespace launchcheck {
 
 struct MovedHeaders {
-  /// The #include of the user's at which each would have been read.
+  /// The token of the user's before which each would have been read.
   llvm::DenseMap<clang::FileID, clang::SourceLocation> Places;
   llvm::DenseSet<clang::FileID> UserFiles;
 };

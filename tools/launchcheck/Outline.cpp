@@ -22,42 +22,67 @@ OutlineRecorder &OutlineRecorder::watch(Preprocessor &PP,
   return Recorder;
 }
 
+llvm::sys::fs::UniqueID OutlineRecorder::idOf(FileID File) const {
+  return PP.getSourceManager().getFileEntryForID(File)->getUniqueID();
+}
+
+bool OutlineRecorder::isGuarded(FileID File) const {
+  return PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(
+      *PP.getSourceManager().getFileEntryRefForID(File));
+}
+
 void OutlineRecorder::LexedFileChanged(FileID File,
                                        LexedFileChangeReason Reason,
                                        SrcMgr::CharacteristicKind,
                                        FileID Previous, SourceLocation) {
+  ++Changes;
   if (std::exchange(TokensAtChange, Tokens) != Tokens)
     WithOwnTokens.insert(Previous);
   // A header that reads such a macro varies by target, even if it is undefined.
   if (size_t Now = Arch.varyingMacros();
       std::exchange(VaryingMacros, Now) != Now)
     MayMove &= Current != Owner::User;
+  if (Reason == LexedFileChangeReason::EnterFile)
+    return enter(File);
+  leave(Previous);
+  Current = Owners.lookup(File);
+}
+
+void OutlineRecorder::enter(FileID File) {
+  const SourceManager &SM = PP.getSourceManager();
+  ++Depth;
   Owner Before = Current;
-  if (Reason == LexedFileChangeReason::ExitFile) {
-    Current = Owners.lookup(File);
-    if (auto *It = Movable.find(Previous); It != Movable.end())
-      It->second.EndToken = Tokens;
-    return;
-  }
-  Current = Owners[File] = !PP.getSourceManager().getFileEntryForID(File)
-                               ? Owner::Us
-                           : Libraries.hold(File) ? Owner::Library
-                                                  : Owner::User;
+  Current = Owners[File] = !SM.getFileEntryForID(File) ? Owner::Us
+                           : Libraries.hold(File)      ? Owner::Library
+                                                       : Owner::User;
   if (Current == Owner::Us)
     return;
-  llvm::sys::fs::UniqueID Id =
-      PP.getSourceManager().getFileEntryForID(File)->getUniqueID();
-  if (Current == Owner::User) {
+  bool IsUsers = Current == Owner::User;
+  if (IsUsers) {
     // The cache must learn of it, even if it is empty.
-    OfUserCode = llvm::hash_combine(OfUserCode, Id.getDevice(), Id.getFile());
-    return;
+    InAnyOrder +=
+        llvm::hash_combine(idOf(File).getDevice(), idOf(File).getFile(),
+                           SM.isInSystemHeader(SM.getLocForStartOfFile(File)));
+  } else {
+    MayMove &= isAtFileScope() || Before != Owner::User;
+    if (!UserTokens.empty())
+      Late.emplace_back(File, UserTokens.size());
   }
-  bool IsAtFileScope = !Braces && IsBetweenDeclarations;
-  MayMove &= IsAtFileScope || Before != Owner::User;
-  if (MayMove && IsAtFileScope)
-    Movable[File] = {Tokens, Tokens};
-  if (HasUserTokens)
-    Late.emplace_back(Id, Includes.size() - 1);
+  if (MayMove && isAtFileScope() &&
+      (!IsUsers || (Before == Owner::User && UnsharedDepth == INT_MAX)))
+    Movable[File] = {idOf(File), Tokens, "", IsUsers, Changes};
+}
+
+void OutlineRecorder::leave(FileID File) {
+  auto *It = Movable.find(File);
+  bool IsWhole = It != Movable.end() && isGuarded(File) && isAtFileScope();
+  if (It != Movable.end() &&
+      (IsWhole || (!It->second.IsUsers && !WithOwnTokens.contains(File)))) {
+    It->second.Tokens = Tokens - It->second.Tokens;
+    It->second.Closed = Changes;
+  }
+  if (UnsharedDepth == Depth--)
+    UnsharedDepth = IsWhole ? INT_MAX : Depth;
 }
 
 void OutlineRecorder::InclusionDirective(SourceLocation Hash, const Token &,
@@ -68,7 +93,6 @@ void OutlineRecorder::InclusionDirective(SourceLocation Hash, const Token &,
                                          SrcMgr::CharacteristicKind) {
   if (Current != Owner::User || !File)
     return;
-  Includes.push_back(Hash);
   // A path alone would lose what the search path says of the header.
   bool IsOnPath =
       IsAngled ||
@@ -78,13 +102,21 @@ void OutlineRecorder::InclusionDirective(SourceLocation Hash, const Token &,
       (IsOnPath ? "<" + Name + ">" : "\"" + File->getName() + "\"").str();
 }
 
-void OutlineRecorder::MacroDefined(const Token &,
+void OutlineRecorder::MacroDefined(const Token &Name,
                                    const MacroDirective *Directive) {
-  if (Current == Owner::User)
-    UnreadMacros.insert(Directive->getMacroInfo());
+  if (Current != Owner::User)
+    return;
+  UnreadMacros.insert(Directive->getMacroInfo());
+  bool LooksLikeGuard =
+      Name.getIdentifierInfo() == LastRead &&
+      Directive->getMacroInfo()->tokens_empty() &&
+      !PP.getSourceManager().isWrittenInMainFile(Name.getLocation());
+  if (!LooksLikeGuard)
+    noteContent();
 }
 
 void OutlineRecorder::noteRead(const Token &Name, const MacroDefinition &D) {
+  LastRead = Name.getIdentifierInfo();
   const MacroInfo *Macro = D.getMacroInfo();
   if (Current != Owner::Library || !MayMove || !UnreadMacros.erase(Macro))
     return;
@@ -103,14 +135,16 @@ void OutlineRecorder::add(const Token &Next) {
   if (Next.isAnnotation() || Next.is(tok::eof) || Current == Owner::Us)
     return;
   ++Tokens;
-  HasUserTokens |= Current == Owner::User;
+  noteContent();
+  if (Current == Owner::User)
+    UserTokens.push_back(Next.getLocation());
   Braces += Next.is(tok::l_brace) - Next.is(tok::r_brace);
   IsBetweenDeclarations = Next.isOneOf(tok::semi, tok::r_brace);
-  // A library's __FILE__ depends on the way by which it was first included.
+  // A header's __FILE__ depends on the way by which it was first included.
   const SourceManager &SM = PP.getSourceManager();
   bool HasText =
       Next.isLiteral() &&
-      (Current == Owner::User || Next.isNot(tok::string_literal) ||
+      (Next.isNot(tok::string_literal) ||
        !SM.isWrittenInScratchSpace(SM.getSpellingLoc(Next.getLocation())));
   StringRef Text = HasText ? StringRef(Next.getLiteralData(), Next.getLength())
                    : Next.isLiteral() || !Next.getIdentifierInfo()
@@ -119,22 +153,25 @@ void OutlineRecorder::add(const Token &Next) {
   uint64_t &Hash = Current == Owner::User ? OfUserCode : OfStatement;
   Hash = llvm::hash_combine(Hash, Text);
   if (IsBetweenDeclarations || Next.is(tok::l_brace))
-    OfLibraries += std::exchange(OfStatement, 0);
+    InAnyOrder += std::exchange(OfStatement, 0);
 }
 
 Outline OutlineRecorder::outline() const {
   const SourceManager &SM = PP.getSourceManager();
-  Outline Result{{}, Settings, digest(), Late};
-  for (const auto &[Id, Span] : Movable)
+  Outline Result{{}, Settings, digest(), {}};
+  for (auto [File, Position] : Late)
+    Result.Late.emplace_back(idOf(File), Position);
+  bool HasGap = false;
+  for (const auto &[File, Header] : Movable) {
     // The analysis must see that another target may not include a header.
-    if (OptionalFileEntryRef File = SM.getFileEntryRefForID(Id);
-        File &&
-        (!WithOwnTokens.contains(Id) ||
-         PP.getHeaderSearchInfo().isFileMultipleIncludeGuarded(*File)) &&
-        Arch.of(SM.getLocForStartOfFile(Id)) == Varies::Never)
-      Result.Headers.push_back({File->getUniqueID(),
-                                Span.EndToken - Span.FirstToken,
-                                Spellings.lookup(*File)});
+    bool MayBeAbsent = Arch.of(SM.getLocForStartOfFile(File)) != Varies::Never;
+    HasGap |=
+        MayBeAbsent &&
+        Owners.lookup(SM.getFileID(SM.getIncludeLoc(File))) == Owner::User;
+    if (Header.Closed && !MayBeAbsent && !(HasGap && Header.IsUsers))
+      Result.Headers.emplace_back(Header).Spelling =
+          Spellings.lookup(SM.getFileEntryForID(File));
+  }
   return Result;
 }
 
@@ -142,8 +179,14 @@ bool OutlineRecorder::agreesWith(const Outline &Own, ASTContext &AST) const {
   if (digest() != Own.Digest)
     return false;
   const SourceManager &SM = PP.getSourceManager();
-  llvm::DenseMap<llvm::sys::fs::UniqueID, size_t> Numbers(Own.Late.begin(),
-                                                          Own.Late.end());
+  // A file with no guard can have several.
+  llvm::DenseMap<llvm::sys::fs::UniqueID, size_t> FirstPosition(
+      Own.Late.begin(), Own.Late.end()),
+      LastPosition(Own.Late.rbegin(), Own.Late.rend());
+  for (auto [File, Position] : Late)
+    if (WithOwnTokens.contains(File) &&
+        Position > LastPosition.lookup(idOf(File)))
+      return false;
   MovedHeaders Moved;
   for (auto [File, Of] : Owners) {
     if (Of == Owner::User)
@@ -151,9 +194,10 @@ bool OutlineRecorder::agreesWith(const Outline &Own, ASTContext &AST) const {
     // The main file is made after all that was read for it in advance.
     if (Of != Owner::Library || SM.getMainFileID() < File)
       continue;
-    if (auto It = Numbers.find(SM.getFileEntryForID(File)->getUniqueID());
-        It != Numbers.end() && It->second < Includes.size())
-      Moved.Places[File] = Includes[It->second];
+    if (size_t Position = FirstPosition.lookup(idOf(File)))
+      Moved.Places[File] = Position < UserTokens.size()
+                               ? SM.getExpansionLoc(UserTokens[Position])
+                               : SM.getLocForEndOfFile(SM.getMainFileID());
   }
   return !noticesMove(AST, Moved);
 }

@@ -4,10 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Files share the parse of a library header by reading it before their first
-// line. That must not change what they mean, as it would after a macro that
-// configures the library. So each file is first preprocessed as it is, and its
-// parse is kept only if it has met the same tokens.
+// Files share the parse of a header by reading it before their first line. That
+// must not change what they mean, as it would after a macro that configures a
+// library. So each file is first preprocessed as it is, and its parse is kept
+// only if it has met the same tokens. A library's may come earlier than they
+// did. The user's must keep their order.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,18 +29,23 @@ struct Outline {
     size_t Tokens = 0;
     /// What follows #include to get it. Empty unless the user's code names it.
     std::string Spelling;
+    /// It must then follow each header that was closed before it was opened.
+    bool IsUsers = false;
+    /// These count the changes from one file to another.
+    size_t Opened = 0, Closed = 0;
 
-    auto fields() { return std::tie(File, Tokens, Spelling); }
+    auto fields() {
+      return std::tie(File, Tokens, Spelling, IsUsers, Opened, Closed);
+    }
   };
 
-  /// The library headers that could as well come before the file, in order.
+  /// The headers that could as well come before the file, in order.
   std::vector<Header> Headers;
-  /// The names and definitions of the user's macros that they read.
+  /// The names and definitions of the user's macros that libraries read.
   using Macros = std::vector<std::pair<std::string, std::string>>;
   Macros Settings;
   uint64_t Digest = 0;
-  /// Each library file that comes after some of the user's code, with the
-  /// number of the user's #include that brings it in.
+  /// Each library file that follows some of the user's tokens, with how many.
   std::vector<std::pair<llvm::sys::fs::UniqueID, size_t>> Late;
 
   auto fields() { return std::tie(Headers, Settings, Digest, Late); }
@@ -67,9 +73,6 @@ public:
 
 private:
   enum class Owner { Us, User, Library };
-  struct Span {
-    size_t FirstToken, EndToken;
-  };
 
   void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
                         clang::SrcMgr::CharacteristicKind,
@@ -80,8 +83,13 @@ private:
                           clang::OptionalFileEntryRef File, llvm::StringRef,
                           llvm::StringRef, const clang::Module *, bool,
                           clang::SrcMgr::CharacteristicKind) override;
-  void MacroDefined(const clang::Token &,
+  void MacroDefined(const clang::Token &Name,
                     const clang::MacroDirective *Directive) override;
+  void MacroUndefined(const clang::Token &, const clang::MacroDefinition &,
+                      const clang::MacroDirective *) override {
+    if (Current == Owner::User)
+      noteContent();
+  }
   void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &D,
                     clang::SourceRange, const clang::MacroArgs *) override {
     noteRead(Name, D);
@@ -99,27 +107,37 @@ private:
     noteRead(Name, D);
   }
   void noteRead(const clang::Token &Name, const clang::MacroDefinition &D);
+  void enter(clang::FileID File);
+  void leave(clang::FileID File);
   void add(const clang::Token &Next);
-  /// Of the user's tokens, and of the libraries' statements in any order.
-  uint64_t digest() const { return OfUserCode + OfLibraries; }
+  void noteContent() { UnsharedDepth = std::min(UnsharedDepth, Depth); }
+  bool isAtFileScope() const { return !Braces && IsBetweenDeclarations; }
+  bool isGuarded(clang::FileID File) const;
+  llvm::sys::fs::UniqueID idOf(clang::FileID File) const;
+  uint64_t digest() const { return OfUserCode + InAnyOrder; }
 
   clang::Preprocessor &PP;
   const KnownLibraries &Libraries;
   const ArchDependence &Arch;
   llvm::DenseMap<clang::FileID, Owner> Owners;
-  /// The user's.
-  std::vector<clang::SourceLocation> Includes;
-  bool HasUserTokens = false;
+  std::vector<clang::SourceLocation> UserTokens;
   size_t VaryingMacros = 0;
-  decltype(Outline::Late) Late;
+  std::vector<std::pair<clang::FileID, size_t>> Late;
   Owner Current = Owner::Us;
-  uint64_t OfUserCode = 0, OfLibraries = 0, OfStatement = 0;
-  size_t Tokens = 0, TokensAtChange = 0;
+  uint64_t OfUserCode = 0, OfStatement = 0;
+  /// The sum for the libraries' statements, and for the user's files.
+  uint64_t InAnyOrder = 0;
+  size_t Tokens = 0, TokensAtChange = 0, Changes = 0;
+  /// Of the files that are open.
+  int Depth = 0;
+  /// That of the outermost with content that no header in Movable holds.
+  int UnsharedDepth = INT_MAX;
+  const clang::IdentifierInfo *LastRead = nullptr;
   int Braces = 0;
   bool IsBetweenDeclarations = true;
   /// Once the user's code has given a header a context, all later ones stay.
   bool MayMove = true;
-  llvm::MapVector<clang::FileID, Span> Movable;
+  llvm::MapVector<clang::FileID, Outline::Header> Movable;
   /// The others can be read twice with no guard.
   llvm::DenseSet<clang::FileID> WithOwnTokens;
   llvm::DenseMap<const clang::FileEntry *, std::string> Spellings;

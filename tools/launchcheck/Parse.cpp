@@ -142,14 +142,17 @@ public:
              llvm::function_ref<void(OpenParse &)> WhenOpen)
       : ParseAction(J, J.How, nullptr, Errors), WhenOpen(WhenOpen) {}
 
-  bool include(ArrayRef<std::string> Spellings,
+  bool include(ArrayRef<Outline::Header> Headers,
                const Outline::Macros &Settings) override {
     std::string Text;
-    for (const std::string &Each : Spellings)
-      Text += "#include " + Each + '\n';
-    for (const auto &[Name, Definition] : Settings)
-      Text =
-          withMacroRestored(Name, Twine("#define ") + Definition + "\n" + Text);
+    for (const Outline::Header &Each : Headers) {
+      std::string Lines = "#include " + Each.Spelling + '\n';
+      for (const auto &[Name, Definition] : Settings)
+        if (!Each.IsUsers)
+          Lines = withMacroRestored(Name, Twine("#define ") + Definition +
+                                              "\n" + Lines);
+      Text += Lines;
+    }
     // Clang sorts the places in a text of this name before the main file.
     FileID Id = sources().createFileID(
         llvm::MemoryBuffer::getMemBufferCopy(Text + Pause, "<built-in>"));

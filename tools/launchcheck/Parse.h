@@ -12,16 +12,16 @@
 
 namespace launchcheck {
 
-/// A parse that has read Clang's prelude and perhaps some library headers, and
-/// waits for its file. Each copy that fork() makes can go on with another one.
+/// A parse that has read Clang's prelude and perhaps some headers, and waits
+/// for its file. Each copy that fork() makes can go on with another one.
 class OpenParse {
 public:
   /// Calls \p Use with one for the flags of \p J, unless those have errors.
   static void open(const Job &J, llvm::function_ref<void(OpenParse &)> Use);
 
-  /// Reads these too, with the \p Settings defined for that while. Returns
-  /// false if they have errors, and it is then spent.
-  virtual bool include(llvm::ArrayRef<std::string> Spellings,
+  /// Reads these too, the libraries with the \p Settings defined for that
+  /// while. Returns false if they have errors, and it is then spent.
+  virtual bool include(llvm::ArrayRef<Outline::Header> Headers,
                        const Outline::Macros &Settings) = 0;
   /// Only preprocesses the file, which spends it. Nothing if it has errors.
   virtual std::optional<Outline> outline(const std::string &File) = 0;

@@ -138,32 +138,40 @@ private:
     for (const Outline &Each : make_second_range(Outlines))
       for (const Header &H : Each.Headers)
         if (!H.Spelling.empty())
-          Unread.emplace(H.File, H.Spelling);
+          Unread.emplace(H.File, H);
     for (Outline &Each : make_second_range(Outlines))
       erase_if(Each.Headers,
                [&](const Header &H) { return !Unread.count(H.File); });
   }
 
-  /// In the order in which the files include them.
+  /// Those that may be read next, in the order in which the files include them.
   MapVector<sys::fs::UniqueID, Sharers> unreadHeadersOf(const Group &Files) {
     MapVector<sys::fs::UniqueID, Sharers> Found;
-    for (size_t Index : Files)
-      for (const Header &H : Outlines[Index].Headers)
-        if (Unread.count(H.File)) {
-          Sharers &Of = Found[H.File];
-          if (Of.Files.empty() || Of.Files.back() != Index)
-            Of.Files.push_back(Index);
-          Of.MostTokens = std::max(Of.MostTokens, H.Tokens);
-        }
+    for (size_t Index : Files) {
+      size_t FirstClosed = SIZE_MAX;
+      for (const Header &H : Outlines[Index].Headers) {
+        if (!Unread.count(H.File))
+          continue;
+        FirstClosed = std::min(FirstClosed, H.Closed);
+        if (H.IsUsers && FirstClosed < H.Opened)
+          continue;
+        Sharers &Of = Found[H.File];
+        if (Of.Files.empty() || Of.Files.back() != Index)
+          Of.Files.push_back(Index);
+        Of.MostTokens = std::max(Of.MostTokens, H.Tokens);
+      }
+    }
     return Found;
   }
 
   bool includeCommonHeaders(const Group &Files) {
-    std::vector<std::string> Spellings;
-    for (const auto &[File, Of] : unreadHeadersOf(Files))
-      if (Of.Files.size() == Files.size())
-        Spellings.push_back(std::move(Unread.extract(File).mapped()));
-    return Parse.include(Spellings, Outlines[Files[0]].Settings);
+    std::vector<Header> Common;
+    for (size_t Before = SIZE_MAX;
+         std::exchange(Before, Common.size()) != Common.size();)
+      for (const auto &[File, Of] : unreadHeadersOf(Files))
+        if (Of.Files.size() == Files.size())
+          Common.push_back(std::move(Unread.extract(File).mapped()));
+    return Parse.include(Common, Outlines[Files[0]].Settings);
   }
 
   /// The headers of a large group may come in an order that does not suit a
@@ -207,8 +215,8 @@ private:
   /// The files that get no output here will form new groups.
   bool MayRegroup;
   std::map<size_t, Outline> Outlines;
-  /// With their spellings.
-  std::map<sys::fs::UniqueID, std::string> Unread;
+  /// Each with a spelling.
+  std::map<sys::fs::UniqueID, Header> Unread;
 };
 } // namespace
 

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Nearly all of a parse goes into library headers, and fork() copies a parse
+// Nearly all of a parse goes into headers, and fork() copies a parse
 // for far less than a precompiled header takes to write and load. So the
 // processes form a tree: each reads the headers that all of its files include,
 // and has a child for each set of files that have more in common.
@@ -23,7 +23,7 @@ namespace launchcheck {
 using JobRunner = llvm::function_ref<std::string(size_t, HeadStart)>;
 
 /// Runs each of \p Jobs in a process of its own. Those with the same flags
-/// start from one parse of the library headers that they all include.
+/// start from one parse of the headers that they all include.
 std::vector<Processes::Result>
 runSharingHeaders(llvm::ArrayRef<const Job *> Jobs, Processes &Pool,
                   JobRunner Run);

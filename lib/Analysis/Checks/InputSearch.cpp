@@ -291,48 +291,39 @@ std::optional<Witness> InputSearch::witnessAt(Varied Inputs,
     Fixed.emplace_back(Input, std::clamp(Value, Least, Most));
   }
   auto [It, IsNew] = Witnesses.try_emplace(Fixed);
-  std::optional<Witness> &Values = It->second;
-  std::optional<bool> &MayPass = OthersCanHold[Unknowns(Inputs)];
-  if (!IsNew || MayPass == false)
-    return Values;
-  Values = solve(Relevant, Fixed);
-  // A search that fails is dear, and the rules try hundreds of values.
-  if (!MayPass)
-    MayPass = Values || solve(conditionsWithout(Inputs), Fixed);
-  auto IsInRange = [&](auto Each) {
-    std::optional<uint64_t> Own = Values->evaluate(Each.first);
-    return !Own || (*Own >= Each.second->Least && *Own <= Each.second->Most);
-  };
-  if (Values && !llvm::all_of(Ranged, IsInRange))
-    Values.reset();
-  return Values;
+  if (IsNew)
+    It->second = solve(Fixed);
+  return It->second;
 }
 
-std::vector<Requirement> InputSearch::conditionsWithout(Varied Inputs) const {
-  std::vector<Requirement> Others = Relevant;
-  llvm::erase_if(Others, [&](const Requirement &R) {
-    Unknowns Tested = ForFindings::freeUnknownsOf(R.first);
-    return llvm::any_of(Inputs, [&](const UnknownTerm *Input) {
-      return llvm::is_contained(Tested, Input);
-    });
-  });
-  return Others;
-}
-
-std::optional<Witness> InputSearch::solve(ArrayRef<Requirement> Conditions,
-                                          ArrayRef<Binding> Fixed) const {
-  Witness Values(V.Reached, Conditions);
+std::optional<Witness> InputSearch::solve(ArrayRef<Binding> Fixed) const {
+  Witness Values(V.Reached, Relevant);
   Values.trustUnknowable();
   for (auto [Subject, Given] : Ranged)
     if (const auto *Input = dyn_cast<UnknownTerm>(Subject))
       Values.set(Input, boundsOf(Input).second);
-  if (!Values.solve(Fixed))
-    return std::nullopt;
-  return Values;
+  auto IsInRange = [&](auto Each) {
+    std::optional<uint64_t> Own = Values.evaluate(Each.first);
+    return !Own || (*Own >= Each.second->Least && *Own <= Each.second->Most);
+  };
+  return Values.solve(Fixed) && llvm::all_of(Ranged, IsInRange)
+             ? std::optional(Values)
+             : std::nullopt;
+}
+
+/// A search that fails is dear, and mostly fails for a reason that no value
+/// cures. So round and odd values of a few magnitudes stand for all.
+bool InputSearch::mayReachLaunch(Varied Inputs) const {
+  for (uint64_t Round = 1; Round <= MostItems; Round *= 64)
+    if (witnessAt(Inputs, Round) || witnessAt(Inputs, Round + 1))
+      return true;
+  return false;
 }
 
 std::optional<uint64_t> InputSearch::leastFailing(Varied Inputs,
                                                   Test Fails) const {
+  if (!mayReachLaunch(Inputs))
+    return std::nullopt;
   // Most values are harmless whatever else the path needs, which is far cheaper
   // to see than to meet its conditions.
   std::optional<Witness> Start = witnessAt(Inputs, 1);

@@ -78,9 +78,8 @@ public:
   Unknowns rivalsOf(const UnknownTerm *Input) const;
 
 private:
-  std::optional<Witness> solve(llvm::ArrayRef<Requirement> Conditions,
-                               llvm::ArrayRef<Binding> Fixed) const;
-  std::vector<Requirement> conditionsWithout(Varied Inputs) const;
+  std::optional<Witness> solve(llvm::ArrayRef<Binding> Fixed) const;
+  bool mayReachLaunch(Varied Inputs) const;
   bool isInput(const UnknownTerm *Unknown, Operand Part) const;
   bool isJudgedUnseen(const UnknownTerm *Input) const;
   void findDeclared();
@@ -95,8 +94,6 @@ private:
   /// The rules ask the same for each size, and for each cast in it.
   mutable std::map<llvm::SmallVector<Binding, 2>, std::optional<Witness>>
       Witnesses;
-  /// Whether the conditions that test none of these inputs can be met.
-  mutable std::map<Unknowns, std::optional<bool>> OthersCanHold;
   mutable llvm::DenseMap<const UnknownTerm *, bool> JudgedUnseen;
   mutable std::optional<std::vector<const Term *>> Tests;
 };
