@@ -283,6 +283,23 @@ InputSearch::boundsOf(const UnknownTerm *Input) const {
 
 std::optional<Witness> InputSearch::witnessAt(Varied Inputs,
                                               uint64_t Value) const {
+  return solve(Inputs, Value, startFor(Inputs));
+}
+
+/// A search that fails is dear, and mostly fails for a reason that no value
+/// cures. So round and odd values of a few magnitudes stand for all.
+const Witness *InputSearch::startFor(Varied Inputs) const {
+  auto [It, IsNew] = Starts.try_emplace(Unknowns(Inputs));
+  std::optional<Witness> &Start = It->second;
+  for (uint64_t Round = 1; IsNew && Round <= MostItems; Round *= 64)
+    for (uint64_t Value : {Round, Round + 1})
+      if (!Start)
+        Start = solve(Inputs, Value, nullptr);
+  return Start ? &*Start : nullptr;
+}
+
+std::optional<Witness> InputSearch::solve(Varied Inputs, uint64_t Value,
+                                          const Witness *Start) const {
   SmallVector<Binding, 2> Fixed = OfDevice;
   for (const UnknownTerm *Input : Inputs) {
     auto [Least, Most] = boundsOf(Input);
@@ -291,13 +308,9 @@ std::optional<Witness> InputSearch::witnessAt(Varied Inputs,
     Fixed.emplace_back(Input, std::clamp(Value, Least, Most));
   }
   auto [It, IsNew] = Witnesses.try_emplace(Fixed);
-  if (IsNew)
-    It->second = solve(Fixed);
-  return It->second;
-}
-
-std::optional<Witness> InputSearch::solve(ArrayRef<Binding> Fixed) const {
-  Witness Values(V.Reached, Relevant);
+  if (!IsNew)
+    return It->second;
+  Witness Values = Start ? *Start : Witness(V.Reached, Relevant);
   Values.trustUnknowable();
   for (auto [Subject, Given] : Ranged)
     if (const auto *Input = dyn_cast<UnknownTerm>(Subject))
@@ -306,36 +319,25 @@ std::optional<Witness> InputSearch::solve(ArrayRef<Binding> Fixed) const {
     std::optional<uint64_t> Own = Values.evaluate(Each.first);
     return !Own || (*Own >= Each.second->Least && *Own <= Each.second->Most);
   };
-  return Values.solve(Fixed) && llvm::all_of(Ranged, IsInRange)
-             ? std::optional(Values)
-             : std::nullopt;
-}
-
-/// A search that fails is dear, and mostly fails for a reason that no value
-/// cures. So round and odd values of a few magnitudes stand for all.
-bool InputSearch::mayReachLaunch(Varied Inputs) const {
-  for (uint64_t Round = 1; Round <= MostItems; Round *= 64)
-    if (witnessAt(Inputs, Round) || witnessAt(Inputs, Round + 1))
-      return true;
-  return false;
+  if (Values.solve(Fixed) && llvm::all_of(Ranged, IsInRange))
+    It->second = std::move(Values);
+  return It->second;
 }
 
 std::optional<uint64_t> InputSearch::leastFailing(Varied Inputs,
                                                   Test Fails) const {
-  if (!mayReachLaunch(Inputs))
+  const Witness *Start = startFor(Inputs);
+  if (!Start)
     return std::nullopt;
   // Most values are harmless whatever else the path needs, which is far cheaper
   // to see than to meet its conditions.
-  std::optional<Witness> Start = witnessAt(Inputs, 1);
   auto MayFailAt = [&](uint64_t Value) {
-    std::optional<Witness> Guess = Start;
-    if (!Guess)
-      return true;
+    Witness Guess = *Start;
     for (const UnknownTerm *Input : Inputs) {
       auto [Low, High] = boundsOf(Input);
-      Guess->set(Input, std::clamp(Value, Low, High));
+      Guess.set(Input, std::clamp(Value, Low, High));
     }
-    return Fails(*Guess);
+    return Fails(Guess);
   };
   auto FailsAt = [&](uint64_t Value) {
     std::optional<Witness> Values =

@@ -78,8 +78,10 @@ public:
   Unknowns rivalsOf(const UnknownTerm *Input) const;
 
 private:
-  std::optional<Witness> solve(llvm::ArrayRef<Binding> Fixed) const;
-  bool mayReachLaunch(Varied Inputs) const;
+  /// Small values that take the path, or null. Other searches begin there.
+  const Witness *startFor(Varied Inputs) const;
+  std::optional<Witness> solve(Varied Inputs, uint64_t Value,
+                               const Witness *Start) const;
   bool isInput(const UnknownTerm *Unknown, Operand Part) const;
   bool isJudgedUnseen(const UnknownTerm *Input) const;
   void findDeclared();
@@ -94,6 +96,7 @@ private:
   /// The rules ask the same for each size, and for each cast in it.
   mutable std::map<llvm::SmallVector<Binding, 2>, std::optional<Witness>>
       Witnesses;
+  mutable std::map<Unknowns, std::optional<Witness>> Starts;
   mutable llvm::DenseMap<const UnknownTerm *, bool> JudgedUnseen;
   mutable std::optional<std::vector<const Term *>> Tests;
 };
