@@ -1,4 +1,4 @@
-//===- Parse.h - One run of Clang's front end -----------------------------===//
+//===- Parse.h - Parses or preprocesses one file --------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,40 +7,18 @@
 #ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_PARSE_H
 #define LAUNCHCHECK_TOOLS_LAUNCHCHECK_PARSE_H
 
-#include "ErrorCollector.h"
-#include "Outline.h"
+#include "ParseAction.h"
 
 namespace launchcheck {
 
-/// A parse that has read Clang's prelude and perhaps some headers, and waits
-/// for its file. Each copy that fork() makes can go on with another one.
-class OpenParse {
-public:
-  /// Calls \p Use with one for the flags of \p J, unless those have errors.
-  static void open(const Job &J, llvm::function_ref<void(OpenParse &)> Use);
-
-  /// Reads these too, the libraries with the \p Settings defined for that
-  /// while. Returns false if they have errors, and it is then spent.
-  virtual bool include(llvm::ArrayRef<Outline::Header> Headers,
-                       const Outline::Macros &Settings) = 0;
-  /// Only preprocesses the file, which spends it. Nothing if it has errors.
-  virtual std::optional<Outline> outline(const std::string &File) = 0;
-
-protected:
-  ~OpenParse() = default;
-};
+class OpenParse;
+struct Outline;
 
 /// Where the parse of a file can start, if not at the beginning.
 struct HeadStart {
   OpenParse *Parse = nullptr;
   const Outline *OfFile = nullptr;
 };
-
-/// The whole command of a parse.
-std::vector<std::string> commandFor(const Job &J, const ParseOptions &Options);
-
-using TreeUser = llvm::function_ref<void(
-    clang::ASTContext &, const ArchDependence &, bool HasErrors)>;
 
 /// Parses the file in the working directory, and gives the tree to \p Use even
 /// after errors. \p Start must have been opened with the same options.

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Sharing.h"
+#include "OpenParse.h"
 #include "launchcheck/Formats/Packing.h"
 #include "launchcheck/Rules/Text.h"
 #include "llvm/Support/FileSystem.h"

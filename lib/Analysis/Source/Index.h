@@ -10,7 +10,7 @@
 #include "Source/GlobalWrites.h"
 #include "Source/LaunchSite.h"
 #include "Source/Libraries.h"
-#include "launchcheck/Analysis/UserCode.h"
+#include "Source/UserCode.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"

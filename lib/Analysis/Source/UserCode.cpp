@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "launchcheck/Analysis/UserCode.h"
+#include "Source/UserCode.h"
 #include "Source/Libraries.h"
 
 using namespace clang;

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LAUNCHCHECK_ANALYSIS_USERCODE_H
-#define LAUNCHCHECK_ANALYSIS_USERCODE_H
+#ifndef LAUNCHCHECK_LIB_ANALYSIS_SOURCE_USERCODE_H
+#define LAUNCHCHECK_LIB_ANALYSIS_SOURCE_USERCODE_H
 
 #include "launchcheck/Rules/Frameworks.h"
 #include "clang/Basic/SourceManager.h"
@@ -28,4 +28,4 @@ private:
 
 } // namespace launchcheck
 
-#endif // LAUNCHCHECK_ANALYSIS_USERCODE_H
+#endif // LAUNCHCHECK_LIB_ANALYSIS_SOURCE_USERCODE_H

@@ -1,0 +1,16 @@
+// A late branch wakes the checks before it, which tie the size to other inputs. A small size meets them most easily.
+// RUN: %check %option-enable=unbounded-dim %verify %s
+#include <cstdlib>
+static __global__ void k() {}
+void run(int width, int kind, int half, int offset, int a, int b, int c, int d, int e, int f, int g, int h) {
+  if (kind & 8)
+    if (!(a > 0 || b > 0 || c > 0 || d > 0 || e > 0 || f > 0 || g > 0 || h > 0)) abort();
+  if (kind == 24) {
+    if (half != width / 2) abort();
+    if (offset != 0) abort();
+  }
+  if (kind & 2) return;
+  if ((kind & 8) && kind != 24) return;
+  if (kind == 24 && width % 2 == 0)
+    k<<<dim3(1, (width + 511) / 512), 256>>>(); // expected-warning {{fails when 'width' > 33553921}}
+}
