@@ -18,6 +18,9 @@ class KnownLibraries {
 public:
   KnownLibraries(const clang::SourceManager &SM, const std::string &CudaRoot);
 
+  /// Has a text of ours count as the user's, for the headers that it includes.
+  void exclude(clang::FileID Text) { Known[Text] = false; }
+
   bool hold(clang::FileID File) const;
   bool hold(clang::SourceLocation Loc) const {
     return hold(SM.getFileID(SM.getExpansionLoc(Loc)));

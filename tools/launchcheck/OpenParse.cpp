@@ -22,19 +22,20 @@ public:
 
   bool include(ArrayRef<Outline::Header> Headers,
                const Outline::Macros &Settings) override {
-    std::string Text;
-    for (const Outline::Header &Each : Headers) {
-      std::string Lines = "#include " + Each.Spelling + '\n';
+    return llvm::all_of(Headers, [&](const Outline::Header &Each) {
+      std::string Text = "#include " + Each.Spelling + '\n';
       for (const auto &[Name, Definition] : Settings)
         if (!Each.IsUsers)
-          Lines = withMacroRestored(Name, Twine("#define ") + Definition +
-                                              "\n" + Lines);
-      Text += Lines;
-    }
-    // Clang sorts the places in a text of this name before the main file.
-    FileID Id = sources().createFileID(
-        llvm::MemoryBuffer::getMemBufferCopy(Text + Pause, "<built-in>"));
-    return !preprocessor().EnterSourceFile(Id, nullptr, {}) && parseToEndOf(Id);
+          Text = withMacroRestored(Name, Twine("#define ") + Definition + "\n" +
+                                             Text);
+      // Clang sorts the places in a text of this name before the main file.
+      FileID Id = sources().createFileID(
+          llvm::MemoryBuffer::getMemBufferCopy(Text + Pause, "<built-in>"));
+      if (Each.IsUsers)
+        Libraries->exclude(Id);
+      return !preprocessor().EnterSourceFile(Id, nullptr, {}) &&
+             parseToEndOf(Id);
+    });
   }
 
   std::optional<Outline> outline(const std::string &File) override {

@@ -49,12 +49,10 @@ static Job withoutFile(Job J) {
   return J;
 }
 
-static std::vector<Group> groupByFlags(ArrayRef<const Job *> Jobs,
-                                       const std::set<size_t> &Indices) {
+static std::vector<Group> groupByFlags(ArrayRef<const Job *> Jobs) {
   std::map<std::string, Group> ByKey;
   std::vector<Group> Groups;
-  for (size_t Index : Indices) {
-    const Job *J = Jobs[Index];
+  for (auto [Index, J] : enumerate(Jobs)) {
     // Keywords are supplied through the hook that an outline needs.
     if (J->How.ParsesAll || J->How.Keywords.size())
       continue;
@@ -85,9 +83,37 @@ namespace {
 class SharedParse {
 public:
   SharedParse(ArrayRef<const Job *> Jobs, OpenParse &Parse, Processes &Pool,
-              JobRunner Run, bool MayRegroup)
-      : Jobs(Jobs), Parse(Parse), Pool(Pool), Run(Run), MayRegroup(MayRegroup) {
+              JobRunner Run)
+      : Jobs(Jobs), Parse(Parse), Pool(Pool), Run(Run) {}
+
+  /// The order of a large group's headers may not suit a part of it. The files
+  /// that are left over then try again, and at last each in its own order.
+  Outputs runAll(const Group &Files) {
+    Outputs Done;
+    for (Group Left = outline(Files); Left.size() > 1;) {
+      Outputs More = runApart({Left});
+      for (size_t Index : make_first_range(More))
+        erase(Left, Index);
+      append_range(Done, More);
+      if (KeepsOrder)
+        break;
+      KeepsOrder = More.empty();
+    }
+    return Done;
   }
+
+private:
+  using Header = Outline::Header;
+  /// A system header is the user's in one file, and a library's part in
+  /// another.
+  using Key = std::pair<sys::fs::UniqueID, unsigned>;
+  static Key keyOf(const Header &H) { return {H.File, H.IsUsers}; }
+  struct Sharers {
+    Group Files;
+    size_t MostTokens = 0;
+
+    size_t savedTokens() const { return (Files.size() - 1) * MostTokens; }
+  };
 
   /// Returns the jobs that have an outline.
   Group outline(const Group &All) {
@@ -107,22 +133,17 @@ public:
     std::vector<Group> Parts = splitBySettings(Files);
     if (Parts.size() == 1) {
       if (!includeCommonHeaders(Files) ||
-          (MayRegroup && !stillMeansTheSame(Files.front())))
+          (!KeepsOrder && !stillMeansTheSame(Files.front())))
         return {};
       Parts = splitByHeaders(Files);
     }
+    return runApart(Parts);
+  }
+
+  Outputs runApart(ArrayRef<Group> Parts) {
     return unite(
         Pool.run(Parts.size(), [&](size_t I) { return pack(run(Parts[I])); }));
   }
-
-private:
-  using Header = Outline::Header;
-  struct Sharers {
-    Group Files;
-    size_t MostTokens = 0;
-
-    size_t savedTokens() const { return (Files.size() - 1) * MostTokens; }
-  };
 
   std::vector<std::optional<Outline>> outlinesOf(const Group &Files) {
     std::vector<std::optional<Outline>> All;
@@ -139,24 +160,24 @@ private:
     for (const Outline &Each : make_second_range(Outlines))
       for (const Header &H : Each.Headers)
         if (!H.Spelling.empty())
-          Unread.emplace(H.File, H);
+          Unread.emplace(keyOf(H), H);
     for (Outline &Each : make_second_range(Outlines))
       erase_if(Each.Headers,
-               [&](const Header &H) { return !Unread.count(H.File); });
+               [&](const Header &H) { return !Unread.count(keyOf(H)); });
   }
 
   /// Those that may be read next, in the order in which the files include them.
-  MapVector<sys::fs::UniqueID, Sharers> unreadHeadersOf(const Group &Files) {
-    MapVector<sys::fs::UniqueID, Sharers> Found;
+  MapVector<Key, Sharers> unreadHeadersOf(const Group &Files) {
+    MapVector<Key, Sharers> Found;
     for (size_t Index : Files) {
       size_t FirstClosed = SIZE_MAX;
       for (const Header &H : Outlines[Index].Headers) {
-        if (!Unread.count(H.File))
+        if (!Unread.count(keyOf(H)))
           continue;
         FirstClosed = std::min(FirstClosed, H.Closed);
-        if (H.IsUsers && FirstClosed < H.Opened)
+        if ((H.IsUsers || KeepsOrder) && FirstClosed < H.Opened)
           continue;
-        Sharers &Of = Found[H.File];
+        Sharers &Of = Found[keyOf(H)];
         if (Of.Files.empty() || Of.Files.back() != Index)
           Of.Files.push_back(Index);
         Of.MostTokens = std::max(Of.MostTokens, H.Tokens);
@@ -175,8 +196,7 @@ private:
     return Parse.include(Common, Outlines[Files[0]].Settings);
   }
 
-  /// The headers of a large group may come in an order that does not suit a
-  /// part of it. One file shows that before all have been parsed in vain.
+  /// One file shows a bad order before all have been parsed in vain.
   bool stillMeansTheSame(size_t Index) {
     std::optional<Outline> Now = std::move(outlinesOf({Index}).front());
     return Now && Now->Digest == Outlines[Index].Digest;
@@ -213,22 +233,21 @@ private:
   OpenParse &Parse;
   Processes &Pool;
   JobRunner Run;
-  /// The files that get no output here will form new groups.
-  bool MayRegroup;
+  /// Whether a library's header too must follow all that it followed.
+  bool KeepsOrder = false;
   std::map<size_t, Outline> Outlines;
   /// Each with a spelling.
-  std::map<sys::fs::UniqueID, Header> Unread;
+  std::map<Key, Header> Unread;
 };
 } // namespace
 
 static Outputs runGroup(ArrayRef<const Job *> Jobs, const Group &Files,
-                        Processes &Pool, JobRunner Run, bool MayRegroup) {
+                        Processes &Pool, JobRunner Run) {
   Job Common = withoutFile(*Jobs[Files.front()]);
   Outputs Done;
   if (!sys::fs::set_current_path(Common.Directory))
     OpenParse::open(Common, [&](OpenParse &Parse) {
-      SharedParse Shared(Jobs, Parse, Pool, Run, MayRegroup);
-      Done = Shared.run(Shared.outline(Files));
+      Done = SharedParse(Jobs, Parse, Pool, Run).runAll(Files);
     });
   return Done;
 }
@@ -240,14 +259,12 @@ launchcheck::runSharingHeaders(ArrayRef<const Job *> Jobs, Processes &Pool,
   std::set<size_t> Left;
   for (size_t Index = 0; Index < Jobs.size(); ++Index)
     Left.insert(Index);
-  for (bool MayRegroup : {true, false}) {
-    std::vector<Group> Groups = groupByFlags(Jobs, Left);
-    for (auto &[Index, Output] : unite(Pool.run(Groups.size(), [&](size_t I) {
-           return pack(runGroup(Jobs, Groups[I], Pool, Run, MayRegroup));
-         }))) {
-      Results[Index].Output = std::move(Output);
-      Left.erase(Index);
-    }
+  std::vector<Group> Groups = groupByFlags(Jobs);
+  for (auto &[Index, Output] : unite(Pool.run(Groups.size(), [&](size_t I) {
+         return pack(runGroup(Jobs, Groups[I], Pool, Run));
+       }))) {
+    Results[Index].Output = std::move(Output);
+    Left.erase(Index);
   }
   // Whatever went wrong in a group is left for the job itself to say.
   Group Alone(Left.begin(), Left.end());
