@@ -10,7 +10,7 @@ target_link_libraries(LaunchCheckReport PUBLIC LaunchCheckSupport)
 add_executable(launchcheck-report report/Main.cpp)
 target_link_libraries(launchcheck-report PRIVATE LaunchCheckReport)
 
-file(GLOB_RECURSE compat_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} compat/*.h)
+file(GLOB_RECURSE compat_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} compat/*.h compat/*.cuh)
 foreach(file IN LISTS compat_headers)
   configure_file(${file} ${PROJECT_BINARY_DIR}/share/launchcheck/${file} COPYONLY)
 endforeach()

@@ -89,6 +89,6 @@ find_cuda() {
 # Sets $cuda.
 choose_cuda() {
   if [[ -n ${LAUNCHCHECK_CUDA_VERSION:-} ]] || ! find_cuda; then
-    install_cuda "${LAUNCHCHECK_CUDA_VERSION:-13.0}"
+    install_cuda "${LAUNCHCHECK_CUDA_VERSION:-12.9}"
   fi
 }

@@ -1,0 +1,7 @@
+//===- THCDeviceUtils.cuh - For a CPU-only torch --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include <ATen/cuda/DeviceUtils.cuh>
