@@ -121,7 +121,13 @@ public:
 private:
   static fs::path rootOf(const fs::path &File, const fs::path &Named) {
     fs::path Root = projectRootOf(File);
-    return !Root.empty() ? Root : Named == File ? File.parent_path() : Named;
+    if (!Root.empty())
+      return Root;
+    Root = Named == File ? File.parent_path() : Named;
+    while (Root.has_relative_path() &&
+           sys::fs::exists((Root.parent_path() / "CMakeLists.txt").native()))
+      Root = Root.parent_path();
+    return Root;
   }
 
   ArrayRef<std::string> systemFolders() {

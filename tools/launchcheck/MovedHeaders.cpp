@@ -44,6 +44,19 @@ private:
     return !isMovedAbove(E->getFoundDecl(), E->getLocation());
   }
 
+  bool VisitTagTypeLoc(TagTypeLoc Type) override {
+    return !isMovedAbove(Type.getDecl(), Type.getNameLoc());
+  }
+  bool VisitTypedefTypeLoc(TypedefTypeLoc Type) override {
+    return !isMovedAbove(Type.getDecl(), Type.getNameLoc());
+  }
+  bool VisitTemplateSpecializationTypeLoc(
+      TemplateSpecializationTypeLoc Type) override {
+    const TemplateDecl *Template =
+        Type.getTypePtr()->getTemplateName().getAsTemplateDecl();
+    return !Template || !isMovedAbove(Template, Type.getTemplateNameLoc());
+  }
+
   /// A template's call does not see a later overload, but by its arguments.
   bool VisitUnresolvedLookupExpr(UnresolvedLookupExpr *E) override {
     return !E->getName().isIdentifier() ||

@@ -8,6 +8,7 @@
 #include "MovedHeaders.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "llvm/ADT/Hashing.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -59,9 +60,11 @@ void OutlineRecorder::enter(FileID File) {
     return;
   bool IsUsers = Current == Owner::User;
   if (IsUsers) {
-    // The cache must learn of it, even if it is empty.
+    // Links to one file have their own names in findings, and own neighbours.
+    FileEntryRef Entry = *SM.getFileEntryRefForID(File);
     InAnyOrder +=
-        llvm::hash_combine(idOf(File).getDevice(), idOf(File).getFile(),
+        llvm::hash_combine(SM.getFileManager().getCanonicalName(Entry),
+                           SM.getFileManager().getCanonicalName(Entry.getDir()),
                            SM.isInSystemHeader(SM.getLocForStartOfFile(File)));
   } else {
     MayMove &= isAtFileScope() || Before != Owner::User;
@@ -85,12 +88,19 @@ void OutlineRecorder::leave(FileID File) {
     UnsharedDepth = IsWhole ? INT_MAX : Depth;
 }
 
+/// The cache learns only of those that the real parse makes.
+void OutlineRecorder::noteLookup(StringRef Header) {
+  if (Current == Owner::User)
+    InAnyOrder += llvm::hash_value(Header);
+}
+
 void OutlineRecorder::InclusionDirective(SourceLocation Hash, const Token &,
                                          StringRef Name, bool IsAngled,
                                          CharSourceRange,
                                          OptionalFileEntryRef File, StringRef,
                                          StringRef, const Module *, bool,
                                          SrcMgr::CharacteristicKind) {
+  noteLookup(Name);
   if (Current != Owner::User || !File)
     return;
   // A path alone would lose what the search path says of the header.
@@ -128,6 +138,18 @@ void OutlineRecorder::noteRead(const Token &Name, const MacroDefinition &D) {
           PP.getSourceManager(), PP.getLangOpts()));
 }
 
+/// As __FILE__ gives it.
+static bool isNameOfOwnFile(const Token &Literal, const SourceManager &SM) {
+  SourceLocation Loc = Literal.getLocation();
+  if (Literal.isNot(tok::string_literal) || Loc.isFileID())
+    return false;
+  StringRef Name =
+      llvm::sys::path::filename(SM.getFilename(SM.getExpansionLoc(Loc)));
+  return StringRef(Literal.getLiteralData(), Literal.getLength())
+      .drop_back()
+      .ends_with(Name);
+}
+
 void OutlineRecorder::add(const Token &Next) {
   // Such a pragma, as "pack" is, bears on what follows.
   if (Next.isAnnotation())
@@ -140,12 +162,9 @@ void OutlineRecorder::add(const Token &Next) {
     UserTokens.push_back(Next.getLocation());
   Braces += Next.is(tok::l_brace) - Next.is(tok::r_brace);
   IsBetweenDeclarations = Next.isOneOf(tok::semi, tok::r_brace);
-  // A header's __FILE__ depends on the way by which it was first included.
-  const SourceManager &SM = PP.getSourceManager();
+  // It depends on the way by which a header was first included.
   bool HasText =
-      Next.isLiteral() &&
-      (Next.isNot(tok::string_literal) ||
-       !SM.isWrittenInScratchSpace(SM.getSpellingLoc(Next.getLocation())));
+      Next.isLiteral() && !isNameOfOwnFile(Next, PP.getSourceManager());
   StringRef Text = HasText ? StringRef(Next.getLiteralData(), Next.getLength())
                    : Next.isLiteral() || !Next.getIdentifierInfo()
                        ? tok::getTokenName(Next.getKind())

@@ -83,6 +83,11 @@ private:
                           clang::OptionalFileEntryRef File, llvm::StringRef,
                           llvm::StringRef, const clang::Module *, bool,
                           clang::SrcMgr::CharacteristicKind) override;
+  void HasInclude(clang::SourceLocation, llvm::StringRef Name, bool,
+                  clang::OptionalFileEntryRef,
+                  clang::SrcMgr::CharacteristicKind) override {
+    noteLookup(Name);
+  }
   void MacroDefined(const clang::Token &Name,
                     const clang::MacroDirective *Directive) override;
   void MacroUndefined(const clang::Token &, const clang::MacroDefinition &,
@@ -107,6 +112,7 @@ private:
     noteRead(Name, D);
   }
   void noteRead(const clang::Token &Name, const clang::MacroDefinition &D);
+  void noteLookup(llvm::StringRef Header);
   void enter(clang::FileID File);
   void leave(clang::FileID File);
   void add(const clang::Token &Next);
@@ -125,7 +131,7 @@ private:
   std::vector<std::pair<clang::FileID, size_t>> Late;
   Owner Current = Owner::Us;
   uint64_t OfUserCode = 0, OfStatement = 0;
-  /// The sum for the libraries' statements, and for the user's files.
+  /// The sum for the libraries' statements, and the user's files and lookups.
   uint64_t InAnyOrder = 0;
   size_t Tokens = 0, TokensAtChange = 0, Changes = 0;
   /// Of the files that are open.

@@ -91,6 +91,14 @@ class NotedFile : public vfs::File {
 public:
   NotedFile(std::unique_ptr<File> Real, std::string Path, TextFilter Filter)
       : Real(std::move(Real)), Path(std::move(Path)), Filter(Filter) {}
+  NotedFile(const NotedFile &) = delete;
+  /// Clang does not read a second name of a file that it knows, and the two may
+  /// part later.
+  ~NotedFile() override {
+    if (!WasRead)
+      for (Read::Kinds Kind : {Read::Content, Read::Place})
+        noteRead(Kind, Path);
+  }
 
   ErrorOr<vfs::Status> status() override { return Real->status(); }
   ErrorOr<std::string> getName() override { return Real->getName(); }
@@ -103,6 +111,7 @@ public:
     allReads().emplace(Read::Content, Path,
                        Buffer ? hashOf((*Buffer)->getBuffer()) : 0);
     noteRead(Read::Place, Path);
+    WasRead = true;
     std::string Changed =
         Buffer && Filter ? Filter(Path, (*Buffer)->getBuffer()) : "";
     if (Changed.empty())
@@ -114,6 +123,7 @@ private:
   std::unique_ptr<File> Real;
   std::string Path;
   TextFilter Filter;
+  bool WasRead = false;
 };
 
 class NotedFiles : public vfs::ProxyFileSystem {

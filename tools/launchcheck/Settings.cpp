@@ -157,12 +157,18 @@ static constexpr Option Options[] = {
 ArrayRef<Option> launchcheck::allOptions() { return Options; }
 
 Failure launchcheck::applySettings(ArrayRef<Assignment> Given, Settings &To) {
-  for (const Option &Next : Options)
-    for (const Assignment &Each : Given)
-      if (Failure F = Each.Of == &Next ? Next.Set(To, Each.Value) : Failure())
-        return concat(Each.Where.empty()
-                          ? (Each.Of->Name.size() > 1 ? "--" : "-")
-                          : Each.Where + ": ",
-                      Each.Of->Name.str(), ": ", *F);
+  // A rule that is named is an exception to "all".
+  auto Rank = [](const Assignment *Each) {
+    bool IsAllRules = Each->Of->Form == Option::CommaList &&
+                      Each->Of->IsRepeatable && Each->Value == "all";
+    return std::tuple(!IsAllRules, Each->Of, Each);
+  };
+  auto Ordered = to_vector(make_pointer_range(Given));
+  sort(Ordered, [&](auto *A, auto *B) { return Rank(A) < Rank(B); });
+  for (const Assignment &Each : make_pointee_range(Ordered))
+    if (Failure F = Each.Of->Set(To, Each.Value))
+      return concat(Each.Where.empty() ? (Each.Of->Name.size() > 1 ? "--" : "-")
+                                       : Each.Where + ": ",
+                    Each.Of->Name.str(), ": ", *F);
   return std::nullopt;
 }
