@@ -14,3 +14,8 @@ void run(int width, int kind, int half, int offset, int a, int b, int c, int d, 
   if (kind == 24 && width % 2 == 0)
     k<<<dim3(1, (width + 511) / 512), 256>>>(); // expected-warning {{fails when 'width' > 33553921}}
 }
+// No power of two takes this path.
+void triples(int values) {
+  if (values % 3) abort();
+  k<<<dim3(1, values / 3), 256>>>(); // expected-warning {{fails when 'values' > 196607}}
+}

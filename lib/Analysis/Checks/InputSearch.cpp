@@ -287,11 +287,12 @@ std::optional<Witness> InputSearch::witnessAt(Varied Inputs,
 }
 
 /// A search that fails is dear, and mostly fails for a reason that no value
-/// cures. So round and odd values of a few magnitudes stand for all.
+/// cures. So a few powers of two stand for all values, with their neighbours,
+/// which have the small odd factors.
 const Witness *InputSearch::startFor(Varied Inputs) const {
   auto [It, IsNew] = Starts.try_emplace(Unknowns(Inputs));
   std::optional<Witness> &Start = It->second;
-  for (uint64_t Round = 1; IsNew && Round <= MostItems; Round *= 64)
+  for (uint64_t Round = 1; IsNew && Round <= MostItems; Round *= 32)
     for (uint64_t Value : {Round, Round + 1})
       if (!Start)
         Start = solve(Inputs, Value, nullptr);
@@ -354,25 +355,31 @@ std::optional<uint64_t> InputSearch::leastFailing(Varied Inputs,
   while (!FailsAt(Failing)) {
     if (Failing >= Most)
       return std::nullopt;
+    // A value that the path does not take says nothing of those below it.
+    if (!MayFailAt(Failing) || witnessAt(Inputs, Failing))
+      Works = Failing;
     // Code may do better with a round size, so its neighbour is tried too.
-    Works = std::exchange(Failing,
-                          llvm::isPowerOf2_64(Failing)
-                              ? Failing + 1
-                              : std::min(llvm::NextPowerOf2(Failing), Most));
+    Failing = llvm::isPowerOf2_64(Failing)
+                  ? Failing + 1
+                  : std::min(llvm::NextPowerOf2(Failing), Most);
   }
   // A quotient is too large for small values, which no upper bound prevents.
   if (Failing == Least && Most > Least && OptIns.empty() &&
       !FailsAt(std::min(Most, Least + (1 << 20))))
     return std::nullopt;
-  // The path may take only multiples of a tile, so the nearest below stands in.
-  constexpr uint64_t LargestTile = 1024;
+  // The path may take only multiples of a small number or of a tile, so the
+  // nearest below stands in.
+  constexpr uint64_t LargestSmall = 8, LargestTile = 1024;
   return *llvm::partition_point(
       llvm::seq(Works + 1, Failing), [&](uint64_t Value) {
-        for (uint64_t Tile = 1;
-             Tile <= LargestTile && Value > Works && MayFailAt(Value);
-             Value = llvm::alignDown(Value, Tile *= 2))
+        for (uint64_t Step = 1;
+             Step <= LargestTile && Value > Works && MayFailAt(Value);) {
           if (std::optional<Witness> Values = witnessAt(Inputs, Value))
             return !Fails(*Values);
+          Step = Step < LargestSmall ? Step + 1 : Step * 2;
+          Value =
+              Step <= LargestSmall ? Value - 1 : llvm::alignDown(Value, Step);
+        }
         return true;
       });
 }
