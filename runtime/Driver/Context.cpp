@@ -30,7 +30,9 @@ static uint64_t idOf(CUcontext Context) {
   return driver()->cuCtxGetId(Context, &Id) ? NoContext : Id;
 }
 
-uint64_t launchcheck::contextId(const Request &R) { return idOf(contextOf(R)); }
+[[gnu::hot]] uint64_t launchcheck::contextId(const Request &R) {
+  return idOf(contextOf(R));
+}
 uint64_t launchcheck::currentContextId() { return idOf(nullptr); }
 
 uint32_t launchcheck::multiprocessorsOf(CUstream Stream) {

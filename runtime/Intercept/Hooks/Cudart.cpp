@@ -37,11 +37,12 @@ static const void *driverHandle(void *InCudart, const void *Kernel) {
              : nullptr;
 }
 
-template <typename... Ts>
+template <auto Read, typename... Ts>
 [[gnu::cold, gnu::noinline]] static cudaError_t
-passMisshapen(Request R, cudaError_t (*Real)(Ts...), Ts... Arguments) {
+passMisshapen(cudaError_t (*Real)(Ts...), Ts... Arguments) {
   if (InHand)
     return Real(Arguments...);
+  Request R = Read(Arguments...);
   slowPath([&] {
     stepAside([&] {
       R.Handle = driverHandle(reinterpret_cast<void *>(Real), R.Handle);
@@ -50,53 +51,60 @@ passMisshapen(Request R, cudaError_t (*Real)(Ts...), Ts... Arguments) {
   return cudaError_t(checkedLaunch(R, [&] { return Real(Arguments...); }));
 }
 
+template <auto Read, typename... Ts>
+[[gnu::cold, gnu::noinline]] static void
+explainRefusal(cudaError_t Result, uint64_t Since, Ts... Arguments) {
+  Request R{nullptr, nullptr, Read(Arguments...).Shape};
+  R.IsRefusedByCudart = true;
+  afterRefusal(R, Result, Since);
+}
+
 /// \p Read gives the Request, of which a valid launch needs only the sizes.
-template <typename Reader, typename... Ts>
-static cudaError_t passThroughCudart(Reader Read, cudaError_t (*Real)(Ts...),
-                                     Ts... Arguments) {
-  if (!fitsAnyDevice(Read().Shape))
-    return passMisshapen(Read(), Real, Arguments...);
+template <auto Read, typename... Ts>
+[[gnu::always_inline]] static inline cudaError_t
+passThroughCudart(cudaError_t (*Real)(Ts...), Ts... Arguments) {
+  if (!fitsAnyDevice(Read(Arguments...).Shape))
+    return passMisshapen<Read>(Real, Arguments...);
   uint64_t Before = Hot.Refusals;
   cudaError_t Result = Real(Arguments...);
-  if (Result) {
-    Request R{nullptr, nullptr, Read().Shape};
-    R.IsRefusedByCudart = true;
-    afterRefusal(R, Result, Before);
-  }
+  if (Result)
+    explainRefusal<Read>(Result, Before, Arguments...);
   return Result;
 }
 
 template <bool PerThread, bool Cooperative>
-[[gnu::hot]] static cudaError_t
-launchKernel(cudaError_t (*Real)(const void *, dim3, dim3, void **, size_t,
-                                 cudaStream_t),
-             const void *Kernel, dim3 Grid, dim3 Block, void **Arguments,
-             size_t Bytes, cudaStream_t Stream) {
-  auto Read = [&]() __attribute__((always_inline)) {
-    Request R = makeRequest(Kernel, Grid, Block, Bytes,
-                            streamFor<PerThread>(Stream), Arguments);
-    R.Shape.Cooperative = Cooperative;
-    return R;
-  };
-  return passThroughCudart(Read, Real, Kernel, Grid, Block, Arguments, Bytes,
-                           Stream);
+static Request readLaunch(const void *Kernel, dim3 Grid, dim3 Block,
+                          void **Arguments, size_t Bytes, cudaStream_t Stream) {
+  Request R = makeRequest(Kernel, Grid, Block, Bytes,
+                          streamFor<PerThread>(Stream), Arguments);
+  R.Shape.Cooperative = Cooperative;
+  return R;
+}
+
+template <bool PerThread, bool Cooperative>
+constexpr auto LaunchKernel =
+    passThroughCudart<readLaunch<PerThread, Cooperative>, const void *, dim3,
+                      dim3, void **, size_t, cudaStream_t>;
+
+template <bool PerThread>
+static Request readConfig(const cudaLaunchConfig_t *Config, const void *Kernel,
+                          void **Arguments) {
+  Request R = makeRequest(Config, Kernel, Arguments);
+  R.Stream = streamFor<PerThread>(R.Stream);
+  return R;
 }
 
 template <bool PerThread>
-static cudaError_t launchKernelEx(
-    cudaError_t (*Real)(const cudaLaunchConfig_t *, const void *, void **),
-    const cudaLaunchConfig_t *Config, const void *Kernel, void **Arguments) {
-  Request R = makeRequest(Config, Kernel, Arguments);
-  R.Stream = streamFor<PerThread>(R.Stream);
-  return passThroughCudart([&] { return R; }, Real, Config, Kernel, Arguments);
+constexpr auto LaunchKernelEx =
+    passThroughCudart<readConfig<PerThread>, const cudaLaunchConfig_t *,
+                      const void *, void **>;
+
+static Request readOnDevices(DeviceLaunch *Launches, unsigned Count, unsigned) {
+  return likelyRefused(Launches, Count);
 }
 
-static cudaError_t
-launchOnDevices(cudaError_t (*Real)(DeviceLaunch *, unsigned, unsigned),
-                DeviceLaunch *Launches, unsigned Count, unsigned Flags) {
-  Request R = likelyRefused(Launches, Count);
-  return passThroughCudart([&] { return R; }, Real, Launches, Count, Flags);
-}
+constexpr auto LaunchOnDevices =
+    passThroughCudart<readOnDevices, DeviceLaunch *, unsigned, unsigned>;
 
 std::vector<Hook> launchcheck::cudartHooks() {
   return {

@@ -59,6 +59,11 @@ static Request requestOf(CUgraphNode Node) {
   return R;
 }
 
+template <typename Parameters, typename Maker>
+static Request readNode(CUgraphNode Node, const Parameters *P, Maker) {
+  return withAttributes(makeNodeRequest(*P), Node);
+}
+
 /// \p Node is null unless the parameters are for one that exists.
 template <typename Parameters, typename Maker>
 static CUresult passNode(CUgraphNode Node, const Parameters *P, Maker Make) {
@@ -67,10 +72,12 @@ static CUresult passNode(CUgraphNode Node, const Parameters *P, Maker Make) {
                ? passNode(Node, &P->kernel, Make)
                : Make();
   else
-    return P ? pass(
+    return P ? pass<readNode<Parameters, Maker>>(
                    P->func,
-                   [&] { return withAttributes(makeNodeRequest(*P), Node); },
-                   Make)
+                   +[](CUgraphNode, const Parameters *, Maker M) {
+                     return M();
+                   },
+                   Node, P, Make)
              : Make();
 }
 

@@ -58,18 +58,23 @@ private:
   static constexpr size_t Copies = 16;
   static inline std::atomic<void *> Reals[Copies];
 
-  template <size_t I> static Result call(Ts... Arguments) {
-    return Handler(reinterpret_cast<Result (*)(Ts...)>(
-                       Reals[I].load(std::memory_order_relaxed)),
-                   Arguments...);
+  static auto real(size_t I) {
+    return reinterpret_cast<Result (*)(Ts...)>(
+        Reals[I].load(std::memory_order_relaxed));
   }
-  /// A launch, which has many arguments, should stay on the page of hot code.
-  [[gnu::hot, gnu::flatten]] static Result callFirst(Ts... Arguments) {
-    return call<0>(Arguments...);
+  template <size_t I> static Result call(Ts... Arguments) {
+    return Handler(real(I), Arguments...);
+  }
+  /// A launch, which has many arguments, should take one frame, on the page of
+  /// hot code.
+  template <size_t I>
+  [[gnu::hot, gnu::flatten]] static Result callHot(Ts... Arguments) {
+    return Handler(real(I), Arguments...);
   }
   template <size_t... Is>
   static constexpr auto entries(std::index_sequence<Is...>) {
-    return std::array{(Is || sizeof...(Ts) < 6 ? &call<Is> : &callFirst)...};
+    return std::array{
+        (Is < 2 && sizeof...(Ts) > 5 ? &callHot<Is> : &call<Is>)...};
   }
 };
 
@@ -89,18 +94,28 @@ inline CUresult refused(const Request &R, CUresult Result) {
 CUresult passSlowly(const Request &R, Callback<CUresult> Make,
                     std::optional<CUresult> Result);
 
+/// It takes values, so that a valid launch need not keep them in memory.
+template <auto Read, typename... Ts>
+[[gnu::cold, gnu::noinline]] CUresult passSlowly(std::optional<CUresult> Result,
+                                                 CUresult (*Real)(Ts...),
+                                                 Ts... Arguments) {
+  return passSlowly(
+      Read(Arguments...), [&] { return Real(Arguments...); }, Result);
+}
+
 /// Checks and makes one launch. \p Read gives its Request, and is not called
 /// for a valid launch unless an option needs it. A correction can follow a
 /// refusal, but that takes time, and invalidates a capture.
-template <typename Reader, typename Maker>
-CUresult pass(const void *Handle, Reader Read, Maker Make) {
+template <auto Read, typename... Ts>
+[[gnu::always_inline]] inline CUresult
+pass(const void *Handle, CUresult (*Real)(Ts...), Ts... Arguments) {
   if (Hot.JudgesValid ||
       (Hot.Corrects && (Captures > 0 || lastCorrected(Handle) == Handle)))
-    return passSlowly(Read(), Make, std::nullopt);
-  CUresult Result = Make();
+    return passSlowly<Read>(std::nullopt, Real, Arguments...);
+  CUresult Result = Real(Arguments...);
   if (Result)
-    return passSlowly(Read(), Make, Result);
-  return Hot.Profiles ? record(Read(), Result) : Result;
+    return passSlowly<Read>(Result, Real, Arguments...);
+  return Hot.Profiles ? record(Read(Arguments...), Result) : Result;
 }
 
 /// The stream that a function with or without the suffix _ptsz means.

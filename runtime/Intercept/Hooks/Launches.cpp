@@ -29,35 +29,42 @@ CUresult launchcheck::passSlowly(const Request &R, Callback<CUresult> Make,
 
 /// \p Ts is the buffer of arguments, which a cooperative launch lacks.
 template <bool PerThread, typename... Ts>
-[[gnu::hot]] static CUresult
+static Request readLaunch(CUfunction F, unsigned GridX, unsigned GridY,
+                          unsigned GridZ, unsigned X, unsigned Y, unsigned Z,
+                          unsigned Bytes, CUstream Stream, void **Arguments,
+                          Ts... Extra) {
+  Request R = makeRequest(F, {GridX, GridY, GridZ}, {X, Y, Z}, Bytes,
+                          streamFor<PerThread>(Stream), Arguments, Extra...);
+  R.Shape.Cooperative = !sizeof...(Ts);
+  return R;
+}
+
+template <bool PerThread, typename... Ts>
+static CUresult
 launchKernel(CUresult (*Real)(CUfunction, unsigned, unsigned, unsigned,
                               unsigned, unsigned, unsigned, unsigned, CUstream,
                               void **, Ts...),
              CUfunction F, unsigned GridX, unsigned GridY, unsigned GridZ,
              unsigned X, unsigned Y, unsigned Z, unsigned Bytes,
              CUstream Stream, void **Arguments, Ts... Extra) {
-  auto Read = [&] {
-    Request R = makeRequest(F, {GridX, GridY, GridZ}, {X, Y, Z}, Bytes,
-                            streamFor<PerThread>(Stream), Arguments, Extra...);
-    R.Shape.Cooperative = !sizeof...(Ts);
-    return R;
-  };
-  return pass(F, Read, [&] {
-    return Real(F, GridX, GridY, GridZ, X, Y, Z, Bytes, Stream, Arguments,
-                Extra...);
-  });
+  return pass<readLaunch<PerThread, Ts...>>(F, Real, F, GridX, GridY, GridZ, X,
+                                            Y, Z, Bytes, Stream, Arguments,
+                                            Extra...);
+}
+
+template <bool PerThread>
+static Request readConfig(const CUlaunchConfig *Config, CUfunction F,
+                          void **Arguments, void **Extra) {
+  Request R = makeRequest(Config, F, Arguments, Extra);
+  R.Stream = streamFor<PerThread>(R.Stream);
+  return R;
 }
 
 template <bool PerThread>
 static CUresult launchKernelEx(PFN_cuLaunchKernelEx_v11060 Real,
                                const CUlaunchConfig *Config, CUfunction F,
                                void **Arguments, void **Extra) {
-  auto Read = [&] {
-    Request R = makeRequest(Config, F, Arguments, Extra);
-    R.Stream = streamFor<PerThread>(R.Stream);
-    return R;
-  };
-  return pass(F, Read, [&] { return Real(Config, F, Arguments, Extra); });
+  return pass<readConfig<PerThread>>(F, Real, Config, F, Arguments, Extra);
 }
 
 static CUresult
@@ -108,22 +115,24 @@ static CUresult setSharedSize(PFN_cuFuncSetSharedSize_v2000 Real, CUfunction F,
   return CUDA_SUCCESS;
 }
 
-static Request presetRequest(CUfunction F, int Width = 1, int Height = 1,
-                             CUstream Stream = nullptr) {
-  Request R{nullptr, F, {}, Stream};
+/// \p Ts are the grid's width and height and the stream, or the first of those.
+template <typename... Ts> static Request readPreset(CUfunction F, Ts... Given) {
+  struct {
+    int Width = 1, Height = 1;
+    CUstream Stream = nullptr;
+  } Grid{Given...};
+  Request R{nullptr, F, {}, Grid.Stream};
   R.NoTwinBecause = "cuLaunchGrid does not show its arguments; use "
                     "cuLaunchKernel";
   slowPath([&] { R.Shape = presetOf(F); });
-  R.Shape.Grid = {uint32_t(Width), uint32_t(Height), 1};
+  R.Shape.Grid = {uint32_t(Grid.Width), uint32_t(Grid.Height), 1};
   return R;
 }
 
 template <typename... Ts>
 static CUresult launchPreset(CUresult (*Real)(CUfunction, Ts...), CUfunction F,
                              Ts... Grid) {
-  return pass(
-      F, [&] { return presetRequest(F, Grid...); },
-      [&] { return Real(F, Grid...); });
+  return pass<readPreset<Ts...>>(F, Real, F, Grid...);
 }
 
 static CUresult setFunctionAttribute(PFN_cuFuncSetAttribute_v9000 Real,
