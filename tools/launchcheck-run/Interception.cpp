@@ -20,6 +20,9 @@
 using namespace launchcheck;
 namespace fs = std::filesystem;
 
+/// The file that shows that a folder is of a run which has ended.
+static constexpr const char *EndMark = "launchcheck-run.ended";
+
 static std::string variable(const char *Name) {
   const char *Value = std::getenv(Name);
   return Value ? Value : "";
@@ -176,23 +179,36 @@ std::vector<std::string> Interception::addJournals() const {
   return Messages;
 }
 
-/// A daemon may be half-way through loading our libraries.
-bool Interception::isStillInUse() const {
+static bool isInUse(const fs::path &Folder) {
   std::error_code Ignored;
   std::string Variables;
   for (const auto &Process : fs::directory_iterator("/proc", Ignored))
     if (std::isdigit(Process.path().filename().native()[0]) &&
         !readFile(Process.path() / "environ", Variables) &&
-        contains(Variables, StatusPath))
+        contains(Variables, (Folder / "status-").native()))
       return true;
   return false;
+}
+
+/// A daemon may be half-way through loading our libraries, so the links of its
+/// run stay until a later run finds them unused.
+static void removeEndedRuns(const fs::path &Base) {
+  std::error_code Ignored;
+  struct stat Status;
+  for (const auto &Entry : fs::directory_iterator(Base, Ignored))
+    if (const fs::path &Folder = Entry.path();
+        startsWith(Folder.filename().native(), "launchcheck-") &&
+        !lstat(Folder.c_str(), &Status) && Status.st_uid == getuid() &&
+        fs::exists(Folder / EndMark, Ignored) && !isInUse(Folder))
+      fs::remove_all(Folder, Ignored);
 }
 
 Failure Interception::finish(std::string &Outcomes) const {
   Failure Result = readFile(StatusPath, Outcomes);
   std::error_code Ignored;
-  fs::remove(StatusPath, Ignored);
-  fs::remove_all(isStillInUse() ? Folder + "/journals" : Folder, Ignored);
+  fs::remove_all(Folder + "/journals", Ignored);
+  fs::rename(StatusPath, fs::path(Folder) / EndMark, Ignored);
+  removeEndedRuns(fs::path(Folder).parent_path());
   setenv(environment::Status, OuterStatus.c_str(), /*replace=*/1);
   if (!Result && Obstacle && !contains(Outcomes, status::HasDriver))
     return *Obstacle + ", so launches were not checked";

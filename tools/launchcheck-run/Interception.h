@@ -31,7 +31,6 @@ public:
 private:
   [[nodiscard]] Failure makeFolder();
   [[nodiscard]] Failure linkLibraries(std::string &Runtime) const;
-  bool isStillInUse() const;
 
   std::string Folder, StatusPath, OuterStatus;
   /// Why the program is checked only if it tells us that it has a driver.

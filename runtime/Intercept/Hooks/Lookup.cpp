@@ -115,7 +115,9 @@ static void warnOfLaterForms() {
 static void start() {
   // Our own calls must have the real functions.
   driver();
-  gatherHooks();
+  // If the driver was opened by its path first, CUPTI sees every launch.
+  if (!gatherHooks())
+    return;
   CountsCaptures = true;
   FindTwins = builtOrCompiledTwinsOf;
   FindRegisters = registersOn;
@@ -141,6 +143,7 @@ __launchcheck_hook(const char *Symbol) {
     slowPath([] { start(); });
   }
   void *Real;
-  return resolve(Library, Symbol, Real) ? wrap(*findHook(Symbol), Real)
-                                        : nullptr;
+  return resolve(Library, Symbol, Real) && CountsCaptures
+             ? wrap(*findHook(Symbol), Real)
+             : Real;
 }
