@@ -159,11 +159,12 @@ static void addHeaders(const Toolkit &Cuda, const std::string &CompatFolder,
   for (const std::string &Folder : Folders)
     Add({"-isystem", Folder});
   if (Out.IsCuda)
-    Add({"-idirafter", CompatFolder + "/prelude"});
+    Add({"-idirafter", CompatFolder + "/prelude", "-imacros",
+         CompatFolder + "/prelude/missing_macros.h"});
   if (Out.Compiler != CompilerKind::Clang)
     Add({"-idirafter", CompatFolder, "-Wno-everything"});
   // As in nvcc, it comes before the files that the command itself includes.
-  if (Out.Compiler == CompilerKind::Nvcc && Out.IsCuda)
+  if (Out.isNvccDialect())
     Out.Flags.insert(find(Out.Flags, "-include"),
                      {"-include", CompatFolder + "/nvcc_dialect.h"});
   if (Out.IsCuda && !IsWhole)
@@ -235,8 +236,7 @@ Failure launchcheck::translateCommand(ArrayRef<std::string> Arguments,
   if (Out.IsCuda && Cuda.Root.empty())
     return "no CUDA Toolkit was found; set CUDA_HOME, or install "
            "launchcheck[cu12] or [cu13] with pip";
-  if (Out.IsCuda && Out.Compiler == CompilerKind::Nvcc &&
-      findProgram(Program).empty())
+  if (Out.isNvccDialect() && findProgram(Program).empty())
     Out.StandIn = concat("there is no '", Program, "', so the headers of CUDA ",
                          Cuda.release(), " in '", Cuda.Root, "' stand in");
   Out.Object.RegisterCap = registerCapOf(Options);

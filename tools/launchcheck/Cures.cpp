@@ -18,14 +18,12 @@ static std::string cureForMissing(StringRef Header, const Job &J) {
     return llvm::any_of(Prefixes,
                         [&](StringRef P) { return Header.starts_with(P); });
   };
-  bool HasTorch = llvm::any_of(J.Translated.Flags, [](StringRef Flag) {
-    return Flag.ends_with("torch/csrc/api/include");
-  });
   if (isTorchHeader(Header))
-    return HasTorch ? "the installed torch lacks that header: install the "
-                      "release that the project is for"
-                    : "install torch for the python3 on PATH; a CPU-only one "
-                      "will do";
+    return hasTorchFolders(J.Translated.Flags)
+               ? "the installed torch lacks that header: install the "
+                 "release that the project is for"
+               : "install torch for the python3 on PATH; a CPU-only one "
+                 "will do";
   if (StartsWithAny({"hip/"}))
     return "HIP is not supported";
   if (StartsWithAny({"crt/", "cub/", "cublas", "cuda/", "cuda_", "cudnn",

@@ -55,9 +55,6 @@ struct Job {
   ParseOptions How;
   bool ListsErrors = false;
 
-  bool isNvccDialect() const {
-    return Translated.Compiler == CompilerKind::Nvcc && Translated.IsCuda;
-  }
   /// A whole command for Clang.
   std::vector<std::string> clangCommand(llvm::ArrayRef<Device> Targets) const;
 };

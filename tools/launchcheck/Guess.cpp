@@ -79,7 +79,7 @@ public:
 
   /// \p Named is the path that led to the file.
   SourceTree &treeOf(const fs::path &File, const fs::path &Named) {
-    fs::path Root = rootOf(File, Named);
+    fs::path Root = projectRootOf(File, Named);
     return Trees.try_emplace(Root, Root).first->second;
   }
 
@@ -119,17 +119,6 @@ public:
   }
 
 private:
-  static fs::path rootOf(const fs::path &File, const fs::path &Named) {
-    fs::path Root = projectRootOf(File);
-    if (!Root.empty())
-      return Root;
-    Root = Named == File ? File.parent_path() : Named;
-    while (Root.has_relative_path() &&
-           sys::fs::exists((Root.parent_path() / "CMakeLists.txt").native()))
-      Root = Root.parent_path();
-    return Root;
-  }
-
   ArrayRef<std::string> systemFolders() {
     if (System.empty()) {
       System = Toolkit::find(completeCommand(Flags, {})[0]).includeFolders();
@@ -168,7 +157,7 @@ private:
       Guessed.assign(Torch->begin(), First);
       TorchFolders.assign(First, Torch->end());
     }
-    std::string Script = rootOf(File, Named) / "setup.py";
+    std::string Script = projectRootOf(File, Named) / "setup.py";
     if (!IsClang && (NeedsTorch || sys::fs::exists(Script))) {
       auto [It, IsNew] = Scripts.try_emplace(Script);
       if (IsNew) {

@@ -40,6 +40,25 @@ private:
            });
   }
 
+  /// A template can ask whether a class is complete.
+  bool isCompletedAbove(QualType Type, SourceLocation Loc) const {
+    const CXXRecordDecl *Class =
+        Type->getPointeeOrArrayElementType()->getAsCXXRecordDecl();
+    if (const auto *Instance =
+            dyn_cast_if_present<ClassTemplateSpecializationDecl>(Class);
+        Instance && !Instance->isExplicitSpecialization())
+      Class = Instance->getSpecializedTemplate()->getTemplatedDecl();
+    const Decl *Definition = Class ? Class->getDefinition() : nullptr;
+    SourceLocation Place =
+        Definition ? Moved.Places.lookup(fileOf(Definition)) : SourceLocation();
+    return Place.isValid() && SM.isBeforeInTranslationUnit(Loc, Place);
+  }
+
+  bool VisitTypeLoc(TypeLoc Type) override {
+    return Type.getBeginLoc().isInvalid() ||
+           !isCompletedAbove(Type.getType(), Type.getBeginLoc());
+  }
+
   bool VisitDeclRefExpr(DeclRefExpr *E) override {
     return !isMovedAbove(E->getFoundDecl(), E->getLocation());
   }

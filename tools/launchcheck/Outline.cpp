@@ -73,16 +73,17 @@ void OutlineRecorder::enter(FileID File) {
   }
   if (MayMove && isAtFileScope() &&
       (!IsUsers || (Before == Owner::User && UnsharedDepth == INT_MAX)))
-    Movable[File] = {idOf(File), Tokens, "", IsUsers, Changes};
+    Movable[File] = {{idOf(File), 0, "", IsUsers, Changes}, Tokens};
 }
 
 void OutlineRecorder::leave(FileID File) {
   auto *It = Movable.find(File);
   bool IsWhole = It != Movable.end() && isGuarded(File) && isAtFileScope();
-  if (It != Movable.end() &&
-      (IsWhole || (!It->second.IsUsers && !WithOwnTokens.contains(File)))) {
-    It->second.Tokens = Tokens - It->second.Tokens;
-    It->second.Closed = Changes;
+  if (It != Movable.end()) {
+    auto &[Header, TokensBefore, StandsAlone] = It->second;
+    Header.Tokens = Tokens - TokensBefore;
+    Header.Closed = Changes;
+    StandsAlone = IsWhole || (!Header.IsUsers && !WithOwnTokens.contains(File));
   }
   if (UnsharedDepth == Depth--)
     UnsharedDepth = IsWhole ? INT_MAX : Depth;
@@ -104,12 +105,17 @@ void OutlineRecorder::InclusionDirective(SourceLocation Hash, const Token &,
   if (Current != Owner::User || !File)
     return;
   // A path alone would lose what the search path says of the header.
+  OptionalFileEntryRef OnPath =
+      IsAngled
+          ? File
+          : PP.LookupFile(Hash, Name, /*isAngled=*/true, nullptr, nullptr,
+                          nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
   bool IsOnPath =
-      IsAngled ||
-      PP.LookupFile(Hash, Name, /*isAngled=*/true, nullptr, nullptr, nullptr,
-                    nullptr, nullptr, nullptr, nullptr, nullptr) == File;
-  Spellings[*File] =
-      (IsOnPath ? "<" + Name + ">" : "\"" + File->getName() + "\"").str();
+      OnPath && OnPath->getNameAsRequested() == File->getNameAsRequested();
+  Spellings.try_emplace(
+      *File,
+      (IsOnPath ? "<" + Name + ">" : "\"" + File->getNameAsRequested() + "\"")
+          .str());
 }
 
 void OutlineRecorder::MacroDefined(const Token &Name,
@@ -162,9 +168,10 @@ void OutlineRecorder::add(const Token &Next) {
     UserTokens.push_back(Next.getLocation());
   Braces += Next.is(tok::l_brace) - Next.is(tok::r_brace);
   IsBetweenDeclarations = Next.isOneOf(tok::semi, tok::r_brace);
-  // It depends on the way by which a header was first included.
+  // Which of a library's headers first includes another decides its spelling.
   bool HasText =
-      Next.isLiteral() && !isNameOfOwnFile(Next, PP.getSourceManager());
+      Next.isLiteral() &&
+      (Current == Owner::User || !isNameOfOwnFile(Next, PP.getSourceManager()));
   StringRef Text = HasText ? StringRef(Next.getLiteralData(), Next.getLength())
                    : Next.isLiteral() || !Next.getIdentifierInfo()
                        ? tok::getTokenName(Next.getKind())
@@ -181,14 +188,14 @@ Outline OutlineRecorder::outline() const {
   for (auto [File, Position] : Late)
     Result.Late.emplace_back(idOf(File), Position);
   bool HasGap = false;
-  for (const auto &[File, Header] : Movable) {
+  for (const auto &[File, Each] : Movable) {
     // The analysis must see that another target may not include a header.
     bool MayBeAbsent = Arch.of(SM.getLocForStartOfFile(File)) != Varies::Never;
     HasGap |=
         MayBeAbsent &&
         Owners.lookup(SM.getFileID(SM.getIncludeLoc(File))) == Owner::User;
-    if (Header.Closed && !MayBeAbsent && !(HasGap && Header.IsUsers))
-      Result.Headers.emplace_back(Header).Spelling =
+    if (Each.StandsAlone && !MayBeAbsent && !(HasGap && Each.Header.IsUsers))
+      Result.Headers.emplace_back(Each.Header).Spelling =
           Spellings.lookup(SM.getFileEntryForID(File));
   }
   return Result;

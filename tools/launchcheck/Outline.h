@@ -73,6 +73,12 @@ public:
 
 private:
   enum class Owner { Us, User, Library };
+  struct Candidate {
+    Outline::Header Header;
+    size_t TokensBefore;
+    /// It has been left, and reading it once more would add nothing.
+    bool StandsAlone = false;
+  };
 
   void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
                         clang::SrcMgr::CharacteristicKind,
@@ -143,7 +149,7 @@ private:
   bool IsBetweenDeclarations = true;
   /// Once the user's code has given a header a context, all later ones stay.
   bool MayMove = true;
-  llvm::MapVector<clang::FileID, Outline::Header> Movable;
+  llvm::MapVector<clang::FileID, Candidate> Movable;
   /// The others can be read twice with no guard.
   llvm::DenseSet<clang::FileID> WithOwnTokens;
   llvm::DenseMap<const clang::FileEntry *, std::string> Spellings;

@@ -56,7 +56,7 @@ ParseErrors launchcheck::parseFile(const Job &J, ParseOptions &Options,
                                  bool HasErrors) {
       HadTree = true;
       TriesAgain = Errors.NeedsFullParse ||
-                   (J.isNvccDialect() && Retries < MostRetries &&
+                   (J.Translated.isNvccDialect() && Retries < MostRetries &&
                     Errors.Keywords.size() > Options.Keywords.size());
       if (!TriesAgain)
         Use(AST, Arch, HasErrors);

@@ -93,7 +93,7 @@ ParseAction::CreateASTConsumer(CompilerInstance &Compiler, StringRef) {
   Arch = ArchDependence::watch(Compiler.getPreprocessor());
   Errors.Compiler = &Compiler;
   Options.Keywords.supply(Compiler.getPreprocessor());
-  if (J.isNvccDialect()) {
+  if (J.Translated.isNvccDialect()) {
     hideShortMacrosFromPrelude(Compiler.getPreprocessor());
     mergeExecutionSpaces(Compiler.getPreprocessor(),
                          /*LendsToHost=*/Options.SkipsDeviceCode &&
@@ -108,7 +108,8 @@ void ParseAction::EndSourceFileAction() {
   Errors.Compiler = nullptr;
   // The analysis trusts less of a tree with errors, and one of them is ours.
   if (DiagnosticsEngine &Said = getCompilerInstance().getDiagnostics();
-      J.isNvccDialect() && !Options.SkipsDeviceCode && !Errors.SawError)
+      J.Translated.isNvccDialect() && !Options.SkipsDeviceCode &&
+      !Errors.SawError)
     Said.Reset(/*soft=*/true);
   if (Use && getCompilerInstance().hasASTContext() && Arch)
     Use(getCompilerInstance().getASTContext(), *Arch, !Errors.empty());
@@ -140,7 +141,7 @@ void launchcheck::runAction(const Job &J, const ParseOptions &Options,
                             std::unique_ptr<FrontendAction> Action,
                             ErrorCollector &Errors) {
   auto Files = llvm::makeIntrusiveRefCnt<FileManager>(
-      FileSystemOptions(), J.isNvccDialect()
+      FileSystemOptions(), J.Translated.isNvccDialect()
                                ? nvccFileSystem(J.Translated.CudaRoot)
                                : notedFileSystem(nullptr));
   tooling::ToolInvocation Invocation(commandFor(J, Options), std::move(Action),

@@ -8,9 +8,10 @@
 #include "OpenParse.h"
 #include "launchcheck/Formats/Packing.h"
 #include "launchcheck/Rules/Text.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include <filesystem>
-#include <set>
 
 using namespace llvm;
 using namespace launchcheck;
@@ -32,7 +33,8 @@ static Job withoutFile(Job J) {
   std::string Before;
   for (std::string &Flag : J.Translated.Flags) {
     StringRef Word = Flag;
-    bool IsApart = is_contained({"-isystem", "-idirafter", "-include"}, Word);
+    bool IsApart =
+        is_contained({"-isystem", "-idirafter", "-imacros", "-include"}, Word);
     if (Before == "-I")
       Flag = Resolve(Word);
     else if (Word.consume_front("-I") && !Word.empty())
@@ -92,12 +94,13 @@ public:
     Outputs Done;
     for (Group Left = outline(Files); Left.size() > 1;) {
       Outputs More = runApart({Left});
-      for (size_t Index : make_first_range(More))
-        erase(Left, Index);
       append_range(Done, More);
       if (KeepsOrder)
         break;
-      KeepsOrder = More.empty();
+      // A round that leaves most files behind does not pay for another.
+      KeepsOrder = More.size() * 4 < Left.size();
+      DenseSet<size_t> Finished(from_range, make_first_range(More));
+      erase_if(Left, [&](size_t Index) { return Finished.contains(Index); });
     }
     return Done;
   }
@@ -105,9 +108,11 @@ public:
 private:
   using Header = Outline::Header;
   /// A system header is the user's in one file, and a library's part in
-  /// another.
-  using Key = std::pair<sys::fs::UniqueID, unsigned>;
-  static Key keyOf(const Header &H) { return {H.File, H.IsUsers}; }
+  /// another. The user's has its spelling in __FILE__.
+  using Key = std::pair<sys::fs::UniqueID, size_t>;
+  static Key keyOf(const Header &H) {
+    return {H.File, H.IsUsers ? size_t(hash_value(H.Spelling)) : 0};
+  }
   struct Sharers {
     Group Files;
     size_t MostTokens = 0;
@@ -256,18 +261,17 @@ std::vector<Processes::Result>
 launchcheck::runSharingHeaders(ArrayRef<const Job *> Jobs, Processes &Pool,
                                JobRunner Run) {
   std::vector<Processes::Result> Results(Jobs.size());
-  std::set<size_t> Left;
-  for (size_t Index = 0; Index < Jobs.size(); ++Index)
-    Left.insert(Index);
+  std::vector<bool> IsDone(Jobs.size());
   std::vector<Group> Groups = groupByFlags(Jobs);
   for (auto &[Index, Output] : unite(Pool.run(Groups.size(), [&](size_t I) {
          return pack(runGroup(Jobs, Groups[I], Pool, Run));
        }))) {
     Results[Index].Output = std::move(Output);
-    Left.erase(Index);
+    IsDone[Index] = true;
   }
   // Whatever went wrong in a group is left for the job itself to say.
-  Group Alone(Left.begin(), Left.end());
+  auto Alone =
+      filter_to_vector(seq(Jobs.size()), [&](size_t I) { return !IsDone[I]; });
   for (auto &&[Index, Result] :
        zip(Alone,
            Pool.run(Alone.size(), [&](size_t I) { return Run(Alone[I], {}); })))

@@ -40,13 +40,18 @@ Failure launchcheck::listFiles(const fs::path &Folder,
              : First;
 }
 
-fs::path launchcheck::projectRootOf(const fs::path &File) {
+fs::path launchcheck::projectRootOf(const fs::path &File,
+                                    const fs::path &Named) {
   for (fs::path Folder = File.parent_path(); Folder.has_relative_path();
        Folder = Folder.parent_path())
     for (const char *Sign : {"setup.py", ".git"})
       if (sys::fs::exists((Folder / Sign).native()))
         return Folder;
-  return {};
+  fs::path Root = Named == File ? File.parent_path() : Named;
+  while (Root.has_relative_path() &&
+         sys::fs::exists((Root.parent_path() / "CMakeLists.txt").native()))
+    Root = Root.parent_path();
+  return Root;
 }
 
 const std::vector<fs::path> &SourceTree::files() {

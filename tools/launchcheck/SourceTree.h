@@ -19,9 +19,11 @@ namespace launchcheck {
 [[nodiscard]] Failure listFiles(const std::filesystem::path &Folder,
                                 std::vector<std::filesystem::path> &Out);
 
-/// The nearest folder above \p File with a setup.py, or else with a .git. Empty
-/// if there is none.
-std::filesystem::path projectRootOf(const std::filesystem::path &File);
+/// The nearest folder above \p File with a setup.py or a .git. Failing that,
+/// the outermost CMake project around the file or folder that the user \p
+/// Named.
+std::filesystem::path projectRootOf(const std::filesystem::path &File,
+                                    const std::filesystem::path &Named);
 
 /// By its name in an #include.
 bool isStandardHeader(llvm::StringRef Name);

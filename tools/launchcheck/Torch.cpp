@@ -16,6 +16,8 @@
 using namespace llvm;
 using namespace launchcheck;
 
+static constexpr const char *ApiFolder = "/include/torch/csrc/api/include";
+
 bool launchcheck::isTorchHeader(StringRef Name) {
   return is_contained(
       {"ATen", "Python.h", "THC", "c10", "caffe2", "pybind11", "torch"},
@@ -58,10 +60,15 @@ static std::vector<std::string> flagsOf(const std::string &Torch,
   for (const auto &[Flag, Base] :
        {std::pair("-isystem", Torch), {"-idirafter", Python.Prefix}})
     if (sys::fs::exists(Base + "/include/ATen"))
-      Flags.insert(Flags.end(), {Flag, Base + "/include", Flag,
-                                 Base + "/include/torch/csrc/api/include"});
+      Flags.insert(Flags.end(),
+                   {Flag, Base + "/include", Flag, Base + ApiFolder});
   Flags.insert(Flags.end(), {"-idirafter", installed(CompatFolder) + "/torch"});
   return Flags;
+}
+
+bool launchcheck::hasTorchFolders(ArrayRef<std::string> Flags) {
+  return any_of(Flags,
+                [](StringRef Flag) { return Flag.ends_with(ApiFolder); });
 }
 
 std::vector<std::string> launchcheck::torchFlags() {

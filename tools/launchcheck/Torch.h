@@ -7,6 +7,7 @@
 #ifndef LAUNCHCHECK_TOOLS_LAUNCHCHECK_TORCH_H
 #define LAUNCHCHECK_TOOLS_LAUNCHCHECK_TORCH_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <vector>
 
@@ -18,6 +19,8 @@ bool isTorchHeader(llvm::StringRef Name);
 /// What torch.utils.cpp_extension would give nvcc, or nothing if no torch is
 /// installed.
 std::vector<std::string> torchFlags();
+
+bool hasTorchFolders(llvm::ArrayRef<std::string> Flags);
 
 /// The flags that a setup.py spells out, as far as they are safe to take
 /// without running it: the targets, and the macros that are about CUDA.

@@ -39,6 +39,10 @@ struct Command {
   /// The project's own command, less any launcher and the files that it writes.
   std::vector<std::string> Own;
   ObjectFile Object;
+
+  bool isNvccDialect() const {
+    return Compiler == CompilerKind::Nvcc && IsCuda;
+  }
 };
 
 /// Translates the command for \p File, which runs in \p Directory.

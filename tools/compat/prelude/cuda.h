@@ -22,15 +22,6 @@ typedef uint64_t cuuint64_t;
 #define CUDA_VERSION                                                           \
   LAUNCHCHECK_RELEASE(__CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__)
 
-// CUDA 13.2 needs this, and the prelude of Clang 22.1.0 lacks it.
-#ifndef _NV_RSQRT_SPECIFIER
-#if __GLIBC_PREREQ(2, 42)
-#define _NV_RSQRT_SPECIFIER noexcept(true)
-#else
-#define _NV_RSQRT_SPECIFIER
-#endif
-#endif
-
 #elif !defined(__cuda_cuda_h__)
 // The program itself wants it.
 #undef CUDA_VERSION
