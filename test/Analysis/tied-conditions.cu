@@ -19,3 +19,8 @@ void triples(int values) {
   if (values % 3) abort();
   k<<<dim3(1, values / 3), 256>>>(); // expected-warning {{fails when 'values' > 196607}}
 }
+// Only a few sizes take this one.
+void pages(int bytes) {
+  if (bytes % 4096 || bytes < 1 || bytes > 20000 || bytes / 3 < 2000) abort();
+  k<<<dim3(1, bytes * 8), 256>>>(); // expected-warning {{fails when 'bytes' > 8191}}
+}

@@ -286,16 +286,19 @@ std::optional<Witness> InputSearch::witnessAt(Varied Inputs,
   return solve(Inputs, Value, startFor(Inputs));
 }
 
-/// A search that fails is dear, and mostly fails for a reason that no value
-/// cures. So a few powers of two stand for all values, with their neighbours,
-/// which have the small odd factors.
+/// Powers of two stand for all values, with their neighbours, which have the
+/// small odd factors. A search that runs out of fuel is dear, and mostly fails
+/// for a reason that no value cures, so the first that are tried lie far apart.
 const Witness *InputSearch::startFor(Varied Inputs) const {
+  constexpr unsigned Apart = 5, MostExhausted = 16;
   auto [It, IsNew] = Starts.try_emplace(Unknowns(Inputs));
   std::optional<Witness> &Start = It->second;
-  for (uint64_t Round = 1; IsNew && Round <= MostItems; Round *= 32)
-    for (uint64_t Value : {Round, Round + 1})
-      if (!Start)
-        Start = solve(Inputs, Value, nullptr);
+  unsigned Before = Exhausted;
+  for (unsigned First = 0; IsNew && First < Apart; ++First)
+    for (uint64_t Round = 1 << First; Round <= MostItems; Round <<= Apart)
+      for (uint64_t Value : {Round, Round + 1})
+        if (!Start && Exhausted - Before < MostExhausted)
+          Start = solve(Inputs, Value, nullptr);
   return Start ? &*Start : nullptr;
 }
 
@@ -322,6 +325,8 @@ std::optional<Witness> InputSearch::solve(Varied Inputs, uint64_t Value,
   };
   if (Values.solve(Fixed) && llvm::all_of(Ranged, IsInRange))
     It->second = std::move(Values);
+  else
+    Exhausted += Values.isExhausted();
   return It->second;
 }
 

@@ -97,6 +97,8 @@ private:
   mutable std::map<llvm::SmallVector<Binding, 2>, std::optional<Witness>>
       Witnesses;
   mutable std::map<Unknowns, std::optional<Witness>> Starts;
+  /// How many searches have run out of fuel.
+  mutable unsigned Exhausted = 0;
   mutable llvm::DenseMap<const UnknownTerm *, bool> JudgedUnseen;
   mutable std::optional<std::vector<const Term *>> Tests;
 };

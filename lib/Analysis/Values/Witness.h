@@ -39,6 +39,7 @@ public:
   /// Searches, within a budget, for values that meet the requirements, and
   /// that agree with \p Fixed.
   bool solve(llvm::ArrayRef<Binding> Fixed = {});
+  bool isExhausted() const { return Fuel <= 0; }
   /// Takes each condition that cannot be evaluated to hold. That is enough for
   /// advice, and not for a fault. Advice tries many values, so each gets less
   /// time.
