@@ -81,30 +81,20 @@ static Request readLaunch(const void *Kernel, dim3 Grid, dim3 Block,
   return R;
 }
 
-template <bool PerThread, bool Cooperative>
-constexpr auto LaunchKernel =
-    passThroughCudart<readLaunch<PerThread, Cooperative>, const void *, dim3,
-                      dim3, void **, size_t, cudaStream_t>;
-
 template <bool PerThread>
-static Request readConfig(const cudaLaunchConfig_t *Config, const void *Kernel,
-                          void **Arguments) {
-  Request R = makeRequest(Config, Kernel, Arguments);
-  R.Stream = streamFor<PerThread>(R.Stream);
-  return R;
-}
-
-template <bool PerThread>
-constexpr auto LaunchKernelEx =
-    passThroughCudart<readConfig<PerThread>, const cudaLaunchConfig_t *,
-                      const void *, void **>;
+static constexpr auto ReadConfig =
+    readConfig<PerThread, const cudaLaunchConfig_t *, const void *, void **>;
 
 static Request readOnDevices(DeviceLaunch *Launches, unsigned Count, unsigned) {
   return likelyRefused(Launches, Count);
 }
 
-constexpr auto LaunchOnDevices =
-    passThroughCudart<readOnDevices, DeviceLaunch *, unsigned, unsigned>;
+/// The handler of the function whose arguments \p Read takes.
+template <auto Read, typename... Ts>
+static constexpr auto checked(Request (*)(Ts...)) {
+  return passThroughCudart<Read, Ts...>;
+}
+template <auto Read> static constexpr auto Checked = checked<Read>(Read);
 
 std::vector<Hook> launchcheck::cudartHooks() {
   return {

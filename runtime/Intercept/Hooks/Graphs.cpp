@@ -60,24 +60,23 @@ static Request requestOf(CUgraphNode Node) {
 }
 
 template <typename Parameters, typename Maker>
-static Request readNode(CUgraphNode Node, const Parameters *P, Maker) {
+static Request readNode(CUfunction, CUgraphNode Node, const Parameters *P,
+                        Maker) {
   return withAttributes(makeNodeRequest(*P), Node);
 }
 
 /// \p Node is null unless the parameters are for one that exists.
 template <typename Parameters, typename Maker>
 static CUresult passNode(CUgraphNode Node, const Parameters *P, Maker Make) {
+  auto Real = [](CUfunction, CUgraphNode, const Parameters *, Maker M) {
+    return M();
+  };
   if constexpr (std::is_same_v<Parameters, CUgraphNodeParams>)
     return P && P->type == CU_GRAPH_NODE_TYPE_KERNEL
                ? passNode(Node, &P->kernel, Make)
                : Make();
   else
-    return P ? pass<readNode<Parameters, Maker>>(
-                   P->func,
-                   +[](CUgraphNode, const Parameters *, Maker M) {
-                     return M();
-                   },
-                   Node, P, Make)
+    return P ? pass<readNode<Parameters, Maker>>(+Real, P->func, Node, P, Make)
              : Make();
 }
 

@@ -107,8 +107,9 @@ template <auto Read, typename... Ts>
 /// for a valid launch unless an option needs it. A correction can follow a
 /// refusal, but that takes time, and invalidates a capture.
 template <auto Read, typename... Ts>
-[[gnu::always_inline]] inline CUresult
-pass(const void *Handle, CUresult (*Real)(Ts...), Ts... Arguments) {
+[[gnu::always_inline]] inline CUresult pass(CUresult (*Real)(Ts...),
+                                            Ts... Arguments) {
+  const void *Handle = std::get<CUfunction>(std::tuple(Arguments...));
   if (Hot.JudgesValid ||
       (Hot.Corrects && (Captures > 0 || lastCorrected(Handle) == Handle)))
     return passSlowly<Read>(std::nullopt, Real, Arguments...);
@@ -121,6 +122,13 @@ pass(const void *Handle, CUresult (*Real)(Ts...), Ts... Arguments) {
 /// The stream that a function with or without the suffix _ptsz means.
 template <bool PerThread> CUstream streamFor(CUstream Given) {
   return PerThread && !Given ? CU_STREAM_PER_THREAD : Given;
+}
+
+/// For a launch whose first argument is its configuration.
+template <bool PerThread, typename... Ts> Request readConfig(Ts... Arguments) {
+  Request R = makeRequest(Arguments...);
+  R.Stream = streamFor<PerThread>(R.Stream);
+  return R;
 }
 
 template <typename... Ts> void warnUnchecked(const Ts &...Parts) {

@@ -39,33 +39,16 @@ static Request readLaunch(CUfunction F, unsigned GridX, unsigned GridY,
   return R;
 }
 
-template <bool PerThread, typename... Ts>
-static CUresult
-launchKernel(CUresult (*Real)(CUfunction, unsigned, unsigned, unsigned,
-                              unsigned, unsigned, unsigned, unsigned, CUstream,
-                              void **, Ts...),
-             CUfunction F, unsigned GridX, unsigned GridY, unsigned GridZ,
-             unsigned X, unsigned Y, unsigned Z, unsigned Bytes,
-             CUstream Stream, void **Arguments, Ts... Extra) {
-  return pass<readLaunch<PerThread, Ts...>>(F, Real, F, GridX, GridY, GridZ, X,
-                                            Y, Z, Bytes, Stream, Arguments,
-                                            Extra...);
-}
-
 template <bool PerThread>
-static Request readConfig(const CUlaunchConfig *Config, CUfunction F,
-                          void **Arguments, void **Extra) {
-  Request R = makeRequest(Config, F, Arguments, Extra);
-  R.Stream = streamFor<PerThread>(R.Stream);
-  return R;
-}
+static constexpr auto ReadConfig =
+    readConfig<PerThread, const CUlaunchConfig *, CUfunction, void **, void **>;
 
-template <bool PerThread>
-static CUresult launchKernelEx(PFN_cuLaunchKernelEx_v11060 Real,
-                               const CUlaunchConfig *Config, CUfunction F,
-                               void **Arguments, void **Extra) {
-  return pass<readConfig<PerThread>>(F, Real, Config, F, Arguments, Extra);
+/// The handler of the function whose arguments \p Read takes.
+template <auto Read, typename... Ts>
+static constexpr auto checked(Request (*)(Ts...)) {
+  return pass<Read, Ts...>;
 }
+template <auto Read> static constexpr auto Checked = checked<Read>(Read);
 
 static CUresult
 launchOnDevices(PFN_cuLaunchCooperativeKernelMultiDevice_v9000 Real,
@@ -127,12 +110,6 @@ template <typename... Ts> static Request readPreset(CUfunction F, Ts... Given) {
   slowPath([&] { R.Shape = presetOf(F); });
   R.Shape.Grid = {uint32_t(Grid.Width), uint32_t(Grid.Height), 1};
   return R;
-}
-
-template <typename... Ts>
-static CUresult launchPreset(CUresult (*Real)(CUfunction, Ts...), CUfunction F,
-                             Ts... Grid) {
-  return pass<readPreset<Ts...>>(F, Real, F, Grid...);
 }
 
 static CUresult setFunctionAttribute(PFN_cuFuncSetAttribute_v9000 Real,
