@@ -9,7 +9,7 @@ from statistics import median
 
 HERE = Path(__file__).resolve().parent
 RUNNER = str(HERE / "bin/launchcheck-run")
-ROUNDS = 7
+ROUNDS = 15
 
 
 def show(*command: str | Path) -> None:

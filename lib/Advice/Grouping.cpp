@@ -15,6 +15,9 @@ using namespace launchcheck;
 using Group = std::vector<const Advice *>;
 
 bool launchcheck::supersedes(Rule Fault, const Advice &A) {
+  if (RuleSet OnKernels = RuleSet::onKernels();
+      OnKernels.contains(Fault) || OnKernels.contains(A.Shown.Id))
+    return Fault == A.Shown.Id;
   if (A.Shown.Id != Rule::UnboundedDim)
     return true;
   switch (Fault) {

@@ -59,12 +59,24 @@ static int pointsForEmpty(const Advice &A) {
   return (Source != InputKind::Dimension) + (LosesWork ? 2 : 0);
 }
 
+/// Its items are bytes. Whoever counts in 64 bits expects large data.
+static int pointsForOffset(const Advice &A) {
+  constexpr uint64_t CommonGpu = uint64_t(20) << 30;
+  return (A.Why.Items <= CommonGpu ? 2 : 0) + A.Why.has(Evidence::IsWide);
+}
+
 static int pointsForRule(const Advice &A) {
   switch (A.Shown.Id) {
   case Rule::UnboundedDim:
     return A.Part == Operand::Grid ? pointsForLongAxis(A) : pointsForBlock(A);
   case Rule::MaybeEmpty:
     return pointsForEmpty(A);
+  case Rule::ShortLaunch:
+    return Likely;
+  case Rule::SharedOverrun:
+    return A.Why.has(Evidence::IsSetting) ? 1 : Likely;
+  case Rule::IndexOverflow:
+    return pointsForOffset(A);
   default:
     return 0;
   }

@@ -7,6 +7,7 @@
 #include "launchcheck/Analysis/Analysis.h"
 #include "Checks/Advisor.h"
 #include "Checks/Check.h"
+#include "Checks/KernelChecker.h"
 #include "Engine/Interpreter.h"
 #include "Models/Models.h"
 #include "Project/OtherFiles.h"
@@ -59,6 +60,9 @@ public:
       Kernels.OptInElsewhere = [Others](const FunctionDecl *Kernel) {
         return Others->largestOptIn(Kernel);
       };
+      Footprints.Elsewhere = [Others](const FunctionDecl *Kernel) {
+        return Others->footprintOf(Kernel);
+      };
       Kernels.MayLackOptIns = !Others->areWholeProgram();
     }
   }
@@ -68,8 +72,8 @@ public:
       interpretRoots(File,
                      [&](const FunctionDecl *, RootKind Kind,
                          std::unique_ptr<Run> R) { noteForSummary(*R, Kind); });
-      Result.Summary =
-          summarize(AST, Calls, File.Arch, Options, SummarizedKernels, {}, {});
+      Result.Summary = summarize(AST, Calls, File.Arch, Options,
+                                 SummarizedKernels, Footprints, {}, {});
       return std::move(Result);
     }
     // What needs to know of every opt-in waits, and the rest frees its memory.
@@ -99,6 +103,7 @@ public:
       conclude(Site);
     for (Check &Each : llvm::make_pointee_range(Checks))
       Each.checkFile(File, Result.Findings);
+    llvm::append_range(Result.Findings, OnKernels.Warnings);
     selectFindings();
     Result.Unseen = Kernels.Unseen;
     if (parsedTarget(AST))
@@ -106,14 +111,16 @@ public:
     std::vector<Advisor::Source> Sources;
     AdviceList Advised = Advice.finish(Sources);
     if (Options.summarizes()) {
-      Result.Summary = summarize(AST, Calls, File.Arch, Options,
-                                 SummarizedKernels, Advised.Items, Sources);
+      Result.Summary =
+          summarize(AST, Calls, File.Arch, Options, SummarizedKernels,
+                    Footprints, Advised.Items, Sources);
       Result.Advised = std::move(Advised);
       Result.Unjudged = Loops.list();
     } else {
       llvm::append_range(Result.Findings,
                          Advice.diagnose(std::move(Advised.Items)));
     }
+    llvm::append_range(Result.Advised.Items, OnKernels.Advised);
     return std::move(Result);
   }
 
@@ -124,7 +131,7 @@ private:
       SummarizedKernels.note(R, /*IsMain=*/false);
   }
 
-  void examine(const Run &R, RootKind Kind) {
+  void examine(Run &R, RootKind Kind) {
     VisitContext Context{File, Options, Kernels, R, Kind};
     for (const Visit &V : R.Visits) {
       bool IsProved = false;
@@ -137,6 +144,8 @@ private:
       }
       if (Kind < RootKind::Unfollowed && !isCutOffFromOwner(V))
         collectFaults(V, Context, Sites.reportedAt(*V.Site));
+      if (Kind < RootKind::ProofOnly && !isCutOffFromOwner(V))
+        OnKernels.examine(V, Context, R, Sites.reportedAt(*V.Site));
       Advice.examine(V, Context, IsProved);
     }
     if (Options.summarizes() && Kind < RootKind::Unfollowed)
@@ -251,6 +260,8 @@ private:
   llvm::DenseSet<const FunctionDecl *> Unfinished;
   NoLintComments Comments{AST.getSourceManager()};
   Advisor Advice{File, Options, Comments};
+  FootprintTable Footprints{File};
+  KernelChecker OnKernels{File, Options, Footprints, Comments};
   UnjudgedCalls Loops{File};
   Analysis Result;
 };

@@ -35,10 +35,18 @@ RuleSet RuleSet::defaults() {
   return Rules;
 }
 
-RuleSet RuleSet::advice() {
+RuleSet RuleSet::onKernels() {
   RuleSet Rules;
+#define KERNEL_RULE(Id, Name, When, Summary) Rules.set(Rule::Id);
+#include "launchcheck/Rules/Rules.def"
+  return Rules;
+}
+
+RuleSet RuleSet::advice() {
+  RuleSet Rules = onKernels();
   for (const RuleInfo &Info : AllRules)
-    Rules.set(Info.Id, Info.When == Stage::Advice);
+    if (Info.When == Stage::Advice)
+      Rules.set(Info.Id);
   return Rules;
 }
 

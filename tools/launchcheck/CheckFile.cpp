@@ -31,7 +31,7 @@ static AnalysisOptions forFaultsAlone(AnalysisOptions Options) {
   Options.Wanted = AnalysisOptions::Output::Verdicts;
   Options.Advised = {};
   for (const RuleInfo &Info : AllRules)
-    if (RuleSet::advice().contains(Info.Id))
+    if (Info.When == Stage::Advice)
       Options.Rules.set(Info.Id, false);
   return Options;
 }
@@ -53,6 +53,7 @@ public:
 
   void checkDeviceSide() {
     Options = forFaultsAlone(Options);
+    Options.Rules -= RuleSet::onKernels();
     ParseErrors Errors = parseDeviceSide();
     list(Errors);
     if (Errors.Count)

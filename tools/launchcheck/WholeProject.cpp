@@ -49,7 +49,7 @@ public:
     while (readNeededFiles())
       continue;
     Whole.close();
-    checkAgain();
+    checkAgain(Advised);
     for (auto [Id, Made] : zip(Ids, Checked)) {
       if (Id)
         Whole.addAdvice(Id, Advised.Items, Out.Unjudged);
@@ -205,7 +205,7 @@ private:
     }
   }
 
-  void checkAgain() {
+  void checkAgain(AdviceList &Advised) {
     std::vector<Job> Affected;
     std::vector<AnalysisOptions> Own;
     for (auto [J, Id, Made] : zip(Jobs, Ids, Checked))
@@ -221,7 +221,8 @@ private:
     std::vector<Outcome> Again =
         check(Affected, Values, /*Measures=*/false,
               [&](const Job &J) { return Own[&J - Affected.data()]; });
-    // They add faults, and the first analysis has the last word on all else.
+    // They add faults, and advice on the kernels of other files. The first
+    // analysis has the last word on all else.
     for (Outcome &Made : Again) {
       for (std::vector<Finding> *List :
            {&Made.Found.Findings, &Made.Found.Remarks})
@@ -231,6 +232,7 @@ private:
       erase_if(Made.Found.Sites,
                [](const SiteResult &S) { return S.Verdict != "faulty"; });
       Out.add(Made.Found);
+      append_range(Advised.Items, Made.Advised.Items);
     }
   }
 

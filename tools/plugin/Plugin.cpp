@@ -46,6 +46,8 @@ public:
     if (Side && !ThePlan && Arch->ofUserCode() == Varies::Never &&
         !Arch->mayBoundClusters())
       return;
+    if (Side)
+      Options.Analysis.Rules -= RuleSet::onKernels();
     Analysis Result = analyze(Context, *Arch, Options.Analysis);
     for (const Diagnosis &D : Result.Findings)
       if (!Side || D.Basis == Varies::BetweenTargets ||

@@ -83,7 +83,9 @@ struct Evidence {
     /// A profile has the size near its limit, or beyond it.
     IsApproached = 1 << 9,
     /// The launch that guards it is in the same file.
-    IsGuardedNearby = 1 << 10
+    IsGuardedNearby = 1 << 10,
+    /// The host has the input in 64 bits.
+    IsWide = 1 << 11
   };
   uint16_t Seen = 0;
   /// The inputs of the size, the one that was varied first.

@@ -43,6 +43,11 @@ public:
                  const clang::FunctionDecl *Kernel = nullptr) const;
   Varies ofValue(const clang::Decl *D) const;
 
+  /// The same for a function's text, and for the constants and the user's types
+  /// that it names. It overlooks a specialisation that only another target has,
+  /// so no proof may rest on it.
+  Varies ofWritten(const clang::FunctionDecl *Definition) const;
+
   /// Whether skipped code has this word, and so may overload it.
   Varies ofSkippedName(const clang::IdentifierInfo *Name) const {
     return SkippedNames.lookup(Name);

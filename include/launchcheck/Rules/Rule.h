@@ -54,9 +54,14 @@ class RuleSet {
 public:
   /// The rules that a compilation checks unless told otherwise.
   static RuleSet defaults();
+  /// Those that can give advice.
   static RuleSet advice();
+  /// Those that read a launch's kernel.
+  static RuleSet onKernels();
 
   void operator|=(RuleSet More) { Bits |= More.Bits; }
+  void operator-=(RuleSet Fewer) { Bits &= ~Fewer.Bits; }
+  bool empty() const { return Bits.none(); }
   bool contains(Rule R) const { return Bits[static_cast<size_t>(R)]; }
   void set(Rule R, bool Enabled = true) {
     Bits[static_cast<size_t>(R)] = Enabled;

@@ -55,13 +55,19 @@ bool launchcheck::flowsInto(const UnknownTerm *Input, const Term *Value) {
   return FlowTest(Input).into(Value);
 }
 
+SmallVector<const Term *, 8> SymbolicLaunch::values() const {
+  auto All = llvm::to_vector<8>(V.sizes());
+  All.append(Told);
+  return All;
+}
+
 llvm::ConstantRange SymbolicLaunch::rangeOf(const Term *T) const {
   return V.Reached->ranges(RangeFuel).of(T);
 }
 
 SmallVector<Binding, 2>
 SymbolicLaunch::propertiesOfDevice(ArrayRef<Requirement> Required) const {
-  auto Terms = llvm::to_vector_of<const Term *>(V.sizes());
+  SmallVector<const Term *, 8> Terms = values();
   llvm::append_range(Terms, llvm::make_first_range(Required));
   for (const OptIn &Each : OptIns)
     Terms.push_back(Each.Bytes);
@@ -263,6 +269,9 @@ Unknowns InputSearch::inputsOf(const Term *Size, Operand Part) const {
 
 std::pair<uint64_t, uint64_t>
 InputSearch::boundsOf(const UnknownTerm *Input) const {
+  auto [It, IsNew] = Bounds.try_emplace(Input, 1, 0);
+  if (!IsNew)
+    return It->second;
   unsigned Bits = Input->type().Bits;
   llvm::ConstantRange Range = rangeOf(Input);
   if (Input->type().isSigned())
@@ -270,7 +279,7 @@ InputSearch::boundsOf(const UnknownTerm *Input) const {
         {llvm::APInt::getZero(Bits), llvm::APInt::getSignedMinValue(Bits)},
         llvm::ConstantRange::Unsigned);
   if (Range.isEmptySet())
-    return {1, 0};
+    return It->second;
   uint64_t Least = Range.getUnsignedMin().getZExtValue(),
            Most = Range.getUnsignedMax().getLimitedValue(MostItems);
   for (auto [Subject, Given] : Ranged)
@@ -278,7 +287,7 @@ InputSearch::boundsOf(const UnknownTerm *Input) const {
       Least = std::max<uint64_t>(Least, Given->Least);
       Most = std::min<uint64_t>(Most, Given->Most);
     }
-  return {Least, Most};
+  return It->second = {Least, Most};
 }
 
 std::optional<Witness> InputSearch::witnessAt(Varied Inputs,
@@ -304,16 +313,25 @@ const Witness *InputSearch::startFor(Varied Inputs) const {
 
 std::optional<Witness> InputSearch::solve(Varied Inputs, uint64_t Value,
                                           const Witness *Start) const {
+  auto Bound = llvm::map_to_vector<2>(Inputs, [&](const UnknownTerm *Input) {
+    auto [Least, Most] = boundsOf(Input);
+    return Binding(Input, std::max(std::min(Value, Most), Least));
+  });
+  auto [It, IsNew] = Witnesses.try_emplace(Bound);
+  if (IsNew)
+    It->second = witnessWith(Bound, Start);
+  return It->second;
+}
+
+std::optional<Witness> InputSearch::witnessWith(ArrayRef<Binding> Inputs,
+                                                const Witness *Start) const {
   SmallVector<Binding, 2> Fixed = OfDevice;
-  for (const UnknownTerm *Input : Inputs) {
+  for (auto [Input, Value] : Inputs) {
     auto [Least, Most] = boundsOf(Input);
     if (Least > Most)
       return std::nullopt;
     Fixed.emplace_back(Input, std::clamp(Value, Least, Most));
   }
-  auto [It, IsNew] = Witnesses.try_emplace(Fixed);
-  if (!IsNew)
-    return It->second;
   Witness Values = Start ? *Start : Witness(V.Reached, Relevant);
   Values.trustUnknowable();
   for (auto [Subject, Given] : Ranged)
@@ -324,10 +342,9 @@ std::optional<Witness> InputSearch::solve(Varied Inputs, uint64_t Value,
     return !Own || (*Own >= Each.second->Least && *Own <= Each.second->Most);
   };
   if (Values.solve(Fixed) && llvm::all_of(Ranged, IsInRange))
-    It->second = std::move(Values);
-  else
-    Exhausted += Values.isExhausted();
-  return It->second;
+    return Values;
+  Exhausted += Values.isExhausted();
+  return std::nullopt;
 }
 
 std::optional<uint64_t> InputSearch::leastFailing(Varied Inputs,
@@ -404,7 +421,7 @@ Evidence InputSearch::gather(Varied Inputs, Witness &Values) const {
             });
           }));
   Why.Items = 1;
-  for (const Term *Axis : ArrayRef(Sizes).drop_back())
+  for (const Term *Axis : ArrayRef(Sizes).take_front(6))
     Why.Items =
         llvm::SaturatingMultiply(Why.Items, Values.evaluate(Axis).value_or(1));
   return Why;

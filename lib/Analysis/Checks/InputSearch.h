@@ -31,6 +31,11 @@ struct SymbolicLaunch {
   /// Its allowance is that before the opt-ins below.
   Kernel K{};
   llvm::SmallVector<OptIn, 1> OptIns{};
+  /// The numbers that its kernel reads, for a rule on the kernel.
+  llvm::SmallVector<const Term *, 0> Told{};
+
+  /// Those, after the sizes.
+  llvm::SmallVector<const Term *, 8> values() const;
 
   llvm::ConstantRange rangeOf(const Term *T) const;
   /// Those that the launch or its conditions read, with the target's values.
@@ -55,6 +60,11 @@ public:
   /// Nothing unless the path can be taken. The result must not outlive this.
   std::optional<Witness> witnessAt(Varied Inputs, uint64_t Value) const;
 
+  /// The same for a value of each input. The search begins at \p Start, which
+  /// may be null.
+  std::optional<Witness> witnessWith(llvm::ArrayRef<Binding> Inputs,
+                                     const Witness *Start) const;
+
   /// The least positive value that \p Fails holds for. The input is doubled
   /// until it does, and bisection then finds the last value that works.
   std::optional<uint64_t> leastFailing(Varied Inputs, Test Fails) const;
@@ -77,17 +87,21 @@ public:
   /// The inputs that a condition orders against \p Input.
   Unknowns rivalsOf(const UnknownTerm *Input) const;
 
+  /// Whether what is not known may bound \p Input on the path.
+  bool isJudgedUnseen(const UnknownTerm *Input) const;
+
+  llvm::ArrayRef<Binding> ofDevice() const { return OfDevice; }
+
 private:
   /// Small values that take the path, or null. Other searches begin there.
   const Witness *startFor(Varied Inputs) const;
   std::optional<Witness> solve(Varied Inputs, uint64_t Value,
                                const Witness *Start) const;
   bool isInput(const UnknownTerm *Unknown, Operand Part) const;
-  bool isJudgedUnseen(const UnknownTerm *Input) const;
   void findDeclared();
   void findRelevant();
 
-  const std::array<const Term *, 7> Sizes = V.sizes();
+  const llvm::SmallVector<const Term *, 8> Sizes = values();
   llvm::SmallVector<Binding, 2> OfDevice;
   /// The conditions that a witness must meet.
   std::vector<Requirement> Relevant;
@@ -99,6 +113,8 @@ private:
   mutable std::map<Unknowns, std::optional<Witness>> Starts;
   /// How many searches have run out of fuel.
   mutable unsigned Exhausted = 0;
+  mutable llvm::DenseMap<const UnknownTerm *, std::pair<uint64_t, uint64_t>>
+      Bounds;
   mutable llvm::DenseMap<const UnknownTerm *, bool> JudgedUnseen;
   mutable std::optional<std::vector<const Term *>> Tests;
 };

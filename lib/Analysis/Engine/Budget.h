@@ -18,6 +18,7 @@ inline constexpr uint64_t StepsPerRun = 50000;
 /// Added for each node of the function's own body, so that time stays linear.
 inline constexpr uint64_t StepsPerNode = 40;
 inline constexpr uint64_t StepsPerHelper = 3000;
+inline constexpr uint64_t StepsPerKernel = 10000;
 inline constexpr uint64_t StepsForKeptLambdas = 200000;
 inline constexpr uint64_t SweepsPerStep = 16;
 inline constexpr unsigned CallDepth = 32;

@@ -30,7 +30,7 @@ static bool isWorthFollowing(Machine &M, const FunctionDecl *Callee,
   if (Definition->isInvalidDecl() ||
       effectOfAttributes(Definition) == AttributeEffect::Unknown ||
       Definition->isDependentContext() || Traits.IsNeverFollowed ||
-      M.variesByTarget(Definition->getSourceRange()) ||
+      M.variesByTarget(Definition) ||
       (Method && Method->isLambdaStaticInvoker()))
     return false;
   const FunctionInfo &Info = M.File.Calls.info(Callee);
@@ -122,7 +122,8 @@ static const Term *followOrSkip(Machine &M, const Expr *Call,
 
   size_t Lambdas = M.Lambdas.size();
   bool IsKept = M.Lambdas.noteCall(Definition, New);
-  size_t Visits = M.Out.Visits.size(), Calls = M.Out.DirectCalls.size();
+  size_t Calls = M.Out.DirectCalls.size();
+  Machine::Sightings Seen = M.sightings();
   uint64_t Start = M.Spent.Steps, OuterLimit = M.Spent.StepLimit;
   if (Facts.IsHelper)
     M.Spent.StepLimit =
@@ -153,7 +154,7 @@ static const Term *followOrSkip(Machine &M, const Expr *Call,
                          M.Spent.Nesting < budget::Nesting / 2))
     M.File.CostlyHelpers.insert(Definition);
   M.Spent.Exhausted = false;
-  M.Out.Visits.resize(Visits);
+  M.takeBack(Seen);
   M.S = Before;
   return M.Unseen.call({Call, Callee, This, Values});
 }
@@ -237,7 +238,9 @@ const Term *launchcheck::evaluateCall(Machine &M, const CallExpr *Call) {
   if (Method && This && Method->isTrivial() &&
       (Method->isCopyAssignmentOperator() ||
        Method->isMoveAssignmentOperator())) {
-    M.store(This, read(M, Sources[0], Values[0]));
+    const Term *Value = read(M, Sources[0], Values[0]);
+    M.noteAccess(AccessKind::Write, This, Sources[0]->getType(), Call);
+    M.store(This, Value);
     return This;
   }
   if (M.S && Call->getDirectCallee())

@@ -60,6 +60,8 @@ const Term *Environment::newObject(const Term *Value) {
 }
 
 const Term *Environment::fieldOf(const Term *Address, const FieldDecl *Field) {
+  if (isFlat(Address) && !Field->getParent()->isInvalidDecl())
+    return addBytes(Address, AST.getFieldOffset(Field) / AST.getCharWidth());
   bool InUnion = Field->getParent()->isUnion();
   const Term *Part = Terms.member(Address, Terms.key(Field, InUnion));
   return !InUnion && File.Models.traits(Field->getType()->getAsCXXRecordDecl())
@@ -68,18 +70,50 @@ const Term *Environment::fieldOf(const Term *Address, const FieldDecl *Field) {
              : Part;
 }
 
+const Term *Environment::addBytes(const Term *Flat, uint64_t Bytes) {
+  return Bytes ? Terms.binary(BO_Add, Flat->canonical(),
+                              Terms.constant(Bytes, AddressType))
+               : Flat;
+}
+
+/// 0 if it has no constant size.
+static uint64_t sizeOf(QualType Type, const ASTContext &AST) {
+  return Type.isNull() || Type->isDependentType() || Type->isIncompleteType() ||
+                 Type->isFunctionType() || !Type->isConstantSizeType()
+             ? 0
+             : AST.getTypeSizeInChars(Type).getQuantity();
+}
+
+void Environment::noteAccess(AccessKind Kind, const Term *Address,
+                             QualType Type, const Expr *Source) {
+  if (S && isFlat(Address))
+    Out.Traced->Accesses.push_back(
+        {Address->canonical(),
+         Source->refersToBitField() ? 1 : sizeOf(Type, AST), Kind, Source,
+         S.Reached, Out.Traced->Innermost});
+}
+
 const Term *Environment::offset(const Term *Pointer, const Term *Count,
-                                bool Backwards) {
+                                QualType Element, bool Backwards) {
   Pointer = Pointer->canonical();
   Count = Terms.convert(Count, IndexType)->canonical();
   BinaryOperatorKind Op = Backwards ? BO_Sub : BO_Add;
   if (Count->constant() == 0)
     return Pointer;
-  if (const MemberTerm *Element = asElement(Pointer))
-    return Terms.member(Element->base(),
-                        Element->key()->constant() == 0 && !Backwards
+  if (isFlat(Pointer)) {
+    uint64_t Bytes = sizeOf(Element, AST);
+    return Terms.binary(Op, Pointer,
+                        Bytes ? Terms.binary(BO_Mul,
+                                             Terms.convert(Count, AddressType),
+                                             Terms.constant(Bytes, AddressType))
+                              : Terms.lost(AddressType));
+  }
+  Out.Offsets.push_back(Count);
+  if (const MemberTerm *Item = asElement(Pointer))
+    return Terms.member(Item->base(),
+                        Item->key()->constant() == 0 && !Backwards
                             ? Count
-                            : Terms.binary(Op, Element->key(), Count));
+                            : Terms.binary(Op, Item->key(), Count));
 
   return Pointer->hasAddress() || Pointer->constant()
              ? lose(Pointer, AddressType)

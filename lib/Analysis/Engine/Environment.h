@@ -53,18 +53,38 @@ public:
   const Term *keyOf(const clang::Type *Base) {
     return Terms.key(Base->getAsCXXRecordDecl()->getCanonicalDecl());
   }
-  /// The address \p Count elements on from \p Pointer.
+  /// The address \p Count elements on from \p Pointer. A flat one needs their
+  /// type.
   const Term *offset(const Term *Pointer, const Term *Count,
-                     bool Backwards = false);
-
+                     clang::QualType Element, bool Backwards = false);
   const Term *load(const Term *Address, TermType Type,
                    const clang::Expr *Source = nullptr) {
-    return Store.load(S, Address, Type, Source);
+    return isFlat(Address) ? Terms.unknown(Type, Origin::Input, Source, Address)
+                           : Store.load(S, Address, Type, Source);
   }
   void store(const Term *Address, const Term *Value) {
+    if (isFlat(Address))
+      return escape(Value);
     Store.store(S, Address, Value);
     Presume.endLoan(S, Address);
   }
+
+  /// Null unless a kernel is being run.
+  Trace *trace() const { return Out.Traced ? &*Out.Traced : nullptr; }
+  bool isFlat(const Term *Address) const {
+    return Out.Traced && !Address->hasAddress();
+  }
+  /// Records an access to an object of \p Type, if its address is flat.
+  void noteAccess(AccessKind Kind, const Term *Address, clang::QualType Type,
+                  const clang::Expr *Source);
+  /// Records where \p Result is computed, and returns it.
+  const Term *noteOperation(const Term *Result, const clang::Expr *Source) {
+    if (Out.Traced && Result->type().Bits == 32)
+      Out.Traced->Operations.try_emplace(Result->canonical(), Source);
+    return Result;
+  }
+  const Term *addBytes(const Term *Flat, uint64_t Bytes);
+
   /// Unseen code now has every address within \p Value.
   void escape(const Term *Value) { Store.escape(S, Value); }
   /// It has copied what is \p Levels pointers on, and kept none of those.

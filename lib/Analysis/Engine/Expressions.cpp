@@ -78,8 +78,7 @@ static const Term *evaluateName(Machine &M, const Expr *E, const ValueDecl *D) {
       Binding && Binding->getBinding())
     return evaluate(M, Binding->getBinding());
   if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(D))
-    if (!M.AST.getLangOpts().CUDAIsDevice ||
-        M.File.Arch.ofValue(Enumerator) == Varies::Never)
+    if (!M.variesByTarget(Enumerator))
       return M.Terms.constant(
           Enumerator->getInitVal().extOrTrunc(64).getZExtValue(), M.typeOf(E));
   return M.unknown(E);
@@ -126,7 +125,8 @@ static bool isInGlobal(const Term *Address) {
 const Term *launchcheck::read(Machine &M, const Expr *LValue,
                               const Term *Address) {
   TermType Type = M.typeOf(LValue->getType());
-  if (LValue->getType().isVolatileQualified()) {
+  M.noteAccess(AccessKind::Read, Address, LValue->getType(), LValue);
+  if (LValue->getType().isVolatileQualified() && !M.isFlat(Address)) {
     const Term *Last = M.load(Address, Type, LValue),
                *Lost = M.lose(Last, Type);
     // What the program did not store there is an input like any other.
@@ -137,6 +137,12 @@ const Term *launchcheck::read(Machine &M, const Expr *LValue,
   }
   // A bit-field is stored whole, and cut when it is read.
   return fitBitField(M, LValue, M.load(Address, Type, LValue));
+}
+
+void launchcheck::write(Machine &M, const Expr *LValue, const Term *Address,
+                        const Term *Value) {
+  M.noteAccess(AccessKind::Write, Address, LValue->getType(), LValue);
+  M.store(Address, Value);
 }
 
 static const Term *dispatch(Machine &M, const Expr *E) {
@@ -194,7 +200,7 @@ static const Term *dispatch(Machine &M, const Expr *E) {
     if (!Subscript->getBase()->getType()->isPointerType())
       return evaluateOther(M, E);
     const Term *Base = evaluate(M, Subscript->getBase());
-    return M.offset(Base, evaluate(M, Subscript->getIdx()));
+    return M.offset(Base, evaluate(M, Subscript->getIdx()), E->getType());
   }
   case Stmt::ConditionalOperatorClass: {
     const auto *Choice = cast<ConditionalOperator>(E);

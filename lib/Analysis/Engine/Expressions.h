@@ -28,6 +28,9 @@ const Term *evaluateOther(Machine &M, const clang::Expr *E);
 /// The value of \p LValue, which is at \p Address.
 const Term *read(Machine &M, const clang::Expr *LValue, const Term *Address);
 
+void write(Machine &M, const clang::Expr *LValue, const Term *Address,
+           const Term *Value);
+
 /// What \p LValue holds once \p Value is stored there.
 const Term *fitBitField(Machine &M, const clang::Expr *LValue,
                         const Term *Value);

@@ -22,8 +22,7 @@ const Term *launchcheck::initialValue(Machine &M, const VarDecl *Variable) {
   if (!Init || Init->isValueDependent() || Type.isVolatileQualified() ||
       effectOfAttributes(Definition) == AttributeEffect::Unknown ||
       (Record && Record->hasDefinition() && Record->hasMutableFields()) ||
-      (M.AST.getLangOpts().CUDAIsDevice &&
-       M.File.Arch.ofValue(Definition) != Varies::Never))
+      M.variesByTarget(Definition))
     return nullptr;
   const APValue *Value = Definition->evaluateValue();
   return Value ? M.named(fromConstant(M, *Value, Type), Variable, Init)
@@ -96,8 +95,9 @@ const Term *GlobalTable::addressOf(const VarDecl *Variable, const Expr *Use) {
   Global Known = Globals.lookup(Variable->getCanonicalDecl());
   if (!Known.Constant && !Known.Address) {
     bool IsConstant = Variable->getType().isConstant(M.AST);
-    const Term *Value = IsConstant ? initialValue(M, Variable)
-                                   : presumedValue(M, Variable, Use);
+    const Term *Value = IsConstant  ? initialValue(M, Variable)
+                        : M.trace() ? nullptr
+                                    : presumedValue(M, Variable, Use);
     if (const Term *Given =
             Value && IsConstant
                 ? nullptr

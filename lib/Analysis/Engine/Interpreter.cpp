@@ -30,12 +30,26 @@ std::unique_ptr<Run> launchcheck::interpretFunction(FileContext &File,
                                                     ArgumentSource Given) {
   return interpret(File, [&](Machine &M) {
     M.Spent.StepLimit += budget::StepsPerNode * File.Calls.info(Root).Size;
-    if (!Root->hasBody(Root) || M.variesByTarget(Root->getSourceRange()))
+    if (!Root->hasBody(Root) || M.variesByTarget(Root))
       return M.giveUp();
     const Term *Result = runOnInputs(M, Root, nullptr, Given);
     if (M.S)
       M.Out.Result = Result;
   });
+}
+
+std::unique_ptr<Run> launchcheck::interpretKernel(FileContext &File,
+                                                  const FunctionDecl *Kernel) {
+  auto Result = std::make_unique<Run>();
+  Result->Traced.emplace();
+  Machine M(File, *Result);
+  M.Spent.StepLimit = budget::StepsPerKernel;
+  if (!Kernel->hasBody(Kernel) || M.variesByTarget(Kernel))
+    M.giveUp();
+  else
+    runOnInputs(M, Kernel, nullptr, nullptr);
+  Result->Complete = !M.Spent.Exhausted && !M.Terms.lostAddress();
+  return Result;
 }
 
 std::unique_ptr<Run>

@@ -21,6 +21,11 @@ std::unique_ptr<Run> interpretFunction(FileContext &File,
                                        const clang::FunctionDecl *Root,
                                        ArgumentSource Given = nullptr);
 
+/// Interprets a kernel for any thread of any launch, and traces its accesses.
+/// \p File serves no other kind of run.
+std::unique_ptr<Run> interpretKernel(FileContext &File,
+                                     const clang::FunctionDecl *Kernel);
+
 /// The run's result is the value that \p Variable has if no other file writes
 /// it, or null.
 std::unique_ptr<Run> interpretInitializer(FileContext &File,

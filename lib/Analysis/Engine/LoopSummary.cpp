@@ -23,6 +23,7 @@ public:
 
 private:
   State skip();
+  void noteRecurrences(Trace::Loop &Traced);
   void applyEffects();
   bool coverRound(const State &Head, size_t LogStart);
   bool isFoundOutside(const Term *Value) const;
@@ -41,6 +42,8 @@ private:
     TermType Type;
     std::optional<ConstantRange> Range;
     Origin From = Origin::Imprecise;
+    /// Its values before the loop, and at the head of the last round.
+    const Term *Initial = nullptr, *AtHead = nullptr;
   };
   llvm::MapVector<const Term *, Change> Changed;
   llvm::SetVector<const Term *> Escaped;
@@ -53,9 +56,10 @@ private:
 void Summarizer::applyEffects() {
   for (const Term *Address : Escaped)
     M.escape(Address);
-  for (const auto &[Address, Change] : Changed) {
-    const Term *Value =
-        M.lose(M.load(Address, Change.Type), Change.Type, Change.From);
+  for (auto &[Address, Change] : Changed) {
+    Change.Initial = M.load(Address, Change.Type);
+    const Term *Value = Change.AtHead =
+        M.lose(Change.Initial, Change.Type, Change.From);
     M.store(Address, Value);
     if (Change.Range)
       M.bound(Value, *Change.Range);
@@ -159,8 +163,9 @@ bool Summarizer::widen(const Term *Address, const Term *AtHead,
   // A call through another signature can leave a value of another type there.
   if (AtHead->type() != It->second.Type || AtEnd->type() != It->second.Type)
     Grew |= std::exchange(Range, std::nullopt).has_value();
-  else if (IsNew && AtEnd->type().isInteger() && AtEnd->type() != BoolType &&
-           !AtEnd->hasAddress() && !AtHead->hasAddress())
+  else if (IsNew && !M.trace() && AtEnd->type().isInteger() &&
+           AtEnd->type() != BoolType && !AtEnd->hasAddress() &&
+           !AtHead->hasAddress())
     Range = HeadPath->ranges(RangeFuel).of(AtHead);
   if (!Range)
     return Grew || IsNew;
@@ -225,14 +230,29 @@ const Term *Summarizer::survival(const State &Head, const Term *Test,
   return Conditions >= Exits ? All : nullptr;
 }
 
+/// The state is that at the end of the last round.
+void Summarizer::noteRecurrences(Trace::Loop &Traced) {
+  Traced.Continues = M.S.Reached;
+  for (const auto &[Address, Change] : Changed)
+    M.trace()->Recurrences[Change.AtHead] = {
+        Change.Initial, M.load(Address, Change.Type), &Traced};
+}
+
 void Summarizer::run() {
   State Skipped = skip(), Entry = M.S;
   if (!M.S) {
     M.S = Skipped;
     return;
   }
-  size_t Visits = M.Out.Visits.size(), Calls = M.Out.DirectCalls.size(),
+  Machine::Sightings Seen = M.sightings();
+  size_t Visits = Seen.Visits, Calls = M.Out.DirectCalls.size(),
          Lambdas = M.Lambdas.size();
+  const Trace::Loop *Unused = nullptr;
+  Trace *T = M.trace();
+  Trace::Loop *Traced =
+      T ? &T->Loops.emplace_back(Trace::Loop{T->Innermost}) : nullptr;
+  llvm::SaveAndRestore<const Trace::Loop *> InLoop(T ? T->Innermost : Unused,
+                                                   Traced);
   Frame::JumpCount Jumps = M.Current->farJumps();
   Age = M.Terms.nextAge();
   for (unsigned Round = 0; Round < budget::WideningRounds && !M.Spent.Exhausted;
@@ -247,6 +267,8 @@ void Summarizer::run() {
     bool Grew = M.S && coverRound(Head, LogStart);
 
     if (!Grew && !M.Spent.Exhausted) {
+      if (Traced)
+        noteRecurrences(*Traced);
       bool OnlyEnds = M.Current->farJumps() == Jumps;
       const Term *Survives = survival(Head, Test, Exits.size());
       if (OnlyEnds && M.S && Exits.size() == 1 && M.Out.Visits.size() > Visits)
@@ -267,7 +289,7 @@ void Summarizer::run() {
       return;
     }
     // That round may have started from a state that no run is in.
-    M.Out.Visits.resize(Visits);
+    M.takeBack(Seen);
     M.Out.DirectCalls.resize(Calls);
     M.Lambdas.truncate(Lambdas);
     M.Current->dropFarJumps(Jumps);

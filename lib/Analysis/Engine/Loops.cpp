@@ -123,6 +123,8 @@ void LoopRunner::execute(const Loop &L) {
                   : nullptr;
   bool RunsOnce = Literal && Literal->getValue().isZero();
   llvm::SaveAndRestore InLoop(Depth, Depth + !RunsOnce);
+  if (M.trace() && !RunsOnce)
+    return summarize(M, L);
   State Entry = M.S;
   Frame::JumpCount Jumps = M.Current->farJumps();
   size_t Visits = M.Out.Visits.size();

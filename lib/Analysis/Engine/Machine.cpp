@@ -63,6 +63,23 @@ bool Machine::variesByTarget(SourceRange Code) const {
   return AST.getLangOpts().CUDAIsDevice && File.Arch.of(Code) != Varies::Never;
 }
 
+bool Machine::variesByTarget(const FunctionDecl *Definition) const {
+  return trace() ? File.Arch.ofWritten(Definition) != Varies::Never
+                 : variesByTarget(Definition->getSourceRange());
+}
+
+bool Machine::variesByTarget(const ValueDecl *Constant) const {
+  // A kernel's function is not run if it names such a one.
+  return AST.getLangOpts().CUDAIsDevice && !trace() &&
+         File.Arch.ofValue(Constant) != Varies::Never;
+}
+
+void Machine::takeBack(Sightings Kept) {
+  Out.Visits.resize(Kept.Visits);
+  if (Out.Traced)
+    Out.Traced->Accesses.resize(Kept.Accesses);
+}
+
 /// Whether the arm that has left a branch ended the program, given the counts
 /// before it. Main may do so by a return, if it has not found its device.
 bool Machine::isLikelyFatal(const Term *Condition, size_t Jumps,

@@ -75,9 +75,24 @@ public:
   size_t kills() const { return Kills; }
   /// The same for whether the program may have ended.
   size_t aborts() const { return Aborts; }
-  /// On the device side, host code that tests __CUDA_ARCH__ is not what will
-  /// run.
+  /// Whether this parse may have other code than will run. So it is for host
+  /// code on the device side, and for a kernel on any, if it tests
+  /// __CUDA_ARCH__.
+  /// \{
   bool variesByTarget(clang::SourceRange Code) const;
+  bool variesByTarget(const clang::FunctionDecl *Definition) const;
+  bool variesByTarget(const clang::ValueDecl *Constant) const;
+  /// \}
+
+  /// How many visits and accesses there are.
+  struct Sightings {
+    size_t Visits, Accesses;
+  };
+  Sightings sightings() const {
+    return {Out.Visits.size(), Out.Traced ? Out.Traced->Accesses.size() : 0};
+  }
+  /// Drops the later ones, which are of code that was only tried.
+  void takeBack(Sightings Kept);
 
   void assume(const Term *Condition, bool Truth) {
     S = Store.assume(S, Condition, Truth);

@@ -6,6 +6,7 @@
 
 #include "Engine/Expressions.h"
 #include "Engine/Machine.h"
+#include "clang/AST/RecordLayout.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -14,6 +15,26 @@ static bool pointsOnlyToFunctions(const Term *Value) {
   bool Only = Value->hasAddress();
   forEachAddress(Value, [&](const Term *T) { Only &= isa<FunctionTerm>(T); });
   return Only;
+}
+
+static const Term *flatBase(Machine &M, const CastExpr *E,
+                            const Term *Address) {
+  if (E->getCastKind() == CK_BaseToDerived)
+    return M.lose(Address, AddressType);
+  const CXXRecordDecl *Class = E->getSubExpr()
+                                   ->getType()
+                                   ->getPointeeOrArrayElementType()
+                                   ->getAsCXXRecordDecl();
+  for (const CXXBaseSpecifier *Base : E->path()) {
+    const CXXRecordDecl *Derived =
+        std::exchange(Class, Base->getType()->getAsCXXRecordDecl());
+    if (!Derived || Derived->isInvalidDecl())
+      return M.lose(Address, AddressType);
+    Address = M.addBytes(Address, M.AST.getASTRecordLayout(Derived)
+                                      .getBaseClassOffset(Class)
+                                      .getQuantity());
+  }
+  return Address;
 }
 
 static const Term *evaluateClassCast(Machine &M, const CastExpr *E,
@@ -26,6 +47,8 @@ static const Term *evaluateClassCast(Machine &M, const CastExpr *E,
         return Base->isVirtual();
       }))
     return M.lose(Address, M.typeOf(E));
+  if (M.isFlat(Address))
+    return flatBase(M, E, Address);
   if (E->getCastKind() != CK_BaseToDerived) {
     for (const CXXBaseSpecifier *Base : E->path())
       Address = M.baseOf(Address, Base->getType().getTypePtr());
@@ -45,6 +68,10 @@ const Term *launchcheck::evaluateCast(Machine &M, const CastExpr *E) {
   if (isa<ExplicitCastExpr>(E) && E->getType()->isVariablyModifiedType())
     M.giveUp();
   const Term *Value = evaluate(M, E->getSubExpr());
+  if (M.isFlat(Value) &&
+      llvm::is_contained({CK_ArrayToPointerDecay, CK_BitCast, CK_LValueBitCast},
+                         E->getCastKind()))
+    return Value;
   switch (E->getCastKind()) {
   case CK_LValueToRValue:
     return read(M, E->getSubExpr(), Value);
@@ -71,8 +98,10 @@ const Term *launchcheck::evaluateCast(Machine &M, const CastExpr *E) {
   case CK_FloatingToIntegral:
   case CK_PointerToBoolean: {
     const auto *Implicit = dyn_cast<ImplicitCastExpr>(E);
-    return M.Terms.convert(Value, M.typeOf(E),
-                           !Implicit || Implicit->isPartOfExplicitCast());
+    return M.noteOperation(
+        M.Terms.convert(Value, M.typeOf(E),
+                        !Implicit || Implicit->isPartOfExplicitCast()),
+        E);
   }
   case CK_DerivedToBase:
   case CK_UncheckedDerivedToBase:
@@ -133,13 +162,15 @@ const Term *launchcheck::evaluateUnary(Machine &M, const UnaryOperator *E) {
   const Term *One = M.Terms.index(1);
   const Term *New =
       E->getType()->isPointerType()
-          ? M.offset(Old, One, E->isDecrementOp())
+          ? M.offset(Old, One, E->getType()->getPointeeType(),
+                     E->isDecrementOp())
           : M.Terms.binary(E->isIncrementOp() ? BO_Add : BO_Sub, Old,
                            M.Terms.convert(One, Old->type()));
   // A counter's history explains nothing, and would grow without end.
   const auto *Name = dyn_cast<DeclRefExpr>(E->getSubExpr());
-  M.store(Value, M.named(New->constant() ? New->canonical() : New,
-                         Name ? Name->getDecl() : nullptr, E));
+  write(M, E->getSubExpr(), Value,
+        M.named(New->constant() ? New->canonical() : M.noteOperation(New, E),
+                Name ? Name->getDecl() : nullptr, E));
   return E->isPostfix()   ? Old
          : E->isGLValue() ? Value
                           : fitBitField(M, E->getSubExpr(), New);
@@ -152,22 +183,24 @@ static const Term *evaluateAssignment(Machine &M, const BinaryOperator *E) {
     const Term *Old = read(M, E->getLHS(), Address);
     BinaryOperatorKind Op =
         BinaryOperator::getOpForCompoundAssignment(E->getOpcode());
-    Value = E->getType()->isPointerType()
-                ? M.offset(Old, Value, Op == BO_Sub)
-                : M.Terms.convert(
-                      M.Terms.binary(
-                          Op,
-                          M.Terms.convert(
-                              Old, M.typeOf(Compound->getComputationLHSType())),
-                          Value),
-                      Old->type());
+    Value =
+        E->getType()->isPointerType()
+            ? M.offset(Old, Value, E->getType()->getPointeeType(), Op == BO_Sub)
+            : M.Terms.convert(
+                  M.Terms.binary(
+                      Op,
+                      M.Terms.convert(
+                          Old, M.typeOf(Compound->getComputationLHSType())),
+                      Value),
+                  Old->type());
+    M.noteOperation(Value, E);
   }
   const Expr *Target = E->getLHS()->IgnoreParens();
   const NamedDecl *Name =
       isa<DeclRefExpr, MemberExpr>(Target)
           ? cast<NamedDecl>(Target->getReferencedDeclOfCallee())
           : nullptr;
-  M.store(Address, M.named(Value, Name, E));
+  write(M, E->getLHS(), Address, M.named(Value, Name, E));
   return E->isGLValue() ? Address : fitBitField(M, E->getLHS(), Value);
 }
 
@@ -191,8 +224,8 @@ const Term *launchcheck::evaluateBinary(Machine &M, const BinaryOperator *E) {
   bool LeftPoints = E->getLHS()->getType()->isPointerType(),
        RightPoints = E->getRHS()->getType()->isPointerType();
   if (LeftPoints != RightPoints && E->isAdditiveOp())
-    return LeftPoints ? M.offset(Left, Right, Op == BO_Sub)
-                      : M.offset(Right, Left);
+    return M.offset(LeftPoints ? Left : Right, LeftPoints ? Right : Left,
+                    E->getType()->getPointeeType(), Op == BO_Sub);
   if (LeftPoints && Op == BO_Sub) {
     const auto *To = dyn_cast<MemberTerm>(Left),
                *From = dyn_cast<MemberTerm>(Right);
@@ -200,5 +233,5 @@ const Term *launchcheck::evaluateBinary(Machine &M, const BinaryOperator *E) {
                ? M.Terms.binary(BO_Sub, To->key(), From->key())
                : M.Presume.distance(Left, Right, M.unknown(E, Origin::Opaque));
   }
-  return M.Terms.binary(Op, Left, Right);
+  return M.noteOperation(M.Terms.binary(Op, Left, Right), E);
 }

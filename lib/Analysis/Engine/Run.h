@@ -7,6 +7,7 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_ENGINE_RUN_H
 #define LAUNCHCHECK_LIB_ANALYSIS_ENGINE_RUN_H
 
+#include "Engine/Trace.h"
 #include "Memory/Loans.h"
 #include "Source/Index.h"
 #include "Values/Path.h"
@@ -55,7 +56,7 @@ struct Visit {
   bool MayHaveAttributes = false;
   /// The most that they may allow.
   Permissions Modes;
-  /// What the kernel is given, constants aside.
+  /// What the kernel is given. It is empty if that is not known.
   llvm::SmallVector<const Term *, 0> Arguments{};
   bool InLoop = false;
   /// It is reached if unseen code runs a lambda that it was handed. No proof or
@@ -124,6 +125,13 @@ struct Run {
   /// The addresses that it gives to functions of other files, the driver's
   /// aside.
   std::vector<const Term *> HandedOut;
+  /// The counts that it adds to pointers.
+  std::vector<const Term *> Offsets;
+  /// The numbers that it gives to the program's own code, where that is not
+  /// followed, each with the number of visits before it.
+  std::vector<std::pair<const Term *, size_t>> ToldToUnseen;
+  /// Set in a run of a kernel.
+  std::optional<Trace> Traced;
   LoansByRead Loans;
   /// The functions whose addresses reach any unseen code.
   llvm::SmallPtrSet<const clang::FunctionDecl *, 8> Escaped;

@@ -167,6 +167,23 @@ static void executeTry(Machine &M, const CXXTryStmt *Try) {
     M.markIncidental(Entry);
 }
 
+static void executeAssembly(Machine &M, const GCCAsmStmt *Assembly) {
+  if (Assembly->isAsmGoto())
+    return M.giveUp();
+  for (const Stmt *Child : Assembly->children()) {
+    const auto *Operand = cast<Expr>(Child);
+    const Term *Value = evaluate(M, Operand);
+    if (M.typeOf(Operand) == AddressType)
+      M.noteAccess(AccessKind::Unseen, Value, {}, Operand);
+    M.escape(Value);
+  }
+  // In a kernel, it may end the thread.
+  if (M.trace() && !Assembly->getNumOutputs())
+    M.assumeUnknownCondition();
+  M.invalidateAll();
+  M.forgetOutside();
+}
+
 void launchcheck::execute(Machine &M, const Stmt *Statement) {
   auto Nested = M.Spent.nest();
   if (!Statement || !M.step())
@@ -250,12 +267,7 @@ void launchcheck::execute(Machine &M, const Stmt *Statement) {
                                   cast<GotoStmt>(Statement)->getLabel());
     return;
   case Stmt::GCCAsmStmtClass:
-    if (cast<GCCAsmStmt>(Statement)->isAsmGoto())
-      return M.giveUp();
-    for (const Stmt *Operand : Statement->children())
-      M.escape(evaluate(M, cast<Expr>(Operand)));
-    M.invalidateAll();
-    return M.forgetOutside();
+    return executeAssembly(M, cast<GCCAsmStmt>(Statement));
   default:
     return M.giveUp();
   }

@@ -209,6 +209,57 @@ static bool looksLikeFailedCheck(const UnseenCall &C) {
          });
 }
 
+static bool holdsPointer(QualType Type) {
+  const CXXRecordDecl *Record =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Record || !Record->hasDefinition())
+    return !Type->getBaseElementTypeUnsafe()->getPointeeType().isNull();
+  auto Holds = [](const auto &Part) { return holdsPointer(Part.getType()); };
+  return llvm::any_of(Record->bases(), Holds) ||
+         llvm::any_of(llvm::make_pointee_range(Record->fields()), Holds);
+}
+
+/// Records what a kernel's call may do to flat memory. A library that is given
+/// a reference stays within that object.
+static void traceCall(Machine &M, const UnseenCall &C, bool IsLibrary) {
+  bool MayGoAnywhere = !IsLibrary && C.Call->getType()->isVoidType();
+  auto Give = [&](const Term *Address, QualType Target, bool IsReference,
+                  const Expr *Source) {
+    MayGoAnywhere |= holdsPointer(Target);
+    M.noteAccess(!IsLibrary || !IsReference  ? AccessKind::Unseen
+                 : Target.isConstQualified() ? AccessKind::Read
+                                             : AccessKind::Write,
+                 Address, Target, Source);
+  };
+  if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
+      C.This && Method && Method->isInstance())
+    Give(C.This, Method->getFunctionObjectParameterType(), true, C.Call);
+  for (auto [Source, Value] : pairArguments(C))
+    if (Source->getType()->isRecordType() && Source->isPRValue())
+      MayGoAnywhere |= holdsPointer(Source->getType());
+    else if (!targetOf(Source).isNull() &&
+             !isa<StringLiteral, PredefinedExpr>(Source->IgnoreParenImpCasts()))
+      Give(Value, targetOf(Source), Source->isGLValue(), Source);
+  if (MayGoAnywhere)
+    M.noteAccess(AccessKind::Unseen, M.Terms.lost(AddressType), {}, C.Call);
+}
+
+static void noteArguments(Machine &M, const UnseenCall &C) {
+  bool IsLibrary =
+      C.Callee &&
+      (C.Callee->getBuiltinID() || isInLibrary(C.Callee->getCanonicalDecl()) ||
+       M.File.Models.traits(C.Callee).IsDriverInterface);
+  if (M.trace())
+    return traceCall(M, C, IsLibrary);
+  if (!IsLibrary)
+    for (auto [Source, Value] : pairArguments(C))
+      if (Source->getType()->isIntegerType())
+        M.Out.ToldToUnseen.emplace_back(
+            Source->isGLValue() ? M.load(Value, M.typeOf(Source->getType()))
+                                : Value,
+            M.Out.Visits.size());
+}
+
 const Term *UnseenCalls::call(const UnseenCall &C) {
   if (!M.S)
     return M.unknown(C.Call);
@@ -217,6 +268,7 @@ const Term *UnseenCalls::call(const UnseenCall &C) {
   if (Callee && M.File.Calls.info(Callee).Relevant)
     M.Out.Skipped.insert(Callee->getCanonicalDecl());
   M.Lambdas.noteUse(C, std::nullopt);
+  noteArguments(M, C);
   Arguments Passed(C.Values);
   if (C.This)
     Passed.push_back(C.This);

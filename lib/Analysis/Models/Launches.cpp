@@ -61,6 +61,36 @@ static void readAttributes(const Object &Config, Visit &V) {
   }
 }
 
+/// A call has them in an array of pointers, or after the kernel.
+static void readArguments(Environment &Env, const LaunchSite &Site,
+                          ArrayRef<const Term *> Values, Visit &V) {
+  const auto *Kernel = dyn_cast<FunctionTerm>(V.Kernel->canonical());
+  unsigned First = Site.Form == LaunchForm::Runtime ? 3 : 2;
+  if (!Kernel || Values.size() <= First)
+    return;
+  QualType Pointer = Env.AST.VoidPtrTy;
+  bool IsArray = Env.AST.hasSameType(Site.Call->getArg(First)->getType(),
+                                     Env.AST.getPointerType(Pointer));
+  if (IsArray ? !Values[First]->hasAddress()
+              : Values.size() - First != Kernel->decl()->getNumParams())
+    return;
+  for (auto [I, Parameter] : llvm::enumerate(Kernel->decl()->parameters())) {
+    TermType Type = Env.typeOf(Parameter->getType());
+    if (IsArray) {
+      const Term *Item = Env.offset(Values[First], Env.Terms.index(I), Pointer);
+      V.Arguments.push_back(Env.load(Env.load(Item, AddressType), Type));
+      continue;
+    }
+    const Expr *Given = Site.Call->getArg(First + I);
+    const Term *Value = Values[First + I];
+    V.Arguments.push_back(
+        Env.Terms.convert(Given->isGLValue() || Given->getType()->isRecordType()
+                              ? Env.load(Value, Env.typeOf(Given->getType()))
+                              : Value,
+                          Type));
+  }
+}
+
 static const Term *evaluateLaunch(Environment &Env, const LaunchSite &Site) {
   const CallExpr *Call = Site.Call;
   const CallExpr *Config = Site.configuration();
@@ -124,10 +154,12 @@ static const Term *evaluateLaunch(Environment &Env, const LaunchSite &Site) {
       const Term *Copied = isa<ObjectTerm>(Argument)
                                ? Env.load(Argument, AggregateType)
                                : Argument;
-      if (!Copied->constant())
-        V.Arguments.push_back(Copied);
+      V.Arguments.push_back(Copied);
       Env.escape(Argument);
     }
+  if (Site.Form == LaunchForm::Runtime ||
+      Site.Form == LaunchForm::RuntimeConfig)
+    readArguments(Env, Site, Values, V);
   QualType ArgumentArray = Env.AST.getPointerType(Env.AST.VoidPtrTy);
   for (auto [I, Value] : llvm::enumerate(Values))
     if (const Expr *Argument = Config->getArg(I);

@@ -31,7 +31,9 @@ Object Object::either(StringRef Field, StringRef Otherwise) const {
 Object Object::pointee(uint64_t Position) const {
   if (Type.isNull() || !Type->isPointerType())
     return {Env, nullptr, {}};
-  return {Env, Env.offset(read(AddressType), Env.Terms.index(Position)),
+  return {Env,
+          Env.offset(read(AddressType), Env.Terms.index(Position),
+                     Type->getPointeeType()),
           Type->getPointeeType()};
 }
 

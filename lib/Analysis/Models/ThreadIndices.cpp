@@ -12,16 +12,35 @@
 #include "Engine/Environment.h"
 #include "Models/Models.h"
 #include "Source/KnownFunctions.h"
+#include "Source/Libraries.h"
 #include "launchcheck/Rules/Device.h"
 
 using namespace clang;
 using namespace launchcheck;
 
+/// In the order of Trace::Indices.
+static constexpr StringRef IndexVariables[] = {"blockIdx", "threadIdx",
+                                               "gridDim", "blockDim"};
+
 static bool isIndexVariable(const ValueDecl *D) {
   return D->getIdentifier() &&
-         llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
-                            D->getName()) &&
-         isInToolkit(D);
+         llvm::is_contained(IndexVariables, D->getName()) && isInToolkit(D);
+}
+
+/// In a run of a kernel, each has one unknown, whose range is the launch's.
+static const Term *tracedIndex(Environment &Env, const CallExpr *Call) {
+  const auto *Getter = dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee());
+  StringRef Axis = Getter && Getter->getIdentifier() ? Getter->getName() : "";
+  if (!Axis.consume_front("__fetch_builtin_") || !isInLibrary(Getter))
+    return nullptr;
+  for (auto [Position, Name] : llvm::enumerate(IndexVariables))
+    if (size_t Offset = StringRef("xyz").find(Axis);
+        Offset < 3 && Getter->getParent()->getName().contains(Name)) {
+      const Term *&Index = Env.trace()->Indices[3 * Position + Offset];
+      return Index =
+                 Index ? Index : Env.Terms.unknown(AxisType, Origin::Device);
+    }
+  return nullptr;
 }
 
 namespace {
@@ -36,6 +55,8 @@ class ThreadIndicesModel : public Model {
   }
 
   const Term *intercept(Environment &Env, const CallExpr *Call) const override {
+    if (Env.trace())
+      return tracedIndex(Env, Call);
     const auto *Getter =
         dyn_cast<MemberExpr>(Call->getCallee()->IgnoreImpCasts());
     const auto *Object =

@@ -55,6 +55,8 @@ const summary::File &Links::add(summary::File New) {
     Entries[Symbol].Identifier = Identifier;
   for (const summary::Definition &D : F.Definitions)
     change(D.Symbol).Definitions.push_back({&F, &D});
+  for (const auto &[Symbol, Kernel] : F.Footprints)
+    change(Symbol).Footprints.push_back(&Kernel);
   std::vector<bool> IsRepeat;
   IsRepeat.reserve(F.Functions.size());
   for (const summary::Function &Each : F.Functions)
@@ -113,6 +115,13 @@ Links::definitionOf(StringRef Symbol) {
 bool Links::isDefined(StringRef Symbol) {
   const Entry *E = ask(Symbol);
   return E && !E->Definitions.empty();
+}
+
+const Footprint *Links::footprintOf(StringRef Symbol) {
+  const Entry *E = ask(Symbol);
+  return E && E->Footprints.size() == 1 && !Distrusted.contains(E->Identifier)
+             ? E->Footprints.front()
+             : nullptr;
 }
 
 Links::Callers Links::callersOf(InFile<summary::Function> F) {

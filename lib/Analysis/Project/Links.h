@@ -49,6 +49,8 @@ public:
   definitionOf(llvm::StringRef Symbol);
 
   bool isDefined(llvm::StringRef Symbol);
+  /// Null unless exactly one file has the kernel's.
+  const Footprint *footprintOf(llvm::StringRef Symbol);
   struct Callers {
     std::vector<InFile<summary::Call>> Calls;
     bool AreAll = false;
@@ -79,6 +81,7 @@ private:
     std::string Identifier;
     llvm::SmallVector<InFile<summary::Definition>, 1> Definitions;
     std::vector<InFile<summary::Call>> Calls;
+    llvm::SmallVector<const Footprint *, 1> Footprints;
     uint64_t LargestOptIn = 0;
     bool IsUnaccounted = false;
     uint64_t LastChange = 0;

@@ -26,6 +26,9 @@ public:
   std::unique_ptr<Model> createModel(clang::ASTContext &AST);
 
   std::optional<uint64_t> largestOptIn(const clang::FunctionDecl *Kernel);
+  const Footprint *footprintOf(const clang::FunctionDecl *Kernel) {
+    return Others.footprintOf(Names->of(Kernel));
+  }
   /// Whether the files are a whole program, so that nothing else can opt in.
   bool areWholeProgram() { return Others.seesEverything(); }
 

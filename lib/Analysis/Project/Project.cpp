@@ -19,6 +19,8 @@ struct Project::Checked {
   /// \{
   std::vector<PossibleFault> PossibleFaults{};
   Review Reviewed{};
+  /// It launches a kernel whose footprint another file has.
+  bool NeedsFootprints = false;
   std::optional<Links::Questions> Asked{};
   /// \}
 };
@@ -41,6 +43,10 @@ const Project::Checked &Project::judge(FileId File) {
   if (!Own.Asked || !Others->stillHold(*Own.Asked))
     Own.Asked = Others->record([&] {
       Own.PossibleFaults = findPossibleFaults(*File, *Others);
+      Own.NeedsFootprints =
+          llvm::count_if(File->Launched, [&](const std::string &Kernel) {
+            return Others->footprintOf(Kernel);
+          });
       Own.Reviewed = review(Own.Advised, *File, *Others, Own.Declared);
     });
   return Own;
@@ -71,7 +77,7 @@ void Project::addAdvice(FileId File, std::vector<Advice> &Advised,
 
 std::shared_ptr<OtherFiles> Project::valuesFor(FileId File) {
   std::vector<PossibleFault> Found = judge(File).PossibleFaults;
-  return Found.empty()
+  return Found.empty() && !judge(File).NeedsFootprints
              ? nullptr
              : std::make_shared<OtherFiles>(*Others, std::move(Found));
 }

@@ -65,6 +65,14 @@ static bool isSharedGlobal(const VarDecl *Variable) {
          !Variable->hasAttr<CUDADeviceAttr>() && belongsToProject(Variable);
 }
 
+/// Whether \p F is a kernel that another file may launch without its body.
+static bool isForOtherFiles(const FunctionDecl *F) {
+  return F->isDefined() && F->getDefinition()->hasAttr<CUDAGlobalAttr>() &&
+         belongsToProject(F) && F->isExternallyVisible() &&
+         (isOnlyDefinition(F) || F->getTemplateSpecializationKind() ==
+                                     TSK_ExplicitInstantiationDefinition);
+}
+
 /// Whether it is given a grid and a block.
 static bool takesLaunch(const FunctionDecl *F) {
   return llvm::count_if(F->parameters(), [](const ParmVarDecl *Each) {
@@ -138,9 +146,10 @@ class Summarizer {
 public:
   Summarizer(ASTContext &AST, const Index &Calls, const ArchDependence &Arch,
              const AnalysisOptions &Options, KernelTable &Kernels,
-             MutableArrayRef<Advice> Advised, ArrayRef<Advisor::Source> Sources)
+             FootprintTable &Footprints, MutableArrayRef<Advice> Advised,
+             ArrayRef<Advisor::Source> Sources)
       : Options(Options), File{AST, Calls, Arch, Models}, Kernels(Kernels),
-        Names(AST), Comments(AST.getSourceManager()) {
+        Footprints(Footprints), Names(AST), Comments(AST.getSourceManager()) {
     Models.add(std::make_unique<Recorder>(Leading, Pending));
     for (auto [Each, From] : llvm::zip(Advised, Sources))
       AdviceFrom[From].push_back(&Each);
@@ -165,6 +174,7 @@ public:
           !isTemplateInstantiation(Variable->getTemplateSpecializationKind()))
         addGlobal(Variable);
     addUnaccounted();
+    addKernels();
     for (const auto &[D, Symbol] : Names.known())
       if (D->isExternallyVisible())
         Out.Identifiers.emplace_back(Symbol, identifierFor(D));
@@ -305,6 +315,38 @@ private:
     New.IsMutable = !Variable->getType().isConstant(File.AST);
   }
 
+  void addKernels() {
+    llvm::SmallSetVector<const FunctionDecl *, 8> Launched;
+    for (const LaunchSite &Site : llvm::make_second_range(File.Calls.Sites))
+      if (const FunctionDecl *Kernel = Site.Form == LaunchForm::Chevrons
+                                           ? Site.Call->getDirectCallee()
+                                           : nullptr)
+        Launched.insert(Kernel->getCanonicalDecl());
+    for (const auto &[F, Info] : File.Calls.Functions)
+      if (Info.AddressTaken)
+        Launched.insert(F);
+    for (const FunctionDecl *F : Launched)
+      if (F->getMostRecentDecl()->hasAttr<CUDAGlobalAttr>() &&
+          !F->isDefined() && belongsToProject(F))
+        Out.Launched.push_back(Names.of(F));
+    for (const FunctionDecl *F : File.Calls.Functions.keys())
+      if (const Footprint *Own =
+              isForOtherFiles(F) ? Footprints.of(F) : nullptr)
+        Out.Footprints.emplace_back(Names.of(F), withPlaces(*Own));
+  }
+
+  Footprint withPlaces(Footprint Kernel) {
+    const SourceManager &SM = File.AST.getSourceManager();
+    for (Footprint::Source &Each : llvm::drop_begin(Kernel.Sources)) {
+      SourceLocation Loc = SourceLocation::getFromRawEncoding(Each.Begin);
+      Each = {0,
+              0,
+              {placeOf(Loc, SM), sourceLine(SM.getFileLoc(Loc), SM).str()},
+              Comments.covered(Loc)};
+    }
+    return Kernel;
+  }
+
   /// Whether a call through its address may be missing from the summary.
   bool mayBeCalledByPointer(const FunctionDecl *F,
                             const FunctionInfo &Info) const {
@@ -359,6 +401,7 @@ private:
   /// It follows no call that launches. The runs of the roots have seen those.
   FileContext Shallow = File;
   KernelTable &Kernels;
+  FootprintTable &Footprints;
   Symbols Names;
   NoLintComments Comments;
   /// The functions whose calls are all in the summary.
@@ -374,8 +417,10 @@ std::string launchcheck::summarize(ASTContext &AST, const Index &Calls,
                                    const ArchDependence &Arch,
                                    const AnalysisOptions &Options,
                                    KernelTable &Kernels,
+                                   FootprintTable &Footprints,
                                    MutableArrayRef<Advice> Advised,
                                    ArrayRef<Advisor::Source> Sources) {
-  return pack(
-      Summarizer(AST, Calls, Arch, Options, Kernels, Advised, Sources).run());
+  return pack(Summarizer(AST, Calls, Arch, Options, Kernels, Footprints,
+                         Advised, Sources)
+                  .run());
 }

@@ -8,6 +8,7 @@
 #define LAUNCHCHECK_LIB_ANALYSIS_PROJECT_SUMMARIZE_H
 
 #include "Checks/Advisor.h"
+#include "Kernel/Footprints.h"
 #include "Verdicts/KernelTable.h"
 
 namespace launchcheck {
@@ -18,6 +19,7 @@ namespace launchcheck {
 std::string summarize(clang::ASTContext &AST, const Index &Calls,
                       const ArchDependence &Arch,
                       const AnalysisOptions &Options, KernelTable &Kernels,
+                      FootprintTable &Footprints,
                       llvm::MutableArrayRef<Advice> Advised,
                       llvm::ArrayRef<Advisor::Source> Sources);
 

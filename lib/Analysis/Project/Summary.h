@@ -16,6 +16,7 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_PROJECT_SUMMARY_H
 #define LAUNCHCHECK_LIB_ANALYSIS_PROJECT_SUMMARY_H
 
+#include "Kernel/Footprint.h"
 #include "Values/Arithmetic.h"
 #include "launchcheck/Advice/Advice.h"
 #include "launchcheck/Formats/Finding.h"
@@ -141,12 +142,16 @@ struct File {
   std::vector<std::string> Unaccounted;
   /// The most dynamic shared bytes that it allows each kernel.
   std::vector<std::pair<std::string, uint64_t>> OptIns;
+  /// Those of the kernels that other files can launch.
+  std::vector<std::pair<std::string, Footprint>> Footprints;
+  /// The kernels that it launches, and does not define.
+  std::vector<std::string> Launched;
   /// The identifier by which another file would name each symbol.
   std::vector<std::pair<std::string, std::string>> Identifiers;
 
   auto fields() {
     return std::tie(Nodes, Functions, Definitions, Calls, Visits, Unaccounted,
-                    OptIns, Identifiers);
+                    OptIns, Footprints, Launched, Identifiers);
   }
 };
 

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Source/Libraries.h"
 #include "launchcheck/Analysis/ArchDependence.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -154,7 +155,55 @@ private:
   llvm::SmallPtrSet<const Decl *, 8> Seen;
   unsigned Steps = 0;
 };
+
+/// Follows names only to what the compiler evaluates or lays out.
+class TextWalker : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit TextWalker(const ArchDependence &Arch) : Arch(Arch) {}
+
+  bool VisitDeclRefExpr(const DeclRefExpr *E) override {
+    return followValue(E->getDecl());
+  }
+  bool VisitMemberExpr(const MemberExpr *E) override {
+    return followValue(E->getMemberDecl());
+  }
+  bool VisitTypedefType(const TypedefType *T) override {
+    return follow(T->getDecl());
+  }
+
+  bool follow(const Decl *D) {
+    if (!Seen.insert(D).second)
+      return true;
+    Level = Arch.of(D->getSourceRange());
+    return Level == Varies::Never && TraverseDecl(D);
+  }
+
+  Varies Level = Varies::Never;
+
+private:
+  bool followValue(const ValueDecl *D) {
+    if (const auto *F = dyn_cast<FunctionDecl>(D))
+      return !F->isConstexpr() || !F->isDefined() || isInLibrary(F) ||
+             follow(F->getDefinition());
+    const auto *Variable = dyn_cast<VarDecl>(D);
+    if (const VarDecl *Initialized =
+            Variable ? Variable->getInitializingDeclaration() : nullptr)
+      D = Initialized;
+    return (Variable && Variable->hasLocalStorage()) || follow(D);
+  }
+
+  const ArchDependence &Arch;
+  llvm::SmallPtrSet<const Decl *, 8> Seen;
+};
 } // namespace
+
+Varies ArchDependence::ofWritten(const FunctionDecl *Definition) const {
+  if (ofUserCode() == Varies::Never || isInLibrary(Definition))
+    return of(Definition->getSourceRange());
+  TextWalker Walker(*this);
+  Walker.follow(Definition);
+  return Walker.Level;
+}
 
 Varies ArchDependence::ofValue(const Stmt *S,
                                const FunctionDecl *Kernel) const {
