@@ -97,10 +97,22 @@ public:
   std::optional<Loss> find(const Sample &S) const {
     if (llvm::is_contained(S.Values.Sizes, std::nullopt))
       return std::nullopt;
-    for (unsigned Axis : positionsIn(Axes))
-      for (Thread &Missing : missingThreads(Axis, S.Values))
-        if (std::optional<Loss> Found = judge(Missing, Axis, S))
-          return Found;
+    for (unsigned Axis : positionsIn(Axes)) {
+      std::optional<Cap> Capped = capOf(Axis, S);
+      // This costs far less than to show that no real thread does the work.
+      auto MayBeMissing = [&](const Access *A) {
+        if (!(Kernel.uses(A->Address).All & bit(Axis)) ||
+            (!Capped && !(Kernel.uses(A->Condition).All & bit(Axis))))
+          return false;
+        Thread T(Kernel, S.Values, *A);
+        T.moveTo(Axis, S.Values.extent(Axis));
+        return T.findFirst(bit(Axis)) && judge(T, Axis, S, Capped);
+      };
+      if (llvm::any_of(Global, MayBeMissing))
+        for (Thread &Missing : missingThreads(Axis, S.Values))
+          if (std::optional<Loss> Found = judge(Missing, Axis, S, Capped))
+            return Found;
+    }
     return std::nullopt;
   }
 
@@ -316,10 +328,9 @@ private:
            areAmong(OfStart, Launch.dataIn(Launch.sizeOf(Axis)));
   }
 
-  std::optional<Loss> judge(Thread &Missing, unsigned Axis,
-                            const Sample &S) const {
+  std::optional<Loss> judge(Thread &Missing, unsigned Axis, const Sample &S,
+                            std::optional<Cap> Capped) const {
     const Access &Made = Missing.access();
-    std::optional<Cap> Capped = capOf(Axis, S);
     Rest Left{Launch.dataIn(Launch.sizeOf(Axis))};
     Left.Slots =
         Kernel.uses(Made.Address).Slots | Kernel.uses(Made.Condition).Slots;

@@ -10,7 +10,7 @@
 using namespace clang;
 using namespace launchcheck;
 
-static TermType classify(QualType Type, const ASTContext &AST) {
+TermType Environment::classify(QualType Type) const {
   if (Type->isDependentType() || Type->isIncompleteType())
     return AggregateType;
   if (Type->isPointerType() || Type->isReferenceType() || Type->isNullPtrType())
@@ -23,14 +23,6 @@ static TermType classify(QualType Type, const ASTContext &AST) {
       Type->isSpecificBuiltinType(BuiltinType::Double))
     return {TermType::Float, uint8_t(AST.getTypeSize(Type))};
   return AggregateType;
-}
-
-TermType Environment::typeOf(QualType Type) const {
-  if (Type.isNull())
-    return AggregateType;
-  if (auto It = File.Types.find(Type.getTypePtr()); It != File.Types.end())
-    return It->second;
-  return File.Types[Type.getTypePtr()] = classify(Type, AST);
 }
 
 void Environment::bound(const Term *Value, const llvm::ConstantRange &Range) {

@@ -24,7 +24,14 @@ public:
   clang::ASTContext &AST;
   TermBuilder &Terms;
 
-  TermType typeOf(clang::QualType Type) const;
+  TermType typeOf(clang::QualType Type) const {
+    const clang::Type *Key = Type.getTypePtrOrNull();
+    auto &Known = File.Types[reinterpret_cast<uintptr_t>(Key) /
+                             clang::TypeAlignment % File.Types.size()];
+    if (Key && Known.first != Key)
+      Known = {Key, classify(Type)};
+    return Key ? Known.second : AggregateType;
+  }
   /// A glvalue stands for its address.
   TermType typeOf(const clang::Expr *E) const {
     return E->isGLValue() ? AddressType : typeOf(E->getType());
@@ -171,6 +178,9 @@ protected:
   /// Counts each time that the path gains a condition which no branch explains.
   size_t Kills = 0;
   bool InConstant = false;
+
+private:
+  TermType classify(clang::QualType Type) const;
 };
 
 /// Gives the value of a parameter, or with null that of "this". Null means any.

@@ -166,6 +166,12 @@ struct CalleeFacts {
   bool IsNoReturn = false;
 };
 
+/// The same for a call that is not followed.
+struct UnseenFunction {
+  bool IsLibrarys = false;
+  bool MayNeverReturn = false;
+};
+
 /// What the runs of one file share.
 struct FileContext {
   clang::ASTContext &AST;
@@ -180,8 +186,10 @@ struct FileContext {
   llvm::DenseMap<const clang::Stmt *, bool> AsksOutside{};
   /// Clang works these out anew each time that it is asked.
   /// \{
-  llvm::DenseMap<const clang::Type *, TermType> Types{};
+  /// A type has the place that its address gives it, until another takes that.
+  std::array<std::pair<const clang::Type *, TermType>, 256> Types{};
   llvm::DenseMap<const clang::FunctionDecl *, CalleeFacts> Callees{};
+  llvm::DenseMap<const clang::FunctionDecl *, UnseenFunction> Unseen{};
   /// \}
 };
 

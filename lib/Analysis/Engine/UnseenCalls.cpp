@@ -113,11 +113,9 @@ static bool isInConstant(const Expr *Argument, const ASTContext &AST) {
 }
 
 /// A library is trusted not to cast const away. The program's own code may.
-static void noteLent(Machine &M, const UnseenCall &C) {
+static void noteLent(Machine &M, const UnseenCall &C, bool IsLibrary) {
   if (C.Callee && !isDispatched(C.Call, C.Callee) &&
-      (C.Callee->hasBody() || C.Callee->getBuiltinID() ||
-       M.File.Models.traits(C.Callee).IsDriverInterface ||
-       isInLibrary(C.Callee->getCanonicalDecl())))
+      (IsLibrary || C.Callee->hasBody()))
     return;
   auto Lend = [&](const Term *Address, const Expr *Source) {
     if (!Source || !isInConstant(Source, M.AST))
@@ -244,11 +242,17 @@ static void traceCall(Machine &M, const UnseenCall &C, bool IsLibrary) {
     M.noteAccess(AccessKind::Unseen, M.Terms.lost(AddressType), {}, C.Call);
 }
 
-static void noteArguments(Machine &M, const UnseenCall &C) {
-  bool IsLibrary =
-      C.Callee &&
-      (C.Callee->getBuiltinID() || isInLibrary(C.Callee->getCanonicalDecl()) ||
-       M.File.Models.traits(C.Callee).IsDriverInterface);
+static UnseenFunction factsOfUnseen(Machine &M, const FunctionDecl *Callee) {
+  auto [It, IsNew] = M.File.Unseen.try_emplace(Callee);
+  if (IsNew && Callee)
+    It->second = {Callee->getBuiltinID() ||
+                      isInLibrary(Callee->getCanonicalDecl()) ||
+                      M.File.Models.traits(Callee).IsDriverInterface,
+                  mayNotReturn(Callee, /*Always=*/true)};
+  return It->second;
+}
+
+static void noteArguments(Machine &M, const UnseenCall &C, bool IsLibrary) {
   if (M.trace())
     return traceCall(M, C, IsLibrary);
   if (!IsLibrary)
@@ -268,7 +272,8 @@ const Term *UnseenCalls::call(const UnseenCall &C) {
   if (Callee && M.File.Calls.info(Callee).Relevant)
     M.Out.Skipped.insert(Callee->getCanonicalDecl());
   M.Lambdas.noteUse(C, std::nullopt);
-  noteArguments(M, C);
+  UnseenFunction Facts = factsOfUnseen(M, Callee);
+  noteArguments(M, C, Facts.IsLibrarys);
   Arguments Passed(C.Values);
   if (C.This)
     Passed.push_back(C.This);
@@ -289,12 +294,12 @@ const Term *UnseenCalls::call(const UnseenCall &C) {
     M.forgetOutside();
   Origin From = originOf(M, C);
   presumeEffects(M, C, From);
-  noteLent(M, C);
+  noteLent(M, C, Facts.IsLibrarys);
   if (Callee && Callee->hasAttr<ReturnsTwiceAttr>())
     M.giveUp();
   if (endsProgram(C))
     M.kill();
-  else if (mayNotReturn(Callee, /*Always=*/true) || looksLikeFailedCheck(C))
+  else if (Facts.MayNeverReturn || looksLikeFailedCheck(C))
     M.assumeUnknownCondition();
   else if (Traits.ChecksArguments && From == Origin::Computed)
     M.assumeCheckPasses(M.Terms.unknown(BoolType, From, C.Call));
