@@ -13,8 +13,10 @@
 #include "Checks/KernelRule.h"
 #include "Checks/RestOfWork.h"
 #include "Kernel/Reach.h"
-#include "Source/DisabledAsserts.h"
+#include "Source/AroundLaunch.h"
 #include "Values/ForFindings.h"
+#include "Verdicts/Explain.h"
+#include "Verdicts/Guards.h"
 #include "launchcheck/Rules/Text.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -29,22 +31,26 @@ using Access = Footprint::Access;
 static constexpr uint64_t FarBeyond = uint64_t(1) << 40;
 
 namespace {
-struct Loss {
-  unsigned Axis;
-  /// The size that would do.
-  uint64_t Needed;
-  Footprint::SourceId Source;
-  bool IsCapped;
-  Rest Left;
-  /// The slots in the kernel's test.
-  uint64_t Tested = 0;
-};
-
 /// The minimum of a size and a limit, where the limit is the lesser.
 struct Cap {
   uint64_t Uncapped;
   /// The kernel is not told of it, and no other size makes up for it.
   bool IsUnmatched;
+  /// It cuts the count from which the size is computed, and not the size.
+  bool IsOnCount;
+};
+
+struct Loss {
+  unsigned Axis;
+  /// The size that would do.
+  uint64_t Needed;
+  Footprint::SourceId Source;
+  std::optional<Cap> Capped;
+  Rest Left;
+  /// The slots in the kernel's test.
+  uint64_t Tested = 0;
+  /// The kernel could start elsewhere, and is told to start at 0.
+  bool TakesStart = false;
 };
 
 /// Which sizes are judged. A fixed one may suit every count that comes.
@@ -108,7 +114,7 @@ public:
         T.moveTo(Axis, S.Values.extent(Axis));
         return T.findFirst(bit(Axis)) && judge(T, Axis, S, Capped);
       };
-      if (llvm::any_of(Global, MayBeMissing))
+      if (llvm::any_of(Global, MayBeMissing) && wouldWrite(Axis, S.Values))
         for (Thread &Missing : missingThreads(Axis, S.Values))
           if (std::optional<Loss> Found = judge(Missing, Axis, S, Capped))
             return Found;
@@ -120,23 +126,35 @@ private:
   std::optional<Sample> leastLosing(const UnknownTerm *Count) const {
     // A division that rounds down shows at any odd size, a cap at a large one,
     // and the path may take only round ones.
-    constexpr uint64_t Probes[] = {33,      1024,          1025,   65537,
-                                   1 << 21, (1 << 26) + 1, 1 << 30};
+    constexpr uint64_t Probes[] = {33,      1024,           1151,   65599,
+                                   1 << 21, (1 << 26) + 63, 1 << 30};
     auto LosesAt = [&](uint64_t Value) {
       std::optional<Sample> S =
           Launch.at(Binding(Count, Value), *Launch.smallest());
       return S && find(*S) ? S : std::nullopt;
     };
-    if (llvm::none_of(Probes, LosesAt))
+    const uint64_t *Probe = llvm::find_if(Probes, LosesAt);
+    if (Probe == std::end(Probes))
       return std::nullopt;
     uint64_t Works = 0, Loses = 1;
-    for (; !LosesAt(Loses); Loses = llvm::isPowerOf2_64(Loses)
-                                        ? Loses + 1
-                                        : llvm::NextPowerOf2(Loses))
-      Works = Loses;
+    while (!LosesAt(Loses))
+      Works = std::exchange(Loses,
+                            std::min(*Probe, llvm::isPowerOf2_64(Loses)
+                                                 ? Loses + 1
+                                                 : llvm::NextPowerOf2(Loses)));
     return LosesAt(*llvm::partition_point(
         llvm::seq(Works + 1, Loses),
         [&](uint64_t Value) { return !LosesAt(Value); }));
+  }
+
+  /// What a thread reads is no work unless something comes of it.
+  bool wouldWrite(unsigned Axis, const LaunchValues &Values) const {
+    return llvm::any_of(Global, [&](const Access *A) {
+      Thread T(Kernel, Values, *A);
+      T.moveTo(Axis, Values.extent(Axis));
+      return A->Kind == AccessKind::Write &&
+             (T.value(A->Condition) != 0 || T.findFirst(bit(Axis)));
+    });
   }
 
   /// The loops that count on from an index of the axis, as a stride loop does.
@@ -185,9 +203,10 @@ private:
       for (const Access *A : Global)
         if (Kernel.uses(A->Address).Slots & bit(Slot) &&
             Real.mayGetTo(*A, Highest)) {
-          // A gather may read any element, and does not work on it.
-          if (Walks &&
-              !(A->Kind == AccessKind::Read && Kernel.uses(A->Address).HasData))
+          // A gather may read any element, and so may a loop over all of them.
+          const Footprint::Uses &Used = Kernel.uses(A->Address);
+          if (Walks && !(A->Kind == AccessKind::Read &&
+                         (Used.HasData || !(Used.All & bit(Axis)))))
             return {};
           IsCovered = true;
         }
@@ -255,7 +274,8 @@ private:
                !areAmong(Counts, Launch.dataIn(Launch.sizeOf(Each)));
       });
       if (Uncapped > S.Values.Sizes[Axis])
-        return Cap{*Uncapped, IsAlone && Other.Slots == S.Values.Slots};
+        return Cap{*Uncapped, IsAlone && Other.Slots == S.Values.Slots,
+                   Host.evaluate(T) != S.Values.Sizes[Axis]};
     }
     return std::nullopt;
   }
@@ -269,13 +289,16 @@ private:
                : Size == D.MaxBlock[Axis - FirstThreadAxis];
   }
 
-  static bool hasConstant(const Term *Size, uint64_t Value) {
-    bool Found = false;
-    walkTerms(Size, [&](const Term *T) {
-      Found |= T->constant() == Value;
-      return !isa<UnknownTerm>(T);
+  /// Whether \p Size is written with \p Value in it.
+  static bool hasPart(const Term *Size, const Term *Value) {
+    return mentions(Requirement(Size, true), [&](const Term *T) {
+      return isCopyOf(Value, T->canonical());
     });
-    return Found;
+  }
+
+  static bool hasConstant(const Term *Size, uint64_t Value) {
+    return mentions(Requirement(Size, true),
+                    [&](const Term *T) { return T->constant() == Value; });
   }
 
   /// Whether the launch was meant to reach this bound, as it is if both come
@@ -289,13 +312,26 @@ private:
     if (Wanted == Sizes::Fixed)
       return OfSize.empty() && !OfBound.empty() &&
              Launch.dataIn(Launch.sizesOf(Used.All)).empty();
+    // A count that was padded is the room that there is, and not the work.
+    if (llvm::any_of(Tested, [&](const Term *T) {
+          return !T->constant() && isRounded(T) &&
+                 llvm::none_of(Launch.sizesOf(AllAxes), [&](const Term *Each) {
+                   return hasPart(Each, T);
+                 });
+        }))
+      return false;
     Tested.push_back(Size);
     if (!areAmong(Launch.inputsIn(Launch.sizesOf(Used.All | Used.Sizes)),
                   Launch.inputsIn(Tested)))
       return false;
+    // A constant that the size is not computed from may be a capacity.
     if (OfBound.empty())
       return Launch.inputsIn(Size).empty() &&
-             (Used.Slots || hasConstant(Size, End));
+             (hasConstant(Size, End) ||
+              llvm::any_of(Launch.numbersFor(Used.Slots), [&](const Term *T) {
+                return !isRounded(Size) ||
+                       (T->constant() > 1 && hasConstant(Size, *T->constant()));
+              }));
     auto Seen = Launch.numbersFor(Kernel.uses(Made.Condition).Slots);
     if (Axis < FirstThreadAxis)
       llvm::append_range(Seen, Launch.V.Block);
@@ -309,12 +345,13 @@ private:
   /// Whether an argument says where the first thread starts, as it does in a
   /// kernel that is launched in parts.
   bool startsAtArgument(NodeId Index, const Access &Made,
-                        const LaunchValues &Values) const {
+                        const LaunchValues &Values,
+                        bool EvenAtZero = false) const {
     LaunchValues Shifted = Values;
     for (unsigned Slot : positionsIn(Kernel.uses(Index).Slots &
                                      Kernel.slotsOf({Footprint::Slot::Number})))
       if (const Term *Given = Launch.Arguments[Slot];
-          !Given || Given->constant() != 0)
+          EvenAtZero || !Given || Given->constant() != 0)
         Shifted.Slots[Slot] = Values.Slots[Slot].value_or(0) + 1;
     return Thread(Kernel, Values, Made).value(Index) !=
            Thread(Kernel, Shifted, Made).value(Index);
@@ -331,14 +368,14 @@ private:
   std::optional<Loss> judge(Thread &Missing, unsigned Axis, const Sample &S,
                             std::optional<Cap> Capped) const {
     const Access &Made = Missing.access();
-    Rest Left{Launch.dataIn(Launch.sizeOf(Axis))};
+    Rest Left{Launch.dataIn(Launch.sizeOf(Axis)), Launch.sizeOf(Axis)};
     Left.Slots =
         Kernel.uses(Made.Address).Slots | Kernel.uses(Made.Condition).Slots;
     SmallVector<NodeId> Bounds = boundsOf(Missing, Axis);
     if (Bounds.empty() && Capped && Capped->IsUnmatched &&
         isAtLimit(Axis, S.Values.extent(Axis)) &&
         !startsAtArgument(Made.Address, Made, S.Values))
-      return Loss{Axis, Capped->Uncapped, Made.Source, true, Left};
+      return Loss{Axis, Capped->Uncapped, Made.Source, Capped, Left};
     for (NodeId Bound : Bounds) {
       auto [Index, End, Unused] = Kernel.Nodes[Bound].Operands;
       if (!(Kernel.uses(Index).All & bit(Axis)))
@@ -359,9 +396,13 @@ private:
       First.setArithmetic(Thread::Arithmetic::Intended);
       First.findFirst(bit(Axis));
       First.advance(Axis, FarBeyond);
-      return Loss{Axis,        First.position(Axis) + 1,
-                  Made.Source, Capped.has_value(),
-                  Left,        Kernel.uses(Bound).Slots};
+      return Loss{Axis,
+                  First.position(Axis) + 1,
+                  Made.Source,
+                  Capped,
+                  Left,
+                  Kernel.uses(Bound).Slots,
+                  startsAtArgument(Index, Made, S.Values, /*EvenAtZero=*/true)};
     }
     return std::nullopt;
   }
@@ -406,7 +447,8 @@ static std::string findExcuse(const Sampler &Launch, const Loss &Found) {
         return !isData(kindOf(U, &Context.File));
       }))
     return "code that is not followed chooses the size";
-  if (!Found.IsCapped && dividesTwice(Launch.sizeOf(Found.Axis)))
+  if (Found.Capped ? Found.Capped->IsOnCount
+                   : dividesTwice(Launch.sizeOf(Found.Axis)))
     return "the launch may be meant for a part of the count";
   for (const CallFrame *Frame = Launch.V.Stack; Frame; Frame = Frame->Caller)
     if (hasDisabledAssert(Frame->Function))
@@ -421,8 +463,9 @@ static std::vector<KernelFault> findAmong(const Sampler &Launch, Sizes Wanted) {
     return {};
   Loss Found = *Finder.find(*Losing);
   std::optional<Witness> Confirmed = Launch.confirm(*Losing);
-  if (mayBeDoneElsewhere(Found.Left, Launch, Losing->Values,
-                         Confirmed.value_or(Losing->Host)))
+  Elsewhere Other = findElsewhere(Found.Left, Launch, Losing->Values,
+                                  Confirmed.value_or(Losing->Host));
+  if (Other == Elsewhere::Likely)
     return {};
 
   KernelFault F;
@@ -436,7 +479,7 @@ static std::vector<KernelFault> findAmong(const Sampler &Launch, Sizes Wanted) {
                      Launch.Name, "' needs ", Found.Needed);
   F.Cause = Found.Source;
   F.OnCause = "no thread makes this access for the last elements";
-  F.Cure = Found.IsCapped || Wanted == Sizes::Fixed
+  F.Cure = Found.Capped || Wanted == Sizes::Fixed
                ? concat("give the kernel a loop that steps by ",
                         F.Part == Operand::Grid ? "the grid" : "the block",
                         ", or launch it in parts")
@@ -446,11 +489,11 @@ static std::vector<KernelFault> findAmong(const Sampler &Launch, Sizes Wanted) {
   F.Why = Launch.gather(Named);
   F.Caveat = Wanted == Sizes::Fixed ? "its callers may never give so much work"
                                     : findExcuse(Launch, Found);
-  F.Why.set(Evidence::MayBeGuarded, !F.Caveat.empty() && !Found.IsCapped);
+  F.Why.set(Evidence::MayBeGuarded,
+            !F.Caveat.empty() && (!Found.Capped || Found.Capped->IsOnCount));
   if (F.Caveat.empty() &&
-      (!Confirmed || !Launch.Whole.Complete ||
-       isToldToUnseen(Found.Left, Launch, /*Afterwards=*/false)))
-    F.Caveat = "code that is not followed may prevent this, or do the rest";
+      (!Confirmed || Other == Elsewhere::Possibly || Found.TakesStart))
+    F.Caveat = "other code may prevent this, or do the rest";
   return {F};
 }
 

@@ -127,9 +127,15 @@ struct Run {
   std::vector<const Term *> HandedOut;
   /// The counts that it adds to pointers.
   std::vector<const Term *> Offsets;
-  /// The numbers that it gives to the program's own code, where that is not
-  /// followed, each with the number of visits before it.
-  std::vector<std::pair<const Term *, size_t>> ToldToUnseen;
+  struct UnseenCall {
+    const Path *Reached;
+    size_t VisitsBefore;
+    /// A number that the program's own code is given, or null.
+    const Term *Told;
+  };
+  /// One for each such number, and one for each path that has a call which is
+  /// not followed.
+  std::vector<UnseenCall> UnseenCalls;
   /// Set in a run of a kernel.
   std::optional<Trace> Traced;
   LoansByRead Loans;

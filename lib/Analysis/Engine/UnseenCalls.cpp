@@ -255,13 +255,16 @@ static UnseenFunction factsOfUnseen(Machine &M, const FunctionDecl *Callee) {
 static void noteArguments(Machine &M, const UnseenCall &C, bool IsLibrary) {
   if (M.trace())
     return traceCall(M, C, IsLibrary);
+  auto &Noted = M.Out.UnseenCalls;
+  if (Noted.empty() || Noted.back().Reached != M.S.Reached)
+    Noted.push_back({M.S.Reached, M.Out.Visits.size(), nullptr});
   if (!IsLibrary)
     for (auto [Source, Value] : pairArguments(C))
       if (Source->getType()->isIntegerType())
-        M.Out.ToldToUnseen.emplace_back(
-            Source->isGLValue() ? M.load(Value, M.typeOf(Source->getType()))
-                                : Value,
-            M.Out.Visits.size());
+        Noted.push_back({M.S.Reached, M.Out.Visits.size(),
+                         Source->isGLValue()
+                             ? M.load(Value, M.typeOf(Source->getType()))
+                             : Value});
 }
 
 const Term *UnseenCalls::call(const UnseenCall &C) {

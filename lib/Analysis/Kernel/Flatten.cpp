@@ -78,7 +78,8 @@ static const Term *withoutCasts(const Term *T) {
 namespace {
 class Flattener {
 public:
-  Flattener(const Run &R, const FileContext &File) : T(*R.Traced), File(File) {
+  Flattener(const Run &R, const FileContext &File)
+      : T(*R.Traced), File(File), HasChildren(!R.Visits.empty()) {
     Out.Nodes.emplace_back().Used.HasLost = true;
     Out.Sources.emplace_back();
     Always = constant(1, BoolType);
@@ -97,6 +98,9 @@ public:
       New.Source = source(A.Source);
       Out.Accesses.push_back(New);
     }
+    // A child kernel may touch anything.
+    if (HasChildren)
+      Out.Accesses.push_back({0, Always, 0, 0, AccessKind::Unseen, 0});
     // A loop's conditions may bring up further loops.
     while (Out.Loops.size() < Loops.size())
       Out.Loops.push_back({node(Loops[Out.Loops.size()]->Continues)});
@@ -128,6 +132,21 @@ private:
     return Out.Sources.size() - 1;
   }
 
+  /// A value that is no straight line in a loop's counter can stop the loop at
+  /// one iteration, and let later ones through. A conjunction of bounds cannot.
+  Variables loopsThatTurn(const Node &N) const {
+    const Node &A = Out.Nodes[N.Operands[0]], &B = Out.Nodes[N.Operands[1]],
+               &C = Out.Nodes[N.Operands[2]];
+    if (N.Kind == Node::Binary && N.opcode() == BO_Mul)
+      return A.Used.All & B.Used.All & ~AllAxes;
+    bool IsConjunction =
+        N.Type == BoolType && C.Kind == Node::Constant && !C.Detail;
+    bool Turns = N.Kind == Node::Select
+                     ? !IsConjunction
+                     : N.Kind != Node::Both && A.Kind == Node::Select;
+    return Turns ? N.Used.All & ~AllAxes : 0;
+  }
+
   NodeId add(Node N, ArrayRef<NodeId> Operands = {}) {
     llvm::copy(Operands, N.Operands.begin());
     for (NodeId Operand : Operands)
@@ -143,6 +162,7 @@ private:
     }
     if (N.Kind == Node::Select)
       N.Used.Coarse |= Out.uses(Operands[0]).All;
+    N.Used.Erratic |= loopsThatTurn(N);
     Out.Nodes.push_back(N);
     return Out.Nodes.size() - 1;
   }
@@ -319,6 +339,7 @@ private:
 
   const Trace &T;
   const FileContext &File;
+  bool HasChildren;
   Footprint Out;
   NodeId Always = 0;
   std::vector<const Trace::Loop *> Loops;

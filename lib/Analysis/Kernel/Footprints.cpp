@@ -15,7 +15,9 @@ using namespace launchcheck;
 static constexpr unsigned MostInstances = 16;
 
 const Footprint *FootprintTable::of(const FunctionDecl *Kernel) {
-  if (Kernel->isInvalidDecl() || !File.Calls.Users.holds(Kernel->getLocation()))
+  // Clang drops a statement that has an error, and leaves no trace of it.
+  if (File.AST.getDiagnostics().hasUncompilableErrorOccurred() ||
+      Kernel->isInvalidDecl() || !File.Calls.Users.holds(Kernel->getLocation()))
     return nullptr;
   if (!Kernel->isDefined())
     return Elsewhere ? Elsewhere(Kernel) : nullptr;

@@ -62,6 +62,26 @@ std::optional<uint64_t> Thread::computeCounter(const Node &N) {
              : std::nullopt;
 }
 
+std::optional<uint64_t> Thread::computeOperation(const Node &N) {
+  bool IsCast = N.Kind == Node::Cast;
+  std::optional<uint64_t> Left = value(N.Operands[0]),
+                          Right = IsCast || !Left ? Left : value(N.Operands[1]);
+  if (!Left || !Right)
+    return std::nullopt;
+  auto Apply = [&](TermType From, TermType To) {
+    return IsCast ? applyCast(From, To, *Left)
+                  : applyBinary(N.opcode(), From, *Left, *Right);
+  };
+  TermType From = typeFor(Kernel.Nodes[N.Operands[0]].Type),
+           To = typeFor(N.Type);
+  std::optional<uint64_t> Result = Apply(From, To);
+  // As for a counter, a wrap would let a loop go on that has ended.
+  bool MayWrap = N.Used.All & ~(AllAxes | N.Used.Erratic) && From.isInteger() &&
+                 To.isInteger();
+  return !MayWrap || Result == Apply(IndexType, IndexType) ? Result
+                                                           : std::nullopt;
+}
+
 std::optional<uint64_t> Thread::compute(const Node &N) {
   auto [A, B, C] = N.Operands;
   switch (N.Kind) {
@@ -83,12 +103,7 @@ std::optional<uint64_t> Thread::compute(const Node &N) {
     break;
   case Node::Binary:
   case Node::Cast:
-    std::optional<uint64_t> Left = value(A);
-    TermType From = typeFor(Kernel.Nodes[A].Type);
-    if (!Left || N.Kind == Node::Cast)
-      return Left ? applyCast(From, typeFor(N.Type), *Left) : Left;
-    std::optional<uint64_t> Right = value(B);
-    return Right ? applyBinary(N.opcode(), From, *Left, *Right) : Right;
+    return computeOperation(N);
   }
   std::optional<uint64_t> Truth = value(A);
   if (N.Kind == Node::Both)

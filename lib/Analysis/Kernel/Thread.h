@@ -79,6 +79,7 @@ public:
 
 private:
   std::optional<uint64_t> compute(const Footprint::Node &N);
+  std::optional<uint64_t> computeOperation(const Footprint::Node &N);
   std::optional<uint64_t> computeCounter(const Footprint::Node &N);
   TermType typeFor(TermType Type) const;
   bool getsThrough(unsigned Loop);

@@ -59,6 +59,17 @@ class DeviceFunctionsModel : public Model {
            isInToolkit(F);
   }
 
+  /// The ranks and sizes of cooperative groups are sums of the indices.
+  void describeFunction(const FunctionDecl *F,
+                        FunctionTraits &Traits) const override {
+    Traits.CarriesValues |=
+        F->getIdentifier() && F->hasAttr<CUDADeviceAttr>() &&
+        llvm::is_contained(
+            {"thread_rank", "size", "num_threads", "vec3_to_linear"},
+            F->getName()) &&
+        isInToolkit(F);
+  }
+
   const Term *call(Environment &Env, const CallExpr *Call,
                    ArrayRef<const Term *> Values) const override {
     if (!Env.trace() || Values.empty())

@@ -54,6 +54,15 @@ class ThreadIndicesModel : public Model {
                : nullptr;
   }
 
+  /// Each converts to a dim3 or a uint3 by its getters.
+  void describeFunction(const FunctionDecl *F,
+                        FunctionTraits &Traits) const override {
+    const auto *Conversion = dyn_cast<CXXConversionDecl>(F);
+    Traits.CarriesValues |=
+        Conversion && Conversion->getParent()->getIdentifier() &&
+        Conversion->getParent()->getName().starts_with("__cuda_builtin_");
+  }
+
   const Term *intercept(Environment &Env, const CallExpr *Call) const override {
     if (Env.trace())
       return tracedIndex(Env, Call);
