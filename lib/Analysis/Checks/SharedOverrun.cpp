@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checks/KernelRule.h"
+#include "Values/ForFindings.h"
 #include "launchcheck/Rules/Text.h"
 #include <map>
 
@@ -89,6 +90,20 @@ static std::vector<Sample> spreadOf(const Sampler &Launch,
   return All;
 }
 
+/// A caller may give none.
+static LaunchValues withNullPointers(const Sampler &Launch,
+                                     LaunchValues Values) {
+  for (unsigned Slot :
+       positionsIn(Launch.Kernel.slotsOf({Footprint::Slot::Pointer})))
+    if (const Term *Given = Launch.Arguments[Slot];
+        !Given ||
+        llvm::any_of(ForFindings::unknownsOf(Given), [](const UnknownTerm *U) {
+          return U->isLost() || isFromParameter(U);
+        }))
+      Values.Slots[Slot] = 0;
+  return Values;
+}
+
 static KernelFault describe(const Sampler &Launch, const Overrun &Found,
                             const std::string &When) {
   const Footprint::Slot &Object = Launch.Kernel.Slots[Found.At.Slot];
@@ -165,7 +180,9 @@ std::vector<KernelFault> launchcheck::findSharedOverrun(const Sampler &Launch,
       Launch, Found,
       When.empty() && !Varied.empty() ? " for the least inputs" : When);
   F.Why = Launch.gather(Varied);
-  if (!llvm::all_of(Samples, Fails) || !Launch.AreAllInputs) {
+  if (!llvm::all_of(Samples, Fails) ||
+      !OverrunIn(withNullPointers(Launch, First->Values)) ||
+      !Launch.AreAllInputs) {
     F.Caveat = "other inputs do not overrun it";
     // What sets the room or the index by itself is the caller's to get right.
     Unknowns OfRoom =

@@ -137,11 +137,13 @@ private:
     if (Probe == std::end(Probes))
       return std::nullopt;
     uint64_t Works = 0, Loses = 1;
+    // Each power of two, the size after it, and one with a longer remainder.
+    auto After = [](uint64_t Size) {
+      uint64_t Power = llvm::bit_floor(Size), Uneven = Power + Power / 4 + 1;
+      return Size == Power ? Size + 1 : Size < Uneven ? Uneven : 2 * Power;
+    };
     while (!LosesAt(Loses))
-      Works = std::exchange(Loses,
-                            std::min(*Probe, llvm::isPowerOf2_64(Loses)
-                                                 ? Loses + 1
-                                                 : llvm::NextPowerOf2(Loses)));
+      Works = std::exchange(Loses, std::min(*Probe, After(Loses)));
     return LosesAt(*llvm::partition_point(
         llvm::seq(Works + 1, Loses),
         [&](uint64_t Value) { return !LosesAt(Value); }));
@@ -396,13 +398,15 @@ private:
       First.setArithmetic(Thread::Arithmetic::Intended);
       First.findFirst(bit(Axis));
       First.advance(Axis, FarBeyond);
-      return Loss{Axis,
-                  First.position(Axis) + 1,
-                  Made.Source,
-                  Capped,
-                  Left,
-                  Kernel.uses(Bound).Slots,
-                  startsAtArgument(Index, Made, S.Values, /*EvenAtZero=*/true)};
+      return Loss{
+          Axis,
+          First.position(Axis) + 1,
+          Made.Source,
+          Capped,
+          Left,
+          Kernel.uses(Bound).Slots,
+          startsAtArgument(Index, Made, S.Values, /*EvenAtZero=*/true) &&
+              !isForRange(Axis, Index)};
     }
     return std::nullopt;
   }

@@ -172,7 +172,7 @@ public:
   }
 
   bool follow(const Decl *D) {
-    if (!Seen.insert(D).second)
+    if (!Seen.insert(D).second || isInLibrary(D))
       return true;
     Level = Arch.of(D->getSourceRange());
     return Level == Varies::Never && TraverseDecl(D);
@@ -183,8 +183,7 @@ public:
 private:
   bool followValue(const ValueDecl *D) {
     if (const auto *F = dyn_cast<FunctionDecl>(D))
-      return !F->isConstexpr() || !F->isDefined() || isInLibrary(F) ||
-             follow(F->getDefinition());
+      return !F->isConstexpr() || !F->isDefined() || follow(F->getDefinition());
     const auto *Variable = dyn_cast<VarDecl>(D);
     if (const VarDecl *Initialized =
             Variable ? Variable->getInitializingDeclaration() : nullptr)
