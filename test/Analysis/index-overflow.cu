@@ -18,6 +18,12 @@ static __global__ void counts(short *out, int64_t n) {
 }
 void counter(short *out, int64_t n) { counts<<<1, 256>>>(out, n); }
 
+static __global__ void masked(float *m, const bool *skip, int width) {
+  if (skip[blockIdx.x]) return;
+  m[blockIdx.x * width] = 0; // expected-warning {{with 16 GiB of data}}
+}
+void behindData(float *m, bool *skip, int count, int width) { masked<<<count, 1>>>(m, skip, width); }
+
 static __global__ void widened(float *m, int width) { m[int64_t(blockIdx.x) * width] = 0; }
 static __global__ void checked(float *m, int width) { m[blockIdx.x * width] = 0; }
 static __global__ void lastBlock(float *v, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) v[i] = 0; }

@@ -74,6 +74,8 @@ struct NarrowAccess {
 
   std::optional<Overflow> overflowIn(const LaunchValues &Launch) const {
     Thread T(Kernel, Launch, Made, Thread::Arithmetic::Intended);
+    if (Kernel.uses(Made.Condition).HasData)
+      T.trustData();
     if (!T.findFirst())
       return std::nullopt;
     T.findLast();

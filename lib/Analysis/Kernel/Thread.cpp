@@ -142,7 +142,7 @@ bool Thread::getsThrough(unsigned Loop) {
 }
 
 bool Thread::makesAccess() {
-  return value(Made.Condition) == 1 &&
+  return value(Made.Condition).value_or(TrustsData) &&
          llvm::all_of(positionsIn(Made.Loops),
                       [&](unsigned Loop) { return getsThrough(Loop); });
 }
@@ -173,7 +173,7 @@ uint64_t Thread::endOf(unsigned Variable) const {
 
 bool Thread::findFirst(Variables Fixed) {
   if (std::optional<uint64_t> Truth = value(Made.Condition); Truth != 0)
-    return Truth.has_value();
+    return Truth || TrustsData;
   auto Tested = positionsIn(Kernel.uses(Made.Condition).All & AllAxes & ~Fixed);
   // A thread that is singled out is mostly the last, or the last of a warp.
   for (unsigned Axis : Tested)

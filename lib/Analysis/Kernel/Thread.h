@@ -58,6 +58,9 @@ public:
   /// An index may lie beyond the launch.
   void moveTo(unsigned Variable, uint64_t Position);
   void setArithmetic(Arithmetic New);
+  /// Takes a test of the program's data to let it through. That is enough for
+  /// advice.
+  void trustData() { TrustsData = !Kernel.uses(Made.Condition).HasLost; }
 
   std::optional<uint64_t> value(Footprint::NodeId Id);
   /// Whether it is certain to make the access.
@@ -90,6 +93,7 @@ private:
   const LaunchValues &Launch;
   const Footprint::Access &Made;
   Arithmetic Mode;
+  bool TrustsData = false;
   llvm::SmallVector<uint64_t, 12> Positions;
   struct Known {
     uint64_t Bits;
