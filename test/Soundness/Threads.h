@@ -57,7 +57,8 @@ template <typename T> struct Array {
   }
 };
 
-template <typename Kernel> void launch(dim3 Grid, dim3 Block, size_t Bytes, Kernel Body) {
+template <typename Kernel>
+void launch(dim3 Grid, dim3 Block, size_t Bytes, Kernel Body) {
   if (Grid.x - 1 >= INT32_MAX || Grid.y - 1 >= 65535 || Block.x - 1 >= 1024 ||
       Block.x * Block.y > 1024 || Bytes > 227 << 10)
     throw std::invalid_argument("the launch");
@@ -77,8 +78,10 @@ template <typename Kernel> void launch(dim3 Grid, dim3 Block, size_t Bytes, Kern
 #define __device__
 #define LAUNCH(Kernel, Grid, Block, Bytes, ...)                                \
   launch(Grid, Block, Bytes, [&] { Kernel(__VA_ARGS__); })
-#define DYNAMIC(Type, Name) Array<Type> Name{Run.SharedBytes}
-#define STATIC(Type, Name, Count) Array<Type> Name{(Count) * sizeof(Type)}
+#define DYNAMIC(Type, Name)                                                    \
+  Array<Type> Name { Run.SharedBytes }
+#define STATIC(Type, Name, Count)                                              \
+  Array<Type> Name { (Count) * sizeof(Type) }
 #define WANT(Count) Run.Written.resize(Count)
 #ifdef WIDE
 #define Index(Type, Value) long(Value)
@@ -90,7 +93,8 @@ using Case = void (*)(Array<float>, int, int);
 extern const Case Cases[];
 
 int main() {
-  for (int Number, N, M, OnlyEnds; std::scanf("%d %d %d %d", &Number, &N, &M, &OnlyEnds) == 4;) {
+  for (int Number, N, M, OnlyEnds;
+       std::scanf("%d %d %d %d", &Number, &N, &M, &OnlyEnds) == 4;) {
     Run = {};
     Run.OnlyEnds = OnlyEnds;
     try {
@@ -100,7 +104,10 @@ int main() {
     }
     bool IsShort = std::count(Run.Written.begin(), Run.Written.end(), false);
     std::printf("%s %lu\n",
-                !Run.IsLaunched ? "invalid" : Run.Overruns ? "shared-overrun" : IsShort ? "short-launch" : "right",
+                !Run.IsLaunched ? "invalid"
+                : Run.Overruns  ? "shared-overrun"
+                : IsShort       ? "short-launch"
+                                : "right",
                 Run.Checksum);
   }
 }

@@ -68,8 +68,6 @@ def compare(seeds: range, build: Path, folder: Path) -> Counter[str]:
                 counts[f"false {finding['level']}"] += 1
         if rule in seen or found:
             counts[f"{rule}: {level}"] += 1
-        if rule in seen and not found and os.environ.get("SHOW_MISSES"):
-            print(f"{source}:{lines[-1]}: missed {rule}")
     for program in programs:
         program.unlink()
     return counts
@@ -86,12 +84,16 @@ def main() -> int:
     end = options.first + options.count
     files = [range(start, min(start + PER_FILE, end)) for start in range(options.first, end, PER_FILE)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        counts = sum(pool.map(lambda seeds: compare(seeds, options.build, options.folder.resolve()), files), Counter[str]())
+        counts = sum(
+            pool.map(lambda seeds: compare(seeds, options.build, options.folder.resolve()), files), Counter[str]()
+        )
     for rule in RULES:
         warned, advised, missed = (counts[f"{rule}: {level}"] for level in ("warning", "remark", "nothing"))
         print(f"{rule}: {warned + advised + missed} faults, {warned} with a warning and {advised} with advice")
     print(f"{counts['false warning']} false warnings, {counts['false remark']} false remarks")
-    return bool(counts["false warning"] + counts["false remark"]) or not all(counts[f"{rule}: warning"] for rule in RULES)
+    return bool(counts["false warning"] + counts["false remark"]) or not all(
+        counts[f"{rule}: warning"] for rule in RULES
+    )
 
 
 if __name__ == "__main__":

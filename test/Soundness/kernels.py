@@ -50,9 +50,15 @@ def blocks_for(random: Random, count: str, step: int | str) -> str:
 
 def linear(random: Random, name: str) -> Case:
     block, each = random.choice([4, 32, 100, 128]), random.choice([1, 1, 1, 2, 4])
-    index = random.choice(["globalIndex()", "threadIdx.x + blockDim.x * blockIdx.x", f"blockIdx.x * {block} + threadIdx.x"])
-    test = random.choice(["if (i < n) @", "if (i >= n) return; @", "if (n > i) @", "if (i <= n - 1) @", "if (n - i > 0) @"])
-    write = random.choice(["out[i] = 1;", "*(out + i) = 1;", "{ Array<float> p = out + i; *p = 1; }", "out[n - 1 - i] = 1;"])
+    index = random.choice(
+        ["globalIndex()", "threadIdx.x + blockDim.x * blockIdx.x", f"blockIdx.x * {block} + threadIdx.x"]
+    )
+    test = random.choice(
+        ["if (i < n) @", "if (i >= n) return; @", "if (n > i) @", "if (i <= n - 1) @", "if (n - i > 0) @"]
+    )
+    write = random.choice(
+        ["out[i] = 1;", "*(out + i) = 1;", "{ Array<float> p = out + i; *p = 1; }", "out[n - 1 - i] = 1;"]
+    )
     bodies = [f"int i = first + {index}; {test}", *[f"int i = {index}; {test}"] * 4]
     if each > 1:
         bodies = [
@@ -143,8 +149,14 @@ def shared(random: Random, name: str) -> Case:
         f"for (int k = 0; k < 4; ++k) {test} s[k * {threads // 4} + t / 4] = 1;",
     ])  # fmt: skip
     is_static = random.random() < 0.4
-    room = f"STATIC({kind}, s, {threads * random.choice([1, 1, 1, 2]) // random.choice([1, 1, 2])})" if is_static else f"DYNAMIC({kind}, s)"
-    count = random.choice(["threads", "threads", "threads", "2 * threads", "(threads + 1)", "n", "m", "(threads / 32 + 1)"])
+    room = (
+        f"STATIC({kind}, s, {threads * random.choice([1, 1, 1, 2]) // random.choice([1, 1, 2])})"
+        if is_static
+        else f"DYNAMIC({kind}, s)"
+    )
+    count = random.choice(
+        ["threads", "threads", "threads", "2 * threads", "(threads + 1)", "n", "m", "(threads / 32 + 1)"]
+    )
     unit = random.choice([f"sizeof({kind})"] * 4 + ["1", "sizeof(float)"])
     block = random.choice(["threads", "threads", "threads", "dim3(threads, 2)"])
     host = f"if (n < 1 || n > 1024 || m < 0) return; int threads = {random.choice([str(threads)] * 3 + ['n'])}; "
@@ -189,7 +201,13 @@ FAMILIES = [
 
 def write(seeds: range) -> tuple[str, list[tuple[range, Family]]]:
     """The source, and for each case its lines and its family."""
-    lines = [*PRELUDE.splitlines(), "#ifdef __CUDACC__", "#define WANT(count)", "#define Index(type, value) type(value)", "#endif"]
+    lines = [
+        *PRELUDE.splitlines(),
+        "#ifdef __CUDACC__",
+        "#define WANT(count)",
+        "#define Index(type, value) type(value)",
+        "#endif",
+    ]
     cases = []
     for seed in seeds:
         random = Random(seed)
@@ -198,5 +216,9 @@ def write(seeds: range) -> tuple[str, list[tuple[range, Family]]]:
         first = len(lines) + 1
         lines += [*kernels.splitlines(), f"void case{seed}(Array<float> out, int n, int m) {{ {host} }}"]
         cases.append((range(first, len(lines) + 1), family))
-    lines += ["#ifndef __CUDACC__", f"const Case Cases[] = {{{', '.join(f'case{seed}' for seed in seeds)}}};", "#endif\n"]
+    lines += [
+        "#ifndef __CUDACC__",
+        f"const Case Cases[] = {{{', '.join(f'case{seed}' for seed in seeds)}}};",
+        "#endif\n",
+    ]
     return "\n".join(lines), cases
