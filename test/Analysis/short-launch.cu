@@ -57,6 +57,10 @@ static __global__ void smooth(const float *a, float *b, int n) { INDEX; if (i > 
 void stencil(float *a, float *b, int n) { smooth<<<n / 256, 256>>>(a, b, n); } // expected-warning {{when 'n' is 258}}
 static __global__ void between(float *v, int first, int end) { INDEX + first; if (i < end) v[i] = 0; }
 void range(float *v, int first, int end) { between<<<(end - first - 1) / 128 + 1, 64>>>(v, first, end); } // expected-warning {{work is lost}}
+static __global__ void scaleRows(float *m, const float *scales, bool byColumn, unsigned width) {
+  for (unsigned j = threadIdx.x; j < width; j += blockDim.x) m[blockIdx.x * width + j] *= scales[byColumn ? j : blockIdx.x];
+}
+void eitherIndex(float *m, float *s, bool byColumn, long rows, long width) { scaleRows<<<std::min(rows, 65535L), std::min(width, 1024L)>>>(m, s, byColumn, width); } // expected-warning {{when 'rows' is 65536}}
 
 // The kernel covers the rest.
 static __global__ void strides(float *v, int n) { for (INDEX; i < n; i += blockDim.x * gridDim.x) v[i] = 0; }

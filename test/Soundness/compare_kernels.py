@@ -36,16 +36,17 @@ def outcomes(programs: list[Path], runs: list[tuple[int, Inputs, str]]) -> list[
 def examples(message: str) -> list[Inputs]:
     """The inputs that a finding names. One that it does not name may have any small value."""
     named = {name: [int(value)] for name, value in re.findall(r"'([nm])' is (\d+)", message)}
-    return [*product(*(named.get(name, [1, 2, 4, 32, 256, 1024]) for name in ("n", "m")))]
+    small = [1, 2, 4, 32, 256, 1024]
+    return list(product(named.get("n", small), named.get("m", small)))
 
 
 def compare(seeds: range, build: Path, folder: Path) -> Counter[str]:
     source, programs = folder / f"kernels_{seeds.start}.cu", [folder / f"{seeds.start}{end}" for end in ("", "_wide")]
     text, cases = kernels.write(seeds)
     source.write_text(text)
-    for program, flags in zip(programs, [[], ["-DWIDE"]], strict=True):
-        compiler = "clang++-22", "-xc++", "-std=c++17", "-O1", "-fwrapv", "-w", f"-I{Path(__file__).parent}"
-        subprocess.run([*compiler, *flags, source, "-o", program], check=True)
+    for program, flag in zip(programs, ["-UWIDE", "-DWIDE"], strict=True):
+        compiler = ["clang++-22", "-xc++", "-std=c++17", "-O1", "-fwrapv", "-w", f"-I{Path(__file__).parent}"]
+        subprocess.run([*compiler, flag, source, "-o", program], check=True)
     options = "--cache=false", "--format=json", "--exit-zero", "--advice=all", "--enable=index-overflow", "--arch=sm_90"
     said = json.loads(subprocess.check_output([build / "bin/launchcheck", *options, source], stderr=subprocess.DEVNULL))
     if said["problems"] or said["notices"]:

@@ -64,7 +64,8 @@ def linear(random: Random, name: str) -> Case:
         bodies = [
             f"for (int k = 0; k < {each}; ++k) {{ int i = ({index}) * {each} + k; if (i < n) @ }}",
             f"int at = ({index}) * {each}; if (at < n) for (int i = at; i < min(n, at + {each}); ++i) @",
-            f"for (int k = 0; k < {each}; ++k) {{ int i = (blockIdx.x * {each} + k) * {block} + threadIdx.x; if (i < n) @ }}",
+            f"for (int k = 0; k < {each}; ++k) "
+            f"{{ int i = (blockIdx.x * {each} + k) * {block} + threadIdx.x; if (i < n) @ }}",
         ]
     if random.random() < 0.3:
         bodies = [
@@ -88,10 +89,12 @@ def linear(random: Random, name: str) -> Case:
         f"for (int round = 0; round < m; ++round) {launch}",
         f"{launch} if (n > {done}) LAUNCH({name}Tail, 1, 8, 0, out, n, {done});",
         f"{launch} for (int i = {done}; i < n; ++i) {write}",
-        f"for (int at = 0; at < n; at += {done}) LAUNCH({name}, grid, {block}, 0, out + at, n - at, 0, grid * {block});",
+        f"for (int at = 0; at < n; at += {done}) "
+        f"LAUNCH({name}, grid, {block}, 0, out + at, n - at, 0, grid * {block});",
         f"for (int at = 0; at < n; at += {done}) LAUNCH({name}, grid, {block}, 0, out, n, at, grid * {block});",
     ]
-    host = f"{start} if ({guard}) return; WANT(n); int grid = {blocks_for(random, 'n', block * each)}; {random.choice(launches)}"
+    grid = blocks_for(random, "n", block * each)
+    host = f"{start} if ({guard}) return; WANT(n); int grid = {grid}; {random.choice(launches)}"
     return kernels, host
 
 
@@ -130,7 +133,8 @@ def capped(random: Random, name: str) -> Case:
 def shared(random: Random, name: str) -> Case:
     kind, threads = random.choice(["float", "double", "short"]), random.choice([16, 32, 64, 256, 512])
     index = random.choice([
-        *["t"] * 4, "t + 1", "t - 1", "2 * t", "t / 32", "t & 31", "t ^ 1", "t % 7", "blockDim.x - 1 - t", "t + blockDim.x",
+        *["t"] * 4, "t + 1", "t - 1", "2 * t", "t / 32", "t & 31", "t ^ 1", "t % 7",
+        "blockDim.x - 1 - t", "t + blockDim.x",
         "t + t / 32", "threadIdx.y * blockDim.x + t", "t + m", "min(t, 31)", "blockIdx.x + t",
     ])  # fmt: skip
     test = random.choice([
@@ -143,10 +147,12 @@ def shared(random: Random, name: str) -> Case:
         f"{test} out[0] = s[{index}];",
         f"{test} {{ auto rest = s + blockDim.x; rest[t] = 1; }}",
         f"for (int i = t; i < {bound}; i += blockDim.x) s[i] = 1;",
-        f"for (int i = 0; i {random.choice(['<', '<=', '!='])} {bound}; ++i) {{ {random.choice(['', 'if (i == 5) break;'])} s[i] = 1; }}",
-        f"for (int h = {random.choice(['blockDim.x / 2', '32'])}; h > 0; h >>= 1) {{ if (t < h) s[t] = s[t + h]; __syncthreads(); }}",
-        f"for (int h = 1; h < blockDim.x; h *= 2) if (t % (2 * h) == 0) s[t] = s[t + h];",
-        f"for (int k = 0; k < 4; ++k) {test} s[k * {threads // 4} + t / 4] = 1;",
+        f"for (int i = 0; i {random.choice(['<', '<=', '!='])} {bound}; ++i) {{ "
+        f"{random.choice(['', 'if (i == 5) break;'])} s[i] = 1; }}",
+        f"for (int h = {random.choice(['blockDim.x / 2', '32'])}; h > 0; h >>= 1) "
+        "{ if (t < h) s[t] = s[t + h]; __syncthreads(); }",
+        "for (int h = 1; h < blockDim.x; h *= 2) if (t % (2 * h) == 0) s[t] = s[t + h];",
+        f"for (int k = 0; k < 4; ++k) {{ {test} s[k * {threads // 4} + t / 4] = 1; }}",
     ])  # fmt: skip
     is_static = random.random() < 0.4
     room = (

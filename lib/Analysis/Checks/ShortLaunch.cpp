@@ -197,8 +197,13 @@ private:
       bool Walks = false;
       for (Thread &T : Threads) {
         const Footprint::Uses &Used = Kernel.uses(T.access().Address);
-        Highest = std::max(Highest, *T.value(T.access().Address));
-        Walks |= !((Used.Erratic | Used.Coarse) & bit(Axis)) ||
+        uint64_t Address = *T.value(T.access().Address);
+        Highest = std::max(Highest, Address);
+        // An argument may choose another index, as in "a[flip ? j : i]".
+        Thread First = T;
+        First.moveTo(Axis, 0);
+        Walks |= (!((Used.Erratic | Used.Coarse) & bit(Axis)) &&
+                  First.value(T.access().Address) != Address) ||
                  Used.All & loopsFrom(Axis);
       }
       bool IsCovered = false;
