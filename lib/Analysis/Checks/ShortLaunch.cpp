@@ -397,6 +397,11 @@ private:
           (startsAtArgument(Index, Made, S.Values) &&
            (Capped || !isForRange(Axis, Index))))
         continue;
+      // A test such as "n - i > 0" counts what remains.
+      if (Left.First && int64_t(*Left.First) < Left.Start) {
+        Left.First = Left.Start - *Left.First;
+        Left.End = std::exchange(Left.Start, 0) - *Left.End;
+      }
       if (Wanted == Sizes::Fixed)
         Left.Counts =
             Launch.dataIn(Launch.numbersFor(Kernel.uses(Bound).Slots));
@@ -498,11 +503,12 @@ static std::vector<KernelFault> findAmong(const Sampler &Launch, Sizes Wanted) {
   F.Why = Launch.gather(Named);
   F.Caveat = Wanted == Sizes::Fixed ? "its callers may never give so much work"
                                     : findExcuse(Launch, Found);
-  F.Why.set(Evidence::MayBeGuarded,
-            !F.Caveat.empty() && (!Found.Capped || Found.Capped->IsOnCount));
-  if (F.Caveat.empty() &&
-      (!Confirmed || Other == Elsewhere::Possibly || Found.TakesStart))
+  bool MayBeDone = Other == Elsewhere::Possibly || Found.TakesStart;
+  if (F.Caveat.empty() && (!Confirmed || MayBeDone))
     F.Caveat = "other code may prevent this, or do the rest";
+  // A caller is likely to choose round counts, and less so to keep below a cap.
+  F.Why.set(Evidence::MayBeGuarded,
+            MayBeDone || !Found.Capped || Found.Capped->IsOnCount);
   return {F};
 }
 
