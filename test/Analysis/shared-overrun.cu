@@ -72,3 +72,18 @@ void quiet(int *p, int **q, int n) {
   exits<<<1, 64>>>();
   byTarget<<<1, 64>>>();
 }
+
+// The host's pass sees another layout than the device's.
+static __global__ void tiles(unsigned *out) {
+  __shared__ cooperative_groups::block_tile_memory<64> scratch;
+  *out = cooperative_groups::this_thread_block(scratch).thread_rank();
+}
+void librarysLayout(unsigned *out) { tiles<<<1, 64>>>(out); }
+template <typename T> struct Storage {
+#ifdef __CUDA_ARCH__
+  T rest[255];
+#endif
+  T first;
+};
+static __global__ void own(float *out) { __shared__ Storage<float> s; *out = ((float *)&s)[threadIdx.x]; }
+void ownLayout(float *out) { own<<<1, 256>>>(out); }

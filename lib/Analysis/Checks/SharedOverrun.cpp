@@ -26,7 +26,8 @@ struct Overrun {
 } // namespace
 
 static bool isShared(const Footprint &Kernel, const Footprint::Access &A) {
-  return A.Kind != AccessKind::Unseen && A.Bytes &&
+  // A library may lay out its own storage differently on the device.
+  return A.Kind != AccessKind::Unseen && A.Bytes && A.Source &&
          Kernel.uses(A.Address).Slots & Kernel.sharedSlots();
 }
 

@@ -254,25 +254,26 @@ private:
     for (size_t Next = 0; Next < Parts.size(); ++Next) {
       const Term *T = Parts[Next];
       const auto *Choice = dyn_cast<SelectTerm>(T);
-      std::optional<uint64_t> Truth =
-          Choice ? Host.evaluate(Choice->condition()) : std::nullopt;
+      bool IsDecided = Choice && Host.evaluate(Choice->condition());
+      bool Truth = IsDecided && Host.evaluate(Choice->condition()) != 0;
       if (const Term *Taken = ForFindings::presumptionOf(T))
         Parts.insert(Taken->canonical());
-      else if (Truth)
-        Parts.insert(Choice->arm(*Truth));
+      else if (IsDecided)
+        Parts.insert(Choice->arm(Truth));
       else if (!isa<UnknownTerm>(T))
         Parts.insert_range(T->operands());
-      Unknowns Counts =
-          Truth ? Launch.dataIn(Choice->arm(!*Truth)) : Unknowns();
+      if (!IsDecided)
+        continue;
+      const Term *Limit = Choice->arm(Truth);
+      Unknowns Counts = Launch.dataIn(Choice->arm(!Truth));
       auto IsInLimit = [&](const UnknownTerm *U) {
-        return flowsInto(U, Choice->arm(*Truth));
+        return flowsInto(U, Limit);
       };
-      if (Counts.empty() ||
-          llvm::any_of(Launch.dataIn(Choice->arm(*Truth)), IsInLimit) ||
+      if (Counts.empty() || llvm::any_of(Launch.dataIn(Limit), IsInLimit) ||
           !areAmong(Counts, Launch.dataIn(Choice->condition())))
         continue;
       Witness Lifted = Host;
-      Lifted.set(Choice->condition(), !*Truth);
+      Lifted.set(Choice->condition(), !Truth);
       LaunchValues Other = Launch.valuesWith(Lifted);
       std::optional<uint64_t> Uncapped =
           std::exchange(Other.Sizes[Axis], S.Values.Sizes[Axis]);

@@ -170,6 +170,14 @@ public:
   bool VisitTypedefType(const TypedefType *T) override {
     return follow(T->getDecl());
   }
+  bool VisitTagType(const TagType *T) override {
+    return follow(T->getDecl()->getDefinitionOrSelf());
+  }
+  bool VisitTemplateSpecializationType(
+      const TemplateSpecializationType *T) override {
+    const TagDecl *Class = T->getAsTagDecl();
+    return !Class || follow(Class);
+  }
 
   bool follow(const Decl *D) {
     if (!Seen.insert(D).second || isInLibrary(D))
