@@ -88,7 +88,7 @@ static void translateClang(ArrayRef<std::string> Arguments,
         if (std::optional<Image> Parsed = Image::parse(Name, Name))
           Out.Images.push_back(*Parsed);
     } else if (Flag.consume_front("--cuda-path=")) {
-      Cuda.Root = Flag;
+      Cuda = Toolkit::at(Flag.str());
     } else if (Flag.consume_front("-x")) {
       Out.IsCuda = (Flag.empty() && !Arguments.empty()
                         ? StringRef(Arguments.consume_front())

@@ -71,6 +71,11 @@ Toolkit Toolkit::find(const std::string &Nvcc) {
   return Found.Root.empty() ? firstIn({LAUNCHCHECK_CUDA_ROOT}) : Found;
 }
 
+Toolkit Toolkit::at(const std::string &Folder) {
+  Toolkit Found = firstIn({Folder});
+  return Found.Root.empty() ? Toolkit{Folder} : Found;
+}
+
 std::vector<std::string> Toolkit::includeFolders() const {
   std::vector<std::string> Folders;
   if (path Own = path(Root) / "";

@@ -40,7 +40,8 @@ def run(program: Path, findings: Findings, thoroughly: Iterable[int] = ()) -> tu
         # The driver accepts some sizes that overflowed, so those are known by their value.
         if overflow := re.match(r"(.*?) (?:should be .* as|is) (\d+).*size-overflow", message):
             awaited += f"{line} {OPERANDS.index(overflow[1])} {overflow[2]}\n"
-        else:
+        # The driver accepts a launch that overruns shared memory. compare_kernels.py judges those.
+        elif "shared-overrun" not in message:
             refusals.add(line)
     output = subprocess.check_output([program, *map(str, thoroughly)], input=awaited, text=True)
     hungry, refused, missed = (set(re.findall(rf"{what} (\d+)", output)) for what in ("hungry", "refused", "missed"))

@@ -20,6 +20,8 @@ struct Toolkit {
   /// that Clang would find, the one that conda or pip has installed, or the one
   /// that we were built with.
   static Toolkit find(const std::string &Nvcc = "");
+  /// The one that a command names by its folder, which may be conda's.
+  static Toolkit at(const std::string &Folder);
 
   /// CUDA 13 keeps Thrust and CUB here. Empty for a toolkit that does not.
   std::string ccclFolder() const;
