@@ -118,6 +118,8 @@ static Advice merge(const Group &Members) {
   std::set<std::string> Launches;
   for (const Advice *A : Members) {
     const Finding &Own = A->Shown;
+    if (A != Members.front())
+      F.Defects.insert(F.Defects.end(), Own.Defects.begin(), Own.Defects.end());
     Lines.try_emplace(formatPlace(A->Call),
                       PlacedLine{Own.Where, Own.SourceLine});
     Launches.insert(formatPlace(A->Call) + Own.Kernel);

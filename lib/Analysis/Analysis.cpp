@@ -235,7 +235,7 @@ private:
     llvm::sort(Result.Findings, [&](const Diagnosis &A, const Diagnosis &B) {
       return Position(A) < Position(B);
     });
-    reconcileFixes(Result.Findings, Sites.noOptInAt());
+    reconcileFixes(Result.Findings, Sites);
   }
 
   void listKernels() {

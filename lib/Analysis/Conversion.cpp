@@ -34,6 +34,22 @@ Place launchcheck::placeOf(SourceLocation Loc, const SourceManager &SM) {
           SM.getSpellingLineNumber(Loc), SM.getSpellingColumnNumber(Loc)};
 }
 
+Spot launchcheck::spotOf(SourceLocation Loc, const SourceManager &SM) {
+  Loc = SM.getSpellingLoc(Loc);
+  return {placeOf(Loc, SM).File, SM.getFileOffset(Loc)};
+}
+
+/// Whether there is a kind of fix for it.
+static bool isMendable(const Defect &D) {
+  return D.Id == Rule::GridDim
+             ? D.Axis > 0
+             : llvm::is_contained({Rule::ShortLaunch, Rule::EmptyLaunch,
+                                   Rule::SharedOptIn, Rule::Registers,
+                                   Rule::NarrowedSize, Rule::IndexOverflow,
+                                   Rule::CommaDim3},
+                                  D.Id);
+}
+
 static PlacedLine readLine(const Place &Where) {
   auto Buffer = llvm::MemoryBuffer::getFile(Where.File);
   StringRef Rest = Buffer ? (*Buffer)->getBuffer() : "";
@@ -75,6 +91,8 @@ Finding launchcheck::toFinding(const Diagnosis &D, const SourceManager &SM) {
     F.Edits.push_back({placeOf(Fix.RemoveRange.getBegin(), SM).File,
                        SM.getFileOffset(Fix.RemoveRange.getBegin()), 0,
                        Fix.CodeToInsert});
+  if (!D.IsRemark && D.Anchor.isValid() && isMendable(D.Mends))
+    F.Defects.emplace_back(D.Mends).Where = spotOf(D.Anchor, SM);
   return F;
 }
 

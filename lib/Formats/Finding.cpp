@@ -84,11 +84,14 @@ void launchcheck::mergeFindings(std::vector<Finding> &Findings) {
                                       : std::tie(B.Level, A.Message) <
                                             std::tie(A.Level, B.Message);
             });
-  Findings.erase(std::unique(Findings.begin(), Findings.end(),
-                             [&](const Finding &A, const Finding &B) {
-                               return Key(A) == Key(B);
-                             }),
-                 Findings.end());
+  std::vector<Finding> Merged;
+  for (Finding &F : Findings)
+    if (Merged.empty() || Key(Merged.back()) != Key(F))
+      Merged.push_back(std::move(F));
+    else
+      std::move(F.Defects.begin(), F.Defects.end(),
+                std::back_inserter(Merged.back().Defects));
+  Findings = std::move(Merged);
   std::sort(Findings.begin(), Findings.end(),
             [&](const Finding &A, const Finding &B) {
               return A.FailingInput != B.FailingInput

@@ -116,6 +116,21 @@ static unsigned characterColumn(std::string_view Line, unsigned Column) {
                                 [](char C) { return (C & 0xC0) == 0x80; });
 }
 
+/// Byte offsets need no second read of the file, and no care for its encoding.
+static JSON fix(const Finding &F, const std::string &Root) {
+  std::map<std::string, JSON> ByFile;
+  for (const Edit &E : F.Edits)
+    ByFile[E.File].push_back(
+        {{"deletedRegion",
+          {{"byteOffset", E.Offset}, {"byteLength", E.Length}}},
+         {"insertedContent", {{"text", E.Text}}}});
+  JSON Changes = JSON::array();
+  for (auto &[File, Replacements] : ByFile)
+    Changes.push_back({{"artifactLocation", artifact(File, Root)},
+                       {"replacements", std::move(Replacements)}});
+  return {{"artifactChanges", std::move(Changes)}};
+}
+
 static JSON result(const Finding &F, const std::string &Fingerprint,
                    const std::string &Root) {
   // Code scanning shows a related location only where the message links to it.
@@ -139,6 +154,8 @@ static JSON result(const Finding &F, const std::string &Fingerprint,
       {"message", {{"text", Text}}},
       {"partialFingerprints", {{"primaryLocationLineHash", Fingerprint}}},
       {"relatedLocations", std::move(Related)}};
+  if (!F.Edits.empty())
+    Result["fixes"].push_back(fix(F, Root));
   if (F.Where.File.empty())
     return Result;
   JSON &Where = Result["locations"].emplace_back(

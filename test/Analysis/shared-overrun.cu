@@ -87,3 +87,7 @@ template <typename T> struct Storage {
 };
 static __global__ void own(float *out) { __shared__ Storage<float> s; *out = ((float *)&s)[threadIdx.x]; }
 void ownLayout(float *out) { own<<<1, 256>>>(out); }
+
+// From 448 to 512 there is room, and above that the launch is refused.
+static __global__ void fixedPart() { extern __shared__ double s[]; s[48 + threadIdx.x % 8] = 1; }
+void enoughAtLast(int n) { fixedPart<<<1, dim3(n, 2), n>>>(); }

@@ -71,8 +71,9 @@ std::string Cache::entryFor(const Job &J, StringRef Purpose) const {
   if (Folder.empty() || Purpose.empty())
     return "";
   const Command &C = J.Translated;
-  std::string Rest = concat(int(C.Compiler), C.IsCuda, pack(J.How),
-                            J.ListsErrors, describe(C.Targets), C.CudaRoot);
+  std::string Rest =
+      concat(int(C.Compiler), C.IsCuda, pack(J.How), J.ListsErrors,
+             J.ReadsDraft, describe(C.Targets), C.CudaRoot);
   for (const Image &Each : C.Images)
     Rest += concat(' ', Each.Source, ',', Each.Target, ',', int(Each.Features),
                    Each.IsPtx);

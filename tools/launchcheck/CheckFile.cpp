@@ -200,7 +200,18 @@ private:
 };
 } // namespace
 
-static bool enterDirectory(const Job &J, Results &Out) {
+/// A fix is made only in the text that its finding is from.
+static void noteDigests(Outcome &Made) {
+  auto Note = [](Finding &F) {
+    for (Defect &D : F.Defects)
+      D.Digest = digestAsRead(D.Where.File);
+  };
+  llvm::for_each(Made.Found.Findings, Note);
+  for (Advice &A : Made.Advised.Items)
+    Note(A.Shown);
+}
+
+bool launchcheck::enterDirectory(const Job &J, Results &Out) {
   noteRead(Read::Type, J.Directory);
   std::error_code Error = llvm::sys::fs::set_current_path(J.Directory);
   if (Error)
@@ -255,6 +266,7 @@ Outcome launchcheck::checkDeviceSide(const Job &J, HeadStart Start,
   Outcome Made;
   if (enterDirectory(J, Made.Found))
     FileChecker(J, Start, std::move(Options), Made).checkDeviceSide();
+  noteDigests(Made);
   return Made;
 }
 
@@ -271,5 +283,6 @@ Outcome launchcheck::checkFile(const Job &J, HeadStart Start,
     Options.Registers = Out.Kernels;
   }
   FileChecker(J, Start, std::move(Options), Made).run();
+  noteDigests(Made);
   return Made;
 }

@@ -24,9 +24,14 @@ struct Outcome {
   std::vector<unsigned> Sides;
   ParseOptions ForSides;
 
-  /// The results have a format of their own.
-  auto fields() { return std::tie(Summary, Advised, Sides, ForSides); }
+  /// The other results have a format of their own.
+  auto fields() {
+    return std::tie(Found.Findings, Summary, Advised, Sides, ForSides);
+  }
 };
+
+/// Goes to the job's folder, or adds a problem.
+bool enterDirectory(const Job &J, Results &Out);
 
 /// Changes the working directory, so it is meant for a process of its own.
 Outcome checkFile(const Job &J, HeadStart Start, AnalysisOptions Options,

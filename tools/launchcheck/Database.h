@@ -54,6 +54,9 @@ struct Job {
   /// For the first try.
   ParseOptions How;
   bool ListsErrors = false;
+  /// It reads a file with fixes that are not written yet, so its result must
+  /// not push that for the real file out of the cache.
+  bool ReadsDraft = false;
 
   /// A whole command for Clang.
   std::vector<std::string> clangCommand(llvm::ArrayRef<Device> Targets) const;

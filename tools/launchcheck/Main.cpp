@@ -6,7 +6,7 @@
 
 #include "../report/Subcommands.h"
 #include "FindJobs.h"
-#include "Fix.h"
+#include "Fix/Fix.h"
 #include "Selection.h"
 #include "WholeProject.h"
 #include "launchcheck/Rules/Text.h"
@@ -49,7 +49,7 @@ static void noteGaps(const Profile &Counts, const std::string &Path,
 
 /// Writes what the options ask for, and gives the exit status.
 static int conclude(Results All, const Settings &Run, size_t Files,
-                    size_t InBaseline) {
+                    size_t InBaseline, const std::optional<FixedFiles> &Fixed) {
   if (!Run.NewRegisters.empty())
     require(replaceFile(Run.NewRegisters, All.Kernels.toJSON()));
   if (!Run.NewBaseline.empty()) {
@@ -57,20 +57,54 @@ static int conclude(Results All, const Settings &Run, size_t Files,
     require(writeBaseline(Run.NewBaseline, All.Findings));
     InBaseline = std::exchange(All.Findings, {}).size();
   }
-  require(printResults(All, Run.Format, Run.Output));
-  unsigned Fixed = 0;
-  if (Run.Fixes)
-    require(applyEdits(All.Findings, Fixed));
+  if (Fixed && !Run.PrintsPatch)
+    require(Fixed->Files.write());
+  require(printResults(All, Run.Format, Run.Output, "",
+                       /*ToErrors=*/Run.PrintsPatch));
+  if (Fixed && Run.PrintsPatch)
+    require(printText(Fixed->Files.patch()));
 
   errs() << summarizeUnjudged(All) << "launchcheck: " << summarize(All, Files);
   if (InBaseline)
     errs() << "; " << InBaseline << " in the baseline";
-  errs() << (Run.Fixes ? concat("; ", Fixed, " fixed\n") : "\n");
+  if (Fixed)
+    errs() << "; " << Fixed->Count
+           << (Run.PrintsPatch ? " in the patch" : " fixed");
+  errs() << '\n';
   if (Run.ExitsZero)
     return Clean;
   return !All.Problems.empty()  ? CouldNotCheck
          : All.Findings.empty() ? Clean
                                 : HasFindings;
+}
+
+/// Gives nothing unless the options ask for the fixed files.
+static std::optional<FixedFiles> fix(const Scope &First,
+                                     const Baseline &Accepted, Results &All) {
+  // The project's compiler cannot read the drafts.
+  Settings Run = First.Run;
+  if (Run.MeasuresRegisters || !Run.NewRegisters.empty())
+    Run.Analysis.Registers = All.Kernels;
+  Run.MeasuresRegisters = false;
+  Run.NewRegisters.clear();
+  auto Again = [&](const Scope &Checked) {
+    Results Found;
+    Workers Pool(Run.Parallel, Run.cacheFolder());
+    Baseline Unused = Accepted;
+    selectResults(Found,
+                  checkProject(Checked.Jobs, Checked.Others, Run, Checked.Tree,
+                               Pool, Found),
+                  Run, Checked.Tree, Unused);
+    return Found;
+  };
+  Scope Checked{First.Jobs, First.Others, Run, First.Tree};
+  if (!Run.NewBaseline.empty())
+    return std::nullopt;
+  if (Run.Fixes || Run.PrintsPatch)
+    return makeFixes(Checked, Again, /*WillWrite=*/!Run.PrintsPatch, All);
+  if (Run.Format == OutputFormat::SARIF)
+    attachFixes(Checked, Again, All);
+  return std::nullopt;
 }
 
 static int check(const CommandLine &Line) {
@@ -104,9 +138,11 @@ static int check(const CommandLine &Line) {
   warnOfTargets(Jobs, Tree);
   AdviceList Advised = checkProject(Jobs, Others, Run, Tree, Pool, All);
   append_range(All.Notices, Tree.Ignored);
-  size_t InBaseline =
-      selectResults(All, std::move(Advised), Run, Tree, Accepted);
-  return conclude(std::move(All), Run, Files.size(), InBaseline);
+  Baseline Unused = Accepted;
+  size_t InBaseline = selectResults(All, std::move(Advised), Run, Tree, Unused);
+  std::optional<FixedFiles> Fixed =
+      fix({std::move(Jobs), Others, Run, Tree}, Accepted, All);
+  return conclude(std::move(All), Run, Files.size(), InBaseline, Fixed);
 }
 
 /// LLVM's option parser prints and exits by itself, so every way out checks.

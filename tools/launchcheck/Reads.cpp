@@ -7,6 +7,7 @@
 #include "Reads.h"
 #include "launchcheck/Rules/Frameworks.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 #include <set>
@@ -14,8 +15,30 @@
 using namespace llvm;
 using namespace launchcheck;
 
-static uint64_t hashOf(StringRef Text) {
+uint64_t launchcheck::digestOf(StringRef Text) {
   return xxh3_64bits(arrayRefFromStringRef(Text));
+}
+
+static Drafts &drafts() {
+  static Drafts All;
+  return All;
+}
+
+void launchcheck::setDrafts(Drafts Texts) { drafts() = std::move(Texts); }
+
+static const std::string *draftOf(const Twine &Path) {
+  sys::fs::UniqueID Id;
+  if (drafts().empty() || sys::fs::getUniqueID(Path, Id))
+    return nullptr;
+  auto It = drafts().find(Id);
+  return It == drafts().end() ? nullptr : &It->second;
+}
+
+static ErrorOr<vfs::Status> withDraft(ErrorOr<vfs::Status> Real) {
+  auto It = Real ? drafts().find(Real->getUniqueID()) : drafts().end();
+  return It == drafts().end()
+             ? Real
+             : vfs::Status::copyWithNewSize(*Real, It->second.size());
 }
 
 static uint64_t hashOfListing(const std::string &Folder) {
@@ -23,7 +46,7 @@ static uint64_t hashOfListing(const std::string &Folder) {
   std::error_code Error;
   for (sys::fs::directory_iterator It(Folder, Error), End; !Error && It != End;
        It.increment(Error))
-    Sum += hashOf(It->path());
+    Sum += digestOf(It->path());
   return Sum;
 }
 
@@ -32,10 +55,12 @@ uint64_t launchcheck::answerNow(Read::Kinds Kind, const std::string &Path) {
   case Read::Type:
     return uint64_t(sys::fs::get_file_type(Path));
   case Read::Content: {
+    if (const std::string *Draft = draftOf(Path))
+      return digestOf(*Draft);
     auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                       /*RequiresNullTerminator=*/false,
                                       /*IsVolatile=*/true);
-    return File ? hashOf((*File)->getBuffer()) : 0;
+    return File ? digestOf((*File)->getBuffer()) : 0;
   }
   case Read::Listing:
     return hashOfListing(Path);
@@ -43,7 +68,7 @@ uint64_t launchcheck::answerNow(Read::Kinds Kind, const std::string &Path) {
     SmallString<128> Real;
     return sys::fs::real_path(Path, Real)
                ? 0
-               : hashOf(Real) + Frameworks::isKnown(Real.str());
+               : digestOf(Real) + Frameworks::isKnown(Real.str());
   }
   case Read::IsUpToDate: {
     auto [Object, Source] = StringRef(Path).split('\0');
@@ -86,6 +111,15 @@ std::vector<Read> launchcheck::readsSoFar() {
   return All;
 }
 
+uint64_t launchcheck::digestAsRead(const std::string &Path) {
+  static StringMap<uint64_t> Known;
+  uint64_t &Digest = Known[Path];
+  for (const auto &[Kind, Name, Answer] : allReads())
+    if (!Digest && Kind == Read::Content && sys::fs::equivalent(Name, Path))
+      Digest = Answer;
+  return Digest;
+}
+
 namespace {
 class NotedFile : public vfs::File {
 public:
@@ -100,16 +134,19 @@ public:
         noteRead(Kind, Path);
   }
 
-  ErrorOr<vfs::Status> status() override { return Real->status(); }
+  ErrorOr<vfs::Status> status() override { return withDraft(Real->status()); }
   ErrorOr<std::string> getName() override { return Real->getName(); }
   std::error_code close() override { return Real->close(); }
 
   ErrorOr<std::unique_ptr<MemoryBuffer>>
   getBuffer(const Twine &Name, int64_t Size, bool Terminated, bool) override {
     // A mapped file could change after it has been hashed.
-    auto Buffer = Real->getBuffer(Name, Size, Terminated, /*IsVolatile=*/true);
+    const std::string *Draft = draftOf(Path);
+    auto Buffer = Draft ? MemoryBuffer::getMemBufferCopy(*Draft, Name)
+                        : Real->getBuffer(Name, Size, Terminated,
+                                          /*IsVolatile=*/true);
     allReads().emplace(Read::Content, Path,
-                       Buffer ? hashOf((*Buffer)->getBuffer()) : 0);
+                       Buffer ? digestOf((*Buffer)->getBuffer()) : 0);
     noteRead(Read::Place, Path);
     WasRead = true;
     std::string Changed =
@@ -133,7 +170,7 @@ public:
 
   ErrorOr<vfs::Status> status(const Twine &Path) override {
     noteRead(Read::Type, Path);
-    return ProxyFileSystem::status(Path);
+    return withDraft(ProxyFileSystem::status(Path));
   }
   bool exists(const Twine &Path) override { return bool(status(Path)); }
   vfs::directory_iterator dir_begin(const Twine &Folder,

@@ -8,6 +8,7 @@
 #define LAUNCHCHECK_TOOLS_LAUNCHCHECK_READS_H
 
 #include "llvm/Support/VirtualFileSystem.h"
+#include <map>
 
 namespace launchcheck {
 
@@ -39,6 +40,13 @@ uint64_t answerNow(Read::Kinds Kind, const std::string &Path);
 uint64_t noteRead(Read::Kinds Kind, const llvm::Twine &Path);
 bool isUpToDate(llvm::StringRef Object, llvm::StringRef Source);
 std::vector<Read> readsSoFar();
+/// The hash of a file's text as this process has read it, or 0.
+uint64_t digestAsRead(const std::string &Path);
+uint64_t digestOf(llvm::StringRef Text);
+
+/// From now on, this process and its children read these in place of the files.
+using Drafts = std::map<llvm::sys::fs::UniqueID, std::string>;
+void setDrafts(Drafts Texts);
 
 /// Gives a file's text with some bytes changed, or nothing to leave it as it
 /// is.

@@ -38,8 +38,9 @@ struct Settings {
   std::string Output, Database, CMakeTarget, Baseline, RegisterFile,
       NewBaseline, NewRegisters, NewDatabase, CacheFolder;
   unsigned Parallel = 0;
-  bool Fixes = false, ExitsZero = false, MeasuresRegisters = false,
-       ParsesAll = false, ListsErrors = false, UsesCache = true;
+  bool Fixes = false, PrintsPatch = false, ExitsZero = false,
+       MeasuresRegisters = false, ParsesAll = false, ListsErrors = false,
+       UsesCache = true;
 
   /// Empty if there is to be no cache.
   std::string cacheFolder() const;

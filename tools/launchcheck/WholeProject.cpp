@@ -60,15 +60,7 @@ public:
 
 private:
   AnalysisOptions optionsFor(const Job &J) {
-    AnalysisOptions Options = Tree.forFile(J.File).Analysis;
-    Options.Registers = Run.Analysis.Registers;
-    if (Run.Advice == AdviceShown::None)
-      Options.Advised = {};
-    if (Options.Targets.empty())
-      Options.Targets = J.Translated.Targets;
-    if (Options.Targets.empty())
-      Options.Targets.push_back(architecture(0));
-    return Options;
+    return launchcheck::optionsFor(J, Run, Tree);
   }
 
   /// Checks the host sides, and then the device sides that those ask for.
@@ -255,6 +247,19 @@ private:
   std::set<std::string> Damaged;
 };
 } // namespace
+
+AnalysisOptions launchcheck::optionsFor(const Job &J, const Settings &Run,
+                                        SettingsTree &Tree) {
+  AnalysisOptions Options = Tree.forFile(J.File).Analysis;
+  Options.Registers = Run.Analysis.Registers;
+  if (Run.Advice == AdviceShown::None)
+    Options.Advised = {};
+  if (Options.Targets.empty())
+    Options.Targets = J.Translated.Targets;
+  if (Options.Targets.empty())
+    Options.Targets.push_back(architecture(0));
+  return Options;
+}
 
 AdviceList launchcheck::checkProject(ArrayRef<Job> Jobs,
                                      ArrayRef<OtherCommand> Others,

@@ -12,6 +12,9 @@
 
 namespace launchcheck {
 
+AnalysisOptions optionsFor(const Job &J, const Settings &Run,
+                           SettingsTree &Tree);
+
 /// Checks each of \p Jobs. Of \p Others it parses those that name something on
 /// which a launch depends. Returns each instance of advice.
 AdviceList checkProject(llvm::ArrayRef<Job> Jobs,

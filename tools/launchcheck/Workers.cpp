@@ -50,7 +50,9 @@ std::vector<Outcome> Workers::run(ArrayRef<Job> Jobs, Purpose Why, Task Do,
                         Jobs.size(), "] ",
                         printable(sys::path::filename(Missed[I]->File))));
     Outcome Made = Do(*Missed[I], Start);
+    std::vector<Finding> Packed = std::exchange(Made.Found.Findings, {});
     std::string Text = Made.Found.toJSON() + '\0';
+    Made.Found.Findings = std::move(Packed);
     Text += pack(std::move(Made));
     Cache::store(Entries[I], Text);
     return Text;

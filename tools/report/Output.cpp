@@ -135,10 +135,18 @@ static std::string render(Results &R, OutputFormat Format, bool Colour,
 
 Failure launchcheck::printResults(Results R, OutputFormat Format,
                                   const std::string &Path,
-                                  const std::string &Appendix) {
-  std::string Text =
-      render(R, Format, Path.empty() && wantsColour(STDOUT_FILENO), Appendix);
-  Failure Error = Path.empty() ? printText(Text) : replaceFile(Path, Text);
+                                  const std::string &Appendix, bool ToErrors) {
+  std::string Text = render(
+      R, Format,
+      Path.empty() && wantsColour(ToErrors ? STDERR_FILENO : STDOUT_FILENO),
+      Appendix);
+  Failure Error;
+  if (!Path.empty())
+    Error = replaceFile(Path, Text);
+  else if (ToErrors)
+    std::cerr << Text;
+  else
+    Error = printText(Text);
   for (std::vector<Problem> *List : {&R.Notices, &R.Problems})
     for (Problem &P : *List) {
       shortenPath(P.File);

@@ -25,10 +25,12 @@ void mergeResults(Results &R);
 void shortenPath(std::string &File);
 
 /// Prints to standard output if \p Path is empty, and problems to standard
-/// error in any case. \p Appendix ends the text and Markdown formats.
+/// error in any case. \p Appendix ends the text and Markdown formats. With \p
+/// ToErrors, all that would go to standard output goes there too.
 [[nodiscard]] Failure printResults(Results R, OutputFormat Format,
                                    const std::string &Path,
-                                   const std::string &Appendix = "");
+                                   const std::string &Appendix = "",
+                                   bool ToErrors = false);
 
 /// Writes to standard output, and flushes it.
 [[nodiscard]] Failure printText(std::string_view Text);

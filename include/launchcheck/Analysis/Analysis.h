@@ -81,6 +81,9 @@ struct Diagnosis {
   std::vector<Note> NotesInOtherFiles;
   /// Where it is shown, if another file hands the size to this wrapper.
   std::optional<Place> Caller;
+  /// What a fix would mend, less its place, which is the anchor.
+  Defect Mends;
+  clang::SourceLocation Anchor;
 };
 
 enum class Verdict { Proved, Dynamic, Faulty };
@@ -100,6 +103,8 @@ struct SiteVerdict {
   std::string Reason;
   /// The __launch_bounds__ of every kernel that it launches, or 0.
   unsigned LaunchBound = 0;
+  /// No block of it has more.
+  uint64_t MostThreads = 0;
 };
 
 /// The launches of one kernel that the file shows.

@@ -19,6 +19,9 @@ llvm::StringRef sourceLine(clang::SourceLocation Loc,
 /// With a full path.
 Place placeOf(clang::SourceLocation Loc, const clang::SourceManager &SM);
 
+/// Where the token is spelled, with a full path.
+Spot spotOf(clang::SourceLocation Loc, const clang::SourceManager &SM);
+
 Finding toFinding(const Diagnosis &D, const clang::SourceManager &SM);
 
 /// Moves a finding from a wrapper's launch to the call that chose the size.

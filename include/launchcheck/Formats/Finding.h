@@ -7,6 +7,7 @@
 #ifndef LAUNCHCHECK_FORMATS_FINDING_H
 #define LAUNCHCHECK_FORMATS_FINDING_H
 
+#include "launchcheck/Rules/Launch.h"
 #include "launchcheck/Rules/Rule.h"
 #include <cstdint>
 #include <tuple>
@@ -38,7 +39,43 @@ struct Edit {
   unsigned Length = 0;
   std::string Text;
 
+  auto key() const { return std::tie(File, Offset, Length, Text); }
+  bool operator==(const Edit &Other) const { return key() == Other.key(); }
   auto fields() { return std::tie(File, Offset, Length, Text); }
+};
+
+/// Where a token starts.
+struct Spot {
+  std::string File;
+  unsigned Offset = 0;
+
+  auto key() const { return std::tie(File, Offset); }
+  bool operator==(const Spot &Other) const { return key() == Other.key(); }
+  bool operator<(const Spot &Other) const { return key() < Other.key(); }
+  auto fields() { return std::tie(File, Offset); }
+};
+
+/// One fault of a launch or an expression, of a kind that has a fix. No stored
+/// file has these.
+struct Defect {
+  /// For advice on an input, the rule that the launch would break.
+  Rule Id = Rule::GridDim;
+  Operand Part = Operand::Grid;
+  int Axis = -1;
+  /// A token that no fix replaces: a launch's "<<<", the last of an expression,
+  /// or for registers the kernel's name.
+  Spot Where;
+  /// Of that file, as it was parsed.
+  uint64_t Digest = 0;
+  /// For registers, the block if it is a constant.
+  uint64_t Threads = 0;
+  /// The launch is empty although there is work.
+  bool RoundsToZero = false;
+
+  auto key() const { return std::tie(Where, Id, Part, Axis); }
+  auto fields() {
+    return std::tie(Id, Part, Axis, Where, Digest, Threads, RoundsToZero);
+  }
 };
 
 struct PlacedLine {
@@ -75,10 +112,11 @@ struct Finding {
   /// The launches that it stands for, if it is on an expression that they
   /// share.
   std::vector<PlacedLine> Launches;
+  std::vector<Defect> Defects;
 
   auto fields() {
     return std::tie(Id, Level, Where, EndColumn, SourceLine, Message, Kernel,
-                    Notes, Edits, Launch, FailingInput, Launches);
+                    Notes, Edits, Launch, FailingInput, Launches, Defects);
   }
 };
 

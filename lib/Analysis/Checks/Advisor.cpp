@@ -198,6 +198,8 @@ void Advisor::add(Rule Id, const InputFault &F, const InputSearch &Search,
   bool IsEnabled = Options.Rules.contains(Id);
   D.IsRemark = !IsEnabled || F.IsLoweredByName;
   D.Message = F.Message;
+  D.Mends.Id = F.Broken.value_or(Id);
+  D.Mends.RoundsToZero = F.Why.has(Evidence::RoundsToZero);
   D.Kernel = Search.KernelName;
   if (!F.Example.empty())
     D.Notes.push_back({inputLocation(F.Input, D.Loc), F.Example});

@@ -55,6 +55,8 @@ static void diagnose(const ParenExpr *Paren, const ASTContext &Context,
                                                  /*AllowDollar=*/true);
     D.Fixes.push_back(
         FixItHint::CreateInsertion(D.Loc, FollowsWord ? " dim3" : "dim3"));
+    D.Mends.Id = D.Id;
+    D.Anchor = D.Loc;
   }
   Out.push_back(std::move(D));
 }

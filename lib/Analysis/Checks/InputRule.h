@@ -28,6 +28,8 @@ struct InputFault {
   std::vector<std::string> Notes{};
   /// A name suggests that the fault is prevented, so it is no warning.
   bool IsLoweredByName = false;
+  /// The limit that the launch would break, if any.
+  std::optional<Rule> Broken{};
 };
 
 /// It needs no syntax tree, so the same code serves one file and a project.

@@ -118,6 +118,9 @@ void KernelChecker::report(Rule Id, const KernelFault &F,
       return;
     (D.IsRemark ? Site.Advised : Site.Warned).set(Id);
   }
+  if (F.Where)
+    D.Anchor = File.AST.getSourceManager().getFileLoc(
+        SourceLocation::getFromRawEncoding(At.End));
   if (At.Begin) {
     D.Loc = beginOf(At);
     D.Range = {D.Loc, SourceLocation::getFromRawEncoding(At.End)};

@@ -108,6 +108,7 @@ struct Probe {
     F.Message = concat(operandName(Part, Axis), " is 0 when ", When,
                        ", and the launch is then refused");
     F.Notes = {"skip the launch when there is no work"};
+    F.Broken = Rule::EmptyLaunch;
     return F;
   }
 

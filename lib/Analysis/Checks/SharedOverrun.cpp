@@ -91,6 +91,25 @@ static std::vector<Sample> spreadOf(const Sampler &Launch,
   return All;
 }
 
+/// The room may catch up with the index only just below the hardware's limits.
+static bool largestFail(const Sampler &Launch, const Unknowns &Varied,
+                        llvm::function_ref<bool(const Sample &)> Fails) {
+  auto FailsAtLargest = [&](auto At) {
+    uint64_t Beyond = *llvm::partition_point(
+        llvm::seq<uint64_t>(1, 1 << 20),
+        [&](uint64_t Value) { return At(Value).has_value(); });
+    std::optional<Sample> Largest = At(Beyond - 1);
+    return !Largest || Fails(*Largest);
+  };
+  return Varied.empty() ||
+         (FailsAtLargest([&](uint64_t Value) { return Launch.allAt(Value); }) &&
+          llvm::all_of(Varied, [&](const UnknownTerm *Input) {
+            return FailsAtLargest([&](uint64_t Value) {
+              return Launch.at(Binding(Input, Value), *Launch.smallest());
+            });
+          }));
+}
+
 /// A caller may give none.
 static LaunchValues withNullPointers(const Sampler &Launch,
                                      LaunchValues Values) {
@@ -183,7 +202,7 @@ std::vector<KernelFault> launchcheck::findSharedOverrun(const Sampler &Launch,
   F.Why = Launch.gather(Varied);
   if (!llvm::all_of(Samples, Fails) ||
       !OverrunIn(withNullPointers(Launch, First->Values)) ||
-      !Launch.AreAllInputs) {
+      !Launch.AreAllInputs || !largestFail(Launch, Varied, Fails)) {
     F.Caveat = "other inputs do not overrun it";
     // What sets the room or the index by itself is the caller's to get right.
     Unknowns OfRoom =

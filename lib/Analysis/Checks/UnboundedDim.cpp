@@ -325,6 +325,7 @@ private:
                      weigh(Input, F, Values),
                      Cause == Sizes.end() ? Sizes.front() : *Cause};
     Found.Why.Factors = Limit.Factors;
+    Found.Broken = F.Id;
     if (Part == Operand::Grid)
       Found.Why.Items =
           std::max(Found.Why.Items, itemsInTiles(V, Axis, Found.FailingInput));

@@ -32,6 +32,10 @@ struct LaunchSite {
 
   /// The call whose arguments hold the sizes.
   const clang::CallExpr *configuration() const;
+  /// Its first token, which is the "<<<" if there is one.
+  clang::SourceLocation anchor() const {
+    return configuration()->getBeginLoc();
+  }
   /// The argument that gives a part of the launch, or null if none does alone.
   const clang::Expr *operand(Operand Part, int Axis) const;
   /// Whether its function is a wrapper, which only hands this size on: a whole

@@ -9,6 +9,7 @@
 #include "Source/KernelFacts.h"
 #include "Source/KnownFunctions.h"
 #include "Source/Libraries.h"
+#include "Source/ReachedCode.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -16,7 +17,7 @@ using namespace clang;
 using namespace launchcheck;
 
 /// Whether \p S runs no code but that of its children, its destructor, and what
-/// SharedFinder::enterCalls finds.
+/// ReachedCode finds.
 static bool isModelled(const Stmt *S) {
   return isa<
       AbstractConditionalOperator, ArrayInitIndexExpr, ArrayInitLoopExpr,
@@ -47,17 +48,13 @@ static bool isChosenByTypes(const Stmt *S) {
 
 namespace {
 /// Finds every shared variable that a kernel and its callees may use.
-class SharedFinder {
+class SharedFinder : ReachedCode {
 public:
   SharedFinder(const ASTContext &Context, const ArchDependence &Arch)
       : Context(Context), Arch(Arch) {}
 
   std::optional<uint64_t> run(const FunctionDecl *Kernel) {
-    enter(Kernel);
-    constexpr unsigned Budget = 200000;
-    for (unsigned Steps = 0; Complete && !Work.empty() && Steps < Budget;
-         ++Steps)
-      visit(Work.pop_back_val());
+    bool IsWhole = walk(Kernel);
     uint64_t Bytes = 0;
     for (const VarDecl *V : Variables) {
       if (V->getType()->isIncompleteType() || V->isInvalidDecl() ||
@@ -68,86 +65,31 @@ public:
           Context.getTypeSizeInChars(V->getType()).getQuantity(),
           std::max<uint64_t>(Context.getDeclAlign(V).getQuantity(), 16));
     }
-    return Complete && Work.empty() ? std::optional(Bytes) : std::nullopt;
+    return Complete && IsWhole ? std::optional(Bytes) : std::nullopt;
   }
 
 private:
-  void enter(const FunctionDecl *F) {
-    const FunctionDecl *Definition = nullptr;
-    const auto *Method = dyn_cast<CXXMethodDecl>(F);
-    if (!F->hasBody(Definition) || (Method && Method->isVirtual())) {
-      Complete &=
-          F->isTrivial() || F->getBuiltinID() || (!Method && isInToolkit(F));
-      return;
-    }
-    if (!Entered.insert(Definition).second)
-      return;
+  void miss(const FunctionDecl *F) override {
+    Complete &= F && (F->isTrivial() || F->getBuiltinID() ||
+                      (!isa<CXXMethodDecl>(F) && isInToolkit(F)));
+  }
+
+  void enter(const FunctionDecl *F) override {
     // CUDA's own C functions vary by target, and have no shared variables.
     Complete &=
-        isDeviceCode(Definition) && !Definition->isWeak() &&
-        (Arch.of(Definition->getSourceRange()) == Varies::Never ||
+        isDeviceCode(F) && !F->isWeak() &&
+        (Arch.of(F->getSourceRange()) == Varies::Never ||
          (F->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
-          isInToolkit(Definition)));
-    Work.push_back(Definition->getBody());
-    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))
-      for (const CXXCtorInitializer *Initializer : Constructor->inits())
-        Work.push_back(Initializer->getInit());
+          isInToolkit(F)));
   }
 
-  void enterDestructor(QualType Type) {
-    const CXXRecordDecl *Record =
-        Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-    if (!Record || !Record->hasDefinition() || Record->hasTrivialDestructor() ||
-        !Destroyed.insert(Record).second)
-      return;
-    if (const CXXDestructorDecl *Destructor = Record->getDestructor())
-      enter(Destructor);
-    for (const CXXBaseSpecifier &Base : Record->bases())
-      enterDestructor(Base.getType());
-    for (const FieldDecl *Field : Record->fields())
-      enterDestructor(Field->getType());
-  }
-
-  void enterDeclared(const VarDecl *V) {
+  void declare(const VarDecl *V) override {
     Complete &= effectOfAttributes(V) != AttributeEffect::Unknown;
-    enterDestructor(V->getType());
-    if (const auto *Decomposition = dyn_cast<DecompositionDecl>(V))
-      for (const BindingDecl *Binding : Decomposition->flat_bindings())
-        if (const VarDecl *Holder = Binding->getHoldingVar())
-          Work.push_back(Holder->getInit());
   }
 
-  void enterCalls(const Stmt *S) {
-    if (const auto *E = dyn_cast<Expr>(S);
-        E && E->isPRValue() && !E->getType().isNull())
-      enterDestructor(E->getType());
-    if (const auto *Call = dyn_cast<CallExpr>(S)) {
-      const FunctionDecl *Callee = Call->getDirectCallee();
-      Complete &= Callee != nullptr;
-      if (Callee && !isa<CUDAKernelCallExpr>(Call))
-        enter(Callee);
-      if (const auto *Destructor = dyn_cast_or_null<CXXDestructorDecl>(Callee))
-        enterDestructor(Destructor->getFunctionObjectParameterType());
-    } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
-      enter(Construct->getConstructor());
-    } else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S)) {
-      Work.push_back(Argument->getExpr());
-    } else if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(S)) {
-      Work.push_back(Member->getExpr());
-    } else if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(S)) {
-      Work.push_back(Opaque->getSourceExpr());
-    } else if (const auto *List = dyn_cast<InitListExpr>(S)) {
-      Work.push_back(List->getArrayFiller());
-    } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
-      for (const Decl *D : Declaration->decls())
-        if (const auto *V = dyn_cast<VarDecl>(D))
-          enterDeclared(V);
-    }
-  }
-
-  void visit(const Stmt *S) {
-    if (!S || isa<UnaryExprOrTypeTraitExpr>(S))
-      return;
+  bool visit(const Stmt *S, const FunctionDecl *) override {
+    if (!Complete)
+      return false;
     // Overloading, a template's argument or a discarded branch can bring in any
     // choice that the user's code makes by target.
     Complete &= isModelled(S) &&
@@ -162,15 +104,11 @@ private:
       Complete &= isInLibrary(Asm, Context) &&
                   !StringRef(Asm->getAsmString()).contains(".shared");
     }
-    enterCalls(S);
-    llvm::append_range(Work, S->children());
+    return Complete;
   }
 
   const ASTContext &Context;
   const ArchDependence &Arch;
-  SmallVector<const Stmt *> Work;
-  llvm::SmallPtrSet<const FunctionDecl *, 16> Entered;
-  llvm::SmallPtrSet<const CXXRecordDecl *, 8> Destroyed;
   llvm::SmallPtrSet<const VarDecl *, 8> Variables;
   bool Complete = true;
 };

@@ -13,8 +13,7 @@
 using namespace clang;
 using namespace launchcheck;
 
-/// Whether the name means one function even with no arguments to choose by.
-static bool namesOneFunction(const Expr *Callee) {
+bool launchcheck::namesOneFunction(const Expr *Callee) {
   const auto *Name = dyn_cast<DeclRefExpr>(Callee->IgnoreParenImpCasts());
   if (!Name || Name->hadMultipleCandidates())
     return false;
@@ -26,6 +25,21 @@ static bool namesOneFunction(const Expr *Callee) {
                         !Function->getPrimaryTemplate()
                              ->getTemplateParameters()
                              ->hasParameterPack());
+}
+
+std::string launchcheck::optInCall(StringRef Kernel, StringRef Bytes) {
+  return concat("cudaFuncSetAttribute(", Kernel.str(),
+                ", cudaFuncAttributeMaxDynamicSharedMemorySize, ", Bytes.str(),
+                ");");
+}
+
+SourceLocation launchcheck::placeForLaunchBounds(const FunctionDecl *Kernel) {
+  return Kernel->getQualifier() ? Kernel->getQualifierLoc().getBeginLoc()
+                                : Kernel->getLocation();
+}
+
+std::string launchcheck::launchBoundsText(uint64_t Threads) {
+  return concat("__launch_bounds__(", Threads, ") ");
 }
 
 std::vector<FixItHint> launchcheck::optInFix(const LaunchSite &Site,
@@ -44,17 +58,13 @@ std::vector<FixItHint> launchcheck::optInFix(const LaunchSite &Site,
   StringRef Rest =
       SM.getBufferData(SM.getFileID(Start)).substr(SM.getFileOffset(Start));
   return {FixItHint::CreateInsertion(
-      Start, concat("cudaFuncSetAttribute(", Kernel,
-                    ", cudaFuncAttributeMaxDynamicSharedMemorySize, ", Size,
-                    ");", Rest.detectEOL().str(),
+      Start, concat(optInCall(Kernel, Size), Rest.detectEOL().str(),
                     Lexer::getIndentationForLine(Start, SM).str()))};
 }
 
 std::vector<FixItHint> launchcheck::launchBoundsFix(const FunctionDecl *Kernel,
                                                     uint64_t Threads) {
-  SourceLocation Name = Kernel->getQualifier()
-                            ? Kernel->getQualifierLoc().getBeginLoc()
-                            : Kernel->getLocation();
+  SourceLocation Name = placeForLaunchBounds(Kernel);
   // A bound on a template would also bind its other instantiations. One on a
   // relocatable kernel does not bind its callees, and then fails to link.
   if (Kernel->getLangOpts().GPURelocatableDeviceCode ||
@@ -64,26 +74,28 @@ std::vector<FixItHint> launchcheck::launchBoundsFix(const FunctionDecl *Kernel,
        (!Kernel->getPrimaryTemplate() ||
         llvm::range_size(Kernel->getPrimaryTemplate()->specializations()) > 1)))
     return {};
-  return {FixItHint::CreateInsertion(
-      Name, concat("__launch_bounds__(", Threads, ") "))};
+  return {FixItHint::CreateInsertion(Name, launchBoundsText(Threads))};
 }
 
-void launchcheck::reconcileFixes(
-    std::vector<Diagnosis> &Findings,
-    const llvm::DenseSet<SourceLocation> &NoOptInAt) {
-  llvm::DenseMap<SourceLocation, Diagnosis *> Largest;
+void launchcheck::reconcileFixes(std::vector<Diagnosis> &Findings,
+                                 const SiteTable &Sites) {
+  llvm::DenseSet<SourceLocation> Bounded;
   for (Diagnosis &D : Findings) {
-    if (D.Id == Rule::SharedOptIn && !D.Fixes.empty() &&
-        NoOptInAt.contains(D.Fixes[0].RemoveRange.getBegin()))
-      D.Fixes.clear();
-    if (D.Id != Rule::Registers || D.Fixes.empty())
+    if (D.Fixes.empty())
       continue;
-    Diagnosis *&Best = Largest[D.Fixes[0].RemoveRange.getBegin()];
-    Diagnosis *Loser = &D;
-    if (!Best || StringRef(Best->Fixes[0].CodeToInsert)
-                         .compare_numeric(D.Fixes[0].CodeToInsert) < 0)
-      Loser = std::exchange(Best, &D);
-    if (Loser)
-      Loser->Fixes.clear();
+    auto HasLargerBlock = [&](const auto &Entry) {
+      return llvm::any_of(Entry.first->redecls(),
+                          [&](const FunctionDecl *Each) {
+                            return Each->getLocation() == D.Anchor;
+                          }) &&
+             D.Mends.Threads < std::min<uint64_t>(Entry.second.MostThreads,
+                                                  Device().MaxThreadsPerBlock);
+    };
+    if ((D.Id == Rule::SharedOptIn &&
+         Sites.noOptInAt().contains(D.Fixes[0].RemoveRange.getBegin())) ||
+        (D.Id == Rule::Registers &&
+         (llvm::any_of(Sites.launchesByKernel(), HasLargerBlock) ||
+          !Bounded.insert(D.Anchor).second)))
+      D.Fixes.clear();
   }
 }

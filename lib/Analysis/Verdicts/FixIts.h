@@ -7,10 +7,19 @@
 #ifndef LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_FIXITS_H
 #define LAUNCHCHECK_LIB_ANALYSIS_VERDICTS_FIXITS_H
 
-#include "Source/Index.h"
-#include "launchcheck/Analysis/Analysis.h"
+#include "Verdicts/Sites.h"
 
 namespace launchcheck {
+
+/// Whether the name means one function even with no arguments to choose by.
+bool namesOneFunction(const clang::Expr *Callee);
+/// A whole statement.
+std::string optInCall(llvm::StringRef Kernel, llvm::StringRef Bytes);
+/// The text goes before the token at that place.
+/// \{
+clang::SourceLocation placeForLaunchBounds(const clang::FunctionDecl *Kernel);
+std::string launchBoundsText(uint64_t Threads);
+/// \}
 
 /// Each returns no edit where it cannot be sure of one.
 /// \{
@@ -20,10 +29,9 @@ std::vector<clang::FixItHint> launchBoundsFix(const clang::FunctionDecl *Kernel,
                                               uint64_t Threads);
 /// \}
 
-/// Leaves each kernel one __launch_bounds__ edit, for its largest block. Drops
-/// the opt-ins that would go at \p NoOptInAt.
-void reconcileFixes(std::vector<Diagnosis> &Findings,
-                    const llvm::DenseSet<clang::SourceLocation> &NoOptInAt);
+/// Drops the edits that could break another launch: a bound below its block, or
+/// an opt-in that lowers its allowance.
+void reconcileFixes(std::vector<Diagnosis> &Findings, const SiteTable &Sites);
 
 } // namespace launchcheck
 

@@ -258,10 +258,32 @@ private:
     if (F.Id == Rule::SharedOptIn &&
         L.Modes.SharedMemory == Permission::OfKernel)
       D->Fixes = optInFix(*V.Site, Context.AST);
-    else if (F.Id == Rule::Registers &&
-             llvm::all_of(V.Block,
-                          [&](const Term *T) { return S.exactValueOf(T); }))
-      D->Fixes = launchBoundsFix(Facts.Decl, volume(L.Block));
+    if (F.Id == Rule::EmptyLaunch)
+      D->Mends.RoundsToZero = roundsToZero(V.sizes(F.Part, F.Axis));
+    if (F.Id != Rule::Registers)
+      return;
+    D->Anchor = Facts.Decl->getLocation();
+    if (llvm::all_of(V.Block,
+                     [&](const Term *T) { return S.exactValueOf(T); })) {
+      D->Mends.Threads = volume(L.Block);
+      D->Fixes = launchBoundsFix(Facts.Decl, D->Mends.Threads);
+    }
+  }
+
+  /// Whether a size divides a count that is not 0, without rounding it up.
+  bool roundsToZero(ArrayRef<const Term *> Sizes) const {
+    bool Found = false;
+    walkTerms(Sizes, [&](const Term *T) {
+      const auto *Quotient = dyn_cast<BinaryTerm>(T);
+      if (Quotient &&
+          (Quotient->opcode() == BO_Div || Quotient->opcode() == BO_Shr)) {
+        const auto *Sum = dyn_cast<BinaryTerm>(Quotient->left());
+        Found |= C.valueOf(Quotient->left()) != 0 &&
+                 !(Sum && BinaryOperator::isAdditiveOp(Sum->opcode()));
+      }
+      return !isa<UnknownTerm>(T);
+    });
+    return Found;
   }
 
   Candidate &S;

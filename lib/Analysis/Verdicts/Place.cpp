@@ -43,8 +43,11 @@ Diagnosis launchcheck::placeDiagnosis(Rule Id, const Visit &V, Operand Part,
               (Argument ? Argument : V.Site->Call)->getSourceRange()};
   D.Part = Part;
   D.Axis = Axis;
-  if (!V.Site->InLibrary)
+  if (!V.Site->InLibrary) {
+    D.Mends = {Id, Part, Axis};
+    D.Anchor = V.Site->anchor();
     return D;
+  }
 
   const FunctionDecl *Within = V.Site->Within;
   const CallFrame *Entered = usersCall(V, File);

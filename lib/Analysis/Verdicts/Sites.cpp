@@ -85,6 +85,7 @@ void SiteTable::conclude(const LaunchSite &Site,
   }
   State.Summary.Call = Site.Call;
   State.Summary.InLibrary = Site.InLibrary;
+  State.Summary.MostThreads = State.MostThreads;
   if (State.Launched.size() == 1)
     if (const KernelFacts &Facts = Kernels.facts(State.Launched.front(), false);
         Facts.Attributes == Varies::Never)
@@ -96,6 +97,7 @@ void SiteTable::conclude(const LaunchSite &Site,
   SiteVerdict &Merged = Out[It->second];
   worsen(Merged, State.Summary.Outcome, State.Summary.Reason);
   Merged.BlockProved &= State.Summary.BlockProved;
+  Merged.MostThreads = std::max(Merged.MostThreads, State.MostThreads);
   if (Merged.LaunchBound != State.Summary.LaunchBound)
     Merged.LaunchBound = 0;
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 
 # Each folder may use those before it.
 LAYERS = {
-    "lib/Analysis": ["Source", "Values", "Memory", "Engine", "Models", "Kernel", "Verdicts", "Checks", "Project"],
+    "lib/Analysis": ["Source", "Values", "Memory", "Engine", "Models", "Kernel", "Verdicts", "Checks", "Project", "Fixes"],
     "lib/Instrument": ["Host", "Device"],
     "runtime": ["Host", "Driver", "Frames", "Report", "Repair", "Check", "Intercept"],
 }
@@ -23,7 +23,7 @@ BARRIERS = [
     ("runtime/|lib/(Rules|Formats|Advice|Twin|Ptx)/", "(llvm|clang)/", "the runtime has no LLVM"),
     ("lib/Analysis/Values/", "lib/Analysis/Source/", "values know no statement"),
     ("lib/Analysis/Engine/", ".*/KnownFunctions.h", "the engine knows no function by name"),
-    ("lib/Analysis/(Models|Kernel|Verdicts|Checks|Project)/", ".*/Machine.h", "control flow is the engine's"),
+    ("lib/Analysis/(Models|Kernel|Verdicts|Checks|Project|Fixes)/", ".*/Machine.h", "control flow is the engine's"),
     (
         r"lib/Analysis/(.*\.h|Values/(Ranges|Path)\.|Memory/Memory\.|Engine/|Models/|Verdicts/(Proof|Sites|KernelTable)\.)",
         ".*/ForFindings.h",

@@ -1,0 +1,246 @@
+//===- LostWork.cpp - Fixes for a launch that is too short ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Fixes/Effects.h"
+#include "Fixes/Fixers.h"
+#include "Fixes/Strides.h"
+#include "Source/Accesses.h"
+#include "launchcheck/Rules/Text.h"
+
+using namespace clang;
+using namespace launchcheck;
+
+static const Expr *sizeAt(const LaunchSite &Site, Operand Part) {
+  return Site.operand(Part, /*Axis=*/-1);
+}
+
+static void
+forEachSite(const KernelGroup &Group,
+            llvm::function_ref<void(const LaunchSite &Site)> Visit) {
+  for (const WrittenLaunch *Launch : Group.Launches)
+    for (const LaunchSite *Site : Launch->Sites)
+      Visit(*Site);
+}
+
+/// The guard must test the count that the launch was computed from.
+static std::optional<IndexGuard>
+guardFor(FixBuilder &Fix, const LaunchSite &Site, Operand Part, int Axis) {
+  const Syntax &Tree = Fix.File.Tree;
+  const FunctionDecl *Kernel = kernelOf(Site, Tree);
+  std::optional<IndexGuard> Guard = findIndexGuard(Fix, Kernel, Axis);
+  if (!Guard) {
+    Fix.refuse(quoted(Kernel) +
+               " does not begin by testing its index against a count");
+    return std::nullopt;
+  }
+  auto OfSize = Tree.sourcesOf(sizeAt(Site, Part));
+  for (const VarDecl *Source : Tree.sourcesOf(Guard->Count))
+    if (const auto *Parameter = dyn_cast<ParmVarDecl>(Source))
+      for (const VarDecl *Given : Tree.sourcesOf(
+               Site.Call->getArg(Parameter->getFunctionScopeIndex())))
+        if (!Tree.declarationOf(Given) && !OfSize.contains(Given))
+          Fix.refuse(quoted(Kernel) + " tests its index against " +
+                     quoted(Parameter) + ", which the size does not come from");
+  return Guard;
+}
+
+/// Where the size is computed. Refuses if a new value would reach other code.
+static const Expr *sizeToChange(FixBuilder &Fix, const KernelGroup &Group,
+                                const LaunchSite &Site, Operand Part,
+                                int Axis) {
+  const Syntax &Tree = Fix.File.Tree;
+  Derivation Size = Tree.derive(sizeAt(Site, Part), Axis);
+  llvm::SmallPtrSet<const Stmt *, 8> Expected;
+  forEachSite(Group, [&](const LaunchSite &Each) {
+    Expected.insert_range(Tree.derive(sizeAt(Each, Part), Axis).Links);
+  });
+  for (const VarDecl *Holder : Size.Holders)
+    for (const DeclRefExpr *Use : Tree.usesOf(Holder)) {
+      const auto *Field = dyn_cast_or_null<MemberExpr>(Tree.parent(Use));
+      if (!Expected.contains(Use) &&
+          !(Field && (Field->getMemberDecl()->getName()[0] != "xyz"[Axis] ||
+                      writtenBy(Tree.parent(Field)) == Field)))
+        Fix.refuse("other code uses " + quoted(Holder) + " too");
+    }
+  return Size.Value;
+}
+
+static const BinaryOperator *asFloorDivision(const Expr *Size,
+                                             const Syntax &Tree) {
+  const auto *Division = dyn_cast<BinaryOperator>(Size);
+  if (!Division || !Division->getType()->isIntegerType() ||
+      Division->getOpcode() != BO_Div)
+    return nullptr;
+  const auto *Sum =
+      dyn_cast<BinaryOperator>(Tree.derive(Division->getLHS(), 0).Value);
+  return Sum && Sum->isAdditiveOp() ? nullptr : Division;
+}
+
+std::string launchcheck::roundUp(FixBuilder &Fix, const KernelGroup &Group,
+                                 Operand Part, int Axis) {
+  const FixContext &File = Fix.File;
+  forEachSite(Group, [&](const LaunchSite &Site) {
+    const BinaryOperator *Division =
+        asFloorDivision(sizeToChange(Fix, Group, Site, Part, Axis), File.Tree);
+    if (!Division || Part != Operand::Grid ||
+        effectsOf(Division, File.Calls.Users).Acts) {
+      Fix.refuse("the size is no plain quotient");
+      return;
+    }
+    guardFor(Fix, Site, Part, Axis);
+    Span Whole = Fix.span(Division), Count = Fix.span(Division->getLHS());
+    StringRef Piece = Fix.text(Fix.span(Division->getRHS()));
+    // A macro's value may lack its parentheses.
+    if (isa<BinaryOperator>(Division->getRHS()->IgnoreImpCasts()))
+      Fix.refuse("a macro writes a part of the quotient");
+    if (File.AST.getTypeSize(Division->getType()) == 64 ||
+        constantOf(Division, File.AST)) {
+      Fix.insertBefore(Count, "(");
+      Fix.insertAfter(Count, " + " + Piece + " - 1)");
+    } else {
+      // The usual sum would overflow for the largest counts.
+      Fix.insertAfter(Whole,
+                      " + (" + Fix.text(Count) + " % " + Piece + " > 0)");
+    }
+  });
+  return "the division rounds up";
+}
+
+/// If \p Size is the minimum of a constant and another value, that value.
+static const Expr *withoutCap(const Expr *Size, const ASTContext &AST) {
+  const Expr *A = nullptr, *B = nullptr;
+  if (const auto *Call = dyn_cast<CallExpr>(Size);
+      Call && Call->getNumArgs() == 2 && Call->getDirectCallee() &&
+      Call->getDirectCallee()->getNameAsString() == "min") {
+    A = Call->getArg(0);
+    B = Call->getArg(1);
+  } else if (const auto *Choice = dyn_cast<ConditionalOperator>(Size)) {
+    const auto *Test = dyn_cast<BinaryOperator>(stripped(Choice->getCond()));
+    if (!Test || !Test->isRelationalOp())
+      return nullptr;
+    auto AreSame = [&](const Expr *One, const Expr *Other) {
+      llvm::FoldingSetNodeID First, Second;
+      stripped(One)->Profile(First, AST, /*Canonical=*/true);
+      stripped(Other)->Profile(Second, AST, /*Canonical=*/true);
+      return First == Second;
+    };
+    A = Test->getLHS();
+    B = Test->getRHS();
+    if (Test->getOpcode() == BO_GT || Test->getOpcode() == BO_GE)
+      std::swap(A, B);
+    if (!AreSame(A, Choice->getTrueExpr()) ||
+        !AreSame(B, Choice->getFalseExpr()))
+      return nullptr;
+  }
+  // Of two constants, the lesser is the limit.
+  auto Value = [&](const Expr *E) {
+    return constantOf(stripped(E), AST).value_or(INT64_MAX);
+  };
+  if (A && Value(A) < Value(B))
+    std::swap(A, B);
+  return A && Value(B) != INT64_MAX ? A : nullptr;
+}
+
+std::string launchcheck::removeCap(FixBuilder &Fix, const KernelGroup &Group,
+                                   Operand Part, int Axis) {
+  const FixContext &File = Fix.File;
+  if (Part != Operand::Grid)
+    Fix.refuse("a block cannot grow without a limit");
+  forEachSite(Group, [&](const LaunchSite &Site) {
+    const Expr *Size = sizeToChange(Fix, Group, Site, Part, Axis);
+    const Expr *Wanted = withoutCap(Size, File.AST);
+    if (!Wanted || effectsOf(Size, File.Calls.Users).Acts) {
+      Fix.refuse("the size is no plain minimum with a constant");
+      return;
+    }
+    // A macro's parentheses go with it.
+    while (!Fix.find(Size->getSourceRange()) &&
+           isa<ParenExpr>(File.Tree.parent(Size)))
+      Size = cast<Expr>(File.Tree.parent(Size));
+    const Stmt *Outer = File.Tree.parent(Size);
+    while (isa<ImplicitCastExpr>(Outer))
+      Outer = File.Tree.parent(Outer);
+    std::string Text = Fix.text(Fix.span(Wanted->IgnoreParenImpCasts())).str();
+    Fix.replace(Fix.span(Size),
+                isa<CStyleCastExpr>(Outer) ? "(" + Text + ")" : Text);
+  });
+  if (Axis == 0)
+    return "the cap is gone";
+  return "the cap is gone, and " + launchInParts(Fix, Group, 1 << Axis);
+}
+
+static void turnIntoLoop(FixBuilder &Fix, const IndexGuard &Guard,
+                         const VarDecl *Index, Span Body) {
+  Span Declaration = Fix.span(Guard.Before.back()),
+       Test = Fix.span({Guard.Test->getIfLoc(), Guard.Test->getRParenLoc()});
+  widenVariable(Fix, Index);
+  if (Fix.isRefused())
+    return;
+  for (const RawToken &T : Fix.File.Text.in(Declaration))
+    if (T.Text == "const" && T.Offset < Fix.span(Index->getLocation()).Begin)
+      Fix.replace({Declaration.File, T.Offset, (&T)[1].Offset}, "");
+  // A cap keeps the product of the sizes small.
+  std::string Name = Index->getNameAsString(),
+              Head = concat(Name, " < ", Fix.text(Fix.span(Guard.Count)).str(),
+                            "; ", Name, " += ", llvm::join(Guard.Stride, " * "),
+                            ")");
+  if (Span Gap{Test.File, Declaration.End, Test.Begin};
+      Fix.text(Gap).ltrim().empty()) {
+    Test.Begin = Declaration.Begin;
+    Head = concat("for (", Fix.take(Declaration), ' ', Head);
+  } else {
+    Head = "for (; " + Head;
+  }
+  if (!Guard.Returns) {
+    Fix.replace(Test, Head);
+    return;
+  }
+  Test.End = Fix.span(Guard.Test).End;
+  if (const RawToken &Next = *Fix.File.Text.in(Test).end(); Next.Text == ";")
+    Test.End = Next.end();
+  if (containsAny(Fix.text({Test.File, Fix.span(Guard.Test).Begin, Test.End}),
+                  {"//", "/*"}))
+    Fix.refuse("the test of the index has a comment in it");
+  Fix.replace(Test, Head + " {");
+  Span Rest{Test.File, Test.End, Body.End - 1};
+  Rest.End = Rest.Begin + Fix.text(Rest).rtrim().size();
+  Fix.indent(Rest, Fix.indentationStep(Rest));
+  Fix.insertAfter(Rest, Fix.startsLine({Body.File, Body.End - 1})
+                            ? Fix.lineEnd(Rest) + Fix.indentationAt(Test) + "}"
+                            : Twine(" }"));
+}
+
+std::string launchcheck::addStrideLoop(FixBuilder &Fix,
+                                       const KernelGroup &Group, Operand Part,
+                                       int Axis) {
+  const Syntax &Tree = Fix.File.Tree;
+  forEachSite(Group, [&](const LaunchSite &Site) {
+    std::optional<IndexGuard> Guard = guardFor(Fix, Site, Part, Axis);
+    if (!Guard)
+      return;
+    const FunctionDecl *Kernel = kernelOf(Site, Tree);
+    ShapeReads Reads = findShapeReads(Fix, Kernel, Guard->Replaced);
+    const VarDecl *Index = asLocal(Guard->Index);
+    if (Reads.Meets)
+      Fix.refuse("the threads of " + quoted(Kernel) +
+                 " work together, which a loop could upset");
+    if (Reads.Hidden || Reads.Plain.size() != Guard->Reads || !Guard->IsAlone ||
+        !Index || Guard->Before.empty() ||
+        Guard->Before.back() != Tree.declarationOf(Index) ||
+        Tree.sourcesOf(Guard->Count).contains(Index))
+      Fix.refuse(quoted(Kernel) + " has no single index for a loop to move on");
+    const Stmt *Then = Guard->Test->getThen();
+    if (!isSelfContained(Tree, Guard->Returns ? Guard->After : ArrayRef(Then)))
+      Fix.refuse("a round of a loop in " + quoted(Kernel) +
+                 " could return, or change what the next one needs");
+    if (hasDirective(Fix.File.Text.in(Reads.Body)))
+      Fix.refuse("the code of " + quoted(Kernel) + " varies");
+    if (!Fix.isRefused())
+      turnIntoLoop(Fix, *Guard, Index, Reads.Body);
+  });
+  checkOtherUses(Fix, Group, /*AllowsLaunches=*/false);
+  return "the kernel has a loop that steps on to the rest";
+}
