@@ -129,3 +129,11 @@ void subset(float *v, int n) { clear<<<(std::min(n, 100) + 255) / 256, 256>>>(v,
 void givenBlocks(float *v, int n, int blocks) { clear<<<blocks, 256>>>(v, n); }
 void givenThreads(float *v, int n, int threads) { clear<<<(n + 255) / 256, threads>>>(v, n); }
 void fixed(float *v, int n) { clear<<<4, 256>>>(v, n); }
+
+// A count with a default says nothing of how much was launched.
+static __global__ void eachRow(int *out, int rows) { if (blockIdx.y < rows) out[blockIdx.y] = 1; }
+void withDefault(int *out, bool given, int asked) {
+  int rows = given ? asked : 100000;
+  eachRow<<<dim3(1, rows < 65535 ? rows : 65535), 1>>>(out, rows); // expected-warning {{work is lost when 'given' is}}
+  out[0] = rows;
+}

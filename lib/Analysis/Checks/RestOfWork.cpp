@@ -130,7 +130,8 @@ private:
     SmallVector<const NamedDecl *> Knowing;
     walkTerms(Left.Size, [&](const Term *T) {
       if (const auto *Named = dyn_cast<NamedTerm>(T);
-          Named && (isRounded(T) || isa<SelectTerm>(T->canonical())))
+          Named && (isRounded(T) || (isa<SelectTerm>(T->canonical()) &&
+                                     Witness(Host).evaluate(T) != Left.End)))
         Knowing.push_back(Named->variable());
       return !isa<UnknownTerm>(T);
     });

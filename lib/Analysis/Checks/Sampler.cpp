@@ -192,7 +192,27 @@ const Sample *Sampler::smallest() const {
 
 std::string Sampler::describe(const Unknowns &Named, const Sample &S) const {
   Witness Host = S.Host;
-  std::string Text = describeValues(Search, Named, Host);
+  // One in an arm that is not taken has the name of another value.
+  llvm::SmallPtrSet<const Term *, 16> Taken;
+  SmallVector<const Term *> Work(Search.values());
+  while (!Work.empty()) {
+    const Term *T = Work.pop_back_val()->canonical();
+    if (!Taken.insert(T).second)
+      continue;
+    const auto *Choice = dyn_cast<SelectTerm>(T);
+    if (std::optional<uint64_t> Truth =
+            Choice ? Host.evaluate(Choice->condition()) : std::nullopt)
+      Work.append({Choice->condition(), Choice->arm(*Truth)});
+    else if (const Term *Presumed = ForFindings::presumptionOf(T))
+      Work.append({Presumed});
+    else if (!isa<UnknownTerm>(T))
+      llvm::append_range(Work, T->operands());
+  }
+  std::string Text = describeValues(
+      Search,
+      llvm::filter_to_vector<4>(
+          Named, [&](const UnknownTerm *U) { return Taken.contains(U); }),
+      Host);
   return Text.empty() ? "" : " when " + Text;
 }
 

@@ -389,6 +389,11 @@ void LaunchRewriter::finish() {
     Margin += Step;
     Opening = concat(HasSemicolon ? "{" : "do {", Break, Margin);
   } else {
+    if (!Fix.startsLine(Whole) && Before.size() > 1) {
+      Margin += Step;
+      Opening = Break + Margin;
+      Start.Begin -= Gap.size() - Gap.rtrim(" \t").size();
+    }
     for (const LaunchSite *Site : Launch.Sites)
       Fix.File.Declared[outsideLambdas(Site->Within)->getLocation()]
           .insert_range(Declared);
@@ -398,7 +403,9 @@ void LaunchRewriter::finish() {
   };
   for (const Line &Each : Before)
     Opening += concat(Steps(Each.Depth), Each.Text, Break, Margin);
-  Fix.insertBefore(Start, Opening + Steps(Depth));
+  Fix.replace({Start.File, Start.Begin,
+               Fix.startsLine(Whole) ? Start.Begin : Whole.Begin},
+              Opening + Steps(Depth));
   Fix.indent(Start,
              Margin.substr(Fix.indentationAt(Whole).size()) + Steps(Depth));
 

@@ -133,7 +133,7 @@ private:
       if (indicesNamedBy(S) & Watched && isInToolkit(Name->getDecl()))
         refuse("passes " + quoted(Name->getDecl()) + " on by reference");
     } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
-      std::string Text = Asm->generateAsmString(Fix.File.AST);
+      std::string Text = assemblyText(Asm, Fix.File.AST);
       if (std::optional<std::string> Register = registerMovedBy(Text))
         readRegister(*Register);
       else

@@ -61,7 +61,7 @@ private:
                !(Base && Base->hasAttr<CUDASharedAttr>());
     } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
       flow::Access Made =
-          accessOfAssembly(Asm->generateAsmString(Within->getASTContext()));
+          accessOfAssembly(assemblyText(Asm, Within->getASTContext()));
       Polls |= Made.Polls || Made.Adds || Made.Exchanges;
     } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
       const FunctionDecl *Callee = Call->getDirectCallee();

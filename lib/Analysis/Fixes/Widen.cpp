@@ -40,6 +40,7 @@ public:
     } else {
       follow(E, /*IsVariable=*/false);
       makeWide(E);
+      Values.push_back(E);
     }
   }
 
@@ -57,6 +58,8 @@ public:
 
   /// Casts come last, since a variable that has become wide needs none.
   void finish() {
+    for (size_t Next = 0; Next < Values.size(); ++Next)
+      widenSources(Values[Next]);
     for (const Expr *E : Values)
       widenWithin(E);
     for (const Expr *E : Roots)
@@ -70,6 +73,43 @@ private:
   }
 
   void makeWide(const Expr *E) { Roots.push_back(E); }
+
+  /// An operand may have overflowed before it was stored. A thread's own index
+  /// is taken to fit, as the count that it runs to does.
+  bool mayOverflow(const Expr *E) const {
+    const auto *Both = dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
+    if (const Expr *Value = Tree.definitionOf(asLocal(E)))
+      return mayOverflow(Value);
+    if (!isRingOperation(Both) || !isNarrow(Both->getType()) ||
+        constantOf(Both, AST))
+      return false;
+    auto IsTile = [&](const Expr *Factor) {
+      constexpr int64_t WidestBlock = 1024;
+      return indexReadBy(stripped(Factor)) ||
+             constantOf(Factor, AST).value_or(INT64_MAX) <= WidestBlock;
+    };
+    return Both->isAdditiveOp()
+               ? mayOverflow(Both->getLHS()) || mayOverflow(Both->getRHS())
+               : !IsTile(Both->getLHS()) || !IsTile(Both->getRHS());
+  }
+
+  void widenSources(const Expr *E) {
+    E = E->IgnoreParenImpCasts();
+    const VarDecl *V = isa<DeclRefExpr>(E) ? asLocal(E) : nullptr;
+    if (const auto *Both = dyn_cast<BinaryOperator>(E); isRingOperation(Both)) {
+      widenSources(Both->getLHS());
+      widenSources(Both->getRHS());
+    } else if (Tree.declarationOf(V) &&
+               ((V->getInit() && mayOverflow(V->getInit())) ||
+                llvm::any_of(Tree.writesOf(V), [&](const Expr *Write) {
+                  const auto *Set =
+                      dyn_cast<BinaryOperator>(Tree.parent(Write));
+                  return Set && (Set->getOpcode() == BO_MulAssign ||
+                                 mayOverflow(Set->getRHS()));
+                }))) {
+      widen(V);
+    }
+  }
 
   std::string wideType(bool IsSigned, FileID Where) const {
     return !IsSigned                           ? "size_t"

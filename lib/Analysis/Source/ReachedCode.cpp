@@ -108,3 +108,13 @@ void ReachedCode::addCalls(const Stmt *S) {
         addDeclared(V);
   }
 }
+
+std::string launchcheck::assemblyText(const GCCAsmStmt *Asm,
+                                      const ASTContext &AST) {
+  // In the host's assembly, braces and bars choose a dialect.
+  std::string Text = Asm->generateAsmString(AST);
+  for (size_t At = 0; (At = Text.find('$', At)) != Text.npos; ++At)
+    if (size_t Escape = StringRef("(|)$").find(Text[At + 1]); Escape < 4)
+      Text.replace(At, 2, 1, "{|}$"[Escape]);
+  return Text;
+}

@@ -47,6 +47,10 @@ private:
   llvm::SmallPtrSet<const clang::CXXRecordDecl *, 8> Destroyed;
 };
 
+/// Its text, with its operands as LLVM IR for the device spells them.
+std::string assemblyText(const clang::GCCAsmStmt *Asm,
+                         const clang::ASTContext &AST);
+
 } // namespace launchcheck
 
 #endif // LAUNCHCHECK_LIB_ANALYSIS_SOURCE_REACHEDCODE_H
