@@ -17,6 +17,8 @@ if lit_config.maxIndividualTestTimeIsSupported[0]:
     lit_config.maxIndividualTestTime = 1200
 config.test_source_root = str(tests)
 config.test_exec_root = f"{config.build}/test"
+# Otherwise a build folder within the project would give its style to the fixes.
+Path(config.test_exec_root, ".clang-format").write_text("DisableFormat: true\n")
 config.environment["PATH"] = os.pathsep.join(
     [f"{config.build}/bin", config.llvm_tools, f"{config.cuda}/bin", os.environ["PATH"]]
 )

@@ -32,7 +32,7 @@ install_packages() {
     echo "There is no apt with root, so the tools go into $toolchain, from conda-forge." >&2
     install_from_conda_forge "$toolchain" {clangxx,clangdev,clang-tools,compiler-rt,llvm-tools,lit}=22 gxx=14 \
       cmake ninja make python=3.13 nlohmann_json gtest zstd-static lz4-c-static=1.9 lz4-c=1.9 zlib \
-      bear file git valgrind shellcheck mypy psutil
+      bear file git patch valgrind shellcheck mypy psutil
     use_toolchain
   fi
 }

@@ -91,7 +91,8 @@ Finding launchcheck::toFinding(const Diagnosis &D, const SourceManager &SM) {
     F.Edits.push_back({placeOf(Fix.RemoveRange.getBegin(), SM).File,
                        SM.getFileOffset(Fix.RemoveRange.getBegin()), 0,
                        Fix.CodeToInsert});
-  if (!D.IsRemark && D.Anchor.isValid() && isMendable(D.Mends))
+  if ((!D.IsRemark || D.IsEnabledAdvice) && D.Anchor.isValid() &&
+      isMendable(D.Mends))
     F.Defects.emplace_back(D.Mends).Where = spotOf(D.Anchor, SM);
   return F;
 }

@@ -78,8 +78,9 @@ private:
   ParseErrors parseHostSide(Outcome &To, Salvage AfterErrors) {
     return parseFile(
         J, How, std::exchange(Start, {}),
-        [&](ASTContext &Context, const ArchDependence &Arch, bool HasErrors) {
-          Salvage Kept = HasErrors ? AfterErrors : Salvage::All;
+        [&](ASTContext &Context, const ArchDependence &Arch,
+            ArrayRef<Place> Errors) {
+          Salvage Kept = Errors.empty() ? Salvage::All : AfterErrors;
           if (Kept == Salvage::Nothing ||
               (Kept == Salvage::Faults &&
                Options.Wanted == AnalysisOptions::Output::Summary))
@@ -174,7 +175,7 @@ private:
   ParseErrors parseDeviceSide() {
     return parseFile(
         J, How, Start,
-        [&](ASTContext &Context, const ArchDependence &Arch, bool) {
+        [&](ASTContext &Context, const ArchDependence &Arch, ArrayRef<Place>) {
           readRegisters(Context);
           Analysis Result = analyze(Context, Arch, Options);
           // The host side has the last word on all else.

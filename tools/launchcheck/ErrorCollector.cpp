@@ -7,6 +7,7 @@
 #include "ErrorCollector.h"
 #include "Cures.h"
 #include "ExecutionSpaces.h"
+#include "launchcheck/Analysis/Conversion.h"
 #include "clang/Basic/DiagnosticSema.h"
 
 using namespace clang;
@@ -50,14 +51,22 @@ void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
   if (Compiler)
     Keywords.learn(Info, Compiler->getLangOpts());
   SmallString<128> Text;
-  if (Info.hasSourceManager() && Info.getLocation().isValid())
+  Place Where;
+  if (Info.hasSourceManager() && Info.getLocation().isValid()) {
+    Where = placeOf(Info.getLocation(), Info.getSourceManager());
     Text = Info.getSourceManager()
                .getFileLoc(Info.getLocation())
                .printToString(Info.getSourceManager()) +
            ": ";
+  }
   Info.FormatDiagnostic(Text);
   Errors.push_back(
-      {Text.str().str(), cureFor(Info, J), enclosingDeviceFunction()});
+      {Text.str().str(), cureFor(Info, J), enclosingDeviceFunction(), Where});
+}
+
+std::vector<Place> ErrorCollector::places() const {
+  auto All = llvm::map_range(Errors, [](const Error &E) { return E.Where; });
+  return {All.begin(), All.end()};
 }
 
 void ErrorCollector::forgiveDeviceCode() {

@@ -35,6 +35,7 @@ public:
   /// An error there costs the host nothing while the function stays valid.
   void forgiveDeviceCode();
 
+  std::vector<Place> places() const;
   bool empty() const { return Errors.empty(); }
   ParseErrors result(bool AreFatal) const;
 
@@ -52,6 +53,7 @@ private:
   struct Error {
     std::string Text, Cure;
     const clang::FunctionDecl *Within;
+    Place Where;
   };
 
   /// The outermost one.

@@ -53,13 +53,13 @@ ParseErrors launchcheck::parseFile(const Job &J, ParseOptions &Options,
     ErrorCollector Errors(J, Options);
     bool HadTree = false, TriesAgain = false;
     auto UseUnlessMendable = [&](ASTContext &AST, const ArchDependence &Arch,
-                                 bool HasErrors) {
+                                 ArrayRef<Place> Failed) {
       HadTree = true;
       TriesAgain = Errors.NeedsFullParse ||
                    (J.Translated.isNvccDialect() && Retries < MostRetries &&
                     Errors.Keywords.size() > Options.Keywords.size());
       if (!TriesAgain)
-        Use(AST, Arch, HasErrors);
+        Use(AST, Arch, Failed);
     };
     runAction(
         J, Options,

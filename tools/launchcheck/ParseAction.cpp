@@ -112,7 +112,7 @@ void ParseAction::EndSourceFileAction() {
       !Errors.SawError)
     Said.Reset(/*soft=*/true);
   if (Use && getCompilerInstance().hasASTContext() && Arch)
-    Use(getCompilerInstance().getASTContext(), *Arch, !Errors.empty());
+    Use(getCompilerInstance().getASTContext(), *Arch, Errors.places());
 }
 
 std::vector<std::string> launchcheck::commandFor(const Job &J,

@@ -15,7 +15,7 @@
 namespace launchcheck {
 
 using TreeUser = llvm::function_ref<void(
-    clang::ASTContext &, const ArchDependence &, bool HasErrors)>;
+    clang::ASTContext &, const ArchDependence &, llvm::ArrayRef<Place> Errors)>;
 
 /// Parses in the dialect of the job's compiler, and skips what the options
 /// allow.

@@ -84,6 +84,8 @@ struct Diagnosis {
   /// What a fix would mend, less its place, which is the anchor.
   Defect Mends;
   clang::SourceLocation Anchor;
+  /// Its fix is wanted even if it is a remark.
+  bool IsEnabledAdvice = false;
 };
 
 enum class Verdict { Proved, Dynamic, Faulty };

@@ -17,20 +17,30 @@
 
 namespace launchcheck {
 
-/// A change to a kernel, and what the files that were not parsed may still do
-/// with it.
-struct KernelChange {
-  /// Empty if no such file could notice.
+/// A kernel or a macro that a fix changes, and what the files that were not
+/// parsed may still do with it.
+struct ChangedName {
   std::string Name;
+  /// The file that declares it first.
+  std::string Home;
+  /// A file that includes that may launch it by its name.
   bool AllowsLaunches = false;
+  /// Any other file may declare it too.
+  bool IsExternal = false;
   /// The files whose uses of the name have been seen to.
   std::vector<std::string> Seen;
 
-  /// The line on which the text of another file makes a use that the change
-  /// could break, or 0. \p Text must end with a null.
-  unsigned findBrokenUse(llvm::StringRef Text) const;
+  /// Each takes the text of another file, which must end with a null.
+  /// \{
+  /// Whether the file has a function or a macro of its own with this name.
+  bool isDefinedIn(llvm::StringRef Text) const;
+  /// The line with a use that the change could break, or 0.
+  unsigned findBrokenUse(llvm::StringRef Text, bool IncludesHome) const;
+  /// \}
 
-  auto fields() { return std::tie(Name, AllowsLaunches, Seen); }
+  auto fields() {
+    return std::tie(Name, Home, AllowsLaunches, IsExternal, Seen);
+  }
 };
 
 struct Proposal {
@@ -38,17 +48,18 @@ struct Proposal {
   std::vector<Edit> Edits;
   /// What the edits do, or why there are none.
   std::string Message;
-  KernelChange Kernel;
+  std::vector<ChangedName> Changed;
 
-  auto fields() { return std::tie(Edits, Message, Kernel); }
+  auto fields() { return std::tie(Edits, Message, Changed); }
 };
 
 /// One for each defect, unless this parse of \p MainFile does not have it.
-/// Those that are mended together get the same edits.
+/// Those that are mended together get the same edits. No function that has one
+/// of the \p Errors is edited.
 std::vector<std::optional<Proposal>>
 proposeFixes(clang::ASTContext &Context, const ArchDependence &Arch,
              const AnalysisOptions &Options, const std::string &MainFile,
-             llvm::ArrayRef<Defect> Defects);
+             llvm::ArrayRef<Place> Errors, llvm::ArrayRef<Defect> Defects);
 
 /// Keeps the edits in \p Common only if \p Next has the same.
 void agreeOn(std::optional<Proposal> &Common, Proposal Next);

@@ -197,6 +197,7 @@ void Advisor::add(Rule Id, const InputFault &F, const InputSearch &Search,
 
   bool IsEnabled = Options.Rules.contains(Id);
   D.IsRemark = !IsEnabled || F.IsLoweredByName;
+  D.IsEnabledAdvice = IsEnabled;
   D.Message = F.Message;
   D.Mends.Id = F.Broken.value_or(Id);
   D.Mends.RoundsToZero = F.Why.has(Evidence::RoundsToZero);

@@ -23,10 +23,10 @@ static bool isGetter(const FunctionDecl *F) {
       Method && Method->isInstance() && !Name.empty())
     return Name.ends_with("data_ptr") || Name.contains("accessor") ||
            isOneOf(Name, "begin contiguous data defined device dim "
-                         "element_size get get_device has_value index "
+                         "element_size get_device has_value index "
                          "ndimension numel size sizes stream stride strides "
                          "value") ||
-           (Name == "at" && Method->isConst());
+           (isOneOf(Name, "at get") && Method->isConst());
   return Name.starts_with("getCurrentCUDA") || Name == "raw_pointer_cast" ||
          (isa<CXXConversionDecl>(F) && F->getReturnType()->isPointerType());
 }

@@ -36,13 +36,6 @@ Tokens FixContext::tokensOf(const FunctionDecl *F) const {
   return Text.in({File, Begin, SM.getFileOffset(Range.getEnd()) + 1});
 }
 
-static bool hasPhrase(Tokens All, std::initializer_list<StringRef> Phrase) {
-  return std::search(All.begin(), All.end(), Phrase.begin(), Phrase.end(),
-                     [](const RawToken &T, StringRef Word) {
-                       return T.Text == Word;
-                     }) != All.end();
-}
-
 bool FixContext::says(FileID File,
                       std::initializer_list<StringRef> Phrase) const {
   return hasPhrase(Text.of(File), Phrase);
@@ -225,7 +218,35 @@ std::string FixBuilder::freshName(StringRef First, StringRef Second,
   return Name;
 }
 
+/// Clang drops a statement that it cannot parse, with all that it does.
+void FixBuilder::refuseBrokenFunctions() {
+  const SourceManager &SM = File.SM;
+  for (const FunctionDecl *Each :
+       llvm::make_first_range(File.Calls.Functions)) {
+    const FunctionDecl *F = Each->getDefinition();
+    if (!F || !File.Calls.Users.holds(F->getLocation()))
+      continue;
+    SourceRange Range = SM.getExpansionRange(F->getSourceRange()).getAsRange();
+    Place First = placeOf(Range.getBegin(), SM),
+          Last = placeOf(Range.getEnd(), SM);
+    bool Matters =
+        llvm::any_of(Changes,
+                     [&](const Change &C) {
+                       return SM.isPointWithin(
+                           SM.getComposedLoc(C.Part.File, C.Part.Begin),
+                           Range.getBegin(), Range.getEnd());
+                     }) ||
+        RestsOn.contains(Each);
+    for (const Place &Error : File.Errors)
+      if (Matters && Error.File == First.File && Error.Line >= First.Line &&
+          Error.Line <= Last.Line)
+        refuse(concat(quoted(F), " does not parse, on line ", Error.Line));
+  }
+}
+
 Proposal FixBuilder::finish(const Twine &Description) {
+  if (!File.Errors.empty() && !isRefused())
+    refuseBrokenFunctions();
   std::vector<Edit> Edits;
   for (const auto &[Part, Text] : Changes) {
     std::string Path = File.pathOf(Part.File);
@@ -244,5 +265,5 @@ Proposal FixBuilder::finish(const Twine &Description) {
     return {{}, Refusal};
   llvm::sort(Edits,
              [](const Edit &A, const Edit &B) { return A.key() < B.key(); });
-  return {std::move(Edits), Description.str(), std::move(Kernel)};
+  return {std::move(Edits), Description.str(), std::move(Changed)};
 }

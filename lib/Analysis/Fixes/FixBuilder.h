@@ -21,6 +21,7 @@ struct FixContext {
   const ArchDependence &Arch;
   const Index &Calls;
   const std::string &MainFile;
+  llvm::ArrayRef<Place> Errors;
   const clang::SourceManager &SM = AST.getSourceManager();
   UserTokens Text{SM, Calls.Users};
   Syntax Tree{};
@@ -28,6 +29,9 @@ struct FixContext {
   llvm::DenseMap<clang::SourceLocation, llvm::StringSet<>> Declared{};
 
   std::string pathOf(clang::FileID File) const;
+  std::string pathOf(clang::SourceLocation Loc) const {
+    return pathOf(SM.getFileID(SM.getExpansionLoc(Loc)));
+  }
   /// All of its declaration, or of the function that it is a lambda in.
   Tokens tokensOf(const clang::FunctionDecl *F) const;
   /// Whether the file has these tokens in a row.
@@ -86,13 +90,17 @@ public:
   Proposal finish(const llvm::Twine &Description);
 
   FixContext &File;
-  KernelChange Kernel;
+  std::vector<ChangedName> Changed;
+  /// The functions that it has read, beside those that it edits.
+  llvm::DenseSet<const clang::FunctionDecl *> RestsOn;
 
 private:
   struct Change {
     Span Part;
     std::string Text;
   };
+
+  void refuseBrokenFunctions();
 
   /// Sorted by place.
   std::vector<Change> Changes;

@@ -40,9 +40,9 @@ std::string widenSize(FixBuilder &Fix, const WrittenLaunch &Launch,
                       const Defect &D);
 /// \}
 
-/// Gives a local variable 64 bits, and all that is computed from it on the way
-/// to an address.
-void widenVariable(FixBuilder &Fix, const clang::VarDecl *V);
+/// Lets a loop step past \p Count without overflow.
+void widenIndex(FixBuilder &Fix, const clang::VarDecl *Index,
+                const clang::Expr *Count);
 
 } // namespace launchcheck
 

@@ -37,21 +37,25 @@ static unsigned lineAt(StringRef Text, unsigned Offset) {
   return 1 + Text.take_front(Offset).count('\n');
 }
 
-unsigned KernelChange::findBrokenUse(StringRef Text) const {
-  if (!Text.contains(Name))
-    return 0;
-  const RawToken *Broken = nullptr;
+bool ChangedName::isDefinedIn(StringRef Text) const {
+  return Text.contains(Name) &&
+         llvm::any_of(lexRaw(Text), [&](const RawToken &T) {
+           return T.Text == Name &&
+                  (!bodyAfter(&T).empty() || (&T)[-1].Text == "define");
+         });
+}
+
+unsigned ChangedName::findBrokenUse(StringRef Text, bool IncludesHome) const {
+  auto IsBroken = [&](const RawToken &T) {
+    if (T.Text != Name)
+      return isNameInString(T, Name);
+    return IncludesHome
+               ? !isMember(&T) && !(AllowsLaunches && isLaunchedAt(&T))
+               : IsExternal && (declaresKernel(&T) || isLaunchedAt(&T));
+  };
   std::vector<RawToken> All = lexRaw(Text);
-  for (const RawToken &T : All) {
-    // What a file defines itself is another function.
-    if (T.Text == Name && !bodyAfter(&T).empty())
-      return 0;
-    if (!Broken &&
-        (T.Text == Name ? !isMember(&T) && !(AllowsLaunches && isLaunchedAt(&T))
-                        : isNameInString(T, Name)))
-      Broken = &T;
-  }
-  return Broken ? lineAt(Text, Broken->Offset) : 0;
+  auto Broken = llvm::find_if(All, IsBroken);
+  return Broken == All.end() ? 0 : lineAt(Text, Broken->Offset);
 }
 
 namespace {
@@ -157,7 +161,10 @@ bool launchcheck::checkOtherUses(FixBuilder &Fix, const KernelGroup &Group,
   Finder.TraverseDecl(File.AST.getTranslationUnitDecl());
 
   StringRef Name = Kernel->getName();
-  KernelChange Change{Name.str(), AllowsLaunches};
+  std::string Home = File.pathOf(Kernel->getLocation());
+  bool IsInHeader = Home != File.MainFile;
+  ChangedName Change{Name.str(), Home, AllowsLaunches && IsInHeader,
+                     Kernel->isExternallyVisible()};
   bool HasOthers = Finder.HasOtherLaunches;
   for (FileID Each : File.Text.files()) {
     StringRef Text = File.SM.getBufferData(Each);
@@ -178,13 +185,6 @@ bool launchcheck::checkOtherUses(FixBuilder &Fix, const KernelGroup &Group,
   if (HasOthers && !AllowsLaunches)
     Fix.refuse(quoted(Kernel) + " has other launches");
 
-  bool IsInHeader = llvm::any_of(Kernel->redecls(), [&](const FunctionDecl *F) {
-    return File.pathOf(File.SM.getFileID(
-               File.SM.getExpansionLoc(F->getLocation()))) != File.MainFile;
-  });
-  // With no header, a launch elsewhere comes with a declaration of its own.
-  Change.AllowsLaunches &= IsInHeader;
-  if (IsInHeader || Kernel->isExternallyVisible())
-    Fix.Kernel = std::move(Change);
+  Fix.Changed.push_back(std::move(Change));
   return HasOthers || IsInHeader;
 }

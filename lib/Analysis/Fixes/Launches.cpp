@@ -6,9 +6,11 @@
 
 #include "Fixes/Launches.h"
 #include "Fixes/Effects.h"
+#include "Source/Accesses.h"
 #include "Source/Callees.h"
 #include "Source/KnownFunctions.h"
 #include "launchcheck/Rules/Text.h"
+#include <set>
 
 using namespace clang;
 using namespace launchcheck;
@@ -77,12 +79,55 @@ LaunchRewriter::LaunchRewriter(FixBuilder &Fix, const WrittenLaunch &Launch)
     else if (outsideLambdas(Site->Within)->hasAttr<CUDAGlobalAttr>() ||
              outsideLambdas(Site->Within)->hasAttr<CUDADeviceAttr>())
       Fix.refuse("the launch may run on the device");
+    if (Site->Within)
+      Fix.RestsOn.insert(outsideLambdas(Site->Within)->getCanonicalDecl());
     Operands = std::max(Operands, FirstArgument + Site->Call->getNumArgs());
   }
   if (hasDirective(Fix.File.Text.in(Whole)))
     Fix.refuse("there is a preprocessor directive within the launch");
+  if (IsInMacro)
+    checkMacros();
   if (Fix.isRefused())
     Operands = 0;
+}
+
+/// Files that use one name for many launches undefine it after each.
+bool LaunchRewriter::isRedefinedAt(FileID File, const RawToken &Use) const {
+  auto [Begin, End] = std::minmax(Whole.Begin, Use.Offset);
+  return File == Whole.File &&
+         hasPhrase(Fix.File.Text.in({File, Begin, End}), {"undef", Use.Text});
+}
+
+/// An expansion that no parse has may launch any kernel with any operands.
+void LaunchRewriter::checkMacros() {
+  const SourceManager &SM = Fix.File.SM;
+  llvm::DenseSet<const char *> Expanded;
+  std::set<StringRef> Macros;
+  for (const LaunchSite *Site : Launch.Sites)
+    for (SourceLocation Loc = SM.getTopMacroCallerLoc(Site->anchor());
+         Loc.isMacroID(); Loc = SM.getTopMacroCallerLoc(Loc)) {
+      Loc = SM.getImmediateExpansionRange(Loc).getBegin();
+      const char *Name = SM.getCharacterData(Loc);
+      Expanded.insert(Name);
+      Macros.emplace(Name,
+                     Lexer::MeasureTokenLength(SM.getSpellingLoc(Loc), SM,
+                                               Fix.File.AST.getLangOpts()));
+    }
+  for (StringRef Name : Macros) {
+    ChangedName Change{Name.str(), Fix.File.pathOf(Whole.File)};
+    for (FileID Each : Fix.File.Text.files())
+      for (const RawToken &T : Fix.File.Text.of(Each)) {
+        if (T.Text != Name)
+          continue;
+        Change.Seen.push_back(Fix.File.pathOf(Each));
+        if (!Expanded.contains(T.Text.data()) &&
+            !(&T)[-1].isOneOf({"define", "undef", "ifdef", "ifndef"}) &&
+            !isRedefinedAt(Each, T))
+          Fix.refuse("the macro '" + Name +
+                     "' also has a use that is not seen");
+      }
+    Fix.Changed.push_back(std::move(Change));
+  }
 }
 
 const Stmt *LaunchRewriter::enclosingStatement(const LaunchSite &Site) const {
@@ -188,12 +233,25 @@ const std::string &LaunchRewriter::hoist(unsigned Position, bool AsDim3) {
   Name = declare(nameFor(Position), Position < FirstArgument ? "" : "arg");
   std::string Value = Fix.take(Part);
   StringRef Sizes = Value;
+  // An object that is converted must not be copied.
+  bool IsConverted = holdsForAny(Position, [&](const Expr *E) {
+    QualType Written = asWritten(E)->getType();
+    return Written->isRecordType() &&
+           !Fix.File.AST.hasSameUnqualifiedType(Written, E->getType());
+  });
+  if (!IsConverted && holdsForAny(Position, [&](const Expr *E) {
+        return !E->getType().isTriviallyCopyableType(Fix.File.AST);
+      }))
+    Fix.refuse("a copy of an argument may have an effect");
   if (!AsDim3)
-    Declaration = concat("const auto ", Name, " = ", Value, ";");
+    Declaration = concat(IsConverted ? "auto &&" : "const auto ", Name, " = ",
+                         Value, ";");
   else if (Sizes.consume_front("dim3(") &&
            skipBrackets(Fix.File.Text.in(Part).begin() + 1) ==
                Fix.File.Text.in(Part).end() &&
-           Sizes.contains(','))
+           Sizes.contains(',') &&
+           // With "unsigned(n)" it could declare a function.
+           Fix.File.Text.in(Part)[3].Text != "(")
     Declaration = concat("const dim3 ", Name, "(", Sizes.str(), ";");
   else
     Declaration = concat("const dim3 ", Name, " = ", Value, ";");
@@ -206,18 +264,25 @@ bool LaunchRewriter::readsArgumentsObject(unsigned Position) const {
   auto Identity = [](const Expr *Pointer) -> std::optional<const VarDecl *> {
     if (isa<CXXThisExpr>(stripped(Pointer)))
       return nullptr;
-    const auto *Name = dyn_cast<DeclRefExpr>(stripped(Pointer));
+    const auto *Address = dyn_cast<UnaryOperator>(stripped(Pointer));
+    const auto *Name = dyn_cast<DeclRefExpr>(
+        stripped(Address ? Address->getSubExpr() : Pointer));
     const auto *V = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
     return V ? std::optional(V) : std::nullopt;
   };
   return holdsForAny(Position, [&](const Expr *E) {
     return hasPart(E, [&](const Stmt *S) {
-      const auto *Member = dyn_cast<MemberExpr>(S);
-      return Member && Member->isArrow() && Identity(Member->getBase()) &&
+      const Expr *Read = readBy(S);
+      const auto *Member = dyn_cast_or_null<MemberExpr>(Read);
+      const Expr *Object = Member ? Member->getBase() : Read;
+      return Object && Identity(Object) &&
+             ((Member && Member->isArrow()) || !asLocal(Object)) &&
              llvm::any_of(llvm::seq(Operands), [&](unsigned Other) {
-               return holdsForAny(Other, [&](const Expr *Given) {
-                 return Identity(Given) == Identity(Member->getBase());
-               });
+               return Other != Position &&
+                      holdsForAny(Other, [&](const Expr *Given) {
+                        return Given->getType()->isPointerType() &&
+                               Identity(Given) == Identity(Object);
+                      });
              });
     });
   });
@@ -316,8 +381,10 @@ void LaunchRewriter::addArguments(const Twine &Text) {
   const RawToken &Last = Fix.File.Text.in(Whole).drop_back().back();
   if (Fix.text(Whole).back() != ')')
     Fix.refuse("a macro writes the launch's arguments");
-  Fix.insertBefore({Whole.File, Last.end()},
-                   (Last.Text == "(" ? "" : ", ") + Text);
+  // A comment after the last argument stays with that.
+  StringRef Comment = Fix.text({Whole.File, Last.end(), Whole.End - 1}).rtrim();
+  unsigned End = Last.end() + (Comment.ends_with("*/") ? Comment.size() : 0);
+  Fix.insertBefore({Whole.File, End}, (Last.Text == "(" ? "" : ", ") + Text);
 }
 
 void LaunchRewriter::addLine(const Twine &Text) {
@@ -366,8 +433,13 @@ void LaunchRewriter::finish() {
 
   Tokens Own = Fix.File.Text.in(Whole);
   const RawToken &Previous = *std::prev(Own.begin()), &Next = *Own.end();
+  const RawToken *Opener = &Previous;
+  while (!Opener->StartsLine)
+    --Opener;
+  StringRef Directive = Opener->Text == "#" && !IsInMacro ? Opener[1].Text : "";
+  // A pragma may be meant for the one statement that follows it.
   bool HasSemicolon = Next.Text == ";" && !(IsInMacro && Next.StartsLine),
-       IsBlock = !HasSemicolon || needsBlock();
+       IsBlock = !HasSemicolon || Directive == "pragma" || needsBlock();
   StringRef Text = Fix.File.SM.getBufferData(Whole.File),
             Step = Fix.indentationStep(Whole);
   std::string Break = (IsInMacro ? " \\" : "") + Fix.lineEnd(Whole).str(),
@@ -381,8 +453,8 @@ void LaunchRewriter::finish() {
     Start.Begin = Above.begin() - Text.begin();
 
   if (IsBlock && HasSemicolon && !IsInMacro && Fix.startsLine(Whole) &&
-      Previous.isOneOf({")", "else", "do"}) && Gap.ltrim().empty() &&
-      StringRef(Margin).ends_with(Step)) {
+      Previous.isOneOf({")", "else", "do"}) && Directive.empty() &&
+      Gap.ltrim().empty() && StringRef(Margin).ends_with(Step)) {
     Fix.insertBefore({Whole.File, Previous.end()}, " {");
     Outside.resize(Margin.size() - Step.size());
   } else if (IsBlock) {

@@ -69,6 +69,8 @@ private:
                                       unsigned Position);
   bool holdsForAny(unsigned Position,
                    llvm::function_ref<bool(const clang::Expr *)> Test) const;
+  bool isRedefinedAt(clang::FileID File, const RawToken &Use) const;
+  void checkMacros();
   Span spanAt(unsigned Position);
   std::string nameFor(unsigned Position) const;
   bool readsArgumentsObject(unsigned Position) const;

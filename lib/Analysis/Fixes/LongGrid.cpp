@@ -30,7 +30,7 @@ std::string launchcheck::capGrid(FixBuilder &Fix, const KernelGroup &Group,
                                  AxisSet Axes) {
   for (const FunctionDecl *Kernel : Group.Kernels)
     for (int Axis : axesIn(Axes))
-      if (!stridesOver(Fix.File, Kernel, Axis))
+      if (!stridesOver(Fix, Kernel, Axis))
         Fix.refuse(quoted(Kernel) +
                    " has no plain loop that steps by the grid");
   for (const WrittenLaunch *Each : Group.Launches) {

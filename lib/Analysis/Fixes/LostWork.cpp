@@ -25,6 +25,19 @@ forEachSite(const KernelGroup &Group,
       Visit(*Site);
 }
 
+static void refuseComments(FixBuilder &Fix, Span Replaced) {
+  if (containsAny(Fix.text(Replaced), {"//", "/*"}))
+    Fix.refuse("a comment would be lost");
+}
+
+/// With more blocks, an array that has an element for each could be too short.
+static void refuseOtherUsesOfBlock(FixBuilder &Fix, const FunctionDecl *Kernel,
+                                   const IndexGuard &Guard) {
+  ShapeReads Reads = findShapeReads(Fix, Kernel, Guard.Replaced);
+  if (!Guard.IsBlock && (Reads.Hidden || Reads.Plain.size() != Guard.Reads))
+    Fix.refuse(quoted(Kernel) + " also uses its block's number by itself");
+}
+
 /// The guard must test the count that the launch was computed from.
 static std::optional<IndexGuard>
 guardFor(FixBuilder &Fix, const LaunchSite &Site, Operand Part, int Axis) {
@@ -90,7 +103,8 @@ std::string launchcheck::roundUp(FixBuilder &Fix, const KernelGroup &Group,
       Fix.refuse("the size is no plain quotient");
       return;
     }
-    guardFor(Fix, Site, Part, Axis);
+    if (std::optional<IndexGuard> Guard = guardFor(Fix, Site, Part, Axis))
+      refuseOtherUsesOfBlock(Fix, kernelOf(Site, File.Tree), *Guard);
     Span Whole = Fix.span(Division), Count = Fix.span(Division->getLHS());
     StringRef Piece = Fix.text(Fix.span(Division->getRHS()));
     // A macro's value may lack its parentheses.
@@ -110,7 +124,8 @@ std::string launchcheck::roundUp(FixBuilder &Fix, const KernelGroup &Group,
 }
 
 /// If \p Size is the minimum of a constant and another value, that value.
-static const Expr *withoutCap(const Expr *Size, const ASTContext &AST) {
+static const Expr *withoutCap(const Expr *Size, const ASTContext &AST,
+                              int64_t &Limit) {
   const Expr *A = nullptr, *B = nullptr;
   if (const auto *Call = dyn_cast<CallExpr>(Size);
       Call && Call->getNumArgs() == 2 && Call->getDirectCallee() &&
@@ -141,7 +156,8 @@ static const Expr *withoutCap(const Expr *Size, const ASTContext &AST) {
   };
   if (A && Value(A) < Value(B))
     std::swap(A, B);
-  return A && Value(B) != INT64_MAX ? A : nullptr;
+  Limit = A ? Value(B) : INT64_MAX;
+  return Limit != INT64_MAX ? A : nullptr;
 }
 
 std::string launchcheck::removeCap(FixBuilder &Fix, const KernelGroup &Group,
@@ -151,11 +167,17 @@ std::string launchcheck::removeCap(FixBuilder &Fix, const KernelGroup &Group,
     Fix.refuse("a block cannot grow without a limit");
   forEachSite(Group, [&](const LaunchSite &Site) {
     const Expr *Size = sizeToChange(Fix, Group, Site, Part, Axis);
-    const Expr *Wanted = withoutCap(Size, File.AST);
+    int64_t Limit = 0;
+    const Expr *Wanted = withoutCap(Size, File.AST, Limit);
     if (!Wanted || effectsOf(Size, File.Calls.Users).Acts) {
       Fix.refuse("the size is no plain minimum with a constant");
       return;
     }
+    const FunctionDecl *Kernel = kernelOf(Site, File.Tree);
+    if (std::optional<IndexGuard> Guard = findIndexGuard(Fix, Kernel, Axis))
+      refuseOtherUsesOfBlock(Fix, Kernel, *Guard);
+    else if (Limit < Device().MaxGrid[1])
+      Fix.refuse("other code may count on the cap");
     // A macro's parentheses go with it.
     while (!Fix.find(Size->getSourceRange()) &&
            isa<ParenExpr>(File.Tree.parent(Size)))
@@ -164,6 +186,7 @@ std::string launchcheck::removeCap(FixBuilder &Fix, const KernelGroup &Group,
     while (isa<ImplicitCastExpr>(Outer))
       Outer = File.Tree.parent(Outer);
     std::string Text = Fix.text(Fix.span(Wanted->IgnoreParenImpCasts())).str();
+    refuseComments(Fix, Fix.span(Size));
     Fix.replace(Fix.span(Size),
                 isa<CStyleCastExpr>(Outer) ? "(" + Text + ")" : Text);
   });
@@ -176,7 +199,7 @@ static void turnIntoLoop(FixBuilder &Fix, const IndexGuard &Guard,
                          const VarDecl *Index, Span Body) {
   Span Declaration = Fix.span(Guard.Before.back()),
        Test = Fix.span({Guard.Test->getIfLoc(), Guard.Test->getRParenLoc()});
-  widenVariable(Fix, Index);
+  widenIndex(Fix, Index, Guard.Count);
   if (Fix.isRefused())
     return;
   for (const RawToken &T : Fix.File.Text.in(Declaration))
@@ -194,6 +217,9 @@ static void turnIntoLoop(FixBuilder &Fix, const IndexGuard &Guard,
   } else {
     Head = "for (; " + Head;
   }
+  refuseComments(Fix, Guard.Returns ? Fix.span(Guard.Test)
+                                    : Fix.span({Guard.Test->getIfLoc(),
+                                                Guard.Test->getRParenLoc()}));
   if (!Guard.Returns) {
     Fix.replace(Test, Head);
     return;
@@ -201,9 +227,6 @@ static void turnIntoLoop(FixBuilder &Fix, const IndexGuard &Guard,
   Test.End = Fix.span(Guard.Test).End;
   if (const RawToken &Next = *Fix.File.Text.in(Test).end(); Next.Text == ";")
     Test.End = Next.end();
-  if (containsAny(Fix.text({Test.File, Fix.span(Guard.Test).Begin, Test.End}),
-                  {"//", "/*"}))
-    Fix.refuse("the test of the index has a comment in it");
   Fix.replace(Test, Head + " {");
   Span Rest{Test.File, Test.End, Body.End - 1};
   Rest.End = Rest.Begin + Fix.text(Rest).rtrim().size();
@@ -233,7 +256,8 @@ std::string launchcheck::addStrideLoop(FixBuilder &Fix,
         Tree.sourcesOf(Guard->Count).contains(Index))
       Fix.refuse(quoted(Kernel) + " has no single index for a loop to move on");
     const Stmt *Then = Guard->Test->getThen();
-    if (!isSelfContained(Tree, Guard->Returns ? Guard->After : ArrayRef(Then)))
+    if (!isSelfContained(Tree, Kernel->getBody(),
+                         Guard->Returns ? Guard->After : ArrayRef(Then)))
       Fix.refuse("a round of a loop in " + quoted(Kernel) +
                  " could return, or change what the next one needs");
     if (hasDirective(Fix.File.Text.in(Reads.Body)))

@@ -225,16 +225,23 @@ void launchcheck::agreeOn(std::optional<Proposal> &Common, Proposal Next) {
     Common = {{},
               "the code needs other edits for another target, file or type"};
   else
-    llvm::append_range(Common->Kernel.Seen, Next.Kernel.Seen);
+    for (ChangedName &Each : Next.Changed)
+      if (auto Same = llvm::find_if(
+              Common->Changed,
+              [&](const ChangedName &C) { return C.Name == Each.Name; });
+          Same != Common->Changed.end())
+        llvm::append_range(Same->Seen, Each.Seen);
+      else
+        Common->Changed.push_back(std::move(Each));
 }
 
 std::vector<std::optional<Proposal>>
 launchcheck::proposeFixes(ASTContext &Context, const ArchDependence &Arch,
                           const AnalysisOptions &Options,
-                          const std::string &MainFile,
+                          const std::string &MainFile, ArrayRef<Place> Errors,
                           ArrayRef<Defect> Defects) {
   Index Calls(Context, Options.Libraries);
-  FixContext File{Context, Arch, Calls, MainFile};
+  FixContext File{Context, Arch, Calls, MainFile, Errors};
   return Planner(File, Options, Defects).run();
 }
 

@@ -19,8 +19,7 @@ static bool mayHaveOptIn(const FixContext &File, const FunctionDecl *Kernel) {
   const FunctionDecl *Pattern = patternOf(Kernel);
   return File.Calls.info(Kernel).AddressTaken ||
          Kernel->isExternallyVisible() ||
-         File.pathOf(File.SM.getFileID(File.SM.getExpansionLoc(
-             Pattern->getLocation()))) != File.MainFile ||
+         File.pathOf(Pattern->getLocation()) != File.MainFile ||
          // The parse may have skipped it.
          llvm::any_of(File.Text.files(), [&](FileID Each) {
            return File.says(Each,
@@ -75,7 +74,12 @@ std::string launchcheck::addOptIn(FixBuilder &Fix,
     std::string Held = Launch.declare("attributes");
     Launch.addLine("cudaFuncAttributes " + Held + "{};");
     Launch.addLine("cudaFuncGetAttributes(&" + Held + ", " + Name + ");");
-    Launch.open("if (int(" + Bytes + ") > " + Held +
+    bool IsInt = llvm::all_of(Written.Sites, [&](const LaunchSite *Site) {
+      return File.AST.hasSameUnqualifiedType(
+          Site->operand(Operand::Shared, -1)->IgnoreImpCasts()->getType(),
+          File.AST.IntTy);
+    });
+    Launch.open("if (" + (IsInt ? Bytes : "int(" + Bytes + ")") + " > " + Held +
                 ".maxDynamicSharedSizeBytes)");
   }
   Launch.addLine(optInCall(Name, Bytes));

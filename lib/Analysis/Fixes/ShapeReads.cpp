@@ -98,8 +98,13 @@ private:
   }
 
   void read(IndexSet Indices, const Stmt *S, const FunctionDecl *Within) {
-    auto [File, Offset] =
-        Fix.File.SM.getDecomposedExpansionLoc(S->getBeginLoc());
+    const SourceManager &SM = Fix.File.SM;
+    auto [File, Offset] = SM.getDecomposedExpansionLoc(S->getBeginLoc());
+    // The user's text does not have a library's macros, nor the command's.
+    if (SM.getTopMacroCallerLoc(S->getBeginLoc()).isMacroID())
+      Found.Hidden |= Indices & Watched;
+    if (Indices & Watched && *SM.getCharacterData(S->getBeginLoc()) == ':')
+      refuse("reads ::" + firstOf(Indices & Watched));
     if (Indices & Watched &&
         (File != Found.Body.File || Offset < Found.Body.Begin ||
          Offset >= Found.Body.End))
@@ -149,6 +154,10 @@ private:
     return !Fix.isRefused();
   }
 
+  void enter(const FunctionDecl *F) override {
+    Fix.RestsOn.insert(F->getCanonicalDecl());
+  }
+
   void declare(const VarDecl *V) override {
     if (V->getIdentifier() && indicesNamed(V->getName()) & Watched &&
         Fix.File.SM.isPointWithin(V->getLocation(), Kernel->getBeginLoc(),
@@ -195,7 +204,13 @@ public:
       : Fix(Fix), Kernel(Kernel), Watched(Watched), Found(Found) {}
 
   void run() {
-    scan(Fix.File.Text.in(Found.Body), "", /*IsMacro=*/false);
+    Tokens Body = Fix.File.Text.in(Found.Body);
+    if (hasDirective(Body) &&
+        (hasPhrase(Body, {"=", "[", "]"}) || hasPhrase(Body, {"(", "[", "]"}) ||
+         hasPhrase(Body, {",", "[", "]"})))
+      Fix.refuse(quoted(Kernel) +
+                 " has a lambda that could capture no new variable");
+    scan(Body, "", /*IsMacro=*/false);
     while (!Work.empty()) {
       auto [Code, Helper, IsMacro] = Work.pop_back_val();
       scan(Code, Helper, IsMacro);

@@ -68,7 +68,7 @@ private:
       if (const auto *Cast = dyn_cast<CastExpr>(E)) {
         E = Cast->getSubExpr();
       } else if (const Expr *Value = File.Tree.definitionOf(asLocal(E));
-                 Value && !constantOf(E, File.AST)) {
+                 Value && !constantOf(E, File.AST) && ++Steps < MostSteps) {
         Met.insert(E);
         E = Value;
       } else {
@@ -105,6 +105,9 @@ private:
 
   const FixContext &File;
   llvm::SmallPtrSet<const Expr *, 8> Met;
+  /// A variable may be defined by itself.
+  static constexpr unsigned MostSteps = 64;
+  unsigned Steps = 0;
 };
 } // namespace
 
@@ -130,35 +133,29 @@ static bool leaves(const Stmt *S, const Syntax &Tree,
   return true;
 }
 
-bool launchcheck::isSelfContained(const Syntax &Tree,
+bool launchcheck::isSelfContained(const Syntax &Tree, const Stmt *Body,
                                   ArrayRef<const Stmt *> Code) {
   auto IsInside = [&](const Stmt *S) {
     return llvm::any_of(
         Code, [&](const Stmt *Each) { return Tree.isWithin(S, Each); });
   };
-  auto Carries = [&](const Stmt *S) {
+  // The code around it may hand over a reference, or a closure.
+  auto MayCarry = [&](const Stmt *S) {
     const auto *Name = dyn_cast<DeclRefExpr>(S);
     const auto *V = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-    if (!V || !V->hasLocalStorage() || IsInside(Tree.declarationOf(V)))
+    if (!V)
+      return Name && isa<BindingDecl>(Name->getDecl()) &&
+             !Name->getType().isConstQualified();
+    if (!V->hasLocalStorage() || IsInside(Tree.declarationOf(V)) ||
+        !llvm::is_contained(Tree.writesOf(V), Name))
       return false;
-    // An earlier statement may have made a reference to it, or a closure.
-    return llvm::any_of(Tree.writesOf(V),
-                        [&](const DeclRefExpr *Write) {
-                          const Stmt *User = Tree.parent(Write);
-                          const auto *Unary = dyn_cast<UnaryOperator>(User);
-                          return IsInside(Write) ||
-                                 Write->refersToEnclosingVariableOrCapture() ||
-                                 !(writtenBy(User) ||
-                                   (Unary && Unary->isIncrementDecrementOp()));
-                        }) ||
-           (V->getType()->isRecordType() &&
-            V->getType()->getAsCXXRecordDecl()->isLambda() &&
-            hasPart(V->getInit(), writtenBy));
+    const auto *Unary = dyn_cast<UnaryOperator>(Tree.parent(S));
+    return IsInside(S) || Name->refersToEnclosingVariableOrCapture() ||
+           !(writtenBy(Tree.parent(S)) == S ||
+             (Unary && Unary->isIncrementDecrementOp()));
   };
-  return llvm::none_of(Code, [&](const Stmt *Each) {
-    return hasPart(Each, [&](const Stmt *S) {
-      return leaves(S, Tree, Code) || Carries(S);
-    });
+  return !hasPart(Body, MayCarry) && llvm::none_of(Code, [&](const Stmt *Each) {
+    return hasPart(Each, [&](const Stmt *S) { return leaves(S, Tree, Code); });
   });
 }
 
@@ -180,12 +177,12 @@ static const Expr *stepOf(const ForStmt *Loop, const VarDecl *Counter,
   return Next->getRHS();
 }
 
-bool launchcheck::stridesOver(FixContext &File, const FunctionDecl *Kernel,
+bool launchcheck::stridesOver(FixBuilder &Fix, const FunctionDecl *Kernel,
                               int Axis) {
-  FixBuilder Trial(File);
+  const FixContext &File = Fix.File;
   IndexSet Watched = gridIndices(Axis);
-  ShapeReads Reads = findShapeReads(Trial, Kernel, Watched);
-  if (Trial.isRefused() || Reads.Hidden || Reads.Meets ||
+  ShapeReads Reads = findShapeReads(Fix, Kernel, Watched);
+  if (Fix.isRefused() || Reads.Hidden || Reads.Meets ||
       hasDirective(File.Text.in(Reads.Body)))
     return false;
   const Stmt *Body = Kernel->getBody();
@@ -206,7 +203,7 @@ bool launchcheck::stridesOver(FixContext &File, const FunctionDecl *Kernel,
            (Stride[0].Indices ^ First[0].Indices) == Watched &&
            Reader.readsOf(Watched) == Reads.Plain.size() &&
            !Reader.leaks(Watched) &&
-           isSelfContained(File.Tree, Loop->getBody()) &&
+           isSelfContained(File.Tree, Body, Loop->getBody()) &&
            !effectsOf(Body, File.Calls.Users, Loop).Acts;
   });
 }
@@ -235,6 +232,8 @@ static bool readIndex(FixBuilder &Fix, int Axis, IndexGuard &Guard) {
   auto Sum = Reader.read(Guard.Index);
   if (countsBlocks(Sum, Axis)) {
     Guard.Replaced = gridIndices(Axis);
+    Guard.IsBlock = Sum.size() == 1 && Sum[0].Factor == 1 &&
+                    llvm::has_single_bit(Sum[0].Indices);
     Guard.Stride = {indexText(GridDim + Axis)};
     if (Sum[0].Indices & 1 << (BlockDim + Axis))
       Guard.Stride.push_back(indexText(BlockDim + Axis));
@@ -254,8 +253,7 @@ static bool readIndex(FixBuilder &Fix, int Axis, IndexGuard &Guard) {
   }
   const VarDecl *Own = asLocal(Guard.Index);
   SumReader Inner(Fix.File);
-  if (Own && Own->getInit())
-    Inner.read(Own->getInit());
+  Inner.read(Own && Own->getInit() ? Own->getInit() : Guard.Index);
   Guard.Reads = Inner.leaks(Guard.Replaced) ? 0 : Inner.readsOf(Guard.Replaced);
   return !Guard.Stride.empty();
 }

@@ -13,7 +13,7 @@ namespace launchcheck {
 
 /// Whether the kernel's results are the same with any number of blocks on \p
 /// Axis, since all its work is in one loop that steps by the grid.
-bool stridesOver(FixContext &File, const clang::FunctionDecl *Kernel, int Axis);
+bool stridesOver(FixBuilder &Fix, const clang::FunctionDecl *Kernel, int Axis);
 
 /// A kernel in which a thread does nothing unless its index is below a count.
 struct IndexGuard {
@@ -33,14 +33,17 @@ struct IndexGuard {
   /// into the index's variable and nowhere else.
   IndexSet Replaced;
   unsigned Reads;
+  /// The index is the block's number itself.
+  bool IsBlock;
 };
 
 std::optional<IndexGuard>
 findIndexGuard(FixBuilder &Fix, const clang::FunctionDecl *Kernel, int Axis);
 
 /// Whether each round of a loop around \p Code would start afresh, and go on to
-/// the next: it changes no variable of the code around it, and does not leave.
-bool isSelfContained(const Syntax &Tree,
+/// the next: it changes no variable of the \p Body around it, and does not
+/// leave.
+bool isSelfContained(const Syntax &Tree, const clang::Stmt *Body,
                      llvm::ArrayRef<const clang::Stmt *> Code);
 
 } // namespace launchcheck

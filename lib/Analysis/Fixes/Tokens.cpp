@@ -39,7 +39,7 @@ const RawToken *launchcheck::skipBrackets(const RawToken *Open) {
 }
 
 Tokens launchcheck::bodyAfter(const RawToken *Name) {
-  if (!Name->isWord() || Name[1].Text != "(" ||
+  if (Name[1].Text != "(" ||
       Name->isOneOf({"if", "for", "while", "switch", "catch", "constexpr",
                      "defined", "__launch_bounds__"}))
     return {};
@@ -52,13 +52,23 @@ Tokens launchcheck::bodyAfter(const RawToken *Name) {
   return T->Text == "{" ? Tokens(Name + 1, skipBrackets(T)) : Tokens();
 }
 
+bool launchcheck::hasPhrase(Tokens All,
+                            std::initializer_list<StringRef> Phrase) {
+  return std::search(All.begin(), All.end(), Phrase.begin(), Phrase.end(),
+                     [](const RawToken &T, StringRef Word) {
+                       return T.Text == Word;
+                     }) != All.end();
+}
+
 bool launchcheck::hasDirective(Tokens Code) {
   return llvm::any_of(Code, [](const RawToken &T) {
     return T.StartsLine && T.Text == "#" && (&T)[1].Text != "pragma";
   });
 }
 
-static bool definesKernel(const RawToken *Name) {
+bool launchcheck::declaresKernel(const RawToken *Name) {
+  if (Name[1].Text != "(")
+    return false;
   for (; Name->Kind != tok::eof && !Name->isOneOf({";", "{", "}"}); --Name)
     if (Name->Text == "__global__")
       return true;
@@ -84,13 +94,20 @@ UserTokens::UserTokens(const SourceManager &SM, const UserCode &Users)
 }
 
 void UserTokens::findDefinitions(Tokens All) {
+  StringRef Class;
   for (const RawToken &T : All) {
-    if ((&T)[-2].Text == "#" && (&T)[-1].Text == "define")
+    if ((&T)[-1].isOneOf({"struct", "class"}) && (&T)[1].isOneOf({"{", ":"}))
+      Class = T.Text;
+    if (T.Text == "operator")
+      Functions[Class].push_back(
+          bodyAfter(&T + 1 + (&T)[1].isOneOf({"(", "["})));
+    else if ((&T)[-2].Text == "#" && (&T)[-1].Text == "define")
       Macros[T.Text].push_back(
           Tokens(&T + 1, All.end()).take_until([](const RawToken &Each) {
             return Each.StartsLine;
           }));
-    else if (Tokens Body = bodyAfter(&T); !Body.empty() && !definesKernel(&T))
+    else if (Tokens Body = T.isWord() ? bodyAfter(&T) : Tokens();
+             !Body.empty() && !declaresKernel(&T))
       Functions[T.Text].push_back(Body);
   }
 }

@@ -39,6 +39,11 @@ const RawToken *skipBrackets(const RawToken *Open);
 /// The body of the function whose name \p Name is, if it is being defined.
 Tokens bodyAfter(const RawToken *Name);
 
+bool declaresKernel(const RawToken *Name);
+
+/// Whether it has these tokens in a row.
+bool hasPhrase(Tokens All, std::initializer_list<llvm::StringRef> Phrase);
+
 /// Whether the code has a preprocessor directive other than a pragma.
 bool hasDirective(Tokens Code);
 
@@ -58,7 +63,8 @@ public:
   const std::vector<clang::FileID> &files() const { return Files; }
   Tokens of(clang::FileID File) const { return in({File, 0, UINT_MAX}); }
 
-  /// Each has every definition of a name, under any condition.
+  /// Each has every definition of a name, under any condition. An operator goes
+  /// by the name of the last class before it.
   /// \{
   llvm::StringMap<llvm::SmallVector<Tokens, 1>> Macros, Functions;
   /// \}

@@ -5,13 +5,15 @@
 //===----------------------------------------------------------------------===//
 //
 // Sums, differences and products have the same low bits in any width. So a
-// wider value means the same wherever it is cut to 32 bits again or used as an
-// address. Every other use has to be looked at.
+// wider value means the same wherever it is cut to 32 bits again, and what was
+// meant wherever it is an address. Any other use is cast back, or has to be one
+// of the few that are known to keep their value.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Fixes/Fixers.h"
 #include "Fixes/ShapeReads.h"
+#include "Fixes/Wrapping.h"
 #include "Source/Accesses.h"
 #include "Source/KnownFunctions.h"
 #include "launchcheck/Rules/Text.h"
@@ -19,121 +21,102 @@
 using namespace clang;
 using namespace launchcheck;
 
-static bool isRingOperation(const BinaryOperator *Both) {
-  return Both && Both->getType()->isIntegerType() &&
-         Both->getLHS()->getType()->isIntegerType() &&
-         (Both->isAdditiveOp() || Both->getOpcode() == BO_Mul ||
-          Both->getOpcode() == BO_Shl);
-}
-
 namespace {
+/// What the wide value is, which says what its uses need.
+enum class Role {
+  Offset,
+  /// No use may cut it.
+  Count,
+  /// It still fits its old type wherever it is used.
+  BoundedIndex
+};
+
+/// The arithmetic around a value, up to its user.
+struct Chain {
+  const Expr *Top;
+  const Stmt *User;
+  SmallVector<const Expr *, 4> Operands{};
+  bool IsUnsigned = false;
+  /// A step may wrap round on purpose, as in a hash.
+  bool MayWrap = false;
+};
+
 class Widener {
 public:
-  /// With \p WidensAll, the value is a count, and none of its uses may cut it.
-  explicit Widener(FixBuilder &Fix, bool WidensAll = false)
-      : Fix(Fix), WidensAll(WidensAll) {}
+  Widener(FixBuilder &Fix, Role Kind) : Fix(Fix), Kind(Kind) {}
 
   void widenAt(const Expr *E) {
     const auto *Step = dyn_cast<UnaryOperator>(E);
     if (const Expr *Target = Step ? Step->getSubExpr() : writtenBy(E)) {
       widen(asLocal(Target));
-    } else {
-      follow(E, /*IsVariable=*/false);
-      makeWide(E);
-      Values.push_back(E);
+      return;
     }
+    if (!staysWide(E, /*IsReduced=*/false))
+      refuseUse(E);
+    Roots.push_back(E);
+    Operands.push_back(E);
   }
 
   void widen(const VarDecl *V) {
     if (!V)
       Fix.refuse("the value is not kept in a plain local variable");
-    if (!V || !isNarrow(V->getType()) || !Wide.insert(V))
+    if (Fix.isRefused() || !isNarrow(V->getType()) || !Wide.insert(V).second)
       return;
     retype(V);
-    for (const DeclRefExpr *Use : Tree.usesOf(V))
-      follow(Use, /*IsVariable=*/true);
+    refuseUnseenUses(V);
     if (V->getInit() && !isa<ParmVarDecl>(V))
-      Values.push_back(V->getInit());
+      Operands.push_back(V->getInit());
+    for (const DeclRefExpr *Use : Tree.usesOf(V))
+      follow(Use);
   }
 
   /// Casts come last, since a variable that has become wide needs none.
   void finish() {
-    for (size_t Next = 0; Next < Values.size(); ++Next)
-      widenSources(Values[Next]);
-    for (const Expr *E : Values)
-      widenWithin(E);
+    for (size_t Next = 0; Next < Operands.size(); ++Next)
+      widenSources(Operands[Next]);
+    for (const Expr *E : Operands)
+      makeExact(E);
     for (const Expr *E : Roots)
       castFirstOperand(E);
   }
 
+  /// Those whose parameters have changed.
+  llvm::SmallSetVector<const FunctionDecl *, 1> Kernels;
+
 private:
-  bool isNarrow(QualType Type) const {
-    return Type->isIntegerType() && !Type->isEnumeralType() &&
-           AST.getTypeSize(Type) == 32;
+  bool isNarrow(QualType Type) const { return has32Bits(Type, AST); }
+
+  /// It is signed, so it holds every value of either narrow type.
+  std::string wideType(FileID Where) const {
+    return Fix.File.says(Where, {"int64_t"}) ||
+                   Fix.File.says(Where, {"<", "cstdint"})
+               ? "int64_t"
+               : "long long";
   }
 
-  void makeWide(const Expr *E) { Roots.push_back(E); }
-
-  /// An operand may have overflowed before it was stored. A thread's own index
-  /// is taken to fit, as the count that it runs to does.
-  bool mayOverflow(const Expr *E) const {
-    const auto *Both = dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
-    if (const Expr *Value = Tree.definitionOf(asLocal(E)))
-      return mayOverflow(Value);
-    if (!isRingOperation(Both) || !isNarrow(Both->getType()) ||
-        constantOf(Both, AST))
-      return false;
-    auto IsTile = [&](const Expr *Factor) {
-      constexpr int64_t WidestBlock = 1024;
-      return indexReadBy(stripped(Factor)) ||
-             constantOf(Factor, AST).value_or(INT64_MAX) <= WidestBlock;
-    };
-    return Both->isAdditiveOp()
-               ? mayOverflow(Both->getLHS()) || mayOverflow(Both->getRHS())
-               : !IsTile(Both->getLHS()) || !IsTile(Both->getRHS());
-  }
-
-  void widenSources(const Expr *E) {
-    E = E->IgnoreParenImpCasts();
-    const VarDecl *V = isa<DeclRefExpr>(E) ? asLocal(E) : nullptr;
-    if (const auto *Both = dyn_cast<BinaryOperator>(E); isRingOperation(Both)) {
-      widenSources(Both->getLHS());
-      widenSources(Both->getRHS());
-    } else if (Tree.declarationOf(V) &&
-               ((V->getInit() && mayOverflow(V->getInit())) ||
-                llvm::any_of(Tree.writesOf(V), [&](const Expr *Write) {
-                  const auto *Set =
-                      dyn_cast<BinaryOperator>(Tree.parent(Write));
-                  return Set && (Set->getOpcode() == BO_MulAssign ||
-                                 mayOverflow(Set->getRHS()));
-                }))) {
-      widen(V);
-    }
-  }
-
-  std::string wideType(bool IsSigned, FileID Where) const {
-    return !IsSigned                           ? "size_t"
-           : Fix.File.says(Where, {"int64_t"}) ? "int64_t"
-                                               : "long long";
+  void refuseUse(const Stmt *S) {
+    Fix.refuse("64 bits could change what line " +
+               Twine(Fix.File.SM.getExpansionLineNumber(S->getBeginLoc())) +
+               " computes");
   }
 
   void retype(const VarDecl *V) {
     if (V->getType()->getContainedAutoType()) {
-      makeWide(V->getInit());
+      Roots.push_back(V->getInit());
       return;
     }
-    const DeclStmt *Declaration = Tree.declarationOf(V);
-    if (!isa<ParmVarDecl>(V) &&
-        (!Declaration || !Declaration->isSingleDecl())) {
-      Fix.refuse(quoted(V) + " is declared together with other variables");
-      return;
-    }
-    if (isa<ParmVarDecl>(V) && !Parameters.contains(V))
-      Fix.refuse(quoted(V) + " is a parameter with 32 bits");
-    Span Name = Fix.span(V->getLocation()),
-         Before{Name.File, Fix.span(V->getBeginLoc()).Begin, Name.Begin};
-    Tokens Type = Fix.File.Text.in(Before).drop_while(
-        [](const RawToken &T) { return T.isOneOf({"const", "register"}); });
+    if (const DeclStmt *Declaration = Tree.declarationOf(V);
+        Declaration
+            ? !Declaration->isSingleDecl()
+            : !Kernels.contains(dyn_cast<FunctionDecl>(V->getDeclContext())))
+      Fix.refuse(quoted(V) + (Declaration
+                                  ? " is declared together with other variables"
+                                  : " is a parameter with 32 bits"));
+    Span Name = Fix.span(V->getLocation());
+    Tokens Type =
+        Fix.File.Text
+            .in({Name.File, Fix.span(V->getBeginLoc()).Begin, Name.Begin})
+            .drop_while([](const RawToken &T) { return T.Text == "const"; });
     if (!Type.empty() && Type.back().Text == "const")
       Type = Type.drop_back();
     if (Type.empty() || llvm::any_of(Type, [](const RawToken &T) {
@@ -143,352 +126,366 @@ private:
       Fix.refuse("the type of " + quoted(V) + " is the project's to choose");
     else
       Fix.replace({Name.File, Type.front().Offset, Type.back().end()},
-                  wideType(V->getType()->isSignedIntegerType(), Name.File));
+                  wideType(Name.File));
+    if (const auto *Cut = dyn_cast_or_null<ExplicitCastExpr>(
+            V->getInit() ? V->getInit()->IgnoreImpCasts() : nullptr);
+        Cut && isNarrow(Cut->getType()) && Kind == Role::Count)
+      Fix.replace(Fix.span(Cut),
+                  Fix.text(Fix.span(Cut->getSubExprAsWritten())));
   }
 
-  /// Whether an unsigned value may stand for a negative one. With \p IsDirect,
-  /// a signed operand counts as a way to that.
-  bool mayWrap(const Expr *E, bool IsDirect) const {
+  /// Such as those in decltype, or in code that the preprocessor has skipped.
+  void refuseUnseenUses(const VarDecl *V) {
+    const SourceManager &SM = Fix.File.SM;
+    const DeclStmt *Declaration = Tree.declarationOf(V);
+    const Stmt *Scope = Declaration
+                            ? Tree.parent(Declaration)
+                            : cast<Decl>(V->getDeclContext())->getBody();
+    llvm::DenseSet<const char *> Seen;
+    forEachPart(Scope, [&](const Stmt *S) {
+      if (const auto *Name = dyn_cast<DeclRefExpr>(S);
+          Name && !Name->isTypeDependent())
+        Seen.insert(SM.getCharacterData(Name->getLocation()));
+      if (const auto *Group = dyn_cast<DeclStmt>(S))
+        for (const Decl *Each : Group->decls())
+          Seen.insert(SM.getCharacterData(Each->getLocation()));
+    });
+    Span Rest = Fix.span(V->getLocation());
+    Rest.Begin = Rest.End;
+    Rest.End = SM.getFileOffset(SM.getFileLoc(Scope->getEndLoc()));
+    for (const RawToken &T : Fix.File.Text.in(Rest))
+      if (T.Text == V->getName() && !(&T)[-1].isOneOf({".", "->", "::"}) &&
+          !Seen.contains(T.Text.data()) &&
+          (Declaration ||
+           T.Offset > SM.getFileOffset(SM.getFileLoc(Scope->getBeginLoc()))))
+        Fix.refuse(quoted(V) + " also has a use that cannot be followed");
+  }
+
+  Chain climb(const Expr *E) const {
+    Chain Found{E, Tree.parent(E)};
+    for (;; Found.Top = cast<Expr>(Found.User),
+            Found.User = Tree.parent(Found.Top)) {
+      const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Found.User);
+      const BinaryOperator *Both = asRingOperation(Found.User);
+      if (Both && (!Both->isShiftOp() || Both->getLHS() == Found.Top)) {
+        Found.Operands.push_back(Both->getLHS() == Found.Top ? Both->getRHS()
+                                                             : Both->getLHS());
+        bool IsUnsigned = Both->getType()->isUnsignedIntegerType();
+        Found.IsUnsigned |= IsUnsigned;
+        Found.MayWrap |=
+            Both->isShiftOp() || (IsUnsigned && !Both->isAdditiveOp());
+      } else if (!isa_and_nonnull<ParenExpr, ExprWithCleanups>(Found.User) &&
+                 !(Cast && Cast->getType()->isIntegerType() &&
+                   AST.getTypeSize(Cast->getType()) >= 32)) {
+        return Found;
+      }
+    }
+  }
+
+  static bool isAddress(const Chain &C) {
+    const auto *Both = dyn_cast_or_null<BinaryOperator>(C.User);
+    return isa_and_nonnull<ArraySubscriptExpr>(C.User) ||
+           (Both && Both->getType()->isPointerType());
+  }
+
+  /// The variable that the chain's value is stored in or added to, or null.
+  static const VarDecl *targetOf(const Chain &C) {
+    if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(C.User))
+      for (const Decl *D : Declaration->decls())
+        if (const auto *V = dyn_cast<VarDecl>(D); V && V->getInit() == C.Top)
+          return V;
+    return isStore(C) ? asLocal(writtenBy(C.User)) : nullptr;
+  }
+
+  static bool isStore(const Chain &C) {
+    const auto *Both = dyn_cast_or_null<BinaryOperator>(C.User);
+    return Both && Both->getRHS() == C.Top &&
+           llvm::is_contained({BO_Assign, BO_AddAssign, BO_SubAssign},
+                              Both->getOpcode());
+  }
+
+  bool isOffset(const VarDecl *V) {
+    if (auto [It, IsNew] = Offsets.try_emplace(V, false); !IsNew || !V)
+      return It->second;
+    bool Holds = llvm::any_of(Tree.usesOf(V), [&](const Expr *Use) {
+      Chain C = climb(Use);
+      return isAddress(C) || isOffset(targetOf(C));
+    });
+    return Offsets[V] = Holds;
+  }
+
+  void follow(const DeclRefExpr *Use) {
+    const auto *User = dyn_cast_or_null<Expr>(Tree.parent(Use));
+    const auto *Step = dyn_cast_or_null<UnaryOperator>(User);
+    if (User &&
+        (writtenBy(User) == Use || (Step && Step->isIncrementDecrementOp()))) {
+      const auto *Set = dyn_cast<BinaryOperator>(User);
+      if (Set && Set->getRHS()->getType()->isIntegerType() &&
+          isStore({Set->getRHS(), Set}))
+        Operands.push_back(Set->getRHS());
+      else if (Set)
+        refuseUse(Set);
+      const auto *Outer = dyn_cast_or_null<BinaryOperator>(Tree.parent(User));
+      if (isa_and_nonnull<Expr>(Tree.parent(User)) &&
+          !(Outer && Outer->isCommaOp()) && !staysWide(User, false))
+        refuseUse(User);
+    } else if (!staysWide(Use, /*IsReduced=*/false)) {
+      // Cutting it keeps the old meaning, and with that the old overflow.
+      if ((Kind != Role::BoundedIndex && !onlyScrambles(Use)) ||
+          llvm::is_contained(Tree.writesOf(asLocal(Use)), Use))
+        refuseUse(Use);
+      cutBack(Use);
+    }
+  }
+
+  /// As a hash does, for which only the low bits count.
+  bool onlyScrambles(const Expr *Use) const {
+    Chain C = climb(Use);
+    const auto *Both = dyn_cast_or_null<BinaryOperator>(C.User);
+    return Kind == Role::Offset && C.MayWrap && Both &&
+           (Both->isShiftOp() || Both->isBitwiseOp() ||
+            Both->getOpcode() == BO_Rem);
+  }
+
+  void cutBack(const Expr *E) {
+    Span Part = Fix.span(E);
+    Fix.insertBefore(Part, E->getType()->isSignedIntegerType() ? "int("
+                                                               : "unsigned(");
+    Fix.insertAfter(Part, ")");
+    Cut.insert(E);
+  }
+
+  /// Whether a use means the same, or what was meant, with a wide value. \p
+  /// IsReduced says that it is a quotient or a remainder, which is taken to
+  /// fit.
+  bool staysWide(const Expr *Value, bool IsReduced) {
+    Chain C = climb(Value);
+    const VarDecl *Target = targetOf(C);
+    bool IsDeduced = Target && Target->getType()->getContainedAutoType();
+    if (isAddress(C) || (Target && !IsReduced && Kind != Role::BoundedIndex &&
+                         (isOffset(Target) ||
+                          (Kind == Role::Count && !C.IsUnsigned && !C.MayWrap &&
+                           Target->getType()->isIntegerType())))) {
+      llvm::append_range(Operands, C.Operands);
+      if (!isAddress(C))
+        widen(Target);
+      return true;
+    }
+    // The low bits are the same.
+    const auto *Cast = dyn_cast_or_null<CastExpr>(C.User);
+    const auto *Made = dyn_cast_or_null<CXXConstructExpr>(C.User);
+    if (((Target || isStore(C)) && !IsDeduced && isNarrow(C.Top->getType())) ||
+        (Made && isDim3(Made->getType()) && !Made->isListInitialization()) ||
+        (Cast && !Cast->getType()->isBooleanType() &&
+         Cast->getType()->isIntegerType() &&
+         AST.getTypeSize(Cast->getType()) <= 32 &&
+         !isa<CallExpr>(Tree.parent(Cast))))
+      return true;
+    if (!keepsValue(Value, C) || IsDeduced)
+      return false;
+    if (const auto *Call = dyn_cast_or_null<CallExpr>(C.User))
+      return pass(C, Call, IsReduced);
+    const auto *Both = dyn_cast_or_null<BinaryOperator>(C.User);
+    if (Both && !isStore(C))
+      return combine(C, Both, IsReduced);
+    return Target || isStore(C) ||
+           (Cast && Cast->getType()->isArithmeticType() && Cast->isPRValue() &&
+            !isa<CallExpr>(Tree.parent(Cast)));
+  }
+
+  /// Whether the chain's value is the same wherever it did not overflow.
+  bool keepsValue(const Expr *Value, const Chain &C) {
+    if (C.MayWrap)
+      return false;
+    if (!C.IsUnsigned && !C.Top->getType()->isUnsignedIntegerType() &&
+        !Value->getType()->isUnsignedIntegerType())
+      return true;
+    return !Wraps.mayBeNegative(C.Top) &&
+           llvm::all_of(C.Operands, [&](const Expr *Added) {
+             return constantOf(Added, AST) || !C.IsUnsigned ||
+                    indexReadBy(Tree.derive(Added, 0).Value);
+           });
+  }
+
+  bool combine(const Chain &C, const BinaryOperator *Both, bool IsReduced) {
+    const Expr *Other =
+        Both->getLHS() == C.Top ? Both->getRHS() : Both->getLHS();
+    // A negative count or divisor is a fault of its own, but -1 may be a mark.
+    if (isNarrow(Other->getType()) &&
+        Other->getType()->isUnsignedIntegerType() &&
+        (Both->isEqualityOp() || constantOf(Other, AST) ||
+         !isa<DeclRefExpr, MemberExpr>(stripped(Other))) &&
+        Wraps.mayBeNegative(Other))
+      return false;
+    if (Both->isComparisonOp()) {
+      if (Kind == Role::Count && !IsReduced &&
+          Tree.declarationOf(asLocal(Other)))
+        widen(asLocal(Other));
+      return true;
+    }
+    if (Both->getLHS() != C.Top ||
+        !llvm::is_contained({BO_Div, BO_Rem, BO_Shr, BO_And},
+                            Both->getOpcode()))
+      return false;
+    if (!staysWide(Both, /*IsReduced=*/true))
+      cutBack(Both);
+    return true;
+  }
+
+  bool pass(const Chain &C, const CallExpr *Call, bool IsReduced) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    const auto *Name =
+        dyn_cast<DeclRefExpr>(Call->getCallee()->IgnoreParenImpCasts());
+    size_t Position = llvm::find(Call->arguments(), C.Top) - Call->arg_begin();
+    // Another type could choose another function.
+    if (!Callee || !Name || Name->hadMultipleCandidates() ||
+        isa<CXXMethodDecl>(Callee) ||
+        Position >= patternOf(Callee)->getNumParams() ||
+        !patternOf(Callee)->getParamDecl(Position)->getType()->isIntegerType())
+      return false;
+    if (IsReduced || Kind == Role::BoundedIndex || !isNarrow(C.Top->getType()))
+      return true;
+    const FunctionDecl *Kernel = Callee->getDefinition();
+    if (Kind != Role::Count || !isa<CUDAKernelCallExpr>(Call) || !Kernel ||
+        llvm::range_size(patternOf(Kernel)->redecls()) > 1)
+      return Fix.refuse(quoted(Callee) + " takes the value in 32 bits");
+    Fix.File.Tree.add(Kernel);
+    Kernels.insert(Kernel);
+    widen(Kernel->getParamDecl(Position));
+    return true;
+  }
+
+  /// An operand may have overflowed or wrapped before it was stored.
+  void widenSources(const Expr *E) {
     E = E->IgnoreParenImpCasts();
-    if (std::optional<int64_t> Value = constantOf(E, AST))
-      return *Value < 0 || *Value > INT32_MAX;
-    if (const Expr *Value = Tree.definitionOf(asLocal(E)))
-      return mayWrap(Value, IsDirect && E->getType()->isSignedIntegerType());
-    if (const auto *Both = dyn_cast<BinaryOperator>(E))
-      return Both->getOpcode() == BO_Sub || mayWrap(Both->getLHS(), IsDirect) ||
-             mayWrap(Both->getRHS(), IsDirect);
-    if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
-      return mayWrap(Choice->getTrueExpr(), IsDirect) ||
-             mayWrap(Choice->getFalseExpr(), IsDirect);
-    if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E))
-      return mayWrap(Cast->getSubExpr(), IsDirect);
-    if (const VarDecl *V = asLocal(E))
-      for (const DeclRefExpr *Write : Tree.writesOf(V))
-        if (hasPart(Tree.parent(Write), [](const Stmt *S) {
-              const auto *Both = dyn_cast<BinaryOperator>(S);
-              const auto *Unary = dyn_cast<UnaryOperator>(S);
-              return Both ? Both->getOpcode() == BO_Sub ||
-                                Both->getOpcode() == BO_SubAssign
-                          : Unary && Unary->isDecrementOp();
-            }))
-          return true;
-    if (const VarDecl *V = asLocal(E);
-        V && Tree.declarationOf(V) && V->getInit())
-      return mayWrap(V->getInit(), IsDirect);
-    const auto *Unary = dyn_cast<UnaryOperator>(E);
-    return Unary ? Unary->getOpcode() != UO_Deref
-                 : IsDirect && E->getType()->isSignedIntegerType();
+    if (const BinaryOperator *Both = asRingOperation(E)) {
+      widenSources(Both->getLHS());
+      widenSources(Both->getRHS());
+    } else if (isa<DeclRefExpr>(E) && Tree.declarationOf(asLocal(E)) &&
+               !constantOf(E, AST) &&
+               ((Kind == Role::Offset && Wraps.mayOverflow(E)) ||
+                isWrapped(E))) {
+      widen(asLocal(E));
+    }
+  }
+
+  bool isWrapped(const Expr *E) {
+    return isNarrow(E->getType()) && E->getType()->isUnsignedIntegerType() &&
+           Wraps.mayBeNegative(E);
   }
 
   bool isWide(const Expr *E) const {
     E = E->IgnoreParenImpCasts();
+    if (!isNarrow(E->getType()))
+      return AST.getTypeSize(E->getType()) == 64;
+    if (Cut.contains(E))
+      return false;
     const auto *Both = dyn_cast<BinaryOperator>(E);
-    return !isNarrow(E->getType()) ? AST.getTypeSize(E->getType()) == 64
-           : Both && Both->getType()->isIntegerType()
-               ? isWide(Both->getLHS()) ||
-                     (!Both->isShiftOp() && isWide(Both->getRHS()))
-               : Cast.contains(E) ||
-                     (isa<DeclRefExpr>(E) && Wide.contains(asLocal(E)));
+    return Cast.contains(E) ||
+           (Both ? isWide(Both->getLHS()) ||
+                       (!Both->isShiftOp() && isWide(Both->getRHS()))
+                 : isa<DeclRefExpr>(E) && Wide.contains(asLocal(E)));
   }
 
-  /// Makes an operand of wide arithmetic exact.
-  void widenWithin(const Expr *E) {
+  /// Makes an operand of wide arithmetic the number that it stands for.
+  void makeExact(const Expr *E) {
     E = E->IgnoreParenImpCasts();
-    const auto *Both = dyn_cast<BinaryOperator>(E);
-    if (const auto *Cut = dyn_cast<ExplicitCastExpr>(E);
-        Cut && WidensAll && isNarrow(E->getType()) &&
-        isWide(Cut->getSubExprAsWritten())) {
-      Fix.replace(Fix.span(E), Fix.text(Fix.span(Cut->getSubExprAsWritten())));
+    if (constantOf(E, AST).value_or(INT64_MAX) <= INT32_MAX)
       return;
-    }
-    if (std::optional<int64_t> Value = constantOf(E, AST);
-        Value && *Value <= INT32_MAX)
-      return;
-    bool IsUnsigned =
-        isNarrow(E->getType()) && E->getType()->isUnsignedIntegerType();
-    if (!isRingOperation(Both)) {
-      if (IsUnsigned && !isWide(E) && mayWrap(E, /*IsDirect=*/false))
+    const BinaryOperator *Both = asRingOperation(E);
+    if (!Both) {
+      if (isWrapped(E) && !isWide(E))
         Fix.refuse("an unsigned operand may stand for a negative number");
-    } else if (!Both->isAdditiveOp() ||
-               (IsUnsigned && mayWrap(E, /*IsDirect=*/true) &&
-                !hasProduct(Both->getLHS()))) {
+    } else if (!Both->isAdditiveOp()) {
       castFirstOperand(E);
     } else {
-      widenWithin(Both->getLHS());
-      widenWithin(Both->getRHS());
+      makeExact(Both->getLHS());
+      makeExact(Both->getRHS());
+      if (isWrapped(E) && !isWide(E))
+        castFirstOperand(E);
     }
-  }
-
-  bool hasProduct(const Expr *E) const {
-    const auto *Both = dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
-    return isRingOperation(Both) && !constantOf(E, AST) &&
-           (!Both->isAdditiveOp() || hasProduct(Both->getLHS()) ||
-            hasProduct(Both->getRHS()));
   }
 
   void castFirstOperand(const Expr *E) {
     const Expr *Inner = E->IgnoreParenImpCasts();
-    if (const auto *Both = dyn_cast<BinaryOperator>(Inner);
-        isRingOperation(Both) &&
-        Both->getOperatorLoc().isFileID() == E->getBeginLoc().isFileID()) {
-      widenWithin(Both->getRHS());
+    const BinaryOperator *Both = asRingOperation(Inner);
+    if (Both && Fix.find(Both->getLHS()->getSourceRange())) {
+      makeExact(Both->getRHS());
       if (!Both->isShiftOp() && isWide(Both->getRHS()))
-        widenWithin(Both->getLHS());
+        makeExact(Both->getLHS());
       else
         castFirstOperand(Both->getLHS());
       return;
     }
-    if (!isRingOperation(dyn_cast<BinaryOperator>(Inner)))
-      widenWithin(E);
+    if (Both && !constantOf(Both, AST) && !isWide(E))
+      Fix.refuse("a macro has a part of the arithmetic");
+    if (!Both)
+      makeExact(E);
     if (isWide(E))
       return;
     Cast.insert(Inner);
     Span Operand = Fix.span(E);
-    // A signed type keeps the value of a negative operand.
     bool HasParentheses = isa<ParenExpr>(E->IgnoreImpCasts()) &&
                           Fix.text(Operand).starts_with("(");
-    Fix.insertBefore(Operand,
-                     concat("static_cast<", wideType(true, Operand.File),
-                            HasParentheses ? ">" : ">("));
+    Fix.insertBefore(Operand, concat("static_cast<", wideType(Operand.File),
+                                     HasParentheses ? ">" : ">("));
     if (!HasParentheses)
       Fix.insertAfter(Operand, ")");
-  }
-
-  /// Whether the value's size, and not only its low bits, may reach an address.
-  bool reachesAddress(const Stmt *S,
-                      llvm::SmallPtrSetImpl<const VarDecl *> &Seen) const {
-    const Stmt *User = Tree.parent(S);
-    auto Through = [&](const VarDecl *V) {
-      return V && Seen.insert(V).second &&
-             llvm::any_of(Tree.usesOf(V), [&](const Expr *Use) {
-               return reachesAddress(Use, Seen);
-             });
-    };
-    if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(User))
-      return Through(initializedBy(Declaration, S));
-    const auto *Both = dyn_cast_or_null<BinaryOperator>(User);
-    if (isa_and_nonnull<ArraySubscriptExpr, CallExpr>(User) ||
-        (Both && Both->getType()->isPointerType()))
-      return true;
-    if (Both && Both->isAssignmentOp())
-      return Both->getRHS() == S && Through(asLocal(Both->getLHS()));
-    return (isa_and_nonnull<ParenExpr, ImplicitCastExpr, ConditionalOperator>(
-                User) ||
-            isRingOperation(Both) ||
-            (Both && Both->getOpcode() == BO_Div && Both->getLHS() == S)) &&
-           reachesAddress(User, Seen);
-  }
-
-  bool isOffset(const Stmt *S) const {
-    llvm::SmallPtrSet<const VarDecl *, 4> Seen;
-    return reachesAddress(S, Seen);
-  }
-
-  static const VarDecl *initializedBy(const DeclStmt *Declaration,
-                                      const Stmt *Value) {
-    for (const Decl *D : Declaration->decls())
-      if (const auto *V = dyn_cast<VarDecl>(D); V && V->getInit() == Value)
-        return V;
-    return nullptr;
-  }
-
-  /// How far a value has come from one that is only wider than it was.
-  enum Stage {
-    Same,
-    /// An unsigned result no longer wraps where it did.
-    Unwrapped,
-    /// A quotient or a remainder, which may well fit.
-    Reduced
-  };
-
-  void refuseUse(const Stmt *S) {
-    Fix.refuse("64 bits could change what line " +
-               Twine(Fix.File.SM.getExpansionLineNumber(S->getBeginLoc())) +
-               " computes");
-  }
-
-  /// Follows a value that has become wide, to where it is used.
-  void follow(const Expr *E, bool IsVariable) {
-    Stage Reached = Same;
-    // A wide unsigned variable is still very large where it was.
-    bool KeepsOrder = IsVariable && E->getType()->isUnsignedIntegerType();
-    for (const Stmt *User = Tree.parent(E); isa_and_nonnull<Expr>(User);
-         E = cast<Expr>(User), User = Tree.parent(E)) {
-      const auto *Both = dyn_cast<BinaryOperator>(User);
-      const auto *Unary = dyn_cast<UnaryOperator>(User);
-      if (isa<ParenExpr, ExprWithCleanups>(User) ||
-          (Unary && Unary->isIncrementDecrementOp()) || readBy(User) ||
-          (isa<ImplicitCastExpr>(User) &&
-           isNarrow(cast<Expr>(User)->getType())))
-        continue;
-      if (!Both) {
-        leave(E, cast<Expr>(User), Reached);
-        return;
-      }
-      const Expr *Other = Both->getLHS() == E ? Both->getRHS() : Both->getLHS();
-      bool IsUnsigned = E->getType()->isUnsignedIntegerType();
-      if (Both->isAssignmentOp()) {
-        if (!llvm::is_contained({BO_Assign, BO_AddAssign, BO_SubAssign},
-                                Both->getOpcode()) &&
-            (Both->getLHS() != E || IsUnsigned ||
-             Other->getType()->isUnsignedIntegerType()))
-          refuseUse(Both);
-        if (Both->getLHS() == E) {
-          Values.push_back(Other);
-          continue;
-        }
-        if (isNarrow(Other->getType()))
-          store(E, asLocal(Other), Reached);
-        return;
-      }
-      if (Both->getType()->isPointerType() || Both->isCommaOp() ||
-          (Both->isShiftOp() && Both->getRHS() == E))
-        return;
-      if (isRingOperation(Both)) {
-        bool IsAddress = isOffset(Both);
-        if (IsAddress || !IsUnsigned || Both->isAdditiveOp())
-          Values.push_back(Other);
-        if (IsUnsigned && !Both->isAdditiveOp() && !IsAddress)
-          Reached = Unwrapped;
-        KeepsOrder = false;
-        continue;
-      }
-      if (Reached == Unwrapped ||
-          (IsUnsigned && mayWrap(E, /*IsDirect=*/true) &&
-           !(KeepsOrder && Both->isRelationalOp())) ||
-          (IsUnsigned && mayWrap(Other, /*IsDirect=*/false) &&
-           Both->getOpcode() != BO_And))
-        refuseUse(Both);
-      if (Both->isComparisonOp()) {
-        if (WidensAll && Reached != Reduced &&
-            Tree.declarationOf(asLocal(Other)))
-          widen(asLocal(Other));
-        return;
-      }
-      Reached = Reduced;
-    }
-    const Stmt *User = Tree.parent(E);
-    if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(User))
-      store(E, initializedBy(Declaration, E), Reached);
-    else if (isa_and_nonnull<ReturnStmt>(User) && Reached != Reduced)
-      Fix.refuse("the value is returned in 32 bits");
-  }
-
-  /// A variable that stays narrow gets the same bits as before.
-  void store(const Expr *Value, const VarDecl *V, Stage Reached) {
-    if (V && V->getType()->getContainedAutoType() && Reached == Unwrapped)
-      refuseUse(Value);
-    if ((V && V->getType()->getContainedAutoType()) ||
-        (Reached == Same && (WidensAll || isOffset(Value))))
-      widen(V);
-  }
-
-  /// \p User is no operator that goes on with the value.
-  void leave(const Expr *Value, const Expr *User, Stage Reached) {
-    if (isa<ArraySubscriptExpr>(User) ||
-        (isa<CastExpr>(User) && User->getType()->isArithmeticType() &&
-         User->isPRValue())) {
-      if (Reached == Unwrapped && !isNarrow(User->getType()))
-        refuseUse(User);
-      // An overload was chosen for the narrow type.
-      if (isa<ImplicitCastExpr>(User) &&
-          isa_and_nonnull<CallExpr>(Tree.parent(User)))
-        pass(User, cast<CallExpr>(Tree.parent(User)), Reached);
-      return;
-    }
-    if (const auto *Call = dyn_cast<CallExpr>(User))
-      pass(Value, Call, Reached);
-    else if (!isa<CXXConstructExpr>(User) || !isDim3(User->getType()) ||
-             cast<CXXConstructExpr>(User)->isListInitialization())
-      refuseUse(User);
-  }
-
-  void pass(const Expr *Value, const CallExpr *Call, Stage Reached) {
-    const FunctionDecl *Callee = Call->getDirectCallee();
-    const auto *Name =
-        dyn_cast<DeclRefExpr>(Call->getCallee()->IgnoreParenImpCasts());
-    const auto *Member =
-        dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParens());
-    size_t Position = llvm::find(Call->arguments(), Value) - Call->arg_begin() -
-                      (isa<CXXOperatorCallExpr>(Call) &&
-                       isa_and_nonnull<CXXMethodDecl>(Callee));
-    if (!Callee || Position >= patternOf(Callee)->getNumParams() ||
-        (Name && Name->hadMultipleCandidates()) ||
-        (Member && Member->hadMultipleCandidates()) ||
-        !patternOf(Callee)
-             ->getParamDecl(Position)
-             ->getType()
-             ->isArithmeticType()) {
-      refuseUse(Call);
-      return;
-    }
-    if (Reached == Reduced || !isNarrow(Value->getType()))
-      return;
-    const FunctionDecl *Kernel = Callee->getDefinition();
-    if (!WidensAll || !isa<CUDAKernelCallExpr>(Call) || !Kernel ||
-        llvm::range_size(patternOf(Kernel)->redecls()) > 1) {
-      Fix.refuse(quoted(Callee) + " takes the value in 32 bits");
-      return;
-    }
-    Fix.File.Tree.add(Kernel);
-    Kernels.insert(Kernel);
-    Parameters.insert(Kernel->getParamDecl(Position));
-    widen(Kernel->getParamDecl(Position));
   }
 
   FixBuilder &Fix;
   const Syntax &Tree = Fix.File.Tree;
   const ASTContext &AST = Fix.File.AST;
-  bool WidensAll;
-  llvm::SmallSetVector<const VarDecl *, 8> Wide;
-  llvm::SmallPtrSet<const VarDecl *, 2> Parameters;
-  llvm::SmallPtrSet<const Expr *, 8> Cast;
-  /// Operands that have to be exact, and values that have to be wide.
-  SmallVector<const Expr *> Values, Roots;
-
-public:
-  /// Those whose parameters have changed.
-  llvm::SmallSetVector<const FunctionDecl *, 1> Kernels;
+  Wrapping Wraps{Tree, AST};
+  Role Kind;
+  llvm::SmallPtrSet<const VarDecl *, 8> Wide;
+  llvm::DenseMap<const VarDecl *, bool> Offsets;
+  /// What has been cast to the wide type, and back.
+  llvm::SmallPtrSet<const Expr *, 8> Cast, Cut;
+  /// What has to be exact, and what has to be wide.
+  SmallVector<const Expr *> Operands, Roots;
 };
 } // namespace
 
-void launchcheck::widenVariable(FixBuilder &Fix, const VarDecl *V) {
-  Widener All(Fix);
-  All.widen(V);
+void launchcheck::widenIndex(FixBuilder &Fix, const VarDecl *Index,
+                             const Expr *Count) {
+  Widener All(Fix, has32Bits(Count->IgnoreImpCasts()->getType(), Fix.File.AST)
+                       ? Role::BoundedIndex
+                       : Role::Offset);
+  All.widen(Index);
   All.finish();
 }
 
 std::string launchcheck::widenOffset(FixBuilder &Fix, const Expr *Offset) {
-  Widener All(Fix);
+  Widener All(Fix, Role::Offset);
   All.widenAt(Offset);
   All.finish();
   return "the offset has 64 bits";
 }
 
+/// Whether it takes a count of 64 bits. A quotient of one may well fit.
+static bool cutsCount(const VarDecl *V, const Syntax &Tree) {
+  const ASTContext &AST = V->getASTContext();
+  const Expr *Value = Tree.definitionOf(V);
+  if (!Value || !has32Bits(V->getType(), AST))
+    return false;
+  Value = stripped(Value);
+  return Value->getType()->isIntegerType() &&
+         AST.getTypeSize(Value->getType()) == 64 && !constantOf(Value, AST) &&
+         (!isa<BinaryOperator>(Value) || asRingOperation(Value));
+}
+
 std::string launchcheck::widenSize(FixBuilder &Fix, const WrittenLaunch &Launch,
                                    const Defect &D) {
-  const ASTContext &AST = Fix.File.AST;
-  Widener All(Fix, /*WidensAll=*/true);
+  const Syntax &Tree = Fix.File.Tree;
+  Widener All(Fix, Role::Count);
   for (const LaunchSite *Site : Launch.Sites) {
-    const Expr *Size = Site->operand(D.Part, D.Axis);
-    bool IsFound = false;
-    if (Size)
-      for (const VarDecl *V : Fix.File.Tree.sourcesOf(Size)) {
-        const Expr *Value = Fix.File.Tree.definitionOf(V);
-        if (!Value || !V->getType()->isIntegerType() ||
-            AST.getTypeSize(V->getType()) != 32)
-          continue;
-        Value = stripped(Value);
-        const auto *Quotient = dyn_cast<BinaryOperator>(Value);
-        if (AST.getTypeSize(Value->getType()) == 64 &&
-            !constantOf(Value, AST) &&
-            (!Quotient || isRingOperation(Quotient))) {
-          All.widen(V);
-          IsFound = true;
-        }
-      }
-    if (!IsFound)
+    auto Sources = Tree.sourcesOf(Site->operand(D.Part, D.Axis));
+    Sources.remove_if([&](const VarDecl *V) { return !cutsCount(V, Tree); });
+    if (Sources.empty())
       Fix.refuse("no variable of this function cuts the count");
+    for (const VarDecl *V : Sources)
+      All.widen(V);
   }
   All.finish();
   KernelGroup Group{{&Launch}, All.Kernels};

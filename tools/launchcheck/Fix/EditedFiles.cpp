@@ -72,6 +72,9 @@ FileEdits EditedFiles::format(ArrayRef<Edit> Edits,
                                    toString(Style.takeError())});
     } else if (!Style->DisableFormat) {
       Style->SortIncludes.Enabled = false;
+      // Otherwise it pulls the chevrons apart.
+      Style->Standard = format::FormatStyle::LS_Latest;
+      Style->SpacesInAngles = format::FormatStyle::SIAS_Leave;
       Own = cantFail(format::formatReplacements(Text, Own, *Style));
     }
   }

@@ -18,13 +18,22 @@
 using namespace llvm;
 using namespace launchcheck;
 
+/// The warnings, and the remarks of a rule that is enabled.
+static std::vector<Finding *> fixableIn(Results &Found) {
+  std::vector<Finding *> All;
+  for (Finding &F : llvm::concat<Finding>(Found.Findings, Found.Remarks))
+    if (F.Level != Severity::Remark || !F.Defects.empty())
+      All.push_back(&F);
+  return All;
+}
+
 namespace {
 struct Progress {
   /// In the text as it is now.
   Defect Now;
   /// Those that the analysis gave, if it needs no others.
   std::vector<Edit> Hint;
-  bool IsOpen = true;
+  bool IsOpen = true, WasRefused = false;
   /// What was done, or why nothing was.
   std::string Message{};
   /// In the original text, unless they only fit after other fixes.
@@ -41,8 +50,8 @@ class Fixer {
 public:
   Fixer(Scope &Checked, Recheck Again, Results &All)
       : Checked(Checked), Again(Again), All(All) {
-    for (const Finding &F : All.Findings)
-      OfFindings.push_back(track(F));
+    for (Finding *F : fixableIn(All))
+      Shown.emplace_back(F, track(*F));
   }
 
   /// Each overlaps none of those that it is tried with.
@@ -68,7 +77,8 @@ public:
   }
 
   void attachEdits() {
-    for (auto [F, Own] : zip(All.Findings, OfFindings)) {
+    for (const auto &[Each, Own] : Shown) {
+      Finding &F = *Each;
       FileEdits Edits;
       for (const Progress *P : Own)
         addEdits(Edits, P->Edits);
@@ -99,14 +109,14 @@ public:
 
   /// Adds the notes, and returns how many findings are gone.
   size_t report() {
+    erase_if(Revealed, [](const auto &Each) {
+      return any_of(Each.second, [](const Progress *P) { return P->IsOpen; });
+    });
     for (auto &[F, Own] : Revealed)
-      if (none_of(Own, [](const Progress *P) { return P->IsOpen; })) {
-        F.Edits.clear();
-        All.Findings.push_back(std::move(F));
-        OfFindings.push_back(Own);
-      }
+      Shown.emplace_back(&F, Own);
     size_t Count = 0;
-    for (auto [F, Own] : zip(All.Findings, OfFindings)) {
+    for (const auto &[Each, Own] : Shown) {
+      Finding &F = *Each;
       auto Open = find_if(Own, [](const Progress *P) { return P->IsOpen; });
       Count += !Own.empty() && Open == Own.end();
       F.Notes.push_back(
@@ -123,6 +133,9 @@ public:
                         (*Open)->Message, "; by hand, ",
                         adviseByHand((*Open)->Now))});
     }
+    for (Finding &F : make_first_range(Revealed))
+      (F.Level == Severity::Remark ? All.Remarks : All.Findings)
+          .push_back(std::move(F));
     return Count;
   }
 
@@ -170,6 +183,9 @@ private:
       Proposal Own = P->Hint.empty()
                          ? Rest.consume_front()
                          : Proposal{P->Hint, "it calls the constructor"};
+      // The first reason counts lines as the user's file does.
+      if (std::exchange(P->WasRefused, Own.Edits.empty()) && P->WasRefused)
+        continue;
       P->Message = Own.Message;
       if (!Own.Edits.empty() &&
           digestOf(Files.textOf(P->Now.Where.File)) != P->Now.Digest)
@@ -189,7 +205,7 @@ private:
   /// Takes from \p Rest fixes that do not overlap, and returns those that hold.
   Batch admitCompatible(Batch &Rest) {
     FileEdits Edits;
-    Batch Tried, Admitted;
+    Batch Tried;
     erase_if(Rest, [&](const Candidate *Each) {
       bool Fits = addEdits(Edits, Each->Edits);
       if (Fits)
@@ -198,8 +214,7 @@ private:
     });
     setDrafts(Files.draftsWith({}));
     ErrorsBefore = Parses.findErrors(readersOf(Tried));
-    admit(Tried, Admitted);
-    return Admitted;
+    return admit(Tried);
   }
 
   std::set<size_t> readersOf(const Batch &Fixes) {
@@ -229,14 +244,11 @@ private:
       P->Message = Why;
   }
 
-  /// Adds those of \p Tried to \p Admitted that leave no error and no finding.
-  void admit(Batch Tried, Batch &Admitted) {
-    if (Tried.empty())
-      return;
+  /// Adds those of \p Tried to \p Admitted that leave no new error.
+  void admitIfCompiles(Batch Tried, Batch &Admitted) {
     Batch Both = Admitted;
     append_range(Both, Tried);
-    FileEdits Edits = editsOf(Both);
-    setDrafts(Files.draftsWith(Edits));
+    setDrafts(Files.draftsWith(editsOf(Both)));
     std::set<size_t> Readers = readersOf(Tried), Broken;
     std::string Error;
     for (size_t Reader : Readers)
@@ -245,11 +257,14 @@ private:
       for (auto [Now, Before] : zip(Sides, ErrorsBefore[Reader]))
         if (Now.Count > Before.Count) {
           Broken.insert(Reader);
-          Error = Now.First;
+          // Its place is in a text that the user never sees.
+          Error = StringRef(Now.First).split(": ").second;
         }
-    if (!Broken.empty() && Tried.size() == 1) {
+    if (Broken.empty()) {
+      Admitted = Both;
+    } else if (Tried.size() == 1) {
       reject(Tried.front(), "the fixed code would not compile: " + Error);
-    } else if (!Broken.empty()) {
+    } else {
       auto Middle = std::partition(
           Tried.begin(), Tried.end(), [&](const Candidate *Each) {
             return none_of(readersOf({Each}),
@@ -257,31 +272,36 @@ private:
           });
       if (Middle == Tried.begin())
         Middle += Tried.size() / 2;
-      admit({Tried.begin(), Middle}, Admitted);
-      admit({Middle, Tried.end()}, Admitted);
-    } else {
-      Results After = Again(Checked);
-      size_t Before = Tried.size();
-      erase_if(Tried, [&](const Candidate *Each) {
-        bool Fails = any_of(Each->Mends, [&](const Progress *P) {
-          return has(After, shifted(P->Now, Edits));
-        });
-        if (Fails)
-          reject(Each, "the finding would stay after the edit that was tried");
-        return Fails;
-      });
-      if (Tried.size() < Before) {
-        admit(Tried, Admitted);
-        return;
-      }
-      Admitted = Both;
-      Latest = std::move(After);
+      admitIfCompiles({Tried.begin(), Middle}, Admitted);
+      admitIfCompiles({Middle, Tried.end()}, Admitted);
     }
   }
 
-  bool has(const Results &Found, const Defect &D) {
-    return any_of(Found.Findings, [&](const Finding &F) {
-      return any_of(F.Defects, [&](const Defect &Each) {
+  /// Those of \p Tried that leave no error and no finding.
+  Batch admit(const Batch &Tried) {
+    Batch Admitted;
+    if (!Tried.empty())
+      admitIfCompiles(Tried, Admitted);
+    if (Admitted.empty())
+      return {};
+    FileEdits Edits = editsOf(Admitted);
+    setDrafts(Files.draftsWith(Edits));
+    Latest = Again(Checked);
+    size_t Before = Admitted.size();
+    erase_if(Admitted, [&](const Candidate *Each) {
+      bool Fails = any_of(Each->Mends, [&](const Progress *P) {
+        return has(Latest, shifted(P->Now, Edits));
+      });
+      if (Fails)
+        reject(Each, "the finding would stay after the edit that was tried");
+      return Fails;
+    });
+    return Admitted.size() == Before ? Admitted : admit(Admitted);
+  }
+
+  bool has(Results &Found, const Defect &D) {
+    return any_of(fixableIn(Found), [&](const Finding *F) {
+      return any_of(F->Defects, [&](const Defect &Each) {
         return Each.Where.Offset == D.Where.Offset &&
                withOneName(Each).key() == D.key();
       });
@@ -308,11 +328,12 @@ private:
       }
     }
     erase_if(Open, [](const Progress *P) { return !P->IsOpen; });
-    for (Finding &F : Latest.Findings) {
+    for (Finding *F : fixableIn(Latest)) {
       size_t Known = Defects.size();
-      std::vector<Progress *> Own = track(F);
+      std::vector<Progress *> Own = track(*F);
+      F->Edits.clear();
       if (!Own.empty() && Defects.size() - Known == Own.size())
-        Revealed.emplace_back(std::move(F), Own);
+        Revealed.emplace_back(std::move(*F), Own);
     }
   }
 
@@ -333,11 +354,11 @@ private:
   Proposer Parses{Checked, Files};
   std::deque<Progress> Defects;
   std::vector<Progress *> Open;
-  std::vector<std::vector<Progress *>> OfFindings;
+  std::vector<std::pair<Finding *, std::vector<Progress *>>> Shown;
   /// The findings that a fix has brought to light.
   std::vector<std::pair<Finding, std::vector<Progress *>>> Revealed;
   std::vector<Candidate> History;
-  std::map<size_t, std::array<Proposer::Errors, 2>> ErrorsBefore;
+  std::map<size_t, std::vector<Proposer::Errors>> ErrorsBefore;
   /// The findings that are left with the admitted fixes.
   Results Latest;
 };

@@ -34,19 +34,23 @@ const std::vector<size_t> &Proposer::readersOf(const std::string &Path) {
   return It->second;
 }
 
-/// The newest target's code differs most from the host's.
-static Job deviceSideOf(Job J, ArrayRef<Device> Targets) {
+/// Those of the oldest and the newest target, which differ most.
+static void addDeviceSides(Job J, ArrayRef<Device> Targets,
+                           std::vector<Job> &Sides) {
   constexpr unsigned UsualCapability = 90;
-  const Device &Newest = *max_element(Targets, [](auto &A, auto &B) {
-    return std::pair(A.Known, A.Capability) < std::pair(B.Known, B.Capability);
-  });
+  std::map<unsigned, Device> Known;
+  for (const Device &Each : Targets)
+    if (Each.Known)
+      Known.emplace(Each.Capability, Each);
+  if (Known.empty())
+    Known.emplace(UsualCapability, architecture(UsualCapability));
   J.How.IsForDevice = true;
-  J.Translated.Targets = {Newest.Known ? Newest
-                                       : architecture(UsualCapability)};
-  return J;
+  for (unsigned Capability :
+       std::set{Known.begin()->first, Known.rbegin()->first})
+    Sides.emplace_back(J).Translated.Targets = {Known[Capability]};
 }
 
-std::map<size_t, std::array<Proposer::Answer, 2>>
+std::map<size_t, std::vector<Proposer::Answer>>
 Proposer::ask(const Questions &Asked) {
   std::vector<Job> Sides;
   std::vector<size_t> Owners;
@@ -57,7 +61,7 @@ Proposer::ask(const Questions &Asked) {
     const Job &J = Checked.Jobs[Owner];
     Sides.push_back(J);
     if (J.Translated.IsCuda)
-      Sides.push_back(deviceSideOf(J, OptionsOf(Owner).Targets));
+      addDeviceSides(J, OptionsOf(Owner).Targets, Sides);
     Owners.resize(Sides.size(), Owner);
   }
   auto OwnerOf = [&](const Job &Side) { return Owners[&Side - Sides.data()]; };
@@ -75,11 +79,11 @@ Proposer::ask(const Questions &Asked) {
     ParseErrors Failed =
         parseFile(Side, How, Start,
                   [&](clang::ASTContext &AST, const ArchDependence &Arch,
-                      bool HasErrors) {
-                    if (!Defects.empty() && (!HasErrors || How.IsForDevice))
+                      ArrayRef<Place> Errors) {
+                    if (!Defects.empty())
                       Own.Proposals =
                           proposeFixes(AST, Arch, OptionsOf(OwnerOf(Side)),
-                                       Side.File, Defects);
+                                       Side.File, Errors, Defects);
                   });
     Own.Failed = {Failed.Count, Failed.First};
     for (const std::optional<Proposal> &Each : Own.Proposals)
@@ -92,10 +96,9 @@ Proposer::ask(const Questions &Asked) {
       Workers(Checked.Run.Parallel, Checked.Run.cacheFolder())
           .parse(Sides, Purpose, Work);
 
-  std::map<size_t, std::array<Answer, 2>> Answers;
+  std::map<size_t, std::vector<Answer>> Answers;
   for (auto [Side, Owner, Made] : zip(Sides, Owners, Outcomes)) {
-    Answer &Own = Answers[Owner][Side.How.IsForDevice] =
-        unpack<Answer>(Made.Summary);
+    Answer &Own = Answers[Owner].emplace_back(unpack<Answer>(Made.Summary));
     // A side that has crashed must not pass for one with no objection.
     for (const Problem &P : Made.Found.Problems)
       Own = {{UINT_MAX, P.Message},
@@ -104,23 +107,24 @@ Proposer::ask(const Questions &Asked) {
   return Answers;
 }
 
-std::map<size_t, std::array<Proposer::Errors, 2>>
+std::map<size_t, std::vector<Proposer::Errors>>
 Proposer::findErrors(const std::set<size_t> &Jobs) {
   Questions Asked;
   for (size_t Each : Jobs)
     Asked[Each];
-  std::map<size_t, std::array<Errors, 2>> Found;
+  std::map<size_t, std::vector<Errors>> Found;
   for (const auto &[Owner, Sides] : ask(Asked))
-    Found[Owner] = {Sides[0].Failed, Sides[1].Failed};
+    for (const Answer &Side : Sides)
+      Found[Owner].push_back(Side.Failed);
   return Found;
 }
 
-Failure Proposer::findBrokenUse(const KernelChange &Change,
+Failure Proposer::findBrokenUse(const ChangedName &Change,
                                 const std::string &Near) {
   std::filesystem::path Root = projectRootOf(Near, Near);
+  SourceTree &Project = Projects.try_emplace(Root, Root).first->second;
   std::set<std::string> Paths;
-  for (const auto &Path :
-       Projects.try_emplace(Root, Root).first->second.files())
+  for (const std::filesystem::path &Path : Project.files())
     if (isHeader(Path) ||
         isOneOf(Path.extension().native(), ".c .cc .cpp .cu .cxx"))
       Paths.insert(Path);
@@ -135,7 +139,19 @@ Failure Proposer::findBrokenUse(const KernelChange &Change,
           return sys::fs::equivalent(Seen, Path);
         }))
       continue;
-    if (unsigned Line = Change.findBrokenUse(Files.textOf(Path)))
+    auto Headers = Project.needsOf(Path, {}, {"/usr/include"}).Files;
+    bool IncludesHome = any_of(Headers, [&](const std::filesystem::path &Each) {
+      return sys::fs::equivalent(Each.native(), Change.Home);
+    });
+    if (Change.isDefinedIn(Files.textOf(Path)) ||
+        (!IncludesHome &&
+         any_of(Headers, [&](const std::filesystem::path &Each) {
+           return Change.isDefinedIn(Files.textOf(Each));
+         })))
+      continue;
+    // A header may count on being included after another.
+    IncludesHome |= isHeader(Path) && isHeader(Change.Home);
+    if (unsigned Line = Change.findBrokenUse(Files.textOf(Path), IncludesHome))
       return concat("'", Change.Name, "' may also be used on line ", Line,
                     " of '", sys::path::filename(Path).str(), "'");
   }
@@ -162,9 +178,6 @@ std::vector<Proposal> Proposer::propose(ArrayRef<Defect> Defects) {
                                  "' has changed since it was parsed")};
   };
   for (auto &[Reader, Sides] : ask(Asked)) {
-    if (Sides[0].Failed.Count)
-      for (size_t Position : Positions[Reader])
-        Refuse(Position, "the file does not parse: " + Sides[0].Failed.First);
     for (Answer &Side : Sides)
       for (auto [Position, Own] : zip(Positions[Reader], Side.Proposals)) {
         if (!Own)
@@ -182,11 +195,11 @@ std::vector<Proposal> Proposer::propose(ArrayRef<Defect> Defects) {
     RefuseIfChanged(Position, D.Where.File, D.Digest);
     const std::optional<Proposal> &Own = Agreed[Position];
     if (!Own)
-      Refuse(Position, "its code is not in a file that is checked");
-    else if (Failure F = Own->Kernel.Name.empty()
-                             ? Failure()
-                             : findBrokenUse(Own->Kernel, D.Where.File))
-      Refuse(Position, *F);
+      Refuse(Position,
+             "its code does not parse, or is not in a file that is checked");
+    for (const ChangedName &Each : std::vector(Own->Changed))
+      if (Failure F = findBrokenUse(Each, D.Where.File))
+        Refuse(Position, *F);
     All.push_back(*Own);
   }
   return All;

@@ -41,8 +41,8 @@ public:
 
     auto fields() { return std::tie(Count, First); }
   };
-  /// For each of the jobs, those of its host side and then of its device side.
-  std::map<size_t, std::array<Errors, 2>>
+  /// For each of the jobs, those of its host side and then of its device sides.
+  std::map<size_t, std::vector<Errors>>
   findErrors(const std::set<size_t> &Jobs);
 
 private:
@@ -56,8 +56,8 @@ private:
   };
   using Questions = std::map<size_t, std::vector<Defect>>;
 
-  std::map<size_t, std::array<Answer, 2>> ask(const Questions &Asked);
-  Failure findBrokenUse(const KernelChange &Change, const std::string &Near);
+  std::map<size_t, std::vector<Answer>> ask(const Questions &Asked);
+  Failure findBrokenUse(const ChangedName &Change, const std::string &Near);
 
   Scope &Checked;
   EditedFiles &Files;

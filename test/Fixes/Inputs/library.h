@@ -1,0 +1,1 @@
+#define LIBRARY_ROW (blockIdx.y)
