@@ -29,6 +29,9 @@ __global__ void floored(float *v, int n) {
 void flooreds(float *v, int n) { if (n > 255) floored<<<n / 256, 256>>>(v, n); }
 // CHECK: a.cu:[[@LINE-1]]:{{.*}} note: fixed: the division rounds up
 // TEXT: <<<n / 256 + (n % 256 > 0), 256>>>
+void ceiled(float *v, int n) { if (n > 127) floored<<<ceil(n / 128), 128>>>(v, n); }
+// CHECK: a.cu:[[@LINE-1]]:{{.*}} note: fixed: the division rounds up
+// TEXT: <<<ceil(n / 128 + (n % 128 > 0)), 128>>>
 
 // What needs the old type gets it.
 __global__ void wrap(float *v, int n, unsigned seed, long long half) {

@@ -1,10 +1,11 @@
-//===- EmptyLaunch.cpp - The fix for a launch with no threads -------------===//
+//===- EmptyLaunch.cpp - Fixes for a launch with no threads ---------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "Fixes/Fixers.h"
+#include "Fixes/Strides.h"
 
 using namespace clang;
 using namespace launchcheck;
@@ -43,4 +44,26 @@ std::string launchcheck::skipIfEmpty(FixBuilder &Fix,
   Launch.open("if (" + llvm::join(Tests, " && ") + ")");
   Launch.finish();
   return "the launch is skipped when it is empty";
+}
+
+std::string launchcheck::keepOneBlock(FixBuilder &Fix, const KernelGroup &Group,
+                                      const Defect &D) {
+  if (D.Part != Operand::Grid ||
+      !llvm::all_of(Group.Kernels, [&](const FunctionDecl *Kernel) {
+        return stridesOver(Fix, Kernel, D.Axis);
+      }))
+    Fix.refuse("the kernel has no plain loop that steps by the grid");
+  auto AtLeastOne = [](const std::string &Size) {
+    return Size + " != 0 ? " + Size + " : 1";
+  };
+  LaunchRewriter Launch(Fix, *Group.Launches.front());
+  if (Launch.isNumber(Operand::Grid)) {
+    Launch.setGrid(AtLeastOne(Launch.valueOf(Operand::Grid)));
+  } else {
+    std::array<std::string, 3> Sizes = Launch.fieldsOf(Operand::Grid);
+    Sizes[D.Axis] = AtLeastOne(Sizes[D.Axis]);
+    Launch.setGrid("dim3(" + llvm::join(Sizes, ", ") + ")");
+  }
+  Launch.finish();
+  return "the grid has at least one block, since the kernel strides over it";
 }

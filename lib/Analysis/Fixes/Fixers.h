@@ -29,6 +29,8 @@ std::string removeCap(FixBuilder &Fix, const KernelGroup &Group, Operand Part,
 
 std::string skipIfEmpty(FixBuilder &Fix, const WrittenLaunch &Launch,
                         const Defect &D);
+std::string keepOneBlock(FixBuilder &Fix, const KernelGroup &Group,
+                         const Defect &D);
 std::string addOptIn(FixBuilder &Fix, const WrittenLaunch &Launch);
 /// \p Group has all the kernel's launches that the file shows.
 std::string addLaunchBounds(FixBuilder &Fix, const KernelGroup &Group,

@@ -15,14 +15,20 @@
 using namespace clang;
 using namespace launchcheck;
 
+static const Expr *calleeOf(const LaunchSite &Site) {
+  return Site.Form == LaunchForm::Chevrons ? Site.Call->getCallee()
+                                           : Site.Call->getArg(0);
+}
+
 const FunctionDecl *launchcheck::kernelOf(const LaunchSite &Site,
                                           const Syntax &Tree) {
-  if (Site.Form != LaunchForm::Chevrons)
+  if (Site.Form != LaunchForm::Chevrons && Site.Form != LaunchForm::Runtime)
     return nullptr;
-  const Expr *Callee = Site.Call->getCallee();
+  const Expr *Callee = calleeOf(Site);
   if (const Expr *Value = Tree.definitionOf(asLocal(Callee)))
     Callee = Value;
-  Callee = Callee->IgnoreParenImpCasts();
+  Callee = Site.Form == LaunchForm::Chevrons ? Callee->IgnoreParenImpCasts()
+                                             : stripped(Callee);
   if (const auto *Address = dyn_cast<UnaryOperator>(Callee))
     Callee = Address->getSubExpr()->IgnoreParenImpCasts();
   const auto *Name = dyn_cast<DeclRefExpr>(Callee);
@@ -61,34 +67,53 @@ static bool isName(const Expr *E) {
   return Member ? isName(Member->getBase()) : isa<DeclRefExpr, CXXThisExpr>(E);
 }
 
-LaunchRewriter::LaunchRewriter(FixBuilder &Fix, const WrittenLaunch &Launch)
+LaunchRewriter::LaunchRewriter(FixBuilder &Fix, const WrittenLaunch &Launch,
+                               bool OnlyPrepares)
     : Fix(Fix), Launch(Launch), Chevrons(Launch.first().anchor()),
       Whole{Fix.File.SM.getMainFileID()} {
   const LaunchSite &First = Launch.first();
-  if (First.Form != LaunchForm::Chevrons) {
+  IsCall = First.Form != LaunchForm::Chevrons;
+  if (IsCall && !(OnlyPrepares && First.Form == LaunchForm::Runtime)) {
     Fix.refuse("the launch is not written with <<<>>>");
     Operands = 0;
     return;
   }
   IsInMacro = Fix.File.SM.getTopMacroCallerLoc(Chevrons).isMacroID();
   Whole = Fix.span(First.Call->getSourceRange(), Chevrons);
-  Operands += First.Call->getNumArgs();
   for (const LaunchSite *Site : Launch.Sites) {
-    if (!Site->Within || !enclosingStatement(*Site))
+    if (!Site->Within || (!IsCall && !enclosingStatement(*Site)))
       Fix.refuse("the launch is not a statement of its own");
     else if (outsideLambdas(Site->Within)->hasAttr<CUDAGlobalAttr>() ||
              outsideLambdas(Site->Within)->hasAttr<CUDADeviceAttr>())
       Fix.refuse("the launch may run on the device");
     if (Site->Within)
       Fix.RestsOn.insert(outsideLambdas(Site->Within)->getCanonicalDecl());
-    Operands = std::max(Operands, FirstArgument + Site->Call->getNumArgs());
+    if (!IsCall)
+      Operands = std::max(Operands, FirstArgument + Site->Call->getNumArgs());
+    if (effectsOf(calleeOf(*Site), Fix.File.Calls.Users).Acts && OnlyPrepares)
+      Fix.refuse("choosing the kernel may have an effect");
   }
+  if (IsCall && !Fix.isRefused())
+    extendToStatement();
   if (hasDirective(Fix.File.Text.in(Whole)))
     Fix.refuse("there is a preprocessor directive within the launch");
   if (IsInMacro)
     checkMacros();
   if (Fix.isRefused())
     Operands = 0;
+}
+
+/// A call is mostly within a macro that tests its result, so only the text
+/// shows where the statement starts.
+void LaunchRewriter::extendToStatement() {
+  const RawToken *First = Fix.File.Text.in(Whole).begin();
+  while (First[-1].isOneOf({"(", "=", "::"}) ||
+         (First[-1].isWord() &&
+          !First[-1].isOneOf({"do", "else", "for", "while"})))
+    --First;
+  if (IsInMacro || !First[-1].isOneOf({";", "{", "}"}))
+    Fix.refuse("the call does not start a statement of a block");
+  Whole.Begin = First->Offset;
 }
 
 /// Files that use one name for many launches undefine it after each.
@@ -148,6 +173,8 @@ const Stmt *LaunchRewriter::enclosingStatement(const LaunchSite &Site) const {
 
 const Expr *LaunchRewriter::operandAt(const LaunchSite &Site,
                                       unsigned Position) {
+  if (Site.Form == LaunchForm::Runtime)
+    return Site.Call->getArg(Position + (Position < 2 ? 1 : 2));
   const CallExpr *Call =
       Position < FirstArgument ? Site.configuration() : Site.Call;
   if (Position >= FirstArgument)
@@ -174,7 +201,7 @@ Span LaunchRewriter::spanAt(unsigned Position) {
 }
 
 Span LaunchRewriter::callee() {
-  return Fix.span(Launch.first().Call->getCallee()->getSourceRange(), Chevrons);
+  return Fix.span(calleeOf(Launch.first())->getSourceRange(), Chevrons);
 }
 
 std::string LaunchRewriter::freshName(StringRef First, StringRef Second) {
@@ -219,6 +246,9 @@ const std::string &LaunchRewriter::hoist(unsigned Position, bool AsDim3) {
   auto &[Name, Declaration] = It->second;
   if (!IsNew || Fix.isRefused())
     return Name;
+  // A macro around the call may evaluate it any number of times.
+  if (IsCall)
+    Fix.refuse("an argument of the call may have an effect");
   Span Part = spanAt(Position);
   // The variable takes what is written, and the launch still converts it.
   if (holdsForAny(Position, [&](const Expr *E) {
@@ -439,7 +469,8 @@ void LaunchRewriter::finish() {
   StringRef Directive = Opener->Text == "#" && !IsInMacro ? Opener[1].Text : "";
   // A pragma may be meant for the one statement that follows it.
   bool HasSemicolon = Next.Text == ";" && !(IsInMacro && Next.StartsLine),
-       IsBlock = !HasSemicolon || Directive == "pragma" || needsBlock();
+       IsBlock =
+           !IsCall && (!HasSemicolon || Directive == "pragma" || needsBlock());
   StringRef Text = Fix.File.SM.getBufferData(Whole.File),
             Step = Fix.indentationStep(Whole);
   std::string Break = (IsInMacro ? " \\" : "") + Fix.lineEnd(Whole).str(),
@@ -481,7 +512,7 @@ void LaunchRewriter::finish() {
   Fix.indent(Start,
              Margin.substr(Fix.indentationAt(Whole).size()) + Steps(Depth));
 
-  std::string Closing = HasSemicolon ? "" : ";";
+  std::string Closing = HasSemicolon || IsCall ? "" : ";";
   for (unsigned Level : llvm::reverse(llvm::seq(Depth)))
     Closing += concat(Break, Margin, Steps(Level), '}');
   if (IsBlock)

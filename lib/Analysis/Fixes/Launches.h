@@ -29,7 +29,10 @@ std::string atMostLimit(llvm::StringRef Size, const FixContext &File,
 /// Puts statements around a <<<>>>, and keeps it one statement.
 class LaunchRewriter {
 public:
-  LaunchRewriter(FixBuilder &Fix, const WrittenLaunch &Launch);
+  /// With \p OnlyPrepares, the launch stays as it is, and all lines come before
+  /// it. It may then be a call of cudaLaunchKernel too.
+  LaunchRewriter(FixBuilder &Fix, const WrittenLaunch &Launch,
+                 bool OnlyPrepares = false);
 
   /// Moves what would notice being skipped into variables before the launch.
   /// With \p Repeats, also what would notice being repeated.
@@ -39,6 +42,10 @@ public:
   std::string valueOf(Operand Part);
   /// The same as a name, of a dim3.
   std::string sizesOf(Operand Part);
+  std::array<std::string, 3> fieldsOf(Operand Part) {
+    std::string Sizes = sizesOf(Part);
+    return {Sizes + ".x", Sizes + ".y", Sizes + ".z"};
+  }
   /// Whether the operand is a number, from which the launch makes a dim3.
   bool isNumber(Operand Part) const;
   /// The text that names the kernel.
@@ -71,6 +78,7 @@ private:
                    llvm::function_ref<bool(const clang::Expr *)> Test) const;
   bool isRedefinedAt(clang::FileID File, const RawToken &Use) const;
   void checkMacros();
+  void extendToStatement();
   Span spanAt(unsigned Position);
   std::string nameFor(unsigned Position) const;
   bool readsArgumentsObject(unsigned Position) const;
@@ -83,7 +91,7 @@ private:
   clang::SourceLocation Chevrons;
   Span Whole;
   unsigned Operands = FirstArgument;
-  bool IsInMacro = false;
+  bool IsInMacro = false, IsCall = false;
 
   struct Line {
     unsigned Depth;

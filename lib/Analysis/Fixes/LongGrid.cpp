@@ -22,10 +22,6 @@ static SmallVector<int, 2> axesIn(AxisSet Axes) {
   return All;
 }
 
-static std::array<std::string, 3> fieldsOf(const std::string &Grid) {
-  return {Grid + ".x", Grid + ".y", Grid + ".z"};
-}
-
 std::string launchcheck::capGrid(FixBuilder &Fix, const KernelGroup &Group,
                                  AxisSet Axes) {
   for (const FunctionDecl *Kernel : Group.Kernels)
@@ -35,7 +31,7 @@ std::string launchcheck::capGrid(FixBuilder &Fix, const KernelGroup &Group,
                    " has no plain loop that steps by the grid");
   for (const WrittenLaunch *Each : Group.Launches) {
     LaunchRewriter Launch(Fix, *Each);
-    std::array<std::string, 3> Sizes = fieldsOf(Launch.sizesOf(Operand::Grid));
+    std::array<std::string, 3> Sizes = Launch.fieldsOf(Operand::Grid);
     for (int Axis : axesIn(Axes))
       Sizes[Axis] = atMostLimit(Sizes[Axis], Fix.File, Launch.file());
     Launch.setGrid("dim3(" + llvm::join(Sizes, ", ") + ")");
@@ -229,8 +225,7 @@ std::string launchcheck::launchInParts(FixBuilder &Fix,
   for (const WrittenLaunch *Each : Group.Launches) {
     LaunchRewriter Launch(Fix, *Each);
     Launch.evaluateOnce(/*Repeats=*/true);
-    const std::array<std::string, 3> Whole =
-        fieldsOf(Launch.sizesOf(Operand::Grid));
+    const std::array<std::string, 3> Whole = Launch.fieldsOf(Operand::Grid);
     std::array<std::string, 3> Part = Whole, First;
     for (int Axis : axesIn(Axes)) {
       const std::string &Start = First[Axis] =

@@ -8,6 +8,7 @@
 #include "Fixes/Fixers.h"
 #include "Fixes/Strides.h"
 #include "Source/Accesses.h"
+#include "Source/KnownFunctions.h"
 #include "launchcheck/Rules/Text.h"
 
 using namespace clang;
@@ -83,6 +84,11 @@ static const Expr *sizeToChange(FixBuilder &Fix, const KernelGroup &Group,
 
 static const BinaryOperator *asFloorDivision(const Expr *Size,
                                              const Syntax &Tree) {
+  // In "ceil(n / 256)" the quotient is whole before it is rounded.
+  if (const auto *Call = dyn_cast<CallExpr>(Size);
+      Call && standardName(Call->getDirectCallee()) == "ceil" &&
+      Call->getType()->isSpecificBuiltinType(BuiltinType::Double))
+    Size = Call->getArg(0)->IgnoreParenImpCasts();
   const auto *Division = dyn_cast<BinaryOperator>(Size);
   if (!Division || !Division->getType()->isIntegerType() ||
       Division->getOpcode() != BO_Div)

@@ -56,12 +56,13 @@ private:
     return It == Launches.end() ? nullptr : &It->second;
   }
 
-  /// Null unless all its sites launch the same.
+  /// Null unless all its sites launch the same, with <<<>>>.
   const FunctionDecl *writtenKernel(const WrittenLaunch &Launch) const {
     const FunctionDecl *Pattern = nullptr;
     for (const LaunchSite *Site : Launch.Sites) {
       const FunctionDecl *Kernel = kernelOf(*Site, File.Tree);
-      if (!Kernel || (Pattern && Pattern != patternOf(Kernel)))
+      if (!Kernel || Site->Form != LaunchForm::Chevrons ||
+          (Pattern && Pattern != patternOf(Kernel)))
         return nullptr;
       Pattern = patternOf(Kernel);
     }
@@ -97,13 +98,13 @@ private:
           {[&](FixBuilder &Fix) { return widenSize(Fix, Launch, D); }});
     KernelGroup Group;
     addTo(Group, Launch);
+    auto Skip = [&](FixBuilder &Fix) { return skipIfEmpty(Fix, Launch, D); };
+    if (!D.RoundsToZero || !writtenKernel(Launch))
+      return firstOf({Skip});
     return firstOf(
-        {[&](FixBuilder &Fix) { return skipIfEmpty(Fix, Launch, D); },
-         [&](FixBuilder &Fix) {
-           return D.RoundsToZero && writtenKernel(Launch)
-                      ? roundUp(Fix, Group, D.Part, D.Axis)
-                      : "";
-         }});
+        {Skip,
+         [&](FixBuilder &Fix) { return roundUp(Fix, Group, D.Part, D.Axis); },
+         [&](FixBuilder &Fix) { return keepOneBlock(Fix, Group, D); }});
   }
 
   /// One fix mends all the launches of a kernel that have this kind of defect.

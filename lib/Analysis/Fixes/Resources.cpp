@@ -30,7 +30,7 @@ static bool mayHaveOptIn(const FixContext &File, const FunctionDecl *Kernel) {
 std::string launchcheck::addOptIn(FixBuilder &Fix,
                                   const WrittenLaunch &Written) {
   const FixContext &File = Fix.File;
-  LaunchRewriter Launch(Fix, Written);
+  LaunchRewriter Launch(Fix, Written, /*OnlyPrepares=*/true);
   std::string Name = Fix.text(Launch.callee()).str();
   if (Fix.isRefused())
     return "";
@@ -40,7 +40,8 @@ std::string launchcheck::addOptIn(FixBuilder &Fix,
   for (const LaunchSite *Site : Written.Sites) {
     const FunctionDecl *Kernel = kernelOf(*Site, File.Tree);
     const Expr *Callee = Site->Call->getCallee();
-    if (!asLocal(Callee) && !namesOneFunction(Callee)) {
+    if (Site->Form == LaunchForm::Chevrons && !asLocal(Callee) &&
+        !namesOneFunction(Callee)) {
       if (!Kernel || !Kernel->getPrimaryTemplate() ||
           Written.Sites.size() > 1 ||
           outsideLambdas(Site->Within)->isTemplateInstantiation() ||
