@@ -61,10 +61,14 @@ def memory() -> None:
     show(RUNNER, "--mode=repair", HERE / "first_correction.nvcc", "10000000")
 
 
+def fixes() -> None:
+    show(HERE / "fixed")
+
+
 def main() -> None:
     # A process that moves between cores is slower by more than we measure.
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-2:])
-    for benchmark in instrumented, hooks, processes, twins, memory:
+    for benchmark in instrumented, hooks, processes, twins, memory, fixes:
         if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
             benchmark()
 

@@ -12,6 +12,11 @@ __global__ void stored(float *v, int cols) {
 void storeds(float *v, int rows, int cols) { stored<<<rows, 256>>>(v, cols); }
 // TEXT: int64_t at = static_cast<int64_t>(row) * cols;
 // TEXT-NEXT: v[at + c] = 0;
+__global__ void bounded(float *v, int rows, int cols) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < rows * cols; i += blockDim.x * gridDim.x) v[i] = 0;
+}
+void boundeds(float *v, int rows, int cols) { bounded<<<rows, 256>>>(v, rows, cols); }
+// TEXT: for (int64_t i = {{.*}}; i < static_cast<int64_t>(rows) * cols;
 __global__ void leftOf(float *v, int cols, int dx) {
   int row = blockIdx.x;
   int at = row * cols;

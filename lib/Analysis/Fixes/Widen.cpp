@@ -321,6 +321,12 @@ private:
       if (Kind == Role::Count && !IsReduced &&
           Tree.declarationOf(asLocal(Other)))
         widen(asLocal(Other));
+      // A bound that overflowed would keep the offset from its last values.
+      if (const BinaryOperator *Bound =
+              asRingOperation(Other->IgnoreParenImpCasts());
+          Kind == Role::Offset && !IsReduced && Bound &&
+          Bound->getType()->isSignedIntegerType() && Wraps.mayOverflow(Bound))
+        Operands.push_back(Bound);
       return true;
     }
     if (Both->getLHS() != C.Top ||

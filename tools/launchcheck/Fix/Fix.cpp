@@ -142,9 +142,14 @@ public:
   EditedFiles Files;
 
 private:
+  /// A test for an empty launch comes last, since it copies the final size.
   static Batch batchOf(ArrayRef<Candidate> Candidates) {
-    auto Pointers = make_pointer_range(Candidates);
-    return {Pointers.begin(), Pointers.end()};
+    Batch Ordered;
+    for (bool IsLast : {false, true})
+      for (const Candidate &Each : Candidates)
+        if ((Each.Mends.front()->Now.Id == Rule::EmptyLaunch) == IsLast)
+          Ordered.push_back(&Each);
+    return Ordered;
   }
 
   Defect withOneName(Defect D) {
@@ -206,11 +211,17 @@ private:
   Batch admitCompatible(Batch &Rest) {
     FileEdits Edits;
     Batch Tried;
+    // A fix may copy text of its launch that another one would replace.
+    std::set<Spot> Taken;
     erase_if(Rest, [&](const Candidate *Each) {
-      bool Fits = addEdits(Edits, Each->Edits);
-      if (Fits)
-        Tried.push_back(Each);
-      return Fits;
+      auto Places = map_range(Each->Mends,
+                              [](const Progress *P) { return P->Now.Where; });
+      if (any_of(Places, [&](const Spot &S) { return Taken.count(S); }) ||
+          !addEdits(Edits, Each->Edits))
+        return false;
+      Taken.insert(Places.begin(), Places.end());
+      Tried.push_back(Each);
+      return true;
     });
     setDrafts(Files.draftsWith({}));
     ErrorsBefore = Parses.findErrors(readersOf(Tried));
