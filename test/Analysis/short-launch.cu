@@ -137,3 +137,13 @@ void withDefault(int *out, bool given, int asked) {
   eachRow<<<dim3(1, rows < 65535 ? rows : 65535), 1>>>(out, rows); // expected-warning {{work is lost when 'given' is}}
   out[0] = rows;
 }
+
+// A type's largest value stands for no bound at all.
+__global__ void upTo(float *v, unsigned n) {
+  unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) v[i] = 1;
+}
+void unbounded(float *v) {
+  upTo<<<4, 256>>>(v, -1);
+  upTo<<<4, 256>>>(v, 0x7fffffff);
+}

@@ -40,3 +40,13 @@ void longGrid(int rows) {
   cudaLaunchKernel((void *)other, dim3(1, rows), 1, nullptr, 0, 0);
   // CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: the launch is not written with <<<>>>
 }
+#ifdef PRECISE
+typedef double real;
+#else
+typedef float real;
+#endif
+template <class T> __global__ void deduced(T *) {}
+void byAlias(real *v, unsigned short bytes) {
+  deduced<<<1, 1, bytes>>>(v);
+  // CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: only the launch's arguments say which kernel is meant
+}

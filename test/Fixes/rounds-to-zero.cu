@@ -22,3 +22,22 @@ void marked(float *v, float *ran, int n) { marks<<<n / 1024, 256>>>(v, ran, n); 
 __global__ void whole(float *v) { v[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
 void unguarded(float *v, int n) { whole<<<n / 256, 256>>>(v); }
 // CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: a division rounds the size down to 0
+
+// Rounding up would do the tail twice.
+__global__ void add(float *v, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) v[i] += 1;
+}
+void withTail(float *v, int n) {
+  if (n <= 0) return;
+  add<<<n / 256, 256>>>(v, n);
+  // CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: a division rounds the size down to 0
+  add<<<1, 256>>>(v + n / 256 * 256, n % 256);
+}
+// This test does not bound one more block.
+__global__ void row(float *v, int width) {
+  int t = threadIdx.x;
+  if (t < width) v[size_t(blockIdx.x) * width + t] += 1;
+}
+void rows(float *v, int total, int width) { if (total > 0 && width > 0) row<<<total / width, 1024>>>(v, width); }
+// CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: a division rounds the size down to 0

@@ -99,3 +99,38 @@ __global__ void floorPartial(float *v, int n, float *sums) {
 }
 void floorPartials(float *v, int n) { if (n > 255) floorPartial<<<n / 256, 256>>>(v, n, nullptr); }
 // CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: 'floorPartial' has no single index
+__global__ void reduce(float *v, int n, float *sums) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  atomicAdd(&sums[blockIdx.x], i < n ? v[i] : 0);
+}
+void reduces(float *v, int n) { if (n > 255) reduce<<<std::min((n + 255) / 256, 65535), 256>>>(v, n, nullptr); }
+// CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: 'reduce' does not begin
+__global__ void perRow(float *v, float *scratch) { v[blockIdx.x] = scratch[blockIdx.x] = 1; }
+void perRows(float *v, int rows) {
+  float *scratch;
+  cudaMalloc(&scratch, 65535 * sizeof(float));
+  if (rows > 0) perRow<<<std::min(rows, 65535), 1>>>(v, scratch);
+  // CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: 'perRow' does not begin
+}
+
+// What had 64 bits keeps them.
+__global__ void keys(size_t *v, int n, size_t segment) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) v[i] = (i / segment) << 32;
+}
+void keyss(size_t *v, int n) { if (n > 255) keys<<<std::min((n + 255) / 256, 4096), 256>>>(v, n, 9); }
+// TEXT: i += gridDim.x * blockDim.x) v[i] = (i / segment) << 32;
+__global__ void large(float *v, size_t n) {
+  size_t i = size_t(blockIdx.x) * blockDim.x + threadIdx.x;
+  if (i < n) v[i] += 1;
+}
+void larges(float *v, size_t n) { if (n > 255) large<<<n >> 8, 256>>>(v, n); }
+// TEXT: i < n; i += static_cast<size_t>(gridDim.x) * blockDim.x)
+#define SIDE 16
+#define TILE (SIDE * SIDE)
+__global__ void tiled(float *v, int n) {
+  int i = blockIdx.x * TILE + threadIdx.x;
+  if (i < n) v[i] += 1;
+}
+void tileds(float *v, int n) { if (n > 255) tiled<<<std::min((n + TILE - 1) / TILE, 4096), TILE>>>(v, n); }
+// TEXT: i < n; i += gridDim.x * TILE)

@@ -86,3 +86,43 @@ void count(float *v, size_t size, size_t skip) {
   // TEXT-NEXT: if (n - int(skip + 2) < 0) return;
   counted<<<(n + 255) / 256, 256>>>(v, n);
 }
+__global__ void stepped(float *v, int n) {
+  int index = blockIdx.x * blockDim.x + threadIdx.x;
+  int stride = blockDim.x * gridDim.x;
+  for (int i = index; i < n; i += stride) v[i] += 1;
+}
+// TEXT: int64_t index = static_cast<int64_t>(blockIdx.x) * blockDim.x
+// TEXT-NEXT: int64_t stride = static_cast<int64_t>(blockDim.x) * gridDim.x;
+void steps(float *v, size_t size) { int n = size; stepped<<<(n + 255) / 256, 256>>>(v, n); }
+__global__ void halfway(float *v, int n) {
+  size_t i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) v[i] += 1;
+}
+// TEXT: size_t i = static_cast<int64_t>(blockIdx.x) * blockDim.x
+void halfways(float *v, size_t size) { int n = size; halfway<<<(n + 255) / 256, 256>>>(v, n); }
+
+// Each of these would keep a part of the count's way in 32 bits.
+__device__ int place() { return blockIdx.x * blockDim.x + threadIdx.x; }
+__global__ void helped(float *v, int n) { int i = place(); if (i < n) v[i] += 1; }
+void helps(float *v, size_t size) { int n = size; helped<<<(n + 255) / 256, 256>>>(v, n); }
+// CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: a function or a cast keeps an index to 32 bits
+struct Job { float *v; unsigned n; };
+__global__ void packed(Job j) { unsigned i = blockIdx.x * blockDim.x + threadIdx.x; if (i < j.n) j.v[i] += 1; }
+void packs(Job j, size_t size) { int n = size; j.n = n; packed<<<(n + 255) / 256, 256>>>(j); }
+// CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: 64 bits could change
+__global__ void filled(float *v, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) v[i] = 1; }
+void fills(float *v, size_t size) { int n = size; int bytes = n * sizeof(float); cudaMalloc(&v, bytes); filled<<<(n + 255) / 256, 256>>>(v, n); }
+// CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: 64 bits could change
+
+// These count on -1 being the largest unsigned number.
+struct Edge { int to; };
+__global__ void linked(float *v, Edge *e, unsigned n) {
+  unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n && e[i].to < n) v[i] = v[e[i].to];
+}
+void links(float *v, Edge *e, size_t size) { unsigned n = size; linked<<<(n + 255) / 256, 256>>>(v, e, n); }
+// CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: 64 bits could change
+__global__ void limited(float *v, unsigned n) { unsigned i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) v[i] = 1; }
+void unlimited(float *v) { limited<<<4, 256>>>(v, -1); }
+void limits(float *v, size_t size) { unsigned n = size; limited<<<(n + 255) / 256, 256>>>(v, n); }
+// CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: 'limited' has other launches

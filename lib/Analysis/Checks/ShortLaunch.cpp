@@ -332,6 +332,9 @@ private:
     if (!areAmong(Launch.inputsIn(Launch.sizesOf(Used.All | Used.Sizes)),
                   Launch.inputsIn(Tested)))
       return false;
+    // A type's largest value stands for no bound at all.
+    if (OfBound.empty() && End >= INT32_MAX && llvm::isMask_64(End))
+      return false;
     // A constant that the size is not computed from may be a capacity.
     if (OfBound.empty())
       return Launch.inputsIn(Size).empty() &&

@@ -7,7 +7,9 @@
 #include "Fixes/Effects.h"
 #include "Fixes/Fixers.h"
 #include "Fixes/Strides.h"
+#include "Fixes/Wrapping.h"
 #include "Source/Accesses.h"
+#include "Source/Callees.h"
 #include "Source/KnownFunctions.h"
 #include "launchcheck/Rules/Text.h"
 
@@ -44,7 +46,7 @@ static std::optional<IndexGuard>
 guardFor(FixBuilder &Fix, const LaunchSite &Site, Operand Part, int Axis) {
   const Syntax &Tree = Fix.File.Tree;
   const FunctionDecl *Kernel = kernelOf(Site, Tree);
-  std::optional<IndexGuard> Guard = findIndexGuard(Fix, Kernel, Axis);
+  std::optional<IndexGuard> Guard = findIndexGuard(Fix, Kernel, Part, Axis);
   if (!Guard) {
     Fix.refuse(quoted(Kernel) +
                " does not begin by testing its index against a count");
@@ -166,6 +168,27 @@ static const Expr *withoutCap(const Expr *Size, const ASTContext &AST,
   return Limit != INT64_MAX ? A : nullptr;
 }
 
+/// An array with an element for each such block is no array of the data.
+static bool countsTiles(const Expr *Size, const Syntax &Tree) {
+  return hasPart(Tree.derive(Size, 0).Value, [](const Stmt *S) {
+    const auto *Both = dyn_cast<BinaryOperator>(S);
+    const auto *Call = dyn_cast<CallExpr>(S);
+    return Both ? Both->getOpcode() == BO_Div || Both->getOpcode() == BO_Shr
+                : Call && Call->getNumArgs() > 1;
+  });
+}
+
+/// Whether the launching function computes with \p Limit, as for a buffer.
+static bool hasOtherUse(int64_t Limit, const LaunchSite &Site,
+                        const FixContext &File) {
+  return hasPart(outsideLambdas(Site.Within)->getBody(), [&](const Stmt *S) {
+    const auto *Product = dyn_cast<BinaryOperator>(S);
+    return Product && Product->getOpcode() == BO_Mul &&
+           (constantOf(Product->getLHS(), File.AST) == Limit ||
+            constantOf(Product->getRHS(), File.AST) == Limit);
+  });
+}
+
 std::string launchcheck::removeCap(FixBuilder &Fix, const KernelGroup &Group,
                                    Operand Part, int Axis) {
   const FixContext &File = Fix.File;
@@ -180,9 +203,12 @@ std::string launchcheck::removeCap(FixBuilder &Fix, const KernelGroup &Group,
       return;
     }
     const FunctionDecl *Kernel = kernelOf(Site, File.Tree);
-    if (std::optional<IndexGuard> Guard = findIndexGuard(Fix, Kernel, Axis))
+    std::optional<IndexGuard> Guard = findIndexGuard(Fix, Kernel, Part, Axis);
+    if (Guard)
       refuseOtherUsesOfBlock(Fix, Kernel, *Guard);
-    else if (Limit < Device().MaxGrid[1])
+    if ((!Guard &&
+         (Limit < Device().MaxGrid[1] || countsTiles(Wanted, File.Tree))) ||
+        ((!Guard || Guard->IsBlock) && hasOtherUse(Limit, Site, File)))
       Fix.refuse("other code may count on the cap");
     // A macro's parentheses go with it.
     while (!Fix.find(Size->getSourceRange()) &&
@@ -211,11 +237,14 @@ static void turnIntoLoop(FixBuilder &Fix, const IndexGuard &Guard,
   for (const RawToken &T : Fix.File.Text.in(Declaration))
     if (T.Text == "const" && T.Offset < Fix.span(Index->getLocation()).Begin)
       Fix.replace({Declaration.File, T.Offset, (&T)[1].Offset}, "");
-  // A cap keeps the product of the sizes small.
+  // The threads are fewer than the count, so the step fits the count's type.
+  SmallVector<std::string, 2> Stride = Guard.Stride;
+  if (Stride.size() > 1 &&
+      !has32Bits(Guard.Count->IgnoreImpCasts()->getType(), Fix.File.AST))
+    Stride.front() = "static_cast<size_t>(" + Stride.front() + ")";
   std::string Name = Index->getNameAsString(),
               Head = concat(Name, " < ", Fix.text(Fix.span(Guard.Count)).str(),
-                            "; ", Name, " += ", llvm::join(Guard.Stride, " * "),
-                            ")");
+                            "; ", Name, " += ", llvm::join(Stride, " * "), ")");
   if (Span Gap{Test.File, Declaration.End, Test.Begin};
       Fix.text(Gap).ltrim().empty()) {
     Test.Begin = Declaration.Begin;
@@ -261,6 +290,8 @@ std::string launchcheck::addStrideLoop(FixBuilder &Fix,
         Guard->Before.back() != Tree.declarationOf(Index) ||
         Tree.sourcesOf(Guard->Count).contains(Index))
       Fix.refuse(quoted(Kernel) + " has no single index for a loop to move on");
+    if (Guard->Stride.empty())
+      Fix.refuse("a macro has a part of the index of " + quoted(Kernel));
     const Stmt *Then = Guard->Test->getThen();
     if (!isSelfContained(Tree, Kernel->getBody(),
                          Guard->Returns ? Guard->After : ArrayRef(Then)))

@@ -101,10 +101,9 @@ private:
     auto Skip = [&](FixBuilder &Fix) { return skipIfEmpty(Fix, Launch, D); };
     if (!D.RoundsToZero || !writtenKernel(Launch))
       return firstOf({Skip});
+    // Rounding up is for short-launch, which knows that nothing does the rest.
     return firstOf(
-        {Skip,
-         [&](FixBuilder &Fix) { return roundUp(Fix, Group, D.Part, D.Axis); },
-         [&](FixBuilder &Fix) { return keepOneBlock(Fix, Group, D); }});
+        {Skip, [&](FixBuilder &Fix) { return keepOneBlock(Fix, Group, D); }});
   }
 
   /// One fix mends all the launches of a kernel that have this kind of defect.

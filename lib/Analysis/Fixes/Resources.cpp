@@ -27,6 +27,25 @@ static bool mayHaveOptIn(const FixContext &File, const FunctionDecl *Kernel) {
          });
 }
 
+/// Another build may give the project's own name for a type another meaning.
+static bool deducesFromAlias(const LaunchSite &Site, const FunctionDecl *Kernel,
+                             const FixContext &File) {
+  for (auto [Given, Parameter] :
+       llvm::zip(Site.Call->arguments(), patternOf(Kernel)->parameters())) {
+    if (!Parameter->getType()->isDependentType())
+      continue;
+    QualType Type = Given->IgnoreImpCasts()->getType();
+    while (!Type->getAs<TypedefType>() && Type->isPointerType())
+      Type = Type->getPointeeType();
+    const auto *Alias = Type->getAs<TypedefType>();
+    const VarDecl *V = asLocal(Given);
+    if ((Alias && File.Calls.Users.holds(Alias->getDecl()->getLocation())) ||
+        (V && V->getTypeSpecStartLoc().isMacroID()))
+      return true;
+  }
+  return false;
+}
+
 std::string launchcheck::addOptIn(FixBuilder &Fix,
                                   const WrittenLaunch &Written) {
   const FixContext &File = Fix.File;
@@ -45,7 +64,8 @@ std::string launchcheck::addOptIn(FixBuilder &Fix,
       if (!Kernel || !Kernel->getPrimaryTemplate() ||
           Written.Sites.size() > 1 ||
           outsideLambdas(Site->Within)->isTemplateInstantiation() ||
-          Site->Within->isTemplateInstantiation())
+          Site->Within->isTemplateInstantiation() ||
+          deducesFromAlias(*Site, Kernel, File))
         Fix.refuse("only the launch's arguments say which kernel is meant");
       else
         Name = kernelName(Kernel);

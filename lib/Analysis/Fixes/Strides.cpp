@@ -17,8 +17,8 @@ namespace {
 struct Product {
   IndexSet Indices = 0;
   int64_t Factor = 1;
-  /// How the factor is written, if it is written once.
-  const Expr *Written = nullptr;
+  /// The constants that make up the factor.
+  SmallVector<const Expr *, 1> Written{};
 };
 
 /// Reads an expression as a sum of such products, through variables that never
@@ -90,7 +90,7 @@ private:
     if (E = resolve(E); !E)
       return false;
     if (std::optional<int64_t> Value = constantOf(E, File.AST)) {
-      By.Written = By.Factor == 1 ? E : nullptr;
+      By.Written.push_back(E);
       return *Value > 0 && !llvm::MulOverflow(By.Factor, *Value, By.Factor);
     }
     if (std::optional<unsigned> Index = indexReadBy(E)) {
@@ -227,7 +227,8 @@ static bool onlyReturns(const Stmt *S) {
 }
 
 /// Fills in what follows from the index. Returns false if it is none.
-static bool readIndex(FixBuilder &Fix, int Axis, IndexGuard &Guard) {
+static bool readIndex(FixBuilder &Fix, Operand Part, int Axis,
+                      IndexGuard &Guard) {
   SumReader Reader(Fix.File);
   auto Sum = Reader.read(Guard.Index);
   if (countsBlocks(Sum, Axis)) {
@@ -237,16 +238,18 @@ static bool readIndex(FixBuilder &Fix, int Axis, IndexGuard &Guard) {
     Guard.Stride = {indexText(GridDim + Axis)};
     if (Sum[0].Indices & 1 << (BlockDim + Axis))
       Guard.Stride.push_back(indexText(BlockDim + Axis));
-    if (Sum[0].Factor != 1) {
-      std::optional<Span> Factor =
-          isa_and_nonnull<DeclRefExpr, IntegerLiteral,
-                          SubstNonTypeTemplateParmExpr>(Sum[0].Written)
-              ? Fix.find(Sum[0].Written->getSourceRange())
-              : std::nullopt;
-      Guard.Stride.push_back(Factor ? Fix.text(*Factor).str()
-                                    : std::to_string(Sum[0].Factor));
+    // Another build may give a constant another value.
+    for (const Expr *Factor : Sum[0].Written) {
+      if (const auto *Whole = dyn_cast<ParenExpr>(Fix.File.Tree.parent(Factor)))
+        Factor = Whole;
+      std::optional<Span> Text = Fix.find(Factor->getSourceRange());
+      if (!Text || isa<BinaryOperator, ConditionalOperator>(Factor)) {
+        Guard.Stride.clear();
+        break;
+      }
+      Guard.Stride.push_back(Fix.text(*Text).str());
     }
-  } else if (Sum.size() == 1 && Sum[0].Factor == 1 &&
+  } else if (Part == Operand::Block && Sum.size() == 1 && Sum[0].Factor == 1 &&
              Sum[0].Indices == 1U << (ThreadIdx + Axis)) {
     Guard.Replaced = 1 << (ThreadIdx + Axis) | 1 << (BlockDim + Axis);
     Guard.Stride = {indexText(BlockDim + Axis)};
@@ -255,12 +258,12 @@ static bool readIndex(FixBuilder &Fix, int Axis, IndexGuard &Guard) {
   SumReader Inner(Fix.File);
   Inner.read(Own && Own->getInit() ? Own->getInit() : Guard.Index);
   Guard.Reads = Inner.leaks(Guard.Replaced) ? 0 : Inner.readsOf(Guard.Replaced);
-  return !Guard.Stride.empty();
+  return Guard.Replaced;
 }
 
 std::optional<IndexGuard>
 launchcheck::findIndexGuard(FixBuilder &Fix, const FunctionDecl *Kernel,
-                            int Axis) {
+                            Operand Part, int Axis) {
   const auto *Body = dyn_cast_or_null<CompoundStmt>(Kernel->getBody());
   if (!Body)
     return std::nullopt;
@@ -275,8 +278,8 @@ launchcheck::findIndexGuard(FixBuilder &Fix, const FunctionDecl *Kernel,
         (Returns || Position + 1 == All.size()) &&
         effectsOf(Test->getCond(), Fix.File.Calls.Users).isRepeatable())
       splitCondition(Test->getCond(), Returns ? BO_LOr : BO_LAnd, Parts);
-    for (const Expr *Part : Parts) {
-      const auto *Bound = dyn_cast<BinaryOperator>(Part);
+    for (const Expr *Each : Parts) {
+      const auto *Bound = dyn_cast<BinaryOperator>(Each);
       BinaryOperatorKind Below = Returns ? BO_GE : BO_LT;
       if (!Bound ||
           (Bound->getOpcode() != Below &&
@@ -291,11 +294,11 @@ launchcheck::findIndexGuard(FixBuilder &Fix, const FunctionDecl *Kernel,
                        All.drop_front(Position + 1)};
       if (Bound->getOpcode() != Below)
         std::swap(Guard.Index, Guard.Count);
-      if (readIndex(Fix, Axis, Guard))
+      if (readIndex(Fix, Part, Axis, Guard))
         return Guard;
     }
     HasIndex |= hasPart(
-        S, [](const Stmt *Part) { return indexReadBy(Part).has_value(); });
+        S, [](const Stmt *Inner) { return indexReadBy(Inner).has_value(); });
     // A thread that was not there before must not read past an array either.
     if (Effects Has = effectsOf(S, Fix.File.Calls.Users);
         Has.Acts || (Has.Loads && HasIndex))

@@ -27,7 +27,7 @@ struct IndexGuard {
   bool Returns;
   /// The statements of the kernel's body before and after the test.
   llvm::ArrayRef<const clang::Stmt *> Before, After;
-  /// What a loop has to step by, in factors.
+  /// What a loop has to step by, in factors. Empty if a macro hides one.
   llvm::SmallVector<std::string, 2> Stride;
   /// Those that such a loop would stand in for, and how many reads of them go
   /// into the index's variable and nowhere else.
@@ -37,8 +37,10 @@ struct IndexGuard {
   bool IsBlock;
 };
 
-std::optional<IndexGuard>
-findIndexGuard(FixBuilder &Fix, const clang::FunctionDecl *Kernel, int Axis);
+/// One that bounds the threads that a larger \p Part would add.
+std::optional<IndexGuard> findIndexGuard(FixBuilder &Fix,
+                                         const clang::FunctionDecl *Kernel,
+                                         Operand Part, int Axis);
 
 /// Whether each round of a loop around \p Code would start afresh, and go on to
 /// the next: it changes no variable of the \p Body around it, and does not

@@ -60,12 +60,16 @@ public:
   void widen(const VarDecl *V) {
     if (!V)
       Fix.refuse("the value is not kept in a plain local variable");
-    if (Fix.isRefused() || !isNarrow(V->getType()) || !Wide.insert(V).second)
+    if (Fix.isRefused() || !Wide.insert(V).second)
+      return;
+    // A wide index may still be computed in 32 bits, which the count outgrows.
+    if (V->getInit() && !isa<ParmVarDecl>(V) &&
+        (isNarrow(V->getType()) || Kind == Role::Count))
+      Operands.push_back(V->getInit());
+    if (!isNarrow(V->getType()))
       return;
     retype(V);
     refuseUnseenUses(V);
-    if (V->getInit() && !isa<ParmVarDecl>(V))
-      Operands.push_back(V->getInit());
     for (const DeclRefExpr *Use : Tree.usesOf(V))
       follow(Use);
   }
@@ -280,7 +284,7 @@ private:
          Cast->getType()->isIntegerType() &&
          AST.getTypeSize(Cast->getType()) <= 32 &&
          !isa<CallExpr>(Tree.parent(Cast))))
-      return true;
+      return Kind != Role::Count || IsReduced;
     if (!keepsValue(Value, C) || IsDeduced)
       return false;
     if (const auto *Call = dyn_cast_or_null<CallExpr>(C.User))
@@ -297,7 +301,9 @@ private:
   bool keepsValue(const Expr *Value, const Chain &C) {
     if (C.MayWrap)
       return false;
-    if (!C.IsUnsigned && !C.Top->getType()->isUnsignedIntegerType() &&
+    QualType Result = C.Top->getType();
+    if (!C.IsUnsigned &&
+        !(Result->isUnsignedIntegerType() && isNarrow(Result)) &&
         !Value->getType()->isUnsignedIntegerType())
       return true;
     return !Wraps.mayBeNegative(C.Top) &&
@@ -311,16 +317,23 @@ private:
     const Expr *Other =
         Both->getLHS() == C.Top ? Both->getRHS() : Both->getLHS();
     // A negative count or divisor is a fault of its own, but -1 may be a mark.
-    if (isNarrow(Other->getType()) &&
-        Other->getType()->isUnsignedIntegerType() &&
-        (Both->isEqualityOp() || constantOf(Other, AST) ||
-         !isa<DeclRefExpr, MemberExpr>(stripped(Other))) &&
-        Wraps.mayBeNegative(Other))
+    BinaryOperatorKind Relation =
+        Both->isRelationalOp() && Both->getRHS() == C.Top
+            ? BinaryOperator::reverseComparisonOp(Both->getOpcode())
+            : Both->getOpcode();
+    bool IsCount =
+        (!Both->isComparisonOp() || Relation == BO_LT || Relation == BO_GE) &&
+        !constantOf(Other, AST) &&
+        isa<DeclRefExpr, MemberExpr>(stripped(Other));
+    if (!IsCount && isWrapped(Other))
       return false;
     if (Both->isComparisonOp()) {
-      if (Kind == Role::Count && !IsReduced &&
-          Tree.declarationOf(asLocal(Other)))
-        widen(asLocal(Other));
+      if (Kind == Role::Count && !IsReduced) {
+        if (Tree.declarationOf(asLocal(Other)))
+          widen(asLocal(Other));
+        else
+          Operands.push_back(Other);
+      }
       // A bound that overflowed would keep the offset from its last values.
       if (const BinaryOperator *Bound =
               asRingOperation(Other->IgnoreParenImpCasts());
@@ -333,7 +346,7 @@ private:
         !llvm::is_contained({BO_Div, BO_Rem, BO_Shr, BO_And},
                             Both->getOpcode()))
       return false;
-    if (!staysWide(Both, /*IsReduced=*/true))
+    if (!staysWide(Both, /*IsReduced=*/true) && isNarrow(Both->getType()))
       cutBack(Both);
     return true;
   }
@@ -369,7 +382,7 @@ private:
       widenSources(Both->getRHS());
     } else if (isa<DeclRefExpr>(E) && Tree.declarationOf(asLocal(E)) &&
                !constantOf(E, AST) &&
-               ((Kind == Role::Offset && Wraps.mayOverflow(E)) ||
+               ((Kind != Role::BoundedIndex && Wraps.mayOverflow(E)) ||
                 isWrapped(E))) {
       widen(asLocal(E));
     }
@@ -402,6 +415,9 @@ private:
     if (!Both) {
       if (isWrapped(E) && !isWide(E))
         Fix.refuse("an unsigned operand may stand for a negative number");
+      if (Kind == Role::Count && isa<CallExpr, CastExpr>(E) &&
+          Wraps.mayOverflow(E))
+        Fix.refuse("a function or a cast keeps an index to 32 bits");
     } else if (!Both->isAdditiveOp()) {
       castFirstOperand(E);
     } else {
@@ -442,8 +458,8 @@ private:
   FixBuilder &Fix;
   const Syntax &Tree = Fix.File.Tree;
   const ASTContext &AST = Fix.File.AST;
-  Wrapping Wraps{Tree, AST};
   Role Kind;
+  Wrapping Wraps{Tree, AST, /*CountFits=*/Kind != Role::Count};
   llvm::SmallPtrSet<const VarDecl *, 8> Wide;
   llvm::DenseMap<const VarDecl *, bool> Offsets;
   /// What has been cast to the wide type, and back.
@@ -499,7 +515,8 @@ std::string launchcheck::widenSize(FixBuilder &Fix, const WrittenLaunch &Launch,
         return patternOf(Each) != Group.pattern();
       }))
     Fix.refuse("several kernels take the count in 32 bits");
+  // Another launch may count on the conversion of its argument.
   if (!All.Kernels.empty())
-    checkOtherUses(Fix, Group, /*AllowsLaunches=*/true);
+    checkOtherUses(Fix, Group, /*AllowsLaunches=*/false);
   return "the count has 64 bits";
 }

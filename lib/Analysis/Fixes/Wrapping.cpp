@@ -62,17 +62,24 @@ bool Wrapping::mayBeNegative(const Expr *E) {
 
 bool Wrapping::mayOverflow(const Expr *E) {
   E = E->IgnoreParenImpCasts();
+  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E); Cast && !CountFits)
+    return mayOverflow(Cast->getSubExpr());
   if (const VarDecl *V = isa<DeclRefExpr>(E) ? asLocal(E) : nullptr;
       Tree.declarationOf(V))
     return holdsForValueOf(V, Overflows, BO_MulAssign, &Wrapping::mayOverflow);
+  if (const auto *Call = dyn_cast<CallExpr>(E))
+    return !CountFits && Call->getDirectCallee() &&
+           Call->getDirectCallee()->hasAttr<CUDADeviceAttr>() &&
+           !Call->getDirectCallee()->hasAttr<CUDAHostAttr>();
   const BinaryOperator *Both = asRingOperation(E);
   if (!Both || !has32Bits(Both->getType(), AST) || constantOf(Both, AST))
     return false;
   auto IsTile = [&](const Expr *Factor) {
     constexpr int64_t WidestBlock = 1024;
     const Expr *Value = Tree.derive(Factor, 0).Value;
-    return indexReadBy(Value) ||
-           constantOf(Value, AST).value_or(INT64_MAX) <= WidestBlock;
+    if (std::optional<unsigned> Index = indexReadBy(Value))
+      return CountFits || *Index < BlockIdx;
+    return constantOf(Value, AST).value_or(INT64_MAX) <= WidestBlock;
   };
   return Both->isAdditiveOp()
              ? mayOverflow(Both->getLHS()) || mayOverflow(Both->getRHS())

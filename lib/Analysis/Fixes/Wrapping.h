@@ -20,14 +20,15 @@ bool has32Bits(clang::QualType Type, const clang::ASTContext &AST);
 /// Each looks through variables, and answers for one of them only once.
 class Wrapping {
 public:
-  Wrapping(const Syntax &Tree, const clang::ASTContext &AST)
-      : Tree(Tree), AST(AST) {}
+  /// With \p CountFits, the count that the threads run to has 32 bits.
+  Wrapping(const Syntax &Tree, const clang::ASTContext &AST, bool CountFits)
+      : Tree(Tree), AST(AST), CountFits(CountFits) {}
 
   /// Whether the value may be negative, or stand for such a number in an
   /// unsigned type.
   bool mayBeNegative(const clang::Expr *E);
-  /// Whether it may have overflowed. A thread's own index is taken to fit, as
-  /// the count that it runs to does.
+  /// Whether it may have overflowed. A thread's own index fits if the count
+  /// does.
   bool mayOverflow(const clang::Expr *E);
 
 private:
@@ -39,6 +40,7 @@ private:
 
   const Syntax &Tree;
   const clang::ASTContext &AST;
+  bool CountFits;
   Answers Negative, Overflows;
 };
 
