@@ -41,3 +41,6 @@ __global__ void row(float *v, int width) {
 }
 void rows(float *v, int total, int width) { if (total > 0 && width > 0) row<<<total / width, 1024>>>(v, width); }
 // CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: a division rounds the size down to 0
+__global__ void column(float *v, int height) { v[(blockIdx.x * blockDim.x + threadIdx.x) % height] = 1; }
+void columns(float *v, int height, int threads) { if (threads > 0) column<<<height / threads, threads>>>(v, height); }
+// CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: a division rounds the size down to 0

@@ -10,17 +10,25 @@
 using namespace clang;
 using namespace launchcheck;
 
+/// Whether the kernel is given a count that \p Size divides and rounds down.
+static bool leavesRemainder(const LaunchSite &Site, const Expr *Size,
+                            const Syntax &Tree) {
+  const BinaryOperator *Division = Tree.asFloorDivision(Size);
+  const VarDecl *Count = Division ? asLocal(Division->getLHS()) : nullptr;
+  return Count && llvm::any_of(Site.Call->arguments(), [&](const Expr *Each) {
+           return asLocal(Each) == Count;
+         });
+}
+
 std::string launchcheck::skipIfEmpty(FixBuilder &Fix,
                                      const WrittenLaunch &Written,
                                      const Defect &D) {
   const FixContext &File = Fix.File;
   LaunchRewriter Launch(Fix, Written);
-  if (D.RoundsToZero)
-    Fix.refuse("a division rounds the size down to 0, so skipping the launch "
-               "could lose work");
   if (Fix.isRefused())
     return "";
   AxisSet Varying = 0;
+  bool RoundsDown = D.RoundsToZero;
   for (const LaunchSite *Site : Written.Sites)
     for (int Axis : {0, 1, 2}) {
       const Expr *Size =
@@ -30,7 +38,11 @@ std::string launchcheck::skipIfEmpty(FixBuilder &Fix,
         Fix.refuse("the size is always 0");
       if (Value.value_or(0) == 0)
         Varying |= 1 << Axis;
+      RoundsDown |= leavesRemainder(*Site, Size, File.Tree);
     }
+  if (RoundsDown)
+    Fix.refuse("a division rounds the size down to 0, so skipping the launch "
+               "could lose work");
   Launch.evaluateOnce(/*Repeats=*/false);
   SmallVector<std::string, 3> Tests;
   if (Launch.isNumber(D.Part)) {

@@ -438,6 +438,8 @@ bool LaunchRewriter::needsBlock() const {
     return false;
   return IsInMacro || llvm::any_of(Launch.Sites, [&](const LaunchSite *Site) {
            const Stmt *Outer = enclosingStatement(*Site);
+           while (isa<LabelStmt, SwitchCase>(Outer))
+             Outer = Fix.File.Tree.parent(Outer);
            // No jump may pass a declaration.
            return !isa<CompoundStmt>(Outer) ||
                   (Declares && hasPart(Outer, [](const Stmt *S) {

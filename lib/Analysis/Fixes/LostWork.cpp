@@ -10,7 +10,6 @@
 #include "Fixes/Wrapping.h"
 #include "Source/Accesses.h"
 #include "Source/Callees.h"
-#include "Source/KnownFunctions.h"
 #include "launchcheck/Rules/Text.h"
 
 using namespace clang;
@@ -84,28 +83,12 @@ static const Expr *sizeToChange(FixBuilder &Fix, const KernelGroup &Group,
   return Size.Value;
 }
 
-static const BinaryOperator *asFloorDivision(const Expr *Size,
-                                             const Syntax &Tree) {
-  // In "ceil(n / 256)" the quotient is whole before it is rounded.
-  if (const auto *Call = dyn_cast<CallExpr>(Size);
-      Call && standardName(Call->getDirectCallee()) == "ceil" &&
-      Call->getType()->isSpecificBuiltinType(BuiltinType::Double))
-    Size = Call->getArg(0)->IgnoreParenImpCasts();
-  const auto *Division = dyn_cast<BinaryOperator>(Size);
-  if (!Division || !Division->getType()->isIntegerType() ||
-      Division->getOpcode() != BO_Div)
-    return nullptr;
-  const auto *Sum =
-      dyn_cast<BinaryOperator>(Tree.derive(Division->getLHS(), 0).Value);
-  return Sum && Sum->isAdditiveOp() ? nullptr : Division;
-}
-
 std::string launchcheck::roundUp(FixBuilder &Fix, const KernelGroup &Group,
                                  Operand Part, int Axis) {
   const FixContext &File = Fix.File;
   forEachSite(Group, [&](const LaunchSite &Site) {
     const BinaryOperator *Division =
-        asFloorDivision(sizeToChange(Fix, Group, Site, Part, Axis), File.Tree);
+        File.Tree.asFloorDivision(sizeToChange(Fix, Group, Site, Part, Axis));
     if (!Division || Part != Operand::Grid ||
         effectsOf(Division, File.Calls.Users).Acts) {
       Fix.refuse("the size is no plain quotient");

@@ -186,6 +186,21 @@ Derivation Syntax::derive(const Expr *Size, int Axis) const {
   }
 }
 
+const BinaryOperator *Syntax::asFloorDivision(const Expr *Size) const {
+  // In "ceil(n / 256)" the quotient is whole before it is rounded.
+  if (const auto *Call = dyn_cast<CallExpr>(Size);
+      Call && standardName(Call->getDirectCallee()) == "ceil" &&
+      Call->getType()->isSpecificBuiltinType(BuiltinType::Double))
+    Size = Call->getArg(0)->IgnoreParenImpCasts();
+  const auto *Division = dyn_cast<BinaryOperator>(Size);
+  if (!Division || !Division->getType()->isIntegerType() ||
+      Division->getOpcode() != BO_Div)
+    return nullptr;
+  const auto *Sum =
+      dyn_cast<BinaryOperator>(derive(Division->getLHS(), 0).Value);
+  return Sum && Sum->isAdditiveOp() ? nullptr : Division;
+}
+
 llvm::SmallSetVector<const VarDecl *, 8>
 Syntax::sourcesOf(const Expr *E) const {
   llvm::SmallSetVector<const VarDecl *, 8> Sources;

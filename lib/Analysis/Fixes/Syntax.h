@@ -62,6 +62,8 @@ public:
   const clang::Expr *definitionOf(const clang::VarDecl *V) const;
 
   Derivation derive(const clang::Expr *Size, int Axis) const;
+  /// The quotient that \p Size is, or null if there is none or it rounds up.
+  const clang::BinaryOperator *asFloorDivision(const clang::Expr *Size) const;
   /// The variables that \p E names, and those that their initializers and
   /// assignments do.
   llvm::SmallSetVector<const clang::VarDecl *, 8>

@@ -142,13 +142,18 @@ public:
   EditedFiles Files;
 
 private:
-  /// A test for an empty launch comes last, since it copies the final size.
+  /// A size is mended before a test copies it, and a loop goes inside that
+  /// test.
   static Batch batchOf(ArrayRef<Candidate> Candidates) {
-    Batch Ordered;
-    for (bool IsLast : {false, true})
-      for (const Candidate &Each : Candidates)
-        if ((Each.Mends.front()->Now.Id == Rule::EmptyLaunch) == IsLast)
-          Ordered.push_back(&Each);
+    auto KeyOf = [](const Candidate *Fix) {
+      Rule Id = Fix->Mends.front()->Now.Id;
+      return std::tuple(Id == Rule::GridDim, Id == Rule::EmptyLaunch, Fix);
+    };
+    auto Pointers = make_pointer_range(Candidates);
+    Batch Ordered(Pointers.begin(), Pointers.end());
+    llvm::sort(Ordered, [&](const Candidate *A, const Candidate *B) {
+      return KeyOf(A) < KeyOf(B);
+    });
     return Ordered;
   }
 
