@@ -88,6 +88,21 @@ void launchCapped(const float *In, float *Out, int Count) {
 }
 #endif
 
+#ifdef BY_HAND
+void launchShifted(const float *In, float *Out, int Count) {
+  scaleAll < < < Count >> 8, 256 >>> (In, Out, Count);
+}
+#else
+static __global__ void halve(const float *In, float *Out, int Count) {
+  int I = int(blockIdx.x * blockDim.x + threadIdx.x);
+  if (I < Count)
+    Out[I] = In[I] / 2;
+}
+void launchShifted(const float *In, float *Out, int Count) {
+  halve < < < Count >> 8, 256 >>> (In, Out, Count);
+}
+#endif
+
 static __global__ void gather(const float *In, float *Out, int Pitch) {
 #ifdef BY_HAND
   size_t Start = size_t(blockIdx.x) * Pitch;

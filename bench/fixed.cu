@@ -11,7 +11,7 @@ using Launcher = void(const float *In, float *Out, int Size);
 
 #define LAUNCHERS                                                              \
   launchCopy, launchStencil, launchReduce, launchStrided, launchCapped,        \
-      launchOffset, launchShared, launchAny
+      launchShifted, launchOffset, launchShared, launchAny
 namespace original {
 Launcher LAUNCHERS;
 }
@@ -35,7 +35,8 @@ static const Fixable Launches[] = {
     {"launch in parts: stencil", COPIES(launchStencil), 60000, 200001},
     {"launch in parts: reduction", COPIES(launchReduce), 60000, 200001},
     {"cap for a loop", COPIES(launchStrided), 60000, 200001},
-    {"loop for a cap", COPIES(launchCapped), 16000000, 50000000},
+    {"cap taken away", COPIES(launchCapped), 16000000, 50000000},
+    {"new loop", COPIES(launchShifted), 16000000, 16000001},
     {"wide offset", COPIES(launchOffset), 256, 50000},
     {"opt-in", COPIES(launchShared), 40000, 100000},
     {"skip if empty", COPIES(launchAny), 1, 0}};

@@ -10,8 +10,19 @@ __global__ void plain(float *v, int n) {
   }
 }
 void plains(float *v, int n) { if (n > 255) plain<<<std::min((n + 255) / 256, 4096), 256>>>(v, n); }
+// CHECK: a.cu:[[@LINE-1]]:{{.*}} note: fixed: the cap is gone
+// TEXT: plain<<<(n + 255) / 256, 256>>>
+
+// Without the cap, this index would wrap.
+__global__ void narrow(float *v, size_t n) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) {
+    v[i] = 1;
+  }
+}
+void narrows(float *v, size_t n) { if (n > 255) narrow<<<std::min<size_t>((n + 255) / 256, 4096), 256>>>(v, n); }
 // CHECK: a.cu:[[@LINE-1]]:{{.*}} note: fixed: the kernel has a loop
-// TEXT: for (long long i = static_cast<long long>(blockIdx.x) * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
+// TEXT: for (long long i = static_cast<long long>(blockIdx.x) * blockDim.x + threadIdx.x; i < n; i += static_cast<size_t>(gridDim.x) * blockDim.x) {
 __global__ void early(float *v, int n) {
   int i = threadIdx.x;
   if (i >= n) return;
@@ -33,7 +44,7 @@ void ceiled(float *v, int n) { if (n > 127) floored<<<ceil(n / 128), 128>>>(v, n
 // CHECK: a.cu:[[@LINE-1]]:{{.*}} note: fixed: the division rounds up
 // TEXT: <<<ceil(n / 128 + (n % 128 > 0)), 128>>>
 
-// What needs the old type gets it.
+// Only a loop makes up for a shift. What needs the old type gets it.
 __global__ void wrap(float *v, int n, unsigned seed, long long half) {
   unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) {
@@ -43,47 +54,46 @@ __global__ void wrap(float *v, int n, unsigned seed, long long half) {
     v[i] = (i + seed) % 1000 + v[i * 1664525u / 16777216u] + (int(i << 24) >> 24) + min(i, 4) + h + (i - half);
   }
 }
-void wraps(float *v, int n) { if (n > 255) wrap<<<std::min((n + 255) / 256, 4096), 256>>>(v, n, 1, 2); }
+void wraps(float *v, int n) { if (n > 255) wrap<<<n >> 8, 256>>>(v, n, 1, 2); }
 // TEXT: unsigned h = i * 747796405u + 1u;
 // TEXT: "r"(unsigned(i))
 // TEXT: v[i] = (unsigned(i) + seed) % 1000 + v[unsigned(i) * 1664525u / 16777216u] + (int(i << 24) >> 24) + min(unsigned(i), 4) + h + (unsigned(i) - half);
 
-// These can have no loop, so they lose their cap.
+// These can have no loop.
 __global__ void byPointer(float *v, int n) {
   float sums[2] = {}, *p = sums;
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) v[i] = p[0] += v[i];
 }
-void byPointers(float *v, int n) { if (n > 255) byPointer<<<std::min((n + 255) / 256, 4096), 256>>>(v, n); }
-// CHECK: a.cu:[[@LINE-1]]:{{.*}} note: fixed: the cap is gone
-// TEXT: byPointer<<<(n + 255) / 256, 256>>>
+void byPointers(float *v, int n) { if (n > 255) byPointer<<<n >> 8, 256>>>(v, n); }
+// CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: a round of a loop
 __global__ void byClosure(float *v, int n) {
   int k = 0;
   auto next = [&] { return k++; };
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) v[i] = next();
 }
-void byClosures(float *v, int n) { if (n > 255) byClosure<<<std::min((n + 255) / 256, 4096), 256>>>(v, n); }
-// CHECK: a.cu:[[@LINE-1]]:{{.*}} note: fixed: the cap is gone
+void byClosures(float *v, int n) { if (n > 255) byClosure<<<n >> 8, 256>>>(v, n); }
+// CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: a round of a loop
 __global__ void byBinding(float *v, int n, float2 both) {
   auto [x, y] = both;
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) v[i] = x += y;
 }
-void byBindings(float *v, int n) { if (n > 255) byBinding<<<std::min((n + 255) / 256, 4096), 256>>>(v, n, {}); }
-// CHECK: a.cu:[[@LINE-1]]:{{.*}} note: fixed: the cap is gone
+void byBindings(float *v, int n) { if (n > 255) byBinding<<<n >> 8, 256>>>(v, n, {}); }
+// CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: a round of a loop
 __global__ void byType(float *v, int n) {
   unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) { decltype(i) h = i; h *= 2654435761u; v[i] = h >> 24; }
 }
-void byTypes(float *v, int n) { if (n > 255) byType<<<std::min((n + 255) / 256, 4096), 256>>>(v, n); }
-// CHECK: a.cu:[[@LINE-1]]:{{.*}} note: fixed: the cap is gone
+void byTypes(float *v, int n) { if (n > 255) byType<<<n >> 8, 256>>>(v, n); }
+// CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: 'i' also has a use that cannot be followed
 __global__ void comment(float *v, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n /* the tail */) v[i] = 1;
 }
-void comments(float *v, int n) { if (n > 255) comment<<<std::min((n + 255) / 256, 4096), 256>>>(v, n); }
-// CHECK: a.cu:[[@LINE-1]]:{{.*}} note: fixed: the cap is gone
+void comments(float *v, int n) { if (n > 255) comment<<<n >> 8, 256>>>(v, n); }
+// CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: a comment would be lost
 // TEXT: /* the tail */
 
 // The array of sums may have no room for more blocks.
@@ -118,7 +128,7 @@ __global__ void keys(size_t *v, int n, size_t segment) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) v[i] = (i / segment) << 32;
 }
-void keyss(size_t *v, int n) { if (n > 255) keys<<<std::min((n + 255) / 256, 4096), 256>>>(v, n, 9); }
+void keyss(size_t *v, int n) { if (n > 255) keys<<<n >> 8, 256>>>(v, n, 9); }
 // TEXT: i += gridDim.x * blockDim.x) v[i] = (i / segment) << 32;
 __global__ void large(float *v, size_t n) {
   size_t i = size_t(blockIdx.x) * blockDim.x + threadIdx.x;
@@ -132,5 +142,5 @@ __global__ void tiled(float *v, int n) {
   int i = blockIdx.x * TILE + threadIdx.x;
   if (i < n) v[i] += 1;
 }
-void tileds(float *v, int n) { if (n > 255) tiled<<<std::min((n + TILE - 1) / TILE, 4096), TILE>>>(v, n); }
+void tileds(float *v, int n) { if (n > 255) tiled<<<n >> 8, TILE>>>(v, n); }
 // TEXT: i < n; i += gridDim.x * TILE)

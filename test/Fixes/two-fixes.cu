@@ -8,8 +8,6 @@ __global__ void scale(float *v, int n) {
   int i = int(blockIdx.x * blockDim.x + threadIdx.x);
   if (i < n) v[i] *= 2;
 }
-// This launch keeps the kernel from getting a loop.
-void one(float *v) { scale<<<1, 256>>>(v, 256); }
 void capped(float *v, int n) {
   scale<<<std::min((n + 255) / 256, 65535), 256>>>(v, n);
 }

@@ -76,7 +76,7 @@ def long_grid(pick: Random) -> Program:
             f"{loop}    {store} v++;\n",
             f"{loop}    {store} row;\n  atomicAdd(out + size_t(n) * 4, 1);\n",
             f"  int all = gridDim.x * gridDim.{other} * {size} * blockDim.y;\n"
-            "  if (atomicAdd(out, 1) == all - 1) out[1] = all + v;\n",
+            "  if (atomicAdd(out, 1) == all - 1) out[1] = all;\n  atomicAdd(out + 2, v);\n",
         ]
     )
     head = pick.choice(["static __global__ void k$(int *out", "template <typename T> __global__ void k$(T *out"])
@@ -108,8 +108,8 @@ def guarded(pick: Random, index: str) -> str:
 
 def short_launch(pick: Random) -> Program:
     whole = "(n + 3) / 4"
-    size = pick.choice(["n / 4", f"std::min({whole}, 65535)", f"{whole} > 4096 ? 4096 : {whole}"])
-    axis = pick.choice("xxy") if size != "n / 4" else "x"
+    size = pick.choice(["n / 4", "n >> 2", f"std::min({whole}, 65535)", f"{whole} > 4096 ? 4096 : {whole}"])
+    axis = pick.choice("xxy") if whole in size else "x"
     kernel = guarded(pick, f"blockIdx.{axis} * {pick.choice(['4', f'blockDim.{axis}'])} + threadIdx.{axis}")
     size = f"«{size}|{whole}»"
     setup, grid = grid_of(pick, [size, "1", "1"] if axis == "x" else ["1", size, "1"])

@@ -189,6 +189,11 @@ std::string launchcheck::removeCap(FixBuilder &Fix, const KernelGroup &Group,
     std::optional<IndexGuard> Guard = findIndexGuard(Fix, Kernel, Part, Axis);
     if (Guard)
       refuseOtherUsesOfBlock(Fix, Kernel, *Guard);
+    if (Guard &&
+        !has32Bits(Guard->Count->IgnoreImpCasts()->getType(), File.AST) &&
+        Wrapping(File.Tree, File.AST, /*CountFits=*/false)
+            .mayOverflow(Guard->Index))
+      Fix.refuse("the index could wrap in a larger grid");
     if ((!Guard &&
          (Limit < Device().MaxGrid[1] || countsTiles(Wanted, File.Tree))) ||
         ((!Guard || Guard->IsBlock) && hasOtherUse(Limit, Site, File)))

@@ -142,16 +142,15 @@ private:
         /*Main=*/1);
   }
 
+  /// A loop comes last, since it slows a short kernel down at every size.
   Proposal planLostWork(const KernelGroup &Group, const Defect &D) {
     return firstOf(
         {[&](FixBuilder &Fix) { return roundUp(Fix, Group, D.Part, D.Axis); },
+         [&](FixBuilder &Fix) { return removeCap(Fix, Group, D.Part, D.Axis); },
          [&](FixBuilder &Fix) {
            return addStrideLoop(Fix, Group, D.Part, D.Axis);
-         },
-         [&](FixBuilder &Fix) {
-           return removeCap(Fix, Group, D.Part, D.Axis);
          }},
-        /*Main=*/1);
+        /*Main=*/2);
   }
 
   void planBounds(size_t Position) {

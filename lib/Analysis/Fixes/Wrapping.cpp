@@ -72,8 +72,11 @@ bool Wrapping::mayOverflow(const Expr *E) {
            Call->getDirectCallee()->hasAttr<CUDADeviceAttr>() &&
            !Call->getDirectCallee()->hasAttr<CUDAHostAttr>();
   const BinaryOperator *Both = asRingOperation(E);
-  if (!Both || !has32Bits(Both->getType(), AST) || constantOf(Both, AST))
+  if (!Both || constantOf(Both, AST))
     return false;
+  if (!has32Bits(Both->getType(), AST))
+    return !CountFits &&
+           (mayOverflow(Both->getLHS()) || mayOverflow(Both->getRHS()));
   auto IsTile = [&](const Expr *Factor) {
     constexpr int64_t WidestBlock = 1024;
     const Expr *Value = Tree.derive(Factor, 0).Value;
