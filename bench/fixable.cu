@@ -90,7 +90,7 @@ void launchCapped(const float *In, float *Out, int Count) {
 
 #ifdef BY_HAND
 void launchShifted(const float *In, float *Out, int Count) {
-  scaleAll < < < Count >> 8, 256 >>> (In, Out, Count);
+  scaleAll<<<(Count >> 8), 256>>>(In, Out, Count);
 }
 #else
 static __global__ void halve(const float *In, float *Out, int Count) {
@@ -99,7 +99,7 @@ static __global__ void halve(const float *In, float *Out, int Count) {
     Out[I] = In[I] / 2;
 }
 void launchShifted(const float *In, float *Out, int Count) {
-  halve < < < Count >> 8, 256 >>> (In, Out, Count);
+  halve<<<(Count >> 8), 256>>>(In, Out, Count);
 }
 #endif
 

@@ -113,7 +113,8 @@ inline int runAll(const std::vector<Program> &All) {
   int *Out;
   char *Sparse;
   cudaMalloc(reinterpret_cast<void **>(&Out), sizeof(int) * Largest * 32);
-  cudaMalloc(reinterpret_cast<void **>(&Sparse), size_t(Rows) * Largest * Spread);
+  cudaMalloc(reinterpret_cast<void **>(&Sparse),
+             size_t(Rows) * Largest * Spread);
   for (const Program &Each : All)
     for (int Blocks : {0, 1, 100, 65535, 65536, 131071, Largest}) {
       int Count = Blocks * Each.Tile - (Blocks ? Each.Tile / 2 : 0),
@@ -126,9 +127,10 @@ inline int runAll(const std::vector<Program> &All) {
       Allowance = 48 << 10;
 #endif
       uint64_t Hash = Each.Run(Out, Count, Sparse, Rows, Pitch);
-      bool HasFailed = cudaGetLastError() ||
-                       cudaMemcpy(Results.data(), Out,
-                                  Results.size() * sizeof(int), cudaMemcpyDefault);
+      bool HasFailed =
+          cudaGetLastError() ||
+          cudaMemcpy(Results.data(), Out, Results.size() * sizeof(int),
+                     cudaMemcpyDefault);
       for (size_t Row = 0; Row < Rows; ++Row)
         cudaMemcpy(&Results.emplace_back(), Sparse + Row * Pitch, sizeof(int),
                    cudaMemcpyDefault);

@@ -1,6 +1,5 @@
 """Writes random programs that each have a fault with a kind of fix, and what each is meant to do."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 
@@ -157,7 +156,7 @@ def overflow(pick: Random) -> Program:
     return Program(f"{kernel}{body}}}\n", "  if (rows < 1 || pitch < 4) return 0;\n", "k$<<<rows, 4>>>(sparse, pitch)")
 
 
-FAMILIES: list[Callable[[Random], Program]] = [long_grid] * 10 + [short_launch] * 3
+FAMILIES = [long_grid] * 10 + [short_launch] * 3
 FAMILIES += [short_block, empty, empty, opt_in, opt_in, overflow, overflow]
 
 

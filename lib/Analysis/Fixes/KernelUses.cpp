@@ -172,7 +172,7 @@ bool launchcheck::checkOtherUses(FixBuilder &Fix, const KernelGroup &Group,
       Change.Seen.push_back(File.pathOf(Each));
     for (const RawToken &T : File.Text.of(Each)) {
       if (T.Text == Name
-              ? isMember(&T) || Finder.Accounted.contains(T.Text.data())
+              ? isMember(&T) || Finder.Accounted.contains(T.Text.begin())
               : !isNameInString(T, Name))
         continue;
       HasOthers = true;

@@ -145,7 +145,7 @@ void LaunchRewriter::checkMacros() {
         if (T.Text != Name)
           continue;
         Change.Seen.push_back(Fix.File.pathOf(Each));
-        if (!Expanded.contains(T.Text.data()) &&
+        if (!Expanded.contains(T.Text.begin()) &&
             !(&T)[-1].isOneOf({"define", "undef", "ifdef", "ifndef"}) &&
             !isRedefinedAt(Each, T))
           Fix.refuse("the macro '" + Name +

@@ -159,7 +159,7 @@ private:
     Rest.End = SM.getFileOffset(SM.getFileLoc(Scope->getEndLoc()));
     for (const RawToken &T : Fix.File.Text.in(Rest))
       if (T.Text == V->getName() && !(&T)[-1].isOneOf({".", "->", "::"}) &&
-          !Seen.contains(T.Text.data()) &&
+          !Seen.contains(T.Text.begin()) &&
           (Declaration ||
            T.Offset > SM.getFileOffset(SM.getFileLoc(Scope->getBeginLoc()))))
         Fix.refuse(quoted(V) + " also has a use that cannot be followed");

@@ -8,7 +8,18 @@ from pathlib import Path
 
 # Each folder may use those before it.
 LAYERS = {
-    "lib/Analysis": ["Source", "Values", "Memory", "Engine", "Models", "Kernel", "Verdicts", "Checks", "Project", "Fixes"],
+    "lib/Analysis": [
+        "Source",
+        "Values",
+        "Memory",
+        "Engine",
+        "Models",
+        "Kernel",
+        "Verdicts",
+        "Checks",
+        "Project",
+        "Fixes",
+    ],
     "lib/Instrument": ["Host", "Device"],
     "runtime": ["Host", "Driver", "Frames", "Report", "Repair", "Check", "Intercept"],
 }

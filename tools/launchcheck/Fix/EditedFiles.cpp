@@ -75,7 +75,15 @@ FileEdits EditedFiles::format(ArrayRef<Edit> Edits,
       // Otherwise it pulls the chevrons apart.
       Style->Standard = format::FormatStyle::LS_Latest;
       Style->SpacesInAngles = format::FormatStyle::SIAS_Leave;
-      Own = cantFail(format::formatReplacements(Text, Own, *Style));
+      tooling::Replacements Formatted =
+          cantFail(format::formatReplacements(Text, Own, *Style));
+      // It still does with a shift between them, and nvcc rejects that.
+      auto Chevrons = [&](const tooling::Replacements &With) {
+        std::string Result = cantFail(applyAllReplacements(Text, With));
+        return StringRef(Result).count("<<<");
+      };
+      if (Chevrons(Formatted) >= Chevrons(Own))
+        Own = std::move(Formatted);
     }
   }
   return All;

@@ -49,7 +49,8 @@ static std::vector<Change> changedLines(StringRef Text, const Lines &Old,
       New += Edit->getReplacementText();
       Done = Edit->getOffset() + Edit->getLength();
       C.Last = LineOf(Done) + 1;
-    } while (++Edit != Edits.end() && LineOf(Edit->getOffset()) < C.Last);
+      ++Edit;
+    } while (Edit != Edits.end() && LineOf(Edit->getOffset()) < C.Last);
     C.New = splitLines(New + Text.slice(Done, Starts[C.Last]).str());
     for (; C.First < C.Last && !C.New.empty() && Old[C.First] == C.New.front();
          ++C.First)
@@ -96,7 +97,8 @@ std::string launchcheck::writePatch(StringRef Path, StringRef Text,
       for (const std::string &Line : C->New)
         Add('+', Line);
       Growth += C->New.size() - (C->Last - C->First);
-    } while (++C != Changes.end() && C->First <= Next + 2 * Context);
+      ++C;
+    } while (C != Changes.end() && C->First <= Next + 2 * Context);
     AddOld(' ', std::min(Next + Context, Old.size()));
     Patch += concat("@@ -", First + 1, ',', Next - First, " +", NewFirst + 1,
                     ',', Next + Growth - NewFirst, " @@\n", Hunk);
