@@ -89,5 +89,5 @@ static __global__ void own(float *out) { __shared__ Storage<float> s; *out = ((f
 void ownLayout(float *out) { own<<<1, 256>>>(out); }
 
 // From 448 to 512 there is room, and above that the launch is refused.
-static __global__ void fixedPart() { extern __shared__ double s[]; s[48 + threadIdx.x % 8] = 1; }
+static __global__ void fixedPart() { extern __shared__ double sums[]; sums[48 + threadIdx.x % 8] = 1; }
 void enoughAtLast(int n) { fixedPart<<<1, dim3(n, 2), n>>>(); }
