@@ -14,13 +14,13 @@ using Launcher = void(const float *In, float *Out, int Size);
       launchShifted, launchOffset, launchShared, launchAny
 namespace original {
 Launcher LAUNCHERS;
-}
+} // namespace original
 namespace fixed {
 Launcher LAUNCHERS;
-}
+} // namespace fixed
 namespace by_hand {
 Launcher LAUNCHERS;
-}
+} // namespace by_hand
 
 struct Fixable {
   const char *Name;

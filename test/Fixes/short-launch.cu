@@ -144,3 +144,10 @@ __global__ void tiled(float *v, int n) {
 }
 void tileds(float *v, int n) { if (n > 255) tiled<<<n >> 8, TILE>>>(v, n); }
 // TEXT: i < n; i += gridDim.x * TILE)
+
+// Another function sizes the buffer by the cap.
+constexpr int MostRows = 65536;
+void reserve(float **scratch) { cudaMalloc(scratch, MostRows * sizeof(float)); }
+__global__ void perLine(float *v, float *scratch) { v[blockIdx.x] = scratch[blockIdx.x] = 1; }
+void perLines(float *v, float *scratch, int rows) { if (rows > 0) perLine<<<rows < MostRows ? rows : MostRows, 1>>>(v, scratch); }
+// CHECK: a.cu:[[@LINE-1]]:{{.*}} not fixed: 'perLine' does not begin

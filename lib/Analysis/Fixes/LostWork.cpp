@@ -9,7 +9,6 @@
 #include "Fixes/Strides.h"
 #include "Fixes/Wrapping.h"
 #include "Source/Accesses.h"
-#include "Source/Callees.h"
 #include "launchcheck/Rules/Text.h"
 
 using namespace clang;
@@ -161,15 +160,19 @@ static bool countsTiles(const Expr *Size, const Syntax &Tree) {
   });
 }
 
-/// Whether the launching function computes with \p Limit, as for a buffer.
-static bool hasOtherUse(int64_t Limit, const LaunchSite &Site,
-                        const FixContext &File) {
-  return hasPart(outsideLambdas(Site.Within)->getBody(), [&](const Stmt *S) {
+/// Whether the user's code multiplies by \p Limit, as for a buffer's size.
+static bool hasOtherUse(int64_t Limit, const FixContext &File) {
+  auto Multiplies = [&](const Stmt *S) {
     const auto *Product = dyn_cast<BinaryOperator>(S);
     return Product && Product->getOpcode() == BO_Mul &&
            (constantOf(Product->getLHS(), File.AST) == Limit ||
             constantOf(Product->getRHS(), File.AST) == Limit);
-  });
+  };
+  return llvm::any_of(llvm::make_first_range(File.Calls.Functions),
+                      [&](const FunctionDecl *F) {
+                        return File.Calls.Users.holds(F->getLocation()) &&
+                               hasPart(F->getBody(), Multiplies);
+                      });
 }
 
 std::string launchcheck::removeCap(FixBuilder &Fix, const KernelGroup &Group,
@@ -196,7 +199,7 @@ std::string launchcheck::removeCap(FixBuilder &Fix, const KernelGroup &Group,
       Fix.refuse("the index could wrap in a larger grid");
     if ((!Guard &&
          (Limit < Device().MaxGrid[1] || countsTiles(Wanted, File.Tree))) ||
-        ((!Guard || Guard->IsBlock) && hasOtherUse(Limit, Site, File)))
+        ((!Guard || Guard->IsBlock) && hasOtherUse(Limit, File)))
       Fix.refuse("other code may count on the cap");
     // A macro's parentheses go with it.
     while (!Fix.find(Size->getSourceRange()) &&
