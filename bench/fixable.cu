@@ -15,11 +15,9 @@ constexpr int Width = 256;
 
 #ifdef BY_HAND
 #define ROW blockIdx.x
-#define ROWS gridDim.x
 #define GRID(Rows) dim3(Rows)
 #else
 #define ROW blockIdx.y
-#define ROWS gridDim.y
 #define GRID(Rows) dim3(1, Rows)
 #endif
 

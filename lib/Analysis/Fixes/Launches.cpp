@@ -90,7 +90,7 @@ LaunchRewriter::LaunchRewriter(FixBuilder &Fix, const WrittenLaunch &Launch,
       Fix.RestsOn.insert(outsideLambdas(Site->Within)->getCanonicalDecl());
     if (!IsCall)
       Operands = std::max(Operands, FirstArgument + Site->Call->getNumArgs());
-    if (effectsOf(calleeOf(*Site), Fix.File.Calls.Users).Acts && OnlyPrepares)
+    if (OnlyPrepares && effectsOf(calleeOf(*Site), Fix.File.Calls.Users).Acts)
       Fix.refuse("choosing the kernel may have an effect");
   }
   if (IsCall && !Fix.isRefused())

@@ -150,6 +150,10 @@ static const Expr *withoutCap(const Expr *Size, const ASTContext &AST,
   return Limit != INT64_MAX ? A : nullptr;
 }
 
+static bool hasNarrowCount(const IndexGuard &Guard, const ASTContext &AST) {
+  return has32Bits(Guard.Count->IgnoreImpCasts()->getType(), AST);
+}
+
 /// An array with an element for each such block is no array of the data.
 static bool countsTiles(const Expr *Size, const Syntax &Tree) {
   return hasPart(Tree.derive(Size, 0).Value, [](const Stmt *S) {
@@ -189,17 +193,19 @@ std::string launchcheck::removeCap(FixBuilder &Fix, const KernelGroup &Group,
       return;
     }
     const FunctionDecl *Kernel = kernelOf(Site, File.Tree);
-    std::optional<IndexGuard> Guard = findIndexGuard(Fix, Kernel, Part, Axis);
-    if (Guard)
+    bool MayNeedCap;
+    if (auto Guard = findIndexGuard(Fix, Kernel, Part, Axis)) {
       refuseOtherUsesOfBlock(Fix, Kernel, *Guard);
-    if (Guard &&
-        !has32Bits(Guard->Count->IgnoreImpCasts()->getType(), File.AST) &&
-        Wrapping(File.Tree, File.AST, /*CountFits=*/false)
-            .mayOverflow(Guard->Index))
-      Fix.refuse("the index could wrap in a larger grid");
-    if ((!Guard &&
-         (Limit < Device().MaxGrid[1] || countsTiles(Wanted, File.Tree))) ||
-        ((!Guard || Guard->IsBlock) && hasOtherUse(Limit, File)))
+      if (!hasNarrowCount(*Guard, File.AST) &&
+          Wrapping(File.Tree, File.AST, /*CountFits=*/false)
+              .mayOverflow(Guard->Index))
+        Fix.refuse("the index could wrap in a larger grid");
+      MayNeedCap = Guard->IsBlock && hasOtherUse(Limit, File);
+    } else {
+      MayNeedCap = Limit < Device().MaxGrid[1] ||
+                   countsTiles(Wanted, File.Tree) || hasOtherUse(Limit, File);
+    }
+    if (MayNeedCap)
       Fix.refuse("other code may count on the cap");
     // A macro's parentheses go with it.
     while (!Fix.find(Size->getSourceRange()) &&
@@ -230,8 +236,7 @@ static void turnIntoLoop(FixBuilder &Fix, const IndexGuard &Guard,
       Fix.replace({Declaration.File, T.Offset, (&T)[1].Offset}, "");
   // The threads are fewer than the count, so the step fits the count's type.
   SmallVector<std::string, 2> Stride = Guard.Stride;
-  if (Stride.size() > 1 &&
-      !has32Bits(Guard.Count->IgnoreImpCasts()->getType(), Fix.File.AST))
+  if (Stride.size() > 1 && !hasNarrowCount(Guard, Fix.File.AST))
     Stride.front() = "static_cast<size_t>(" + Stride.front() + ")";
   std::string Name = Index->getNameAsString(),
               Head = concat(Name, " < ", Fix.text(Fix.span(Guard.Count)).str(),

@@ -96,11 +96,11 @@ private:
     if (D.Id == Rule::NarrowedSize)
       return firstOf(
           {[&](FixBuilder &Fix) { return widenSize(Fix, Launch, D); }});
-    KernelGroup Group;
-    addTo(Group, Launch);
     auto Skip = [&](FixBuilder &Fix) { return skipIfEmpty(Fix, Launch, D); };
     if (!D.RoundsToZero || !writtenKernel(Launch))
       return firstOf({Skip});
+    KernelGroup Group;
+    addTo(Group, Launch);
     // Rounding up is for short-launch, which knows that nothing does the rest.
     return firstOf(
         {Skip, [&](FixBuilder &Fix) { return keepOneBlock(Fix, Group, D); }});
